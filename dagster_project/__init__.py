@@ -1,0 +1,1 @@
+"""Dagster definitions, jobs, sensors, schedules and instance settings."""

@@ -1,0 +1,1 @@
+"""The pipeline, a package for each stage."""

@@ -1,0 +1,1 @@
+"""From a PDF to pages of text blocks and grids."""

@@ -1,0 +1,1 @@
+"""Concept identity: which columns, row labels and families are the same."""

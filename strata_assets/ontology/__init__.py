@@ -1,0 +1,1 @@
+"""From matched facts to versions of one data model."""

@@ -1,0 +1,1 @@
+"""From tables to tidy, typed facts, one document at a time."""

@@ -1,0 +1,1 @@
+"""Reads when and whom a fact is about: periods, subject, issue date and basis."""

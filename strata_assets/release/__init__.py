@@ -1,0 +1,1 @@
+"""Writes a version as a warehouse and a dbt project."""

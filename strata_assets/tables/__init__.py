@@ -1,0 +1,1 @@
+"""From grids to whole tables with their context."""

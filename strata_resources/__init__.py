@@ -1,0 +1,12 @@
+"""The outside world: the KB folder, the warehouse, OCR, MinerU, the embedder and Claude."""
+
+import os
+
+# The libraries read these when they are imported, and every part of Strata imports this package first.
+os.environ.update(
+    DAGSTER_DISABLE_TELEMETRY="1",
+    DO_NOT_TRACK="1",
+    GX_ANALYTICS_ENABLED="false",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    ORT_DISABLE_TELEMETRY="1",
+)

@@ -1,0 +1,18 @@
+"""Settings for running a KB unattended."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from strata_resources.settings.section import Section
+
+
+class Operations(Section):
+    instance: str = "dagster"  # the DAGSTER_HOME that owns this KB, relative to it
+    inboxes: tuple[str, ...] = ()
+    settle_seconds: Annotated[float, Meta(ge=0)] = 30
+    schedule: str = "0 2 * * *"
+    timezone: str = "UTC"
+    webhook: str = ""
+    dbt_build: bool = False
+    keep_versions: Annotated[int, Meta(ge=2)] = 10
