@@ -18,14 +18,15 @@ class Property(msgspec.Struct, kw_only=True, omit_defaults=True):
     printed_as: tuple[str, ...] = ()  # every name that it was printed under
     match_id: str | None = None
     of: str | None = None  # the measure that a qualifier, limit or unit column belongs to
+    lineage: tuple[str, ...] = ()  # what it means: the "family/column" of each member. The name follows these.
 
 
 class Backing(msgspec.Struct, kw_only=True):
-    """A family's typed table, `typed.<name>` in the warehouse, and how it feeds one object type."""
+    """A typed table, `typed.<name>` in the warehouse. It feeds one object type, with its totals and history."""
 
     name: str
-    family: str
-    columns: dict[str, str]  # its column -> the property
+    families: tuple[str, ...]  # families of one layout share a table, since a tiny table costs DuckDB a whole block
+    columns: dict[str, str]  # its column -> the property. It has model.BOOKKEEPING's columns too.
     tables: tuple[str, ...]  # ids of the raw tables in it
 
 
@@ -38,6 +39,7 @@ class ObjectType(msgspec.Struct, kw_only=True, omit_defaults=True):
     properties: tuple[Property, ...]  # every column of the view, in order
     backings: tuple[Backing, ...]
     of: str | None = None  # the type whose totals or history this is
+    holds_totals: bool = False  # true for a type's totals, and for their history
     titles: tuple[str, ...] = ()  # the captions that it was printed under
     subjects: tuple[str, ...] = ()
     row_count: int = 0
@@ -54,3 +56,5 @@ class LinkType(msgspec.Struct, kw_only=True):
 class Ontology(msgspec.Struct, kw_only=True):
     types: tuple[ObjectType, ...] = ()
     links: tuple[LinkType, ...] = ()
+    retired: dict[str, tuple[str, ...]] = {}
+    """The lineage of each "type" or "type.property" that was once published, so that its name gains no new meaning."""

@@ -1,0 +1,80 @@
+"""The SQL of the warehouse's views and of the dbt models. The caller says how a relation is referred to."""
+
+from collections.abc import Callable, Iterator
+
+from sqlglot import exp
+
+from strata_assets.ontology.model import BOOKKEEPING
+from strata_assets.ontology.records import Backing, ObjectType, Ontology, Property
+
+
+def stagings(ontology: Ontology) -> Iterator[tuple[ObjectType, Backing]]:
+    """Each backing once, with the type that owns it. Totals and histories read their type's staging."""
+    for object_type in ontology.types:
+        if object_type.of is None:
+            yield from ((object_type, backing) for backing in object_type.backings)
+
+
+def staging_select(object_type: ObjectType, backing: Backing, source: str) -> str:
+    """Renames and casts one typed table. `source` is written as given: `typed.x`, or a dbt `source()` call."""
+    data_types = {one.name: one.data_type for one in object_type.properties}
+    renamed = [
+        exp.TryCast(this=exp.column(column), to=exp.DataType.build(data_types[name], dialect="duckdb")).as_(name)
+        for column, name in backing.columns.items()
+    ]
+    steps = {
+        "source": _everything(source),
+        "renamed": exp.select(*renamed, *map(exp.column, BOOKKEEPING.names)).from_("source", copy=False),
+    }
+    return _written(steps)
+
+
+def type_select(object_type: ObjectType, staging: Callable[[Backing], str]) -> str:
+    """Unites a type's staging relations, and keeps each fact once. `staging` says how one is referred to."""
+    printed: exp.Query = _everything(staging(object_type.backings[0]))
+    for backing in object_type.backings[1:]:
+        printed = exp.Union(this=printed, expression=_everything(staging(backing)), distinct=False, by_name=True)
+    qualifiers = {one.of: one.name for one in object_type.properties if one.semantic_type == "qualifier"}
+    columns = (_standing(object_type, one, qualifiers) for one in object_type.properties)
+    standing = exp.select(*columns, copy=False).from_("printed", copy=False)
+    if object_type.kind != "dimension":
+        is_total = exp.column("_is_total")
+        standing.where(is_total if object_type.holds_totals else is_total.not_(), copy=False)
+    standing.set("group", exp.Group(all=True))
+    return _written({"printed": printed, "vintages" if object_type.kind == "history" else "standing": standing})
+
+
+def _standing(object_type: ObjectType, column: Property, qualifiers: dict[str | None, str]) -> exp.Expr:
+    """One column of the view, from all the printings of a row."""
+    name, precedence = exp.column(column.name), exp.column("_precedence")
+    if object_type.kind == "history" and column.name == "issue_date":
+        return exp.column("_issue_date").as_(column.name)
+    if object_type.kind == "history" and column.name == "_row_id":
+        return _call("concat_ws", exp.Literal.string("@"), name, exp.column("_issue_date")).as_(column.name)
+    if column.name == "_row_id" or column.name in object_type.key:
+        return name
+    if column.name == "_conflict":
+        return _call("bool_or", name).as_(column.name)
+    measure = column.of or column.name
+    if measure not in qualifiers:
+        return _call("arg_min", name, precedence).as_(column.name)
+    # A later "not detected" replaces an earlier number, so a measure and its qualifier come from one printing.
+    is_printed = exp.or_(*(exp.column(one).is_(exp.null()).not_() for one in (measure, qualifiers[measure])))
+    first = _call("arg_min_null", name, precedence)
+    return exp.Filter(this=first, expression=exp.Where(this=is_printed)).as_(column.name)
+
+
+def _call(function: str, *arguments: exp.Expr) -> exp.Anonymous:
+    return exp.Anonymous(this=function, expressions=list(arguments))
+
+
+def _everything(relation: str) -> exp.Select:
+    return exp.select(exp.Star()).from_(exp.Table(this=exp.Var(this=relation)), copy=False)
+
+
+def _written(steps: dict[str, exp.Query]) -> str:
+    """Named steps, in lower case. No printed text is in them: only names, which are lower case already."""
+    query = _everything(next(reversed(steps)))
+    for name, step in steps.items():
+        query.with_(name, as_=step, copy=False)
+    return query.sql(dialect="duckdb", pretty=True, indent=4, pad=4, max_text_width=120, copy=False).lower()
