@@ -25,7 +25,11 @@ def replacing(path: Path) -> Iterator[Path]:
             if written.is_file():
                 with written.open("rb+") as file:
                     os.fsync(file.fileno())
-        aside.replace(path)
+        try:
+            aside.replace(path)
+        except OSError:
+            if not (aside.is_dir() and path.is_dir()):  # a folder is immutable: another run stored it first
+                raise
     finally:
         remove(aside)
 
@@ -59,5 +63,5 @@ def digest(*parts: object) -> str:
 def code_version(*folders: Path) -> str:
     """A hash of the source in these folders or files, so that no change of logic can leave stale work behind."""
     files = [file for folder in folders for file in (sorted(folder.rglob("*.*")) if folder.is_dir() else [folder])]
-    logic = [file for file in files if file.suffix != ".pyc" and file.name != "assets.py"]
+    logic = [file for file in files if file.suffix != ".pyc" and file.name not in ("assets.py", "intake.py", "stored.py")]
     return hashlib.sha256(b"".join(file.read_bytes() for file in logic)).hexdigest()[:12]

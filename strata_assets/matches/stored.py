@@ -1,0 +1,38 @@
+"""Matches in the KB: worked out once for a set of profiles, decisions and settings."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from strata_assets.matches.decisions import read_decisions
+from strata_assets.matches.records import Matches
+from strata_assets.profiles.records import DocumentProfile
+from strata_assets.profiles.stored import Holding
+from strata_resources.files import code_version, digest, read_json, write_json
+from strata_resources.store import KnowledgeBase
+
+CODE = code_version(Path(__file__).parent)
+
+
+def matches_key(kb: KnowledgeBase, holdings: Iterable[Holding]) -> str:
+    profiles = sorted(holding.profile_key for holding in holdings if holding.profile_key)
+    return digest(profiles, read_decisions(kb.decisions_file), kb.settings.matching, kb.settings.claude, CODE)[:32]
+
+
+def is_matched(kb: KnowledgeBase, key: str) -> bool:
+    return _matches_file(kb, key).exists()
+
+
+def load_matches(kb: KnowledgeBase, key: str) -> Matches:
+    return read_json(_matches_file(kb, key), Matches)
+
+
+def match_documents(kb: KnowledgeBase, documents: list[DocumentProfile], key: str) -> None:
+    from strata_assets.matches.matching import match
+    from strata_resources.embedder import Embedder
+
+    embedder = Embedder(kb.settings.matching.model, kb.cache / "embeddings")
+    write_json(_matches_file(kb, key), match(documents, read_decisions(kb.decisions_file), embedder))
+
+
+def _matches_file(kb: KnowledgeBase, key: str) -> Path:
+    return kb.matches / f"{key}.json"

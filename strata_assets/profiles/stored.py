@@ -1,0 +1,91 @@
+"""Profiles in the KB, and the keys that lead from a document to all the work done on it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from strata_assets.documents.registry import Entry, read_registry
+from strata_assets.documents.stored import document_key, is_read, load_summary, read_entries
+from strata_assets.profiles.corrections import Corrections, read_corrections
+from strata_assets.profiles.records import DocumentProfile
+from strata_assets.tables.stored import cut_document, is_cut, load_tables, tables_key
+from strata_resources.files import code_version, digest, write_bytes
+from strata_resources.store import KnowledgeBase
+
+CODE = code_version(Path(__file__).parent)
+
+
+class Holding(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A document with the keys of its stored work. A duplicate has none, and a failure none past its reading."""
+
+    entry: Entry
+    failure: str | None = None
+    document_key: str | None = None  # for documents.stored.load_summary and load_document
+    tables_key: str | None = None  # for tables.stored.load_tables
+    profile_key: str | None = None  # for load_profile
+
+    @property
+    def status(self) -> str:
+        return "duplicate" if self.entry.duplicate_of else "failed" if self.failure else "read"
+
+    @property
+    def reason(self) -> str | None:
+        return f"it is a copy of {self.entry.duplicate_of}" if self.entry.duplicate_of else self.failure
+
+
+def holding_of(kb: KnowledgeBase, entry: Entry, corrections: Corrections) -> Holding:
+    """The keys as far as they are known: those past the reading depend on what it found."""
+    if not entry.is_readable:
+        return Holding(entry=entry, failure=entry.refusal)
+    key = document_key(kb, entry)
+    if not is_read(kb, key):
+        return Holding(entry=entry, document_key=key)
+    summary = load_summary(kb, key)
+    if summary.failure:
+        return Holding(entry=entry, document_key=key, failure=summary.failure)
+    tables = tables_key(entry.name, summary.content)
+    profile = digest(tables, corrections.for_document(entry.name), CODE)[:32]
+    return Holding(entry=entry, document_key=key, tables_key=tables, profile_key=profile)
+
+
+def is_profiled(kb: KnowledgeBase, key: str) -> bool:
+    return _profile_file(kb, key).exists()
+
+
+def load_profile(kb: KnowledgeBase, key: str) -> DocumentProfile:
+    return msgspec.msgpack.decode(_profile_file(kb, key).read_bytes(), type=DocumentProfile)
+
+
+def load_profiles(kb: KnowledgeBase, holdings: Iterable[Holding]) -> list[DocumentProfile]:
+    return [load_profile(kb, holding.profile_key) for holding in holdings if holding.profile_key]
+
+
+def ensure_cut(kb: KnowledgeBase, holding: Holding) -> None:
+    if holding.document_key and holding.tables_key and not is_cut(kb, holding.tables_key):
+        cut_document(kb, holding.entry.name, holding.document_key, holding.tables_key)
+
+
+def ensure_profiled(kb: KnowledgeBase, holding: Holding, corrections: Corrections) -> None:
+    if holding.tables_key and holding.profile_key and not is_profiled(kb, holding.profile_key):
+        from strata_assets.profiles.profiling import profile_document
+
+        ensure_cut(kb, holding)
+        profile = profile_document(load_tables(kb, holding.tables_key), corrections.for_document(holding.entry.name))
+        write_bytes(_profile_file(kb, holding.profile_key), msgspec.msgpack.encode(profile))
+
+
+def complete_holdings(kb: KnowledgeBase, entries: list[Entry] | None = None) -> list[Holding]:
+    """The KB's documents, each with all its work stored. What another run has just added is finished here."""
+    entries = read_registry(kb) if entries is None else entries
+    corrections = read_corrections(kb.corrections_file)
+    for _ in read_entries(kb, (entry for entry in entries if entry.is_readable)):
+        pass
+    holdings = [holding_of(kb, entry, corrections) for entry in entries]
+    for holding in holdings:
+        ensure_profiled(kb, holding, corrections)
+    return holdings
+
+
+def _profile_file(kb: KnowledgeBase, key: str) -> Path:
+    return kb.profiles / f"{key}.msgpack"
