@@ -1,0 +1,1 @@
+"""Content lists that MinerU, Docling or GLM-OCR wrote."""

@@ -1,0 +1,51 @@
+"""Opens a file within the limits, or says plainly why it cannot be read."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as pdfium_c
+
+from strata_resources.errors import StrataError
+
+MARKER_REACH = 1024  # readers accept the first and last markers of a PDF this many bytes from its ends
+PAGES_PER_OPENING = 200  # PDFium keeps all that it has parsed until the file is closed
+
+
+def check_size(path: Path, megabytes: int, setting: str) -> None:
+    try:
+        if not path.is_file():
+            raise StrataError("it is not a file" if path.exists() else "there is no such file")
+        with path.open("rb") as file:
+            size = file.seek(0, 2)
+    except OSError as error:
+        raise StrataError(f"it cannot be opened ({error.strerror})") from None
+    if not size:
+        raise StrataError("it is empty")
+    if size > megabytes * 1_000_000:
+        raise StrataError(f"it is larger than {megabytes:,} MB (limits.{setting})")
+
+
+def open_pdf(path: Path, page: int = 0) -> pdfium.PdfDocument:
+    """The file stays open for its neighbouring pages."""
+    return _open(path, page // PAGES_PER_OPENING)
+
+
+@lru_cache(maxsize=1)
+def _open(path: Path, _stretch: int) -> pdfium.PdfDocument:
+    with path.open("rb") as file:
+        head = file.read(MARKER_REACH)
+        file.seek(max(file.seek(0, 2) - MARKER_REACH, 0))
+        tail = file.read()
+    if b"%PDF-" not in head:
+        raise StrataError("it is not a PDF")
+    try:
+        return pdfium.PdfDocument(path)
+    except pdfium.PdfiumError as error:
+        if error.err_code == pdfium_c.FPDF_ERR_PASSWORD:
+            raise StrataError("it needs a password. Remove the password and run again") from None
+        if error.err_code == pdfium_c.FPDF_ERR_SECURITY:
+            raise StrataError("it is locked by a kind of encryption that cannot be read. Save it unlocked") from None
+        if b"%%EOF" not in tail:
+            raise StrataError("it is cut short. Copy or download it again") from None
+        raise StrataError("it is damaged, or has no pages") from None
