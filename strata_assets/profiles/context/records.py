@@ -7,6 +7,35 @@ import msgspec
 
 from strata_assets.documents.records import Span
 
+type TimeUnit = Literal["day", "week", "month", "year"]
+
+
+class Parts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
+    """What one text says of a period. Texts around it may say the rest."""
+
+    year: int | None = None
+    half: int | None = None
+    quarter: int | None = None
+    month: int | None = None
+    week: int | None = None
+    day: int | None = None
+    since: Parts | None = None  # where a range starts; the other fields say where it ends
+    fiscal: bool = False  # a fiscal or school year, or a part of one
+    duration: tuple[int, TimeUnit] | None = None  # "three months ended"
+    opens: bool = False  # "with effect from"
+    offset: tuple[int, TimeUnit] | None = None  # from the document's own period: "a week ago"
+    event: str | None = None  # "12 months after commencement"
+
+    @property
+    def divides_year(self) -> bool:
+        return bool(self.half or self.quarter or self.month or self.week)
+
+
+class Found(msgspec.Struct, frozen=True):
+    parts: Parts | None
+    rest: str  # the text less its periods
+    is_whole: bool = False  # the text is a period and nothing else
+
 
 class Period(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
     """Normalised, so that two spellings of one period are equal."""
@@ -27,6 +56,8 @@ class Issue(msgspec.Struct, kw_only=True, omit_defaults=True):
     title: str = ""  # less its period and numbering
     date: dt.date | None = None  # the printed one, else the end of the latest period covered
     period: Period | None = None  # what the cover says that it covers
+    period_parts: Parts | None = None  # the same as printed, to complete a table's bare months
     period_source: Span | None = None
     locale: str | None = None
     fiscal_year_end: tuple[int, int] | None = None  # month, day
+    day_first: bool | None = None  # the order that the document's own numeric dates prove

@@ -1,0 +1,73 @@
+"""What a figure is, besides when: a forecast or an actual, at constant prices or current ones."""
+
+import re
+from functools import lru_cache
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles.context.words import tidy
+from strata_assets.tables.records import Context
+
+_YEAR = r"(?:19|20)\d\d(?:[-/–]\d\d)?"
+
+
+def _any_of(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(phrases).replace(' ', r'\s+')})(?!\w)", re.IGNORECASE)
+
+
+_CONSTANT_PRICES = _any_of(
+    rf"(?:(?:at|in) )?(?:constant|fixed|chained)(?: \(?{_YEAR}\)?)? (?:prices|dollars|euros)(?: (?:of )?{_YEAR})?",
+    rf"(?:(?:at|in) )?{_YEAR} (?:constant |fixed )?(?:prices|dollars)",
+    rf"(?:at|in) (?:the )?prices of {_YEAR}",
+    r"chain(?:ed|[- ]linked)? volumes?(?: measures?)?|in real terms",
+    rf"(?:in |zu )?(?:konstanten preisen|preisen von {_YEAR})|preisbereinigt",
+    rf"(?:[aà] |en |aux )?(?:prix|euros|precios|preços|prezzi) (?:constante?s|costanti)(?: (?:de |del )?{_YEAR})?",
+    rf"(?:[aà] |aux )?(?:prix|precios|preços|prezzi) del? {_YEAR}",
+    rf"(?:á )?(?:föstu verðlagi|verðlagi(?: ársins)? {_YEAR})|(?:i )?fasta priser|(?:i )?faste priser",
+)
+_FORECAST = _any_of(
+    r"forecasts?|projections?|projected|guidance|outlook",
+    r"prognosen?|prévisions?|previsi(?:ón|ones|oni|one)|previs(?:ão|ões)|proyecci(?:ón|ones)|projeç(?:ão|ões)",
+    r"prognos|prognoza|raming|spá|прогноз",
+)
+_VINTAGE = _any_of(
+    r"preliminary(?: data| figures)?|provisional(?: data| figures)?|prelim\.|prel\.|revised|restated|unaudited",
+    r"vorläufige?|revidiert|provisoires?|révisée?s?|provisionales|preliminar(?:es)?|provisórios?|provvisori[oa]?",
+    r"bráðabirgðatölur|bráðab\.|brt\.",
+)
+_LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
+_INDEX_BASE = re.compile(rf"{_YEAR}\s*=\s*100")
+
+
+def without_base_years(text: str) -> str:
+    """Blank the years that name a price level or an index's base, keeping every offset."""
+    if "19" not in text and "20" not in text:
+        return text
+    for pattern in (_CONSTANT_PRICES, _INDEX_BASE):
+        text = pattern.sub(lambda match: "·" * len(match[0]), text)
+    return text
+
+
+@lru_cache(maxsize=1 << 16)
+def find_basis(text: str) -> tuple[str | None, str]:
+    """A text's basis, and the text less it. Preliminary and revised figures are vintages, and have no basis."""
+    bases = []
+    letters = {(match[1] or match[2]).lower() for match in _LETTER_AFTER_YEAR.finditer(text)}
+    if "f" in letters or _FORECAST.search(text):
+        bases.append("forecast")
+    if prices := _CONSTANT_PRICES.findall(text):
+        year = re.search(_YEAR, " ".join(prices))
+        bases.append(f"constant prices of {year[0]}" if year else "constant prices")
+    rest = text
+    for pattern in (_LETTER_AFTER_YEAR, _FORECAST, _CONSTANT_PRICES, _VINTAGE):
+        rest = pattern.sub(" ", rest)
+    return ", ".join(bases) or None, text if rest == text else tidy(rest)
+
+
+def context_basis(context: Context) -> tuple[str | None, tuple[Span, ...]]:
+    """The basis that a table's unit line, caption or, failing a caption, nearest heading gives to all of it."""
+    spans = [*([context.unit_line] if context.unit_line else []), *(context.caption or context.section[-1:])]
+    stated = [(span, basis) for span in spans if (basis := find_basis(span.text)[0])]
+    if not stated:
+        return None, ()
+    span, basis = max(stated, key=lambda pair: len(pair[1]))
+    return basis, (span,)

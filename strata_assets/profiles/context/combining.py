@@ -1,0 +1,64 @@
+"""Completes what one text says of a period from the texts around it."""
+
+from functools import lru_cache, reduce
+
+from msgspec.structs import replace
+
+from strata_assets.profiles.context.records import Parts
+
+
+def combine(*nearest_first: Parts | None) -> Parts | None:
+    """The nearest text wins, and farther ones add only what it lacks."""
+    present = [parts for parts in nearest_first if parts is not None]
+    return reduce(_complete, present) if present else None
+
+
+def is_complete(parts: Parts | None) -> bool:
+    if parts is None:
+        return False
+    return bool(parts.event or parts.offset or (parts.year and (parts.divides_year or not parts.duration)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _complete(near: Parts, far: Parts) -> Parts:
+    if near.event or near.offset or far.event or far.offset:
+        return near
+    if not near.divides_year and _lends_division(near, far):
+        since = near.since or (far.since and replace(far.since, year=None))
+        lent = replace(far, year=near.year or far.year, since=since if near.year else far.since)
+        return replace(lent, fiscal=near.fiscal or far.fiscal, duration=near.duration or far.duration)
+    if near.month and not near.since and not near.duration and not near.opens and _ends_alike(near, far):
+        near = replace(near, duration=far.duration, opens=far.opens)
+    if near.year is None and far.year:
+        return _in_year_of(near, far)
+    return replace(near, fiscal=True) if far.fiscal and far.year is None else near
+
+
+def _lends_division(near: Parts, far: Parts) -> bool:
+    """ "2022" under "Year ended 30 June 2023" ends in June; under "March 2023" it is a whole year."""
+    if not far.divides_year:
+        return bool(far.duration and far.year is None and not near.duration)
+    if near.since or (near.fiscal and far.month and not far.duration):
+        return False
+    return near.year is None or far.year is None or far.duration is not None
+
+
+def _ends_alike(near: Parts, far: Parts) -> bool:
+    """A date takes "three months ended" from a text that names no date, or the same day of the year."""
+    return far.month is None or (far.month, far.day) == (near.month, near.day)
+
+
+def _in_year_of(near: Parts, far: Parts) -> Parts:
+    assert far.year is not None
+    if not near.divides_year:
+        return replace(near, year=far.year, fiscal=far.fiscal, since=far.since)
+    if far.since and far.since.year and not far.divides_year:
+        is_split_year = far.year - far.since.year == 1
+        return replace(near, year=far.year, fiscal=True) if is_split_year else near
+    if far.since and far.since.year and far.year - far.since.year > 1:
+        return near
+    if near.month and far.month and far.opens:
+        return replace(near, year=far.year + (near.month < far.month))
+    if near.month and far.month:  # a report looks back: December, in that of March, is last year's
+        return replace(near, year=far.year - (near.month > far.month))
+    return replace(near, year=far.year, fiscal=far.fiscal)

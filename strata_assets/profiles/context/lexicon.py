@@ -1,0 +1,177 @@
+"""The phrases of one language that speak of time: CLDR's, and those of phrases.toml."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from babel import Locale
+
+from strata_assets.profiles.context.records import TimeUnit
+from strata_assets.profiles.context.words import keys
+
+COUNT = "#"  # stands for any small number in a phrase
+ROMAN = ("i", "ii", "iii", "iv")
+UNITS: dict[str, tuple[int, TimeUnit]] = {
+    "day": (1, "day"),
+    "week": (1, "week"),
+    "month": (1, "month"),
+    "quarter": (3, "month"),
+    "year": (1, "year"),
+}
+
+
+class Kind(StrEnum):
+    """One letter each, so that the grammar is a regular expression over a text's kinds."""
+
+    DATE = "N"
+    YEAR = "Y"
+    NUMBER = "n"
+    MONTH = "M"
+    QUARTER = "Q"
+    HALF = "H"
+    WEEK = "W"
+    DURATION = "D"  # "three months"
+    UNIT = "U"  # "quarter"
+    RELATIVE = "R"
+    FISCAL = "F"
+    ENDED = "E"
+    OPENS = "B"
+    AT = "A"
+    TO = "t"
+    VERSUS = "v"  # what follows is a point of reference or a name, and not the period of a value
+    NUMBERING = "z"  # "Table"
+    FILLER = "f"
+    DASH = "-"
+    SLASH = "/"
+    APOSTROPHE = "'"
+    WORD = "w"
+    OTHER = "x"
+
+
+class Meaning(NamedTuple):
+    kind: Kind
+    value: int = 0  # with a count in the phrase: its multiplier, or for an era the year before its first
+    unit: TimeUnit = "day"
+
+
+class Lexicon(NamedTuple):
+    phrases: dict[tuple[str, ...], Meaning]
+    prefixes: frozenset[tuple[str, ...]]
+    counts: dict[tuple[str, ...], int]
+
+
+type Entries = Iterator[tuple[str, Meaning]]
+
+
+@cache
+def lexicon(locale: str | None) -> Lexicon:
+    """A document's own language, then English, which many print beside it."""
+    locales = [Locale.parse(name) for name in dict.fromkeys((locale or "en", "en"))]
+    phrases: dict[tuple[str, ...], Meaning] = {}
+    counts: dict[tuple[str, ...], int] = {}
+    for one in locales:
+        extra = _extra_phrases().get(one.language, {})
+        counts |= {keys(word): number for word, number in extra.get("counts", {}).items()}
+        for entries in (_months, _parts_of_years, _cues, _relatives, _durations):
+            for phrase, meaning in entries(one, extra):
+                phrases.setdefault(keys(phrase), meaning)
+    phrases.pop((), None)
+    phrases.pop((COUNT,), None)
+    prefixes = frozenset(phrase[:size] for phrase in phrases for size in range(1, len(phrase) + 1))
+    return Lexicon(phrases, prefixes, counts)
+
+
+def month_names(locale: Locale) -> Iterator[tuple[str, int]]:
+    for context in ("format", "stand-alone"):
+        for width in ("wide", "abbreviated"):
+            yield from ((name, month) for month, name in locale.months[context][width].items() if not name.isdigit())
+
+
+@cache
+def _extra_phrases() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("phrases.toml").read_text(encoding="utf-8"))
+
+
+def _listed(extra: dict[str, Any], name: str) -> list[str]:
+    return extra[name].split("|") if name in extra else []
+
+
+def _unit_patterns(locale: Locale, unit: str) -> list[str]:
+    """ "{0} month" and "{0} months", the singular first. Babel has no public accessor for whole patterns."""
+    forms = locale._data["unit_patterns"].get(f"duration-{unit}", {}).get("long", {})
+    return [forms[count] for count in sorted(forms, key=lambda count: count != "one") if count != "per"]
+
+
+def _unit_names(locale: Locale, unit: str) -> list[str]:
+    return [pattern.replace("{0}", "").strip() for pattern in _unit_patterns(locale, unit)]
+
+
+def _date_literals(locale: Locale) -> list[str]:
+    """The words inside a long date: "de", "г.", "年"."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"%\(\w+\)s", " ", locale.date_formats["long"].format))
+
+
+def _months(locale: Locale, extra: dict[str, Any]) -> Entries:
+    for name, month in (*month_names(locale), *extra.get("months", {}).items()):
+        yield name, Meaning(Kind.MONTH, month)
+        if name[0].isdigit():
+            yield f"0{name}", Meaning(Kind.MONTH, month)
+    yield "sept", Meaning(Kind.MONTH, 9)
+    for era, year in extra.get("eras", {}).items():
+        yield f"{era} {COUNT}", Meaning(Kind.YEAR, year)
+
+
+def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
+    for context in ("format", "stand-alone"):
+        for width in ("wide", "abbreviated"):
+            for number, name in locale.quarters[context][width].items():
+                if not name.isdigit() and name.lower().rstrip(".") not in ROMAN:
+                    yield name, Meaning(Kind.QUARTER, number)
+    words = [word for width in ("wide", "abbreviated") for word in keys(locale.quarters["format"][width][1])]
+    quarters = [word for word in words if word.isalpha() and word not in (*ROMAN, "er")]
+    quarters += _unit_names(locale, "quarter")[:1] + _listed(extra, "quarter") + ["qtr"]
+    ordinals = [words.split(",") for words in _listed(extra, "ordinals")] or [[]] * 4
+    for kind, names, count in ((Kind.QUARTER, quarters, 4), (Kind.HALF, [*_listed(extra, "half"), "h"], 2)):
+        for name in names:
+            for number in range(1, count + 1):
+                spelled = [ROMAN[number - 1], *ordinals[number - 1]] if len(name) > 1 else []
+                yield from ((f"{one} {name}", Meaning(kind, number)) for one in (number, *spelled))
+                yield f"{name} {number}", Meaning(kind, number)
+    for name in _unit_names(locale, "week")[:1] + _listed(extra, "week") + ["wk"]:
+        yield f"{name} {COUNT}", Meaning(Kind.WEEK, 1)
+
+
+def _cues(locale: Locale, extra: dict[str, Any]) -> Entries:
+    for kind in (Kind.FISCAL, Kind.ENDED, Kind.OPENS, Kind.TO, Kind.VERSUS, Kind.NUMBERING, Kind.FILLER, Kind.AT):
+        yield from ((phrase, Meaning(kind)) for phrase in _listed(extra, kind.name.lower()))
+    yield from ((word, Meaning(Kind.FILLER)) for word in _date_literals(locale))
+    yield from ((name, Meaning(Kind.UNIT, 6, "month")) for name in _listed(extra, "half"))
+
+
+def _relatives(locale: Locale, extra: dict[str, Any]) -> Entries:
+    for field, (size, unit) in UNITS.items():
+        forms = locale._data["date_fields"].get(field, {})
+        for steps, phrase in forms.get("relative", {}).items():
+            yield phrase, Meaning(Kind.RELATIVE, steps * size, unit)
+        for pattern in forms.get("past", {}).values():
+            yield pattern.replace("{0}", COUNT), Meaning(Kind.RELATIVE, -size, unit)
+        if one_ago := forms.get("past", {}).get("one"):
+            yield one_ago.replace("{0}", ""), Meaning(Kind.RELATIVE, -size, unit)
+        for name in _unit_names(locale, field)[:1]:
+            yield from ((f"{word} {name}", Meaning(Kind.RELATIVE, -size, unit)) for word in _listed(extra, "previous"))
+            yield from ((f"{word} {name}", Meaning(Kind.RELATIVE, 0, unit)) for word in _listed(extra, "current"))
+    yield from ((phrase, Meaning(Kind.RELATIVE, -1, "year")) for phrase in _listed(extra, "years_ago"))
+
+
+def _durations(locale: Locale, extra: dict[str, Any]) -> Entries:
+    literals = _date_literals(locale)
+    for field, (size, unit) in UNITS.items():
+        for pattern, name in zip(_unit_patterns(locale, field), _unit_names(locale, field), strict=True):
+            if name not in literals:  # "31日" is a day of the month
+                yield pattern.replace("{0}", COUNT), Meaning(Kind.DURATION, size, unit)
+                yield f"{COUNT} - {name}", Meaning(Kind.DURATION, size, unit)
+                yield name, Meaning(Kind.UNIT, size, unit)

@@ -1,0 +1,157 @@
+"""Reads the periods of one document's headers, labels and captions."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles.context.basis import without_base_years
+from strata_assets.profiles.context.combining import combine, is_complete
+from strata_assets.profiles.context.dates import locale_order, numeric_date, proven_order, valid_date
+from strata_assets.profiles.context.lexicon import lexicon
+from strata_assets.profiles.context.mentions import Habits, Mention, find_mentions
+from strata_assets.profiles.context.records import Found, Issue, Parts, Period
+from strata_assets.profiles.context.resolving import resolve
+from strata_assets.profiles.context.words import NUMERIC_DATE, tidy
+from strata_assets.tables.records import Context
+
+__all__ = ["PeriodReader", "combine", "find_period", "mentions_in"]
+
+type Placed = tuple[Period | None, tuple[Span, ...]]
+
+_YEAR_MONTH = re.compile(r"\b((?:19|20)\d\d)[-/](0[1-9]|1[0-2])\b")
+_PRINT_DATE = re.compile(
+    r"\b(?:print(?:ed)?|generated|created|run|downloaded|retrieved|accessed|extracted|published|released?|issued|"
+    r"updated|revised|amended|approved|adopted|signed|dated|copyright|gedruckt|erstellt|druckdatum|imprimé|édité|"
+    r"impreso|impresso|gerado|emitido|stampato)(?:\s+(?:date|time))?\W*$|©\s*$",
+    re.IGNORECASE,
+)
+_PRINT_TIME = re.compile(r",?\s*\d\d?:\d\d(?::\d\d|\s?[ap]m\b)", re.IGNORECASE)
+
+
+@lru_cache(maxsize=1 << 16)
+def mentions_in(text: str, locale: str | None, habits: Habits) -> tuple[Mention, ...]:
+    if (order := proven_order([text])) is not None:
+        habits = habits._replace(day_first=order)
+    return tuple(find_mentions(without_base_years(text), lexicon(locale), habits))
+
+
+def is_print_date(text: str, mention: Mention) -> bool:
+    """A day that says when the page was made, and not what it covers."""
+    if mention.parts.since or mention.parts.duration or mention.parts.opens:
+        return False
+    lead = text[max(mention.start - 24, 0) : mention.start]
+    if "©" in lead or re.search(r"copyright\W*$", lead, re.IGNORECASE):
+        return True
+    return bool(mention.parts.day and (_PRINT_DATE.search(lead) or _PRINT_TIME.match(text, mention.end)))
+
+
+@lru_cache(maxsize=1 << 16)
+def find_period(text: str, locale: str | None, habits: Habits) -> Found:
+    mentions = mentions_in(text, locale, habits)
+    if not mentions:
+        return Found(None, text)
+    edges = [0, *(edge for mention in mentions for edge in (mention.start, mention.end)), len(text)]
+    rest = tidy(" ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    if not any(letter.isalnum() or letter in "%$€£¥" for letter in rest):
+        rest = ""
+    stated = sorted((one.parts for one in mentions if not is_print_date(text, one)), key=_precision, reverse=True)
+    return Found(combine(*stated), rest, bool(stated) and not rest)
+
+
+def _precision(parts: Parts) -> tuple[bool, ...]:
+    """Of several mentions in one text, the most exact is its period."""
+    dated = parts.year is not None
+    return dated and bool(parts.day), bool(parts.event), dated and parts.divides_year, not parts.offset, parts.fiscal
+
+
+class PeriodReader:
+    def __init__(self, issue: Issue) -> None:
+        self._issue = issue
+        self._habits = Habits(locale_order(issue.locale) if issue.day_first is None else issue.day_first)
+        self._periods: dict[Parts, Period | None] = {}
+        self._placed: dict[int, tuple[Context, dict[Parts | None, Placed]]] = {}
+
+    def find(self, text: str) -> Found:
+        return find_period(text, self._issue.locale, self._habits)
+
+    def find_all(self, texts: Sequence[str]) -> list[Found]:
+        """The texts of one axis, which share their notation."""
+        habits = self._habits_of(texts)
+        return [find_period(text, self._issue.locale, habits) for text in texts]
+
+    def find_path(self, texts: Sequence[str]) -> tuple[Parts | None, tuple[Found, ...]]:
+        """One header path, outermost first."""
+        found = [self.find(text) for text in texts]
+        if any(one.parts and not one.parts.offset for one in found):
+            found = [
+                Found(None, text) if one.parts and one.parts.offset else one
+                for text, one in zip(texts, found, strict=True)
+            ]
+        for at in range(len(texts) - 1):  # a phrase broken over two rows: "Three Months" over "Ended July 31"
+            if found[at].rest and (joined := self.find(f"{texts[at]} {texts[at + 1]}")).is_whole:
+                found[at] = found[at + 1] = joined
+        return combine(*(one.parts for one in reversed(found))), tuple(found)
+
+    def resolve(self, parts: Parts | None) -> Period | None:
+        if parts is None:
+            return None
+        if parts not in self._periods:
+            self._periods[parts] = resolve(parts, self._issue)
+        return self._periods[parts]
+
+    def place(self, parts: Parts | None, context: Context) -> Placed:
+        """The period of a value whose own row and column say `parts`, and the spans that completed it."""
+        _, placed = self._placed.setdefault(id(context), (context, {}))  # holding the context keeps its id unique
+        if parts not in placed:
+            placed[parts] = self._place(parts, context)
+        return placed[parts]
+
+    def dates(self, cells: Sequence[str]) -> list[dt.date | None]:
+        """A column of dates. One that could be read in two ways, with no evidence for either, is None."""
+        distinct = list(dict.fromkeys(cells))
+        habits = self._habits_of(distinct)
+        read = {text: self._date(text.strip(), habits) for text in distinct}
+        return [read[text] for text in cells]
+
+    def _date(self, text: str, habits: Habits) -> dt.date | None:
+        if NUMERIC_DATE.fullmatch(text):
+            return numeric_date(text, habits.day_first)
+        found = find_period(text, self._issue.locale, habits)
+        parts = found.parts
+        if parts and found.is_whole and parts.year and parts.month and parts.day and not parts.since:
+            return valid_date(parts.year, parts.month, parts.day)
+        return None
+
+    def _habits_of(self, texts: Sequence[str]) -> Habits:
+        order = proven_order(texts)
+        pairs = (match.groups() for text in texts for match in _YEAR_MONTH.finditer(text))
+        year_month = any((int(year) + 1) % 100 != int(month) for year, month in pairs)
+        return Habits(self._habits.day_first if order is None else order, year_month)
+
+    def _place(self, parts: Parts | None, context: Context) -> Placed:
+        spans: list[Span] = []
+        for span, far, is_close in self._around(context):
+            if is_complete(parts) and not is_close:
+                break
+            if (completed := combine(parts, far)) != parts:
+                parts = completed
+                spans.append(span)
+        if not is_complete(parts) and (period := self._issue.period):
+            source = [self._issue.period_source] if self._issue.period_source else []
+            if parts is None:
+                return period, tuple(source)
+            if (completed := combine(parts, self._issue.period_parts)) != parts:
+                parts, spans = completed, spans + source
+        return self.resolve(parts), tuple(spans)
+
+    def _around(self, context: Context) -> Iterator[tuple[Span, Parts, bool]]:
+        """Nearest first. Only a close text, the caption, may say more about a period that is already whole."""
+        close = [*reversed(context.caption), *([context.unit_line] if context.unit_line else [])]
+        far = [*reversed(context.section), *context.page_heads]
+        for spans, is_close in ((close, True), (far, False)):
+            stated = [(span, parts) for span in spans if (parts := self.find(span.text).parts) and not parts.offset]
+            if is_close:
+                stated.sort(key=lambda pair: _precision(pair[1]), reverse=True)
+            yield from ((span, parts, is_close) for span, parts in stated)

@@ -1,0 +1,189 @@
+"""Turns parts into a normalised period, with dates only where the document or the settings fix them."""
+
+import calendar
+import datetime as dt
+
+from msgspec.structs import replace
+
+from strata_assets.profiles.context.dates import valid_date
+from strata_assets.profiles.context.records import Issue, Parts, Period, TimeUnit
+
+DAY = dt.timedelta(days=1)
+_MONTH_LENGTHS = {1: "month", 3: "quarter", 12: "year"}
+# Retailers' quarters are 13 weeks, and 14 once in a few years.
+_MONTHS_IN_WEEKS = {13: 3, 14: 3, 26: 6, 27: 6, 39: 9, 40: 9, 52: 12, 53: 12}
+
+
+def resolve(parts: Parts, issue: Issue) -> Period | None:
+    if parts.event:
+        return Period(label=parts.event, length="open")
+    if parts.offset:
+        return _relative(*parts.offset, issue)
+    if parts.fiscal and parts.month and parts.year:
+        parts = _in_calendar_year(parts, issue)
+    if parts.since:
+        return _range(parts, parts.since, issue)
+    if parts.year is None or (parts.fiscal and parts.month):
+        return _undated(parts)
+    if parts.month:
+        return _dated(parts, parts.year, parts.month)
+    if parts.week:
+        return _week(parts.year, parts.week)
+    return _part_of_year(parts, parts.year, issue)
+
+
+def between(start: dt.date, end: dt.date) -> Period:
+    """One name for each stretch of days, however it was printed."""
+    days = (end - start).days + 1
+    if days == 1:
+        return Period(label=start.isoformat(), year=end.year, length="day", start=start, end=end)
+    after = end + DAY
+    months = (after.year - start.year) * 12 + after.month - start.month
+    label = f"{start} to {end}"
+    if add_months(start, months) != after:
+        months = 0 if days % 7 else _MONTHS_IN_WEEKS.get(days // 7, 0)
+    elif start.day == 1 and months in (1, 3, 6, 12) and end.month % months == 0:
+        part = {1: f"-{end.month:02}", 3: f"-Q{end.month // 3}", 6: f"-H{end.month // 6}", 12: ""}
+        label = f"{end.year}{part[months]}"
+    in_days = _length(days, "day") if days % 7 else _length(days // 7, "week")
+    length = _length(months, "month") if months else in_days
+    return Period(label=label, year=end.year, length=length, start=start, end=end)
+
+
+def add_months(date: dt.date, months: int) -> dt.date:
+    year, month = divmod(date.year * 12 + date.month - 1 + months, 12)
+    return dt.date(year, month + 1, min(date.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def _month_end(year: int, month: int) -> dt.date:
+    return dt.date(year, month, calendar.monthrange(year, month)[1])
+
+
+def _shift(date: dt.date, count: int, unit: TimeUnit) -> dt.date:
+    if unit in ("month", "year"):
+        return add_months(date, count * (12 if unit == "year" else 1))
+    return date + DAY * count * (7 if unit == "week" else 1)
+
+
+def _length(count: int, unit: TimeUnit) -> str:
+    if unit == "week" and count in _MONTHS_IN_WEEKS:
+        count, unit = _MONTHS_IN_WEEKS[count], "month"
+    if unit == "month" and count in _MONTH_LENGTHS:
+        return _MONTH_LENGTHS[count]
+    if unit == "month" and count % 12 == 0:
+        count, unit = count // 12, "year"
+    return unit if count == 1 else f"{count} {unit}s"
+
+
+def _dated(parts: Parts, year: int, month: int) -> Period | None:
+    start = valid_date(year, month, parts.day or 1)
+    if start is None:
+        return None
+    end = start if parts.day else _month_end(year, month)
+    if parts.opens:
+        return Period(label=f"from {start}", year=year, length="open", start=start)
+    if not parts.duration or not parts.duration[0]:
+        return between(start, end)
+    count, unit = parts.duration
+    period = between(_shift(end + DAY, -count, unit), end)
+    if unit in ("month", "year") and end != _month_end(year, month):
+        # "Three months ended April 29" is a retailer's 13 weeks or so: its first day is not printed.
+        return Period(label=f"{_length(count, unit)} ended {end}", year=year, length=_length(count, unit), end=end)
+    return period
+
+
+def _week(year: int, week: int) -> Period:
+    """Countries number their weeks differently, so a week's number fixes no dates."""
+    return Period(label=f"{year}-W{week:02}", year=year, length="week")
+
+
+def _part_of_year(parts: Parts, year: int, issue: Issue) -> Period:
+    months = 3 if parts.quarter else 6 if parts.half else 12
+    number = parts.quarter or parts.half or 1
+    suffix = f"-Q{number}" if parts.quarter else f"-H{number}" if parts.half else ""
+    if parts.duration and not suffix and (length := _length(*parts.duration)) != "year":
+        return Period(label=f"{length} ended in {year}", year=year, length=length)
+    year_end = issue.fiscal_year_end
+    if not parts.fiscal and (not suffix or year_end in (None, (12, 31))):
+        first = dt.date(year, 1, 1)
+    elif year_end:
+        first = _fiscal_year_end(year - 1, year_end) + DAY
+    else:
+        return Period(label=f"FY{year}{suffix}", year=year, length=_length(months, "month"))
+    period = between(add_months(first, (number - 1) * months), add_months(first, number * months) - DAY)
+    return period if first == dt.date(year, 1, 1) else replace(period, label=f"FY{year}{suffix}", year=year)
+
+
+def _fiscal_year_end(year: int, year_end: tuple[int, int]) -> dt.date:
+    month, day = year_end
+    last = _month_end(year, month)
+    return last if (month, day) == (2, 28) else last.replace(day=min(day, last.day))
+
+
+def _in_calendar_year(parts: Parts, issue: Issue) -> Parts:
+    """October of fiscal 2024 is in 2023 or 2024, depending on when the year ends."""
+    if issue.fiscal_year_end is None or parts.year is None or parts.month is None:
+        return parts
+    return replace(parts, year=parts.year - (parts.month > issue.fiscal_year_end[0]), fiscal=False)
+
+
+def _undated(parts: Parts) -> Period | None:
+    """A part of an unknown year still keeps its rows apart."""
+    year = f"FY{parts.year}" if parts.year else "-"
+    if parts.month:
+        label = f"{year}-{parts.month:02}" + (f"-{parts.day:02}" if parts.day else "")
+        if parts.duration:
+            length = _length(*parts.duration)
+            return Period(label=f"{length} ended {label}", year=parts.year, length=length)
+        length = "open" if parts.opens else "day" if parts.day else "month"
+        return Period(label=f"from {label}" if parts.opens else label, year=parts.year, length=length)
+    for letter, number, length in (
+        ("Q", parts.quarter, "quarter"),
+        ("H", parts.half, "6 months"),
+        ("W", parts.week, "week"),
+    ):
+        if number:
+            return Period(label=f"{letter}{number}", length=length)
+    return Period(label=_length(*parts.duration), length=_length(*parts.duration)) if parts.duration else None
+
+
+def _range(parts: Parts, since: Parts, issue: Issue) -> Period | None:
+    if parts.year and since.year and not parts.divides_year:
+        if parts.year - since.year > 1:
+            return Period(
+                label=f"{since.year}-{parts.year}", year=parts.year, length=f"{parts.year - since.year + 1} years"
+            )
+        fiscal = _part_of_year(Parts(fiscal=True), parts.year, issue)
+        label = f"{since.year}-{parts.year % 100:02}"
+        return (
+            Period(label=label, year=parts.year, length="year")
+            if issue.fiscal_year_end == (12, 31)
+            else replace(fiscal, label=label)
+        )
+    if parts.year and not since.year:
+        wraps = (since.month or since.quarter or since.week or 0) > (parts.month or parts.quarter or parts.week or 0)
+        since = replace(since, year=parts.year - wraps)
+    first = resolve(replace(since, fiscal=parts.fiscal), issue)
+    last = resolve(replace(parts, since=None, duration=None, opens=False), issue)
+    if first is None or last is None:
+        return None
+    if first.start and last.end:
+        return between(first.start, last.end) if first.start <= last.end else None
+    return Period(label=f"{first.label} to {last.label}", year=last.year, length="range")
+
+
+def _relative(count: int, unit: TimeUnit, issue: Issue) -> Period:
+    """ "A year ago" is the document's own period, a year earlier."""
+    own = issue.period
+    if own and own.start and own.end:
+        return between(_shift(own.start, count, unit), _shift(own.end + DAY, count, unit) - DAY)
+    if own and count == 0:
+        return own
+    if own and own.year and unit == "year" and own.label.startswith(f"FY{own.year}"):
+        year = own.year + count
+        return Period(label=own.label.replace(str(own.year), str(year)), year=year, length=own.length)
+    if own is None and issue.date:
+        day = _shift(issue.date, count, unit)
+        return between(day, day)
+    distance = f"{_length(abs(count), unit)} {'before' if count < 0 else 'after'} " if count else ""
+    return Period(label=f"{distance}{own.label if own else 'the issue'}", length=own.length if own else "open")

@@ -1,0 +1,94 @@
+"""Gives each word or phrase of a text its meaning in time, if it has one."""
+
+import re
+from typing import NamedTuple
+
+from strata_assets.profiles.context.lexicon import COUNT, Kind, Lexicon, Meaning
+from strata_assets.profiles.context.records import TimeUnit
+from strata_assets.profiles.context.words import NUMERIC_DATE, Word, split
+
+YEARS = range(1850, 2101)
+_SIGNS = {"-": Kind.DASH, "/": Kind.SLASH, "'": Kind.APOSTROPHE}
+_LARGEST_COUNT = 99
+
+# Four digits are an amount, a code or a base year, and no period, between these.
+_BEFORE_NO_YEAR = re.compile(r"(?:[$€£¥₹#<>≤≥=+§]\s?|\d{5}-|\d{3}/(?<!(?:19|20)\d\d/))$")
+_AFTER_NO_YEAR = re.compile(r"\s?(?:[%$€£+]|=\s?100|(?:mg|kg|km|ml|m|g|ft|hours|hrs|mw|kw|kwh|ppm|ppb)\b)")
+
+
+class Token(NamedTuple):
+    kind: Kind
+    value: int
+    unit: TimeUnit
+    key: str
+    start: int
+    end: int
+
+
+def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
+    words = split(text)
+    tokens: list[Token] = []
+    at = 0
+    while at < len(words):
+        word = words[at]
+        numbered = bool(tokens) and tokens[-1].kind is Kind.NUMBERING and _is_count(word.key)
+        meaning, size = (Meaning(Kind.OTHER), 1) if numbered else _phrase(words, at, lexicon)
+        meaning = meaning or _plain(word, text)
+        at += size
+        tokens.append(Token(*meaning, word.key, word.start, words[at - 1].end))
+    return tokens
+
+
+def _is_count(key: str) -> bool:
+    return key.isdecimal() and len(key) <= 3 and int(key) <= _LARGEST_COUNT
+
+
+def _count(words: list[Word], at: int, lexicon: Lexicon) -> tuple[int, int] | None:
+    """A number in digits or words ("twenty-six"), and how many words it takes."""
+    if _is_count(words[at].key):
+        return int(words[at].key), 1
+    for size in (3, 2, 1):
+        spelled = tuple(word.key for word in words[at : at + size] if word.key != "-")
+        if at + size <= len(words) and words[at + size - 1].key != "-" and spelled in lexicon.counts:
+            return lexicon.counts[spelled], size
+    return None
+
+
+def _phrase(words: list[Word], first: int, lexicon: Lexicon) -> tuple[Meaning | None, int]:
+    """The longest phrase that starts here, and its size. Of two as long, the one without a count wins."""
+    best: tuple[Meaning | None, int] = (None, 0)
+    pending: list[tuple[tuple[str, ...], int, int | None]] = [((), first, None)]
+    while pending:
+        phrase, at, count = pending.pop()
+        if at - first > best[1] and (meaning := lexicon.phrases.get(phrase)):
+            best = _counted(meaning, count), at - first
+        if at == len(words):
+            continue
+        if (*phrase, COUNT) in lexicon.prefixes and (found := _count(words, at, lexicon)):
+            pending.append(((*phrase, COUNT), at + found[1], found[0]))
+        if words[at].key != COUNT and (longer := (*phrase, words[at].key)) in lexicon.prefixes:
+            pending.append((longer, at + 1, count))
+    return best[0], max(best[1], 1)
+
+
+def _counted(meaning: Meaning, count: int | None) -> Meaning:
+    if count is None:
+        return meaning
+    return meaning._replace(value=meaning.value + count if meaning.kind is Kind.YEAR else meaning.value * count)
+
+
+def _plain(word: Word, text: str) -> Meaning:
+    key = word.key
+    if not key[0].isdigit():
+        return Meaning(Kind.WORD if key[0].isalpha() else _SIGNS.get(key, Kind.OTHER))
+    if not key.isdecimal():
+        return Meaning(Kind.DATE if NUMERIC_DATE.fullmatch(key) else Kind.OTHER)
+    if len(key) <= 2:
+        return Meaning(Kind.OTHER if text.startswith("%", word.end) else Kind.NUMBER, int(key))
+    is_year = (
+        len(key) == 4
+        and int(key) in YEARS
+        and not _BEFORE_NO_YEAR.search(text, max(word.start - 6, 0), word.start)
+        and not _AFTER_NO_YEAR.match(text, word.end)
+    )
+    return Meaning(Kind.YEAR, int(key)) if is_year else Meaning(Kind.OTHER)
