@@ -1,0 +1,1 @@
+"""Immutable versions of the model, and the verified transitions between them."""

@@ -1,0 +1,86 @@
+"""Runs a type's view over its typed tables in memory, as the warehouse will."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+import duckdb
+import pyarrow as pa
+
+from strata_assets.ontology.records import Backing, ObjectType, Property
+from strata_assets.ontology.sql import staging_select, type_select
+from strata_assets.ontology.versions.records import Contents
+from strata_resources.files import digest
+
+type Database = duckdb.DuckDBPyConnection
+
+
+def scratch_database() -> Database:
+    """In memory, with no access to files or the network."""
+    return duckdb.connect(config={"enable_external_access": False, "temp_directory": ""})
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def typed_name(backing: Backing) -> str:
+    return f"typed.{backing.name}"
+
+
+def measures(object_type: ObjectType) -> list[Property]:
+    return [one for one in object_type.properties if one.role == "measure"]
+
+
+def printing_columns(view: ObjectType, measure: str) -> tuple[str, ...]:
+    """A measure, and the column that says why a printed cell gave no number."""
+    return (measure, *(one.name for one in view.properties if one.of == measure and one.semantic_type == "qualifier"))
+
+
+def any_filled(columns: Iterable[str]) -> str:
+    return " OR ".join(f"{quoted(name)} IS NOT NULL" for name in columns)
+
+
+@contextmanager
+def registered(db: Database, tables: Mapping[str, pa.Table]) -> Iterator[None]:
+    for name, table in tables.items():
+        db.register(name, table)
+    try:
+        yield
+    finally:
+        for name in tables:
+            db.unregister(name)
+
+
+def view_rows(db: Database, owner: ObjectType, view: ObjectType, relations: Mapping[str, pa.Table]) -> pa.Table:
+    """`owner` is the type whose staging the view reads: itself, unless it holds totals or a history."""
+    sources = {f"typed_{backing.name}": relations[typed_name(backing)] for backing in view.backings}
+    with registered(db, sources):
+        select = type_select(view, lambda backing: f"({staging_select(owner, backing, f'typed_{backing.name}')})")
+        return db.execute(select).to_arrow_table()
+
+
+def owner_of(view: ObjectType, types: Mapping[str, ObjectType]) -> ObjectType:
+    return owner_of(types[view.of], types) if view.of else view
+
+
+def inputs_of(view: ObjectType, files: Mapping[str, str]) -> str:
+    return digest(view, [files.get(typed_name(backing)) for backing in view.backings])[:32]
+
+
+def contents_of(db: Database, view: ObjectType, rows: pa.Table, inputs: str) -> Contents:
+    names = [one.name for one in measures(view)]
+    filled = _list(f"count_if({any_filled(printing_columns(view, name))})" for name in names)
+    sums = _list(f"sum(TRY_CAST({quoted(name)} AS DECIMAL(38, 9)))::VARCHAR" for name in names)
+    with registered(db, {"_rows": rows}):
+        [(hashed, counts, totals)] = db.execute(f"SELECT sum(hash(_rows)), {filled}, {sums} FROM _rows").fetchall()
+    return Contents(
+        inputs=inputs,
+        hash=digest(rows.column_names, str(hashed))[:32],
+        rows=rows.num_rows,
+        filled={name: count or 0 for name, count in zip(names, counts, strict=True)},
+        sums={name: total and total.rstrip("0").rstrip(".") for name, total in zip(names, totals, strict=True)},
+    )
+
+
+def _list(items: Iterable[str]) -> str:
+    return f"[{', '.join(items)}]"

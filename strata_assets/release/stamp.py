@@ -1,0 +1,20 @@
+"""Tells whether the release on disk is a given version's, without loading what builds one."""
+
+from pathlib import Path
+
+from strata_assets import ontology
+from strata_assets.ontology.versions.archive import published_stamp
+from strata_assets.ontology.versions.records import Version
+from strata_resources.files import code_version
+from strata_resources.store import KnowledgeBase
+
+
+def built_by() -> str:
+    """A hash of the code that writes a release, so that an upgrade publishes the active version again."""
+    return code_version(Path(__file__).parent, Path(ontology.__file__).with_name("sql.py"))
+
+
+def is_published(kb: KnowledgeBase, version: Version) -> bool:
+    """A link in the warehouse's place is what a publication that was cut short leaves."""
+    is_whole = not kb.warehouse.is_symlink() and (kb.dbt_project / "dbt_project.yml").is_file()
+    return is_whole and published_stamp(kb) == (version.number, version.digest, built_by())
