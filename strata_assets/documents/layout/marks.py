@@ -1,0 +1,91 @@
+"""Raised footnote marks, which must never become digits of the number that they touch."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from strata_assets.documents.layout.content import ASCENT, Word
+
+LONGEST_MARK = 8  # characters, as in "(1),(2)"
+# In sizes of the text that carries the mark.
+LARGEST_MARK = 0.9
+LEAST_RAISE = 0.15
+MOST_RAISE = 0.75
+REACH = 0.7
+
+SUPERSCRIPTS = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
+# Raised text that belongs to its word: ordinals, degrees, trade marks.
+SUFFIX = re.compile(r"st|nd|rd|th|er|re|ème|[ºª°®™]|TM|SM")
+POWER = re.compile(r"[-−–+]?\d{1,2}")
+LENGTH_UNIT = re.compile(r"(?<![^\W\d])(?:[kcdmµμN]?m|ft|yd|mi)$")
+TIMES_TEN = re.compile(r"[x×·*]10$")
+NUMBER_WITH_SUPERSCRIPT = re.compile(r"(.*\d[%)]?)([⁰¹²³⁴-⁹⁽⁾]+\)?)")
+
+
+def flag_marks(words: list[Word]) -> list[Word]:
+    """Flag the upright words that are marks. A power stays in its text, in superscript digits."""
+    words = [part for word in words for part in ((word,) if word.text.isascii() else _split_superscript(word))]
+    levels: dict[tuple[int, float], list[Word]] = defaultdict(list)
+    for word in words:
+        levels[round(_baseline(word)), round(word.size, 1)].append(word)
+    sizes: dict[int, list[float]] = defaultdict(list)
+    for baseline, size in levels:
+        sizes[baseline].append(size)
+    for (baseline, size), small in levels.items():
+        hosts = [
+            host
+            for below in range(baseline + 1, baseline + 2 + int(size))
+            for other in sizes.get(below, ())
+            if size <= LARGEST_MARK * other
+            for host in levels[below, other]
+        ]
+        if hosts:
+            _flag_level(small, hosts)
+    return words
+
+
+def _baseline(word: Word) -> float:
+    return word.top + ASCENT * word.size
+
+
+def _flag_level(small: list[Word], hosts: list[Word]) -> None:
+    previous = None
+    for word in small:
+        if len(word.text) > LONGEST_MARK or SUFFIX.fullmatch(word.text) or word.text in "$€£%":
+            continue
+        lower = [one for one in hosts if LEAST_RAISE < (_baseline(word) - _baseline(one)) / -one.size < MOST_RAISE]
+        before = next((one for one in lower if -0.3 < (word.x0 - one.x1) / one.size < REACH), None)
+        if before and _is_power(word, before, lower):
+            word.text = word.text.translate(SUPERSCRIPTS)
+        elif (
+            before
+            or any(-0.3 < (one.x0 - word.x1) / one.size < REACH for one in lower)
+            or (previous and previous.mark and 0 <= word.x0 - previous.x1 < word.size / 2)
+        ):
+            word.mark = True
+        previous = word
+
+
+def _is_power(word: Word, host: Word, line: list[Word]) -> bool:
+    if not POWER.fullmatch(word.text):
+        return False
+    if word.text in ("2", "3") and LENGTH_UNIT.search(host.text):
+        return True
+    lead = "".join(one.text for one in line if 0 <= host.x1 - one.x1 < 3 * host.size)
+    return bool(TIMES_TEN.search(lead)) or (not word.text[0].isdigit())
+
+
+def _split_superscript(word: Word) -> tuple[Word, ...]:
+    """Part a number from a mark that is printed in superscript characters."""
+    found = NUMBER_WITH_SUPERSCRIPT.fullmatch(word.text)
+    if not found or TIMES_TEN.search(found[1]):
+        return (word,)
+    number, mark = found.groups()
+    edge = word.x1 - (word.x1 - word.x0) * len(mark) / (len(mark) + 1.5 * len(number))
+    cut = word.end and word.end - len(mark)
+    return (
+        replace(word, text=number, x1=edge, end=cut),
+        replace(word, text=unicodedata.normalize("NFKC", mark), x0=edge, start=cut, mark=True),
+    )
