@@ -1,0 +1,61 @@
+"""Decides by evidence what a point, a comma and brackets mean: from the column, the table, then the document."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from strata_assets.profiles.numbers import Figure, read_figures
+
+CLEAR_MAJORITY = 4  # to one: a misprint or a misread mark does not unsettle a column
+_NUMBER_IN_PROSE = re.compile(r"(?<![\w.,])\d{1,3}(?:[.,]\d+)+(?= ?(?:%|[a-zà-ÿ]{3}))")
+
+type Votes = Counter[str]
+
+
+def count_votes(figures: Iterable[Figure]) -> Votes:
+    """Only a figure that is well formed under one decimal mark alone is evidence: 3.5 or 1.234.567, not 1.234."""
+    return Counter("." if one.comma is None else "," for one in figures if (one.point is None) != (one.comma is None))
+
+
+def prose_votes(prose: str) -> Votes:
+    return count_votes(figure for text in _NUMBER_IN_PROSE.findall(prose) for figure in read_figures(text))
+
+
+def winner(votes: Votes) -> str | None:
+    for mark, rival in (".,", ",."):
+        if votes[mark] and votes[mark] >= CLEAR_MAJORITY * votes[rival]:
+            return mark
+    return None
+
+
+def is_ambiguous(figure: Figure) -> bool:
+    return figure.point is not None and figure.comma is not None and figure.point != figure.comma
+
+
+def mark_by_shape(figures: Iterable[Figure]) -> str | None:
+    """A column that prints 812 beside 1.234 groups its thousands: decimals would be printed on both."""
+    marks = set()
+    has_bare = False
+    for one in figures:
+        if one.point is not None and one.comma is not None:
+            if one.point != one.comma:
+                marks.add("." if one.point > one.comma else ",")
+            elif 100 <= one.point < 1000:
+                has_bare = True
+    return marks.pop() if has_bare and len(marks) == 1 else None
+
+
+def locale_mark(locale: str | None) -> str | None:
+    from babel.numbers import get_decimal_symbol
+
+    return None if locale is None else "," if get_decimal_symbol(locale) == "," else "."
+
+
+def brackets_are_negative(column: list[Figure], table_prints_minus: bool, table_mixes_brackets: bool) -> bool:
+    """Brackets are a sign only where they come and go. On a whole column they mark an aside, as they do beside a minus."""
+    numbers = [one for one in column if one.is_number]
+    if any(one.role == "second" or one.minus for one in numbers):
+        return False
+    if all(one.bracketed for one in numbers):
+        return not table_prints_minus and (table_mixes_brackets or len(numbers) <= 2 or any(n.affix for n in numbers))
+    return True

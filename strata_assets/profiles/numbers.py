@@ -1,0 +1,144 @@
+"""One cell's text as figures. Which mark is the decimal one is left open here, for the column to decide."""
+
+import re
+import unicodedata
+from decimal import Context, Decimal
+from functools import lru_cache
+
+import msgspec
+
+from strata_assets.profiles.records import Reading
+from strata_assets.profiles.units import read_affix
+from strata_assets.profiles.words import Words, one_line
+
+LONGEST_CELL = 60  # characters; anything longer is prose
+MOST_DIGITS = 24  # a longer run is a code, and would not fit a DECIMAL once scaled
+EXACT = Context(prec=60)
+
+_MINUS = "-−–—‐‑‒﹣－"
+_SPELLINGS = str.maketrans(
+    dict.fromkeys(_MINUS, "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ",", "٬": "'", "·": ".", "≦": "≤", "≧": "≥"}
+)
+_RAISED = re.compile(r"(?<=[\d)%])[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+$")
+_NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]|[▲▼△▽↑↓]))+$|(?<=\d) ?[abcepr]$|^[*†‡]+")
+_AFFIX = r"[^\d\s()<>≤≥+\-.,=][^\d()<>≤≥+\-=]{0,14}?"
+_FIGURE = re.compile(
+    rf"(?P<limit>[<>]=?|[≤≥])? ?[~≈]?(?P<open>\()? ?(?P<sign>[-+])? ?(?P<before>{_AFFIX})?? ?"
+    r"(?P<open2>\()? ?(?P<sign2>[-+])? ?(?P<digits>\d+(?:[.,' ]\d+)*|[.,]\d+)(?P<power>[eE][-+]?\d\d?)?"
+    rf"(?:[.,]-{{1,2}})? ?(?P<close>\))? ?(?P<after>{_AFFIX}[23]?|/ ?\w{{1,12}})?? ?(?P<close2>\))?(?P<sign3>-)?"
+)
+_PAIR = re.compile(r"(.*[^\s(]) ?(\([^()]+\))")
+_RANGE = re.compile(r"(.*?[\w%)]) ?(?:-| (?:to|bis|à|a|até|al) ) ?(.+)")
+_MARGIN = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
+_ARROW = re.compile(r"[▲▼△▽↑↓=] ?(?=\()")
+_BLANK = re.compile(r"[$€£]? ?(?:[-_.…•*/]+(?: [-.]+)*|[x:])(?: ?%)?", re.IGNORECASE)
+_NO_VALUE = Words(
+    "n_?[admrs] n_?n n_?v k_?a s_?[do] bdl lod loq mdl nil none null nan tbd tba unknown suppressed "
+    "not_(?:detected|applicable|available|reported|tested|meaningful) non_?detect no_data"
+)
+_WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?P<by>[.,' ])\d{3}(?:(?P=by)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
+
+
+class Figure(msgspec.Struct, frozen=True, gc=False):
+    """A printed number, or a mark that stands for none."""
+
+    point: Decimal | None = None  # its magnitude if the decimal mark is a point; None if it cannot be
+    comma: Decimal | None = None
+    minus: bool = False
+    bracketed: bool = False
+    affix: str = ""  # the currency, unit or scale printed with it
+    qualifier: str | None = None  # "<", or the mark itself
+    zero_led: bool = False  # as codes are
+    role: str = ""  # what it is in a cell of two: "low", "high", "second", "margin"
+
+    @property
+    def is_number(self) -> bool:
+        return self.point is not None or self.comma is not None
+
+    def signed(self, decimal_mark: str, brackets_negative: bool) -> Decimal | None:
+        size = self.point if decimal_mark == "." else self.comma
+        return size.copy_negate() if size and (self.minus or (self.bracketed and brackets_negative)) else size
+
+
+@lru_cache(maxsize=200_000)
+def read_figures(text: str) -> tuple[Figure, ...]:
+    """The one or two figures that a cell prints; none if it prints anything else."""
+    if len(text) > LONGEST_CELL:
+        return ()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _RAISED.sub("", text).replace("´", "'")).translate(_SPELLINGS)
+    text = _ARROW.sub("", one_line(text))
+    if one := _figure(text):
+        return (one,)
+    if not any(map(str.isdigit, text)):
+        return ()
+    for pattern, roles in ((_PAIR, ("", "second")), (_MARGIN, ("", "margin")), (_RANGE, ("low", "high"))):
+        if (found := pattern.fullmatch(text)) and (two := _two_figures(found[1], found[2], roles)):
+            return two
+    return ()
+
+
+def replay(text: str, reading: Reading) -> Decimal | None:
+    """The number, or the limit, that a cell's text gives under a reading."""
+    figures = read_figures(text if reading.correction is None else reading.correction)
+    part = reading.part or 0
+    number = figures[part].signed(reading.decimal_mark, reading.brackets_negative) if part < len(figures) else None
+    return None if number is None else scaled(number, reading.factor)
+
+
+def scaled(number: Decimal, factor: Decimal) -> Decimal:
+    if factor == 1:
+        return number
+    product = EXACT.multiply(number, factor)
+    whole = product.to_integral_value()
+    return EXACT.quantize(whole, Decimal(1)) if whole == product else product.normalize(EXACT)
+
+
+def _two_figures(left: str, right: str, roles: tuple[str, str]) -> tuple[Figure, ...]:
+    first, second = _figure(left.strip()), _figure(right.strip())
+    if not first or not second or first.zero_led or second.zero_led:
+        return ()
+    if roles[1] == "high" and not _ascend(first, second):
+        return ()
+    shared = roles[1] != "second"  # "1.2-3.4 mg/L" prints its unit once
+    return (
+        msgspec.structs.replace(first, role=roles[0], affix=first.affix or (second.affix if shared else "")),
+        msgspec.structs.replace(second, role=roles[1], affix=second.affix or (first.affix if shared else "")),
+    )
+
+
+def _ascend(low: Figure, high: Figure) -> bool:
+    """A range runs upward, which "2014-15" and most telephone numbers do not."""
+    ends = ((low.signed(mark, False), high.signed(mark, False)) for mark in ".,")
+    return high.is_number and (not low.is_number or any(a is not None and b is not None and a <= b for a, b in ends))
+
+
+def _figure(text: str) -> Figure | None:
+    if text.isdecimal() and len(text) <= MOST_DIGITS:
+        number = Decimal(text)
+        return Figure(number, number, zero_led=len(text) > 1 and text[0] == "0")
+    if _BLANK.fullmatch(text):
+        return Figure(qualifier=text.strip("$€£% "))
+    text = _NOTE.sub("", text).strip()
+    found = _FIGURE.fullmatch(text)
+    if not found:
+        return Figure(qualifier=text) if _NO_VALUE.are(text) else None
+    affix = " ".join(one.strip() for one in (found["before"], found["after"]) if one)
+    signs = [one for one in (found["sign"], found["sign2"], found["sign3"]) if one]
+    opened = bool(found["open"] or found["open2"])
+    if len(signs) > 1 or ((found["close"] or found["close2"]) and not opened):
+        return None
+    if affix and not read_affix((found["before"] or "").strip(), (found["after"] or "").strip()):
+        return None
+    point, comma = (_magnitude(found["digits"], mark, found["power"] or "") for mark in ".,")
+    if point is None and comma is None:
+        return None
+    return Figure(point, comma, signs == ["-"], opened, affix, found["limit"])
+
+
+def _magnitude(digits: str, decimal_mark: str, power: str) -> Decimal | None:
+    whole, mark, fraction = digits.partition(decimal_mark)
+    if (mark and not fraction.isdecimal()) or (whole and not _WHOLE.fullmatch(whole)):
+        return None
+    number = Decimal(f"{re.sub(r'\D', '', whole) or 0}.{fraction}{power}")
+    return number if len(digits) <= MOST_DIGITS and abs(number.adjusted()) < MOST_DIGITS else None

@@ -1,0 +1,189 @@
+"""What a header, label or caption says about unit and scale."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+import msgspec
+
+from strata_assets.profiles.symbols import SHORT_SCALES, VAGUE_CURRENCIES, currency_of, is_currency, scale_of, symbol_of
+from strata_assets.profiles.words import Words, fold, one_line
+
+LONGEST_STATEMENT = 300  # characters
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_EXCEPT = re.compile(
+    r"[,;(]?\s*\b(?:except|excluding|other than|sauf|au(?:ß|ss)er|ausgenommen|excepto|exceto|salvo|tranne)\b([^)]*)\)?",
+    re.IGNORECASE,
+)
+_POWER_OF_TEN = re.compile(r"(?<![\d.,=])(?:10{0,2}(?:[.,' ]?000)+|['’]000|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])")
+_TOKEN = re.compile(r"[^\s,;:()\[\]]+")
+_GLUED = re.compile(r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK)([A-Za-z]{0,8})")
+_PHRASES = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"\b(?:per|pour|por|per) ?cento?\b", "%"),
+        (r"(?:\bpercentage|%) ?points?\b", "pp"),
+        (r"\bbasis points?\b", "bps"),
+        (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
+        (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
+        (r"\b(?:mil millones|miles de millones)\b", "bn"),
+        (r"(?<=\$ )mil\b|\bmil(?= (?:reais|euros))", "thousand"),
+        (r"(?:\bdeg(?:rees?)?\.?|[°º]) ?([CF])(?:elsius|ahrenheit)?\b", lambda found: f"°{found[1].upper()}"),
+        (r"\b(?:sq\.?|square) ?(km|m|ft|mi)\b\.?", r"\1²"),
+        (r" ?/ ?", "/"),
+        (r"(?<=/100) (?=m)", ""),
+        (r"(?<=\w)%|%(?=\w)", " % "),
+    )
+]
+_FILLER = Words(
+    "in en em im i a of de d do da di and all amounts? figures values numbers expressed stated are unaudited "
+    "angaben betrage werte valores montants cifras x units? as"
+)
+_PER = Words("per pro je par por cada")
+_INTO = frozenset({"in", "en", "em", "í", "i", "в"})
+
+
+class Stated(msgspec.Struct, frozen=True):
+    """A unit and a scale, either of which may be missing."""
+
+    unit: str | None = None
+    scale: Decimal | None = None
+    printed: str = ""
+    exceptions: str = ""  # what follows "except"
+
+    def over(self, outer: Stated | None) -> Stated:
+        """This statement, completed by one that covers more. A unit of another kind does not take the outer scale."""
+        if outer is None:
+            return self
+        if self.unit is None:
+            return Stated(outer.unit, self.scale or outer.scale, self.printed or outer.printed, outer.exceptions)
+        both_money = is_currency(self.unit) and is_currency(outer.unit)
+        refines = both_money and self.unit in VAGUE_CURRENCIES and "/" not in (outer.unit or "")
+        unit = outer.unit if refines else self.unit
+        takes_scale = self.unit not in RELATIVE and "/" not in self.unit and outer.unit in (None, unit, *VAGUE_CURRENCIES)
+        if self.scale is None and outer.scale and takes_scale and (is_currency(unit) or outer.unit == unit):
+            return Stated(unit, outer.scale, f"{self.printed} {outer.printed}", outer.exceptions)
+        return Stated(unit, self.scale, self.printed, self.exceptions)
+
+
+RELATIVE = frozenset({"%", "‰", "pp", "bps"})
+
+
+@lru_cache(maxsize=5_000)
+def read_affix(before: str, after: str = "") -> Stated | None:
+    """The signs on either side of a number in its cell. Only a currency or a percent sign can come first."""
+    if before and before != "%" and not currency_of(before.rstrip(".")):
+        return None
+    if after == "x" and not before:
+        return Stated(printed=after)
+    text = f"{before} {after}".strip()
+    return None if after in ("s", "a", "d", "C", "F") else read_unit(text)
+
+
+@lru_cache(maxsize=20_000)
+def read_unit(text: str) -> Stated | None:
+    """Reads text that is nothing but a unit and scale: "mg/L", "(In millions, except per share)", "$'000"."""
+    stated, unread = _read(text, is_sure=True)
+    return None if unread else stated
+
+
+@lru_cache(maxsize=50_000)
+def split_unit(text: str) -> tuple[Stated | None, str]:
+    """The unit that a header or label states, and the name without it. A name keeps a phrase that says more."""
+    if len(text) > LONGEST_STATEMENT:
+        return None, text
+    if not (text.isalpha() and len(text) == 1) and (whole := _read(text, is_sure=False))[0] and not whole[1]:
+        return whole[0], ""
+    for found in reversed(list(_BRACKETED.finditer(text))):
+        if (stated := read_unit(found[1])) and not (len(found[1]) == 1 and found[1] in "adsCF"):
+            return stated, one_line(f"{text[: found.start()]} {text[found.end() :]}").strip(" ,")
+    return _trailing(text) or (find_unit(text), text)
+
+
+@lru_cache(maxsize=20_000)
+def find_unit(text: str) -> Stated | None:
+    """A unit among other words, where its form leaves no doubt: "Million ISK at current prices", "% of GDP"."""
+    if len(text) > LONGEST_STATEMENT:
+        return None
+    for phrase in (*_BRACKETED.findall(text), text):
+        stated, _ = _read(phrase, is_sure=False)
+        if stated is None:
+            continue
+        has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit)
+        is_announced = stated.scale and (stated.unit or re.search(r"\b(?:in|en|em) \S*" + stated.printed[:3], phrase, re.I))
+        if has_sign or is_announced or (stated.unit and "/" in stated.unit):
+            return stated
+    return None
+
+
+def _trailing(text: str) -> tuple[Stated, str] | None:
+    """ "Turb. NTU", "Revenue, $m", "Betrag in 1.000 EUR"."""
+    words = text.split()
+    for start in range(max(1, len(words) - 5), len(words)):
+        tail = " ".join(words[start:])
+        is_announced = words[start].casefold() in _INTO or words[start - 1].endswith(",")
+        is_amount = words[start - 1][-1].isdigit() or _PER.are(words[start - 1])
+        stated, unread = _read(tail, is_sure=words[start].casefold() in _INTO)
+        is_symbol = stated and stated.unit and (len(tail) > 2 or not tail.isupper()) and not tail.istitle()
+        if stated and not unread and not is_amount and (is_announced or is_symbol or (stated.unit and stated.scale)):
+            return stated, " ".join(words[:start]).rstrip(" ,-–")
+    return None
+
+
+def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
+    """What the text states, and how many of its words were left unread."""
+    excepted = _EXCEPT.search(text)
+    tokens = _tokens(_EXCEPT.sub(" ", text))
+    units: list[str] = []
+    scales: list[Decimal] = []
+    printed: list[str] = []
+    unread = 0
+    has_money = any(currency_of(token) for token in tokens)
+    for index, token in enumerate(tokens):
+        previous = tokens[index - 1] if index else ""
+        following = tokens[index + 1] if index + 1 < len(tokens) else ""
+        if _PER.are(previous) and units and index > 1 and units[-1] != "%" and tokens[index - 2] == printed[-1]:
+            units[-1] += f"/{symbol_of(token, True) or token.lower()}"
+            printed += [previous, token]
+            unread -= 1
+        elif _PER.are(previous) or _is_amount(previous) or (currency_of(token) and _is_amount(following)):
+            unread += 1  # "per million", "2.5 million" and "$ 500" speak of something else
+        elif scale := _scale(token, has_money):
+            scales.append(scale)
+            printed.append(token.removeprefix("×"))
+        elif not _FILLER.are(token) and (unit := symbol_of(token, is_sure)):
+            units.append(unit)
+            printed.append(token)
+        else:
+            unread += not _FILLER.are(token)
+    units = [unit for unit in units if unit not in VAGUE_CURRENCIES] or units
+    if not printed or len(set(units)) > 1 or len(set(scales)) > 1 or (scales and set(units) & RELATIVE):
+        return None, len(tokens)
+    exceptions = fold(excepted[1]).strip() if excepted else ""
+    return Stated(units[0] if units else None, scales[0] if scales else None, " ".join(printed), exceptions), unread
+
+
+def _tokens(text: str) -> list[str]:
+    for pattern, replacement in _PHRASES:
+        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+    text = _POWER_OF_TEN.sub(lambda found: f" ×1{'0' * found[0].count('0')} ", text) if "000" in text else text
+    tokens = []
+    for token in _TOKEN.findall(re.sub(r"(?<=\d),(?=\d)", ".", text)):
+        token = token.strip(".*")
+        glued = None if currency_of(token) else _GLUED.fullmatch(token)
+        is_split = glued and all(not one or _scale(one, True) for one in (glued[1], glued[3]))
+        tokens += filter(None, glued.groups() if glued and is_split else [token])
+    return tokens
+
+
+def _scale(token: str, has_money: bool) -> Decimal | None:
+    if token.startswith("×1") and token[1:].isdecimal():
+        return Decimal(token[1:])
+    if has_money and token.lower() in SHORT_SCALES:
+        return Decimal(SHORT_SCALES[token.lower()])
+    return None if token in ("Mn", "MN", "TN", "Mill", "Mia", "thus") else scale_of(token)
+
+
+def _is_amount(token: str) -> bool:
+    """A number, unless it is a year: "2005 Million ISK" still states a unit."""
+    return bool(re.fullmatch(r"[-+<>$€£]?\d[\d.]*", token)) and not re.fullmatch(r"(19|20)\d\d", token)

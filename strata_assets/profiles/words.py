@@ -1,0 +1,146 @@
+"""The words by which tables describe themselves, in the main languages of the Latin and Cyrillic scripts.
+
+No rule rests on a word alone where arithmetic or layout can speak, so an unlisted language loses only a second sign.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_UNDECOMPOSED = str.maketrans({"ø": "o", "ð": "d", "þ": "th", "æ": "ae", "ł": "l", "ı": "i", "đ": "d"})
+_LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[a-z]\)|\([a-z]\)|[IVX]{1,4}\.)\s+(?=[^\W\d]{2})")
+_NOTE_MARKS = re.compile(r"(?:\s*(?:[*†‡§]+|\((?:\d|[a-h])\)|\[\w{1,2}\]|(?<=[^\W\d])\s?\d\)(?<!\(.\d\))))+:?$")
+
+
+@lru_cache(maxsize=50_000)
+def fold(text: str) -> str:
+    """Lower case without accents."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSED))
+    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", decomposed))
+
+
+def slug(text: str) -> str:
+    """Snake case. Signs that tell names apart, as in "BA+15" and "<5", become words."""
+    for sign, word in (("+", " plus "), ("%", " pct "), ("<", " under "), (">", " over "), ("#", " no ")):
+        text = text.replace(sign, word)
+    return "_".join(re.findall(r"[^\W_]+", fold(text)))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def plain(text: str) -> str:
+    """A label without its line breaks, leader dots and note marks."""
+    text = one_line(text).rstrip(" …") or text
+    if text.endswith((". .", "..")):
+        text = text.rstrip(". ") or text
+    if text.endswith(("*", "†", "‡", "§", ")", "]", ":")):
+        head, tail = text[:-40], text[-40:]
+        if tail.count("(") >= tail.count(")") or "(" not in text:
+            return (head + _NOTE_MARKS.sub("", tail)).rstrip(": ") or text
+    return text
+
+
+def split_numbering(text: str) -> tuple[str, str]:
+    """ "6.1 Goods" is ("6.1", "Goods")."""
+    found = _NUMBERING.match(text)
+    return (found[1].rstrip(".)"), text[found.end() :]) if found else ("", text)
+
+
+class Words:
+    """Alternatives, parted by spaces, that match as whole words. `*` is any ending or start, and `_` a space."""
+
+    def __init__(self, listed: str) -> None:
+        choices = (one.replace("*", r"\w{0,24}").replace("_", r"\W+") for one in listed.split())
+        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")
+
+    def within(self, text: str) -> bool:
+        return self._pattern.search(fold(text)) is not None
+
+    def opens(self, text: str) -> bool:
+        return self._pattern.match(fold(text).lstrip("-–•( ")) is not None
+
+    def are(self, text: str) -> bool:
+        """Whether the text holds these words and no others."""
+        return self.within(text) and not any(map(str.isalnum, self.removed(text)))
+
+    def removed(self, text: str) -> str:
+        return self._pattern.sub(" ", fold(text))
+
+
+TOTAL = Words(
+    "(?:grand_|sub_?|gran_|sous_)?tota(?:l|ls|le|les|li|is|ux|al|lt)(?:_(?:general|geral|generale))? sum summe summa "
+    "suma soma somme zwischensumme insgesamt gesamt* zusammen ensemble overall altogether alls samtals i_alt "
+    "yhteensa kokku razem ogolem celkem spolu osszesen ukupno skupaj toplam jumlah итого всего всього общо 合計 合计 计 計"
+)
+EVERY = Words("all alle tous toutes todos todas tutti world global globally nationwide national")
+STATISTIC = Words(
+    "avg average mean median max maximum min minimum highest lowest std_dev standard_deviation mittel mittelwert "
+    "durchschnitt moyenne mediane media mediana promedio maximo minimo massimo gemiddelde medaltal среднее"
+)
+OF_WHICH = Words(
+    "of_which of_whom there_?of davon darunter dont di_cui de_los_cuales de_las_cuales del_cual dos_quais das_quais "
+    "do_qual waarvan varav heraf hvorav thar_af w_tym z_toho josta в_том_числе из_них"
+)
+COUNT = Words(
+    "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero cantidad "
+    "quantidade aantal antal fjoldi liczba pocet число количество employees persons people cases deaths population "
+    "respondents stores shares"
+)
+CODE = Words(
+    "id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax ref reference nr "
+    "fips cusip isin sku serial"
+)
+POSITION = Words(
+    "no step steps point points pay_?point increment grade level band rank ranking rang rango position pos "
+    "stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week class tier line item"
+)
+YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi год")
+UNIT = Words("unit units uom unit_of_measure* einheit unites? unidad* unita eenheid enhet eining jednostka единица")
+MEASURE_AXIS = Words(
+    "items? line_items? indicators? measures? metrics? parameters? variables? particulars description account "
+    "kennzahl* posten indikator* indicateurs? indicador* concepto rubrica* parametr* voce показател*"
+)
+ACCOUNT = Words(
+    "revenues? sales income profit loss losses earnings expenses? expenditures? costs? margin assets liabilities "
+    "equity cash tax taxes interest depreciation amorti[sz]ation dividends? ebitda? receivables? payables? "
+    "inventor(?:y|ies) goodwill debt borrowings consumption exports? imports? gdp gross net surplus deficit balance "
+    "capital compensation subsidies investments? proceeds payments? "
+    "umsatz* *ertrage? *aufwand *aufwendungen *ergebnis *gewinn *vermogen* verbindlichkeiten *kapital *steuern "
+    "abschreibungen *ausgaben *einnahmen chiffre_d_affaires resultat charges produits actifs? passifs? impots? "
+    "dettes tresorerie depenses recettes ingresos gastos resultados? activos? pasivos? patrimonio impuestos? ventas "
+    "receitas? despesas? lucro ativos? passivos? impostos? custos? ricavi costi utile imposte debiti crediti "
+    "omzet kosten winst intakter kostnader выручка прибыль расходы доходы активы"
+)
+RATE = Words(
+    "rates? ratio percent* pct per index indices indexes average avg mean median max maximum min minimum highest "
+    "lowest price salary salaries wage margin yield share growth ph temperature density score rank age "
+    "limit range days_since latitude longitude elevation height depth eps "
+    "*quote anteil *durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana "
+    "promedio precio preco por indice tasso prezzo *visitol* hlutfall"
+)
+RATIO = Words("ratio index indices indexes indice *visitol* factor multiple coefficient")
+STOCK = Words(
+    "cumulative cumul* acumulad* kumul* to_date ytd balance outstanding stock population headcount members "
+    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner "
+    "end_of beginning_of opening closing"
+)
+NEW = Words("new neue? nouveaux nouvelles nuevos nuevas novos novas nuovi daily")
+MONEY = Words(
+    "salary salaries wage wages pay price cost costs revenues? income fee fees allowance amount budget sales profit "
+    "gehalt lohn betrag salaire montant salario sueldo importe"
+)
+PLACE = Words(
+    "country countries territory state province region county city town district municipality site location area "
+    "address station capital land bundesland stadt ort gemeinde pays ville pais ciudad cidade estado provincia "
+    "municipio comune regione"
+)
+ORGANISATION = Words(
+    "company employer organi[sz]ation agency firm publisher developer operator supplier vendor institution "
+    "department unternehmen firma entreprise societe empresa azienda"
+)
+TABLE = Words("table tab tabelle tableau tabla tabela tabella tabel tabell tafla taulukko cuadro quadro exhibit таблица")
