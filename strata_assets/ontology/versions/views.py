@@ -56,7 +56,7 @@ def view_rows(db: Database, owner: ObjectType, view: ObjectType, relations: Mapp
     sources = {f"typed_{backing.name}": relations[typed_name(backing)] for backing in view.backings}
     with registered(db, sources):
         select = type_select(view, lambda backing: f"({staging_select(owner, backing, f'typed_{backing.name}')})")
-        return db.execute(select).to_arrow_table()
+        return db.sql(select).to_arrow_table()
 
 
 def owner_of(view: ObjectType, types: Mapping[str, ObjectType]) -> ObjectType:
