@@ -36,6 +36,7 @@ class KnowledgeBase:
         self.profiles = self.store / "profiles"
         self.matches = self.store / "matches"
         self.versions = self.store / "versions"
+        self.running = self.store / "running"
         self.cache = self.store / "cache"  # safe to delete
 
     @classmethod
@@ -63,3 +64,8 @@ class KnowledgeBase:
     @cached_property
     def settings(self) -> Settings:
         return read_settings(self.settings_file)
+
+    @property
+    def instance_home(self) -> Path:
+        """The DAGSTER_HOME of the instance that owns this KB."""
+        return (self.root / Path(self.settings.operations.instance).expanduser()).resolve()

@@ -32,9 +32,17 @@ class Summary(msgspec.Struct, kw_only=True):
     parser: str = ""
     pages: tuple[PageSummary, ...] = ()
 
+    @property
+    def unread(self) -> list[PageSummary]:
+        return [page for page in self.pages if page.status == "unread"]
+
 
 def document_key(kb: KnowledgeBase, entry: Entry) -> str:
     return digest(entry.file, _parsing(kb, entry), kb.settings.limits, entry.rereads, CODE)[:32]
+
+
+def document_version(kb: KnowledgeBase, entry: Entry) -> str:
+    return document_key(kb, entry) if entry.is_readable else digest(entry.refusal, entry.duplicate_of)[:32]
 
 
 def checkpoint_file(kb: KnowledgeBase, key: str) -> Path:
@@ -64,7 +72,7 @@ def read_entries(kb: KnowledgeBase, entries: Iterable[Entry]) -> Iterator[Entry]
     """Parses those that are not stored yet, and yields each entry once its reading is stored."""
     waiting: dict[Path, list[Entry]] = {}
     for entry in entries:
-        if entry.file is None or is_read(kb, document_key(kb, entry)):
+        if entry.file is None or entry.duplicate_of or is_read(kb, document_key(kb, entry)):
             yield entry
         else:
             waiting.setdefault(kb.originals / entry.file, []).append(entry)
@@ -80,6 +88,11 @@ def read_entries(kb: KnowledgeBase, entries: Iterable[Entry]) -> Iterator[Entry]
         for entry in waiting[job.path]:
             _store(kb, document_key(kb, entry), outcome)
             yield entry
+
+
+def ensure_read(kb: KnowledgeBase, entry: Entry) -> Summary:
+    list(read_entries(kb, [entry]))
+    return load_summary(kb, document_key(kb, entry))
 
 
 def _store(kb: KnowledgeBase, key: str, outcome: Document | StrataError) -> None:

@@ -26,9 +26,22 @@ def load_matches(kb: KnowledgeBase, key: str) -> Matches:
     return read_json(_matches_file(kb, key), Matches)
 
 
+def group_versions(matches: Matches) -> dict[str, str]:
+    """A group's data version is the hash of its evidence and what follows from it."""
+    return {group.key: digest(group)[:32] for group in matches.groups}
+
+
+def ensure_matched(kb: KnowledgeBase, holdings: list[Holding], documents: list[DocumentProfile]) -> Matches:
+    key = matches_key(kb, holdings)
+    if not is_matched(kb, key):
+        match_documents(kb, documents, key)
+    return load_matches(kb, key)
+
+
 def match_documents(kb: KnowledgeBase, documents: list[DocumentProfile], key: str) -> None:
-    from strata_assets.matches.matching import match
     from strata_resources.embedder import Embedder
+
+    from strata_assets.matches.matching import match
 
     embedder = Embedder(kb.settings.matching.model, kb.cache / "embeddings")
     write_json(_matches_file(kb, key), match(documents, read_decisions(kb.decisions_file), embedder))

@@ -9,7 +9,7 @@ from strata_assets.documents.registry import Entry, read_registry
 from strata_assets.documents.stored import document_key, is_read, load_summary, read_entries
 from strata_assets.profiles.corrections import Corrections, read_corrections
 from strata_assets.profiles.records import DocumentProfile
-from strata_assets.tables.stored import cut_document, is_cut, load_tables, tables_key
+from strata_assets.tables.stored import ensure_cut, load_tables, tables_key
 from strata_resources.files import code_version, digest, write_bytes
 from strata_resources.store import KnowledgeBase
 
@@ -61,30 +61,24 @@ def load_profiles(kb: KnowledgeBase, holdings: Iterable[Holding]) -> list[Docume
     return [load_profile(kb, holding.profile_key) for holding in holdings if holding.profile_key]
 
 
-def ensure_cut(kb: KnowledgeBase, holding: Holding) -> None:
-    if holding.document_key and holding.tables_key and not is_cut(kb, holding.tables_key):
-        cut_document(kb, holding.entry.name, holding.document_key, holding.tables_key)
-
-
-def ensure_profiled(kb: KnowledgeBase, holding: Holding, corrections: Corrections) -> None:
+def ensure_profiled(kb: KnowledgeBase, entry: Entry, corrections: Corrections) -> Holding:
+    """Does whatever is still missing of the document's own three stages."""
+    if entry.is_readable:
+        ensure_cut(kb, entry)
+    holding = holding_of(kb, entry, corrections)
     if holding.tables_key and holding.profile_key and not is_profiled(kb, holding.profile_key):
         from strata_assets.profiles.profiling import profile_document
 
-        ensure_cut(kb, holding)
-        profile = profile_document(load_tables(kb, holding.tables_key), corrections.for_document(holding.entry.name))
+        profile = profile_document(load_tables(kb, holding.tables_key), corrections.for_document(entry.name))
         write_bytes(_profile_file(kb, holding.profile_key), msgspec.msgpack.encode(profile))
+    return holding
 
 
-def complete_holdings(kb: KnowledgeBase, entries: list[Entry] | None = None) -> list[Holding]:
+def complete_holdings(kb: KnowledgeBase) -> list[Holding]:
     """The KB's documents, each with all its work stored. What another run has just added is finished here."""
-    entries = read_registry(kb) if entries is None else entries
-    corrections = read_corrections(kb.corrections_file)
-    for _ in read_entries(kb, (entry for entry in entries if entry.is_readable)):
-        pass
-    holdings = [holding_of(kb, entry, corrections) for entry in entries]
-    for holding in holdings:
-        ensure_profiled(kb, holding, corrections)
-    return holdings
+    entries, corrections = read_registry(kb), read_corrections(kb.corrections_file)
+    list(read_entries(kb, entries))
+    return [ensure_profiled(kb, entry, corrections) for entry in entries]
 
 
 def _profile_file(kb: KnowledgeBase, key: str) -> Path:

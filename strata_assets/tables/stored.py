@@ -4,7 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from strata_assets.documents.stored import load_document
+from strata_assets.documents.registry import Entry
+from strata_assets.documents.stored import document_key, ensure_read, load_document
 from strata_assets.tables.records import DocumentTables, RawTable
 from strata_resources.files import code_version, digest, read_json, replacing
 from strata_resources.store import KnowledgeBase
@@ -32,14 +33,24 @@ def parquet_file(kb: KnowledgeBase, key: str, position: int) -> Path:
     return kb.tables / key / f"{position}.parquet"
 
 
-def cut_document(kb: KnowledgeBase, name: str, document_key: str, key: str) -> None:
-    """Cuts a checkpoint into tables, and stores them under `key`."""
+def ensure_cut(kb: KnowledgeBase, entry: Entry) -> str | None:
+    """The key of the document's stored tables, or None when it could not be read."""
+    summary = ensure_read(kb, entry)
+    if summary.failure:
+        return None
+    key = tables_key(entry.name, summary.content)
+    if not is_cut(kb, key):
+        cut_document(kb, entry.name, document_key(kb, entry), key)
+    return key
+
+
+def cut_document(kb: KnowledgeBase, name: str, checkpoint: str, key: str) -> None:
     import pyarrow.parquet as pq
 
     from strata_assets.tables.cutting import cut_tables
     from strata_assets.tables.printed import as_arrow
 
-    cut = cut_tables(name, load_document(kb, document_key))
+    cut = cut_tables(name, load_document(kb, checkpoint))
     with replacing(kb.tables / key) as folder:
         folder.mkdir()
         for position, table in enumerate(cut.tables):

@@ -8,6 +8,7 @@ from strata_resources.settings.section import Section
 
 
 class Operations(Section):
+    name: Annotated[str, Meta(pattern=r"^([a-z][a-z0-9_]*)?$")] = ""  # tells KBs on one instance apart
     instance: str = "dagster"  # the DAGSTER_HOME that owns this KB, relative to it
     inboxes: tuple[str, ...] = ()
     settle_seconds: Annotated[float, Meta(ge=0)] = 30
