@@ -1,0 +1,133 @@
+"""Groups marks into phrases: runs of text on one line with no gap wider than a word space."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from strata_assets.documents.scans.ink import SMALLEST_LETTER, Image, Marks, Numbers, rectangle
+from strata_assets.documents.scans.records import Box
+
+# Lengths are in letter heights.
+REACH = 0.45  # to each side of a letter
+TALLEST_LETTER = 6
+FEWEST_LEADER_DOTS = 4
+
+
+@dataclass(frozen=True)
+class Phrase:
+    left: int
+    top: int
+    right: int
+    bottom: int
+    cap: float  # where its tall letters begin
+    baseline: float
+    marks: int
+    is_dash: bool = False
+
+    @property
+    def height(self) -> float:
+        return self.baseline - self.cap
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+
+def find_phrases(marks: Marks, shape: tuple[int, ...], rulings: list[Box], usual: float) -> list[Phrase]:
+    """From top to bottom. `usual` is the page's letter height."""
+    marks = _part_touching_lines(marks[_could_be_text(marks, usual)], usual)
+    is_letter = marks.height >= max(0.5 * usual, SMALLEST_LETTER - 1)
+    is_dash = ~is_letter & (marks.width >= np.maximum(1.8 * marks.height, 0.2 * usual)) & (marks.width < 2.5 * usual)
+    groups = _link(marks, is_letter, is_dash, shape, rulings, usual)
+    loose = ~np.isin(groups, groups[is_letter]) & ~_is_leader(marks, ~is_letter & ~is_dash, shape, usual)
+    _attach(marks, groups, is_letter, loose, shape, usual)
+    order = np.argsort(groups, kind="stable")
+    phrases = []
+    for members in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1):
+        if is_letter[members].any():
+            phrases.append(_phrase(marks[members], marks[members[is_letter[members]]]))
+        elif len(members) and groups[members[0]] and len(members) <= 3:
+            phrases.append(_dash(marks[members], usual))
+    return sorted(phrases, key=lambda phrase: (phrase.baseline, phrase.left))
+
+
+def _could_be_text(marks: Marks, usual: float) -> Numbers:
+    is_speck = marks.area < max(0.008 * usual**2, 2)
+    is_drawing = (marks.height > 2 * usual) & (marks.area < 0.12 * marks.width * marks.height)
+    is_sliver = (marks.height > 1.7 * usual) & (marks.area < 0.06 * marks.height**2)
+    return ~(is_speck | is_drawing | is_sliver) & (marks.height <= TALLEST_LETTER * usual)
+
+
+def _part_touching_lines(marks: Marks, usual: float) -> Marks:
+    """A mark twice as tall as its neighbours is two letters, one hanging onto the other."""
+    fused = []
+    for index in np.flatnonzero(marks.height > 1.8 * usual):
+        reach = 2 * marks.height[index]
+        beside = (marks.right > marks.left[index] - reach) & (marks.left < marks.right[index] + reach)
+        beside &= (marks.bottom > marks.top[index]) & (marks.top < marks.bottom[index]) & (marks.height > usual / 2)
+        if np.median(marks.height[beside]) < 0.55 * marks.height[index]:
+            fused.append(index)
+    parted = marks[np.concatenate([np.arange(len(marks)), fused]).astype(int)]
+    lower = np.arange(len(marks), len(parted))
+    for halves in (fused, lower):
+        parted.height[halves] //= 2
+    parted.top[lower] += parted.height[lower]
+    return parted
+
+
+def _link(
+    marks: Marks, is_letter: Numbers, is_dash: Numbers, shape: tuple[int, ...], rulings: list[Box], usual: float
+) -> Numbers:
+    """A group number for each letter and dash, by a band drawn through its middle. Other marks get 0."""
+    bands = np.zeros(shape, np.uint8)
+    x, y = marks.left + marks.width // 2, marks.top + marks.height // 2
+    reach = (REACH * np.maximum(marks.height, usual)).astype(int)
+    half = np.maximum(marks.height // 5, 1)
+    boxes = np.column_stack([np.maximum(marks.left - reach, 0), np.maximum(y - half, 0), marks.right + reach, y + half])
+    for left, top, right, bottom in boxes[is_letter | is_dash].tolist():
+        bands[top : bottom + 1, left:right] = 1
+    for x0, y0, x1, y1 in rulings:
+        if y1 - y0 > x1 - x0:
+            bands[int(y0) : int(y1), int((x0 + x1) / 2)] = 0
+    return np.where(is_letter | is_dash, cv2.connectedComponents(bands)[1][y, x], 0)
+
+
+def _is_leader(marks: Marks, is_dot: Numbers, shape: tuple[int, ...], usual: float) -> Numbers:
+    """Dots in a row, with no letter between them."""
+    dots = cv2.dilate(marks[is_dot].paint(shape), rectangle(0.8 * usual, 1))
+    rows = cv2.connectedComponents(dots)[1][marks.top, marks.left] * is_dot
+    return is_dot & (np.bincount(rows, minlength=1)[rows] >= FEWEST_LEADER_DOTS)
+
+
+def _attach(
+    marks: Marks, groups: Numbers, is_letter: Numbers, loose: Numbers, shape: tuple[int, ...], usual: float
+) -> None:
+    """Gives points, commas and accents the group of the letter that they stand by."""
+    owners = np.zeros(shape, np.int32)
+    letters = marks[is_letter]
+    boxes = np.column_stack([letters.left, letters.top, letters.right, letters.bottom, groups[is_letter]]).tolist()
+    for side, rise, drop in ((0.55, 0.35, 0.25), (0.3, 0, 0.1)):  # the closer claim is drawn last
+        for left, top, right, bottom, group in boxes:
+            rows = np.s_[max(int(top - rise * usual), 0) : int(bottom + drop * usual) + 1]
+            owners[rows, max(int(left - side * usual), 0) : int(right + side * usual) + 1] = group
+    found = owners[marks.top + marks.height // 2, marks.left + marks.width // 2]
+    chosen = loose & (found > 0) & (marks.width < usual)
+    groups[chosen] = found[chosen]
+
+
+def _bounds(marks: Marks) -> tuple[int, int, int, int]:
+    return int(marks.left.min()), int(marks.top.min()), int(marks.right.max()), int(marks.bottom.max())
+
+
+def _phrase(marks: Marks, letters: Marks) -> Phrase:
+    tall = letters[letters.height >= 0.6 * np.median(letters.height)]
+    baseline = float(np.percentile(tall.bottom, 35, method="lower"))
+    cap = float(np.percentile(tall.top, 15, method="nearest"))
+    return Phrase(*_bounds(marks), cap=min(cap, baseline - SMALLEST_LETTER), baseline=baseline, marks=len(letters))
+
+
+def _dash(marks: Marks, usual: float) -> Phrase:
+    left, top, right, bottom = _bounds(marks)
+    baseline = (top + bottom) / 2 + 0.38 * usual
+    return Phrase(left, top, right, bottom, baseline - usual, baseline, len(marks), is_dash=True)

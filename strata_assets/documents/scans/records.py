@@ -1,0 +1,24 @@
+"""What OCR yields for one page. Positions are points on the upright, straightened page."""
+
+import msgspec
+
+type Box = tuple[float, float, float, float]
+
+
+class ScannedWord(msgspec.Struct, array_like=True):
+    text: str
+    box: Box  # from the top of a capital to the foot of a descender
+    size: float  # the font's
+    confidence: float  # of its least certain letter
+    bold: bool = False
+    turn: int = 0  # clockwise degrees, for a header drawn sideways
+
+
+class Scan(msgspec.Struct, kw_only=True):
+    width: float
+    height: float
+    turn: int  # clockwise degrees by which the text is turned as displayed
+    to_display: tuple[float, ...]  # a, b, c, d, e, f: (x, y) is displayed at (ax + by + c, dx + ey + f)
+    may_hold_table: bool
+    words: list[ScannedWord]
+    rulings: list[Box]

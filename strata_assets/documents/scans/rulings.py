@@ -1,0 +1,53 @@
+"""Finds the lines drawn on a straightened page, and takes them out of the way of the text."""
+
+import cv2
+import numpy as np
+
+from strata_assets.documents.scans.ink import Image, Marks, rectangle
+from strata_assets.documents.scans.records import Box
+
+# Lengths are in letter heights.
+SHORTEST_ACROSS = 3.0  # longer than any dash
+SHORTEST_DOWN = 1.9  # taller than any bracket
+SLENDER = 12  # length over thickness; the stem of a large letter is stouter
+FAINT = 215  # hairlines scan paler than text
+
+
+def lift_rulings(white: Image, ink: Image, letter_height: float) -> list[Box]:
+    """Erases the rulings from both images, and returns their boxes."""
+    faint = (white < FAINT).view(np.uint8)
+    across, level_boxes = _level_lines(faint, ink, SHORTEST_ACROSS * letter_height)
+    down, upright_boxes = _level_lines(cv2.transpose(faint), cv2.transpose(ink), SHORTEST_DOWN * letter_height)
+    lines = across | cv2.transpose(down)
+    fringe = cv2.dilate(lines, rectangle(3, 3))
+    # A comma or descender that runs into a line keeps the part that lies in it.
+    hanging = cv2.dilate(cv2.morphologyEx(ink & ~fringe, cv2.MORPH_OPEN, np.ones((3, 2), np.uint8)), rectangle(1, 5))
+    ink[fringe.view(bool)] = 0
+    white[(fringe & ~hanging).view(bool)] = 255
+    return level_boxes + [(top, left, bottom, right) for left, top, right, bottom in upright_boxes]
+
+
+def _level_lines(faint: Image, ink: Image, shortest: float) -> tuple[Image, list[Box]]:
+    runs = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest, 1))
+    count, labels, stats, centres = cv2.connectedComponentsWithStats(runs)
+    marks = Marks(*stats.T)
+    lines = np.zeros_like(faint)
+    boxes: list[Box] = []
+    for label in range(1, count):
+        left, top, right, bottom = marks.left[label], marks.top[label], marks.right[label], marks.bottom[label]
+        thickness = marks.area[label] / marks.width[label]
+        window = np.s_[top:bottom, left:right]
+        inside = labels[window] == label
+        if marks.width[label] >= SLENDER * thickness and not _is_row_of_serifs(ink, left, top, right, bottom):
+            lines[window] |= inside
+            middle = float(centres[label, 1]) + 0.5
+            boxes.append((float(left), middle - float(thickness) / 2, float(right), middle + float(thickness) / 2))
+    # Where a line wavers, short pieces of it lie just beside the long runs.
+    beside = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest / 2.5, 1)) & cv2.dilate(lines, rectangle(shortest, 3))
+    return lines | beside, boxes
+
+
+def _is_row_of_serifs(ink: Image, left: int, top: int, right: int, bottom: int) -> bool:
+    """In a blurred word the letters' feet or heads run together. Unlike a line, they have ink all along one side."""
+    sides = (ink[max(top - 3, 0) : max(top - 1, 0), left:right], ink[bottom + 1 : bottom + 3, left:right])
+    return any(side.size and side.min(axis=0).mean() > 0.25 for side in sides)
