@@ -1,0 +1,137 @@
+"""Assembles a table's context from the text around its parts."""
+
+import re
+
+from msgspec.structs import replace
+
+from strata_assets.documents.records import Span
+from strata_assets.tables.furniture import Furniture
+from strata_assets.tables.notes import is_note, split_notes
+from strata_assets.tables.records import Context
+from strata_assets.tables.sheets import Sheet, Text, span_of
+from strata_assets.tables.surroundings import Surroundings
+from strata_assets.tables.wording import TABLE_LABEL, is_prose, is_unit_line, less_continued, squash
+
+
+def table_context(
+    parts: list[Surroundings], title: Span | None, headings: list[Text], sheets: dict[int, Sheet], furniture: Furniture
+) -> Context:
+    first = parts[0]
+    grid = first.grid.item
+    caption, unit_line = _split_caption(list(grid.caption) or [text.item for text in first.caption])
+    heads = [
+        text
+        for text in sheets[grid.page].texts
+        if text in furniture.running and text not in first.caption and text not in first.notes
+    ]
+    heads.sort(key=lambda text: text in furniture.feet)
+    printed = {squash(span.text) for span in grid.caption}
+    return Context(
+        title=title,
+        page_heads=tuple(span_of(text.item) for text in heads),
+        section=tuple(
+            span_of(text.item)
+            for text in headings
+            if text not in first.caption and squash(text.item.text) not in printed
+        ),
+        caption=caption,
+        unit_line=unit_line,
+        footnotes=_footnotes(parts, caption, sheets),
+        preceding=span_of(first.preceding.item) if first.preceding else None,
+    )
+
+
+def is_same_caption(first: Surroundings, later: Surroundings, furniture: Furniture) -> bool:
+    """Whether all that stands over a later grid also stood over the first: no other year, site or number."""
+    known = squash(" ".join(_wordings(first, first.above[::-1] + first.caption)))
+    known_numbers = set(re.findall(r"\d+", " ".join(_wordings(first, first.above + first.caption))))
+    known_words = set(re.findall(r"\w+", " ".join(_wordings(first, first.above + first.caption)).casefold()))
+    own = [text for text in later.above if text not in furniture or text in furniture.table_heads]
+    for wording in _wordings(later, own):
+        words = re.findall(r"\w+", wording.casefold())
+        is_reprint = squash(wording) in known and known_numbers.issuperset(re.findall(r"\d+", wording))
+        if not known_words.issuperset(words) and not (is_reprint and len(words[-1]) > 3):
+            return False
+    return True
+
+
+def _wordings(around: Surroundings, texts: list[Text]) -> list[str]:
+    return [less_continued(span.text) for span in (*around.grid.item.caption, *(text.item for text in texts))]
+
+
+def inherit(context: Context, before: Context, around: Surroundings) -> Context:
+    """A table goes on under the caption of the one before it, or reprints only the line that differs."""
+    if not before.caption or any(is_prose(text.item.text) for text in around.above):
+        return context
+    own = squash(" ".join(span.text for span in context.caption))
+    if around.says_continued and own in squash(" ".join(span.text for span in before.caption)):
+        return replace(context, caption=before.caption, unit_line=context.unit_line or before.unit_line)
+    size = len(context.caption)
+    if not 0 < size < len(before.caption) or any(TABLE_LABEL.match(span.text) for span in context.caption):
+        return context
+    if _pattern(context.caption) != _pattern(before.caption[-size:]):
+        return context
+    shared = before.caption[:-size]
+    section = tuple(span for span in context.section if span not in before.caption)
+    return replace(
+        context, caption=shared + context.caption, section=section, unit_line=context.unit_line or before.unit_line
+    )
+
+
+def _pattern(caption: tuple[Span, ...]) -> list[str]:
+    """The first word of each line, and whether it has digits: "Effective 1 July 2023" is like "Effective 2 May 2024"."""
+    return [
+        re.sub(r"\d+", "0", squash(span.text.split()[0])) + str(any(map(str.isdigit, span.text))) for span in caption
+    ]
+
+
+def _split_caption(printed: list[Span]) -> tuple[tuple[Span, ...], Span | None]:
+    caption: list[Span] = []
+    unit_line = None
+    for block in printed:
+        lines = less_continued(block.text).splitlines()
+        at = next((at for at, line in enumerate(lines) if is_unit_line(line)), None)
+        if at is not None and unit_line is None:
+            is_open = lines[at].count("(") > lines[at].count(")")
+            unit_line = span_of(block, " ".join(lines[at : at + 1 + is_open]))
+            del lines[at : at + 1 + is_open]
+        caption += [span_of(block, text) for text in _sentences(lines)]
+    return tuple(caption), unit_line
+
+
+def _sentences(lines: list[str]) -> list[str]:
+    """A caption's lines, with those that only wrap put together again."""
+    longest = max(map(len, lines), default=0)
+    whole: list[str] = []
+    for at, line in enumerate(lines):
+        wraps = at and (line[:1].islower() or len(lines[at - 1]) > max(60, 0.8 * longest))
+        if wraps and whole and not TABLE_LABEL.match(line):
+            whole[-1] += f" {line}"
+        elif line.strip():
+            whole.append(line)
+    return whole
+
+
+def _footnotes(parts: list[Surroundings], caption: tuple[Span, ...], sheets: dict[int, Sheet]) -> tuple[Span, ...]:
+    marks = {mark for part in parts for cell in part.grid.item.cells for mark in cell.marks}
+    marks.update(mark for span in caption for mark in span.marks)
+    printed = [span for part in parts for span in (*part.grid.item.footnotes, *(text.item for text in part.notes))]
+    notes = [note for span in printed for note in split_notes(span, marks)]
+    if missing := marks.difference(mark for note in notes for mark in note.marks):
+        notes += _notes_further_on(parts[-1], missing, sheets)
+    return tuple({(note.text, note.marks): note for note in notes}.values())
+
+
+def _notes_further_on(last: Surroundings, marks: set[str], sheets: dict[int, Sheet]) -> list[Span]:
+    """Notes may follow a later table on the page, or spill on to the next."""
+    page = last.grid.item.page
+    texts = [text for text in sheets[page].texts if last.grid.is_above(text) and text not in last.notes]
+    if following := sheets.get(page + 1):
+        texts += [text for text in following.texts if all(text.is_above(grid) for grid in following.grids)]
+    found: dict[str, Span] = {}
+    for text in texts:
+        if is_prose(text.item.text) and is_note(text.item, marks, is_close=False):
+            for note in split_notes(text.item, marks):
+                for mark in marks.intersection(note.marks):
+                    found.setdefault(mark, note)
+    return [found[mark] for mark in sorted(found)]

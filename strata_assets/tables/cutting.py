@@ -1,0 +1,112 @@
+"""Cuts a document into whole tables, each with the text that gives it meaning."""
+
+from dataclasses import dataclass
+
+from strata_assets.documents.records import Document
+from strata_assets.tables.captions import inherit, is_same_caption, table_context
+from strata_assets.tables.furniture import Furniture, find_furniture
+from strata_assets.tables.joining import Joined
+from strata_assets.tables.outline import front_matter, sections
+from strata_assets.tables.records import Context, DocumentTables, RawTable
+from strata_assets.tables.sheets import Sheet, sheet_of
+from strata_assets.tables.surroundings import Surroundings, caption_among, surround
+from strata_assets.tables.wording import CONTINUED, TABLE_LABEL, has_words
+
+
+@dataclass
+class _Table:
+    table_id: str
+    joined: Joined
+    parts: list[Surroundings]
+
+
+def cut_tables(name: str, document: Document) -> DocumentTables:
+    sheets = [sheet_of(page) for page in document.pages]
+    furniture = find_furniture(sheets)
+    front = front_matter(sheets, furniture)
+    headings = sections(sheets, furniture)
+    by_page = {sheet.page.number: sheet for sheet in sheets}
+    tables: list[RawTable] = []
+    for table in _join(name, sheets, furniture):
+        context = table_context(table.parts, front.title, headings[table.parts[0].grid], by_page, furniture)
+        if tables and table.parts[0].grid.item.page - tables[-1].pages[-1] <= 1:
+            context = inherit(context, tables[-1].context, table.parts[0])
+        tables.append(_raw_table(name, table, context))
+    return DocumentTables(document=name, front=front, tables=tables)
+
+
+def _join(name: str, sheets: list[Sheet], furniture: Furniture) -> list[_Table]:
+    tables: list[_Table] = []
+    open_tables: list[_Table] = []  # those that reach the foot of the page before
+    for before, sheet in zip([None, *sheets], sheets, strict=False):
+        if before and before.page.number + 1 != sheet.page.number:
+            before, open_tables = None, []
+        on_page: list[_Table] = []
+        for number, around in enumerate(surround(sheet, furniture), 1):
+            if table := _continued(open_tables, around, furniture):
+                open_tables.remove(table)
+                table.parts.append(around)
+            else:
+                if before and around.opens_page and not around.caption and around.preceding is None:
+                    _take_stranded_caption(around, before, furniture)
+                table = _Table(f"{name}/p{sheet.page.number}-t{number}", Joined.starting(around.grid.item), [around])
+                tables.append(table)
+            on_page.append(table)
+        open_tables = [table for table in on_page if table.parts[-1].closes_page]
+    return tables
+
+
+def _continued(open_tables: list[_Table], around: Surroundings, furniture: Furniture) -> _Table | None:
+    if not around.opens_page:
+        return None
+    for table in open_tables:
+        is_under = len(open_tables) == 1 or table.parts[-1].grid.overlaps(around.grid)
+        if is_under and _nothing_between(table.parts, around, furniture) and table.joined.extend(around.grid.item):
+            return table
+    return None
+
+
+def _nothing_between(parts: list[Surroundings], around: Surroundings, furniture: Furniture) -> bool:
+    """Only furniture, notes and the table's own caption may stand between two of its parts."""
+    if not is_same_caption(parts[0], around, furniture):
+        return False
+    if around.says_continued or around.caption:
+        return True
+    after = [text.item.text for text in parts[-1].below]
+    return not any(has_words(text) and not CONTINUED.search(text) for text in after)
+
+
+def _take_stranded_caption(around: Surroundings, before: Sheet, furniture: Furniture) -> None:
+    """A page may break between a caption and its table."""
+    last = [
+        text
+        for text in before.texts
+        if text not in furniture and text.item.turn == around.grid.item.turn
+        if all(grid.is_above(text) for grid in before.grids)
+    ]
+    if last:
+        last.sort(key=lambda text: -text.bottom)
+        caption, around.preceding = caption_among(last, last[0].bottom)
+        around.caption = [text for text in caption if text.item.bold or TABLE_LABEL.match(text.item.text)]
+
+
+def _raw_table(name: str, table: _Table, context: Context) -> RawTable:
+    grids = table.joined.grids
+    first = grids[0]
+    return RawTable(
+        table_id=table.table_id,
+        document=name,
+        pages=tuple(grid.page for grid in grids),
+        row_count=table.joined.row_count,
+        column_count=len(table.joined.columns),
+        header_rows=first.header_rows,
+        cells=table.joined.cells(),
+        context=context,
+        parser=first.parser,
+        repeated_cells=table.joined.repeated_cells,
+        quality=min(grid.quality for grid in grids),
+        doubts=tuple(dict.fromkeys(doubt for grid in grids for doubt in grid.doubts)),
+        status="extraction_failed" if first.failure else "extracted",
+        reason=first.failure,
+        html=first.html,
+    )

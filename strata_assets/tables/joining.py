@@ -1,0 +1,176 @@
+"""Fits a grid under the table that it continues, column by column."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from msgspec.structs import replace
+from rapidfuzz.distance import Indel
+
+from strata_assets.documents.records import Cell, Grid
+from strata_assets.tables.sheets import upright
+from strata_assets.tables.wording import squash
+
+type Extent = tuple[float, float]
+
+_DEEPEST_HEADER = 8  # rows
+_OCR_LIKENESS = 0.85
+_NUMBER = re.compile(r"[^\w]*\d[\d\s.,'’/:-]*\W*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_WORDY = re.compile(r"[^\W\d_]{4}")
+
+
+@dataclass(eq=False)
+class _Column:
+    extent: Extent | None = None  # of its text on the last page that had any
+    cells: int = 0
+    numbers: int = 0
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.numbers > 0.8 * self.cells
+
+
+@dataclass
+class Joined:
+    """A table that grows page by page. Cells point at columns, since a later page may add one between two."""
+
+    grids: list[Grid]
+    columns: list[_Column]
+    row_count: int = 0
+    repeated_cells: int = 0
+    _cells: list[tuple[Cell, int, _Column, _Column]] = field(default_factory=list)
+
+    @classmethod
+    def starting(cls, grid: Grid) -> Joined:
+        table = cls([], [_Column() for _ in range(grid.column_count)])
+        table._add(grid, 0, table.columns)
+        return table
+
+    def extend(self, grid: Grid) -> bool:
+        """Add the grid if it has this table's header or none, and its columns line up."""
+        first = self.grids[0]
+        if first.failure or grid.failure or not grid.cells:
+            return False
+        repeated = _repeated_rows(first, grid)
+        targets = self._targets(grid, repeated)
+        if targets is None or not (repeated or _opens_with_data(grid, targets)):
+            return False
+        for at, column in enumerate(targets):
+            if column not in self.columns:
+                self.columns.insert(self.columns.index(targets[at - 1]) + 1 if at else 0, column)
+        self._add(grid, repeated, targets)
+        return True
+
+    def cells(self) -> list[Cell]:
+        if len(self.grids) == 1:
+            return self.grids[0].cells
+        at = {column: index for index, column in enumerate(self.columns)}
+        return [
+            replace(cell, row=row, column=at[first], column_span=at[last] - at[first] + 1)
+            for cell, row, first, last in self._cells
+        ]
+
+    def _add(self, grid: Grid, skipped: int, targets: list[_Column]) -> None:
+        for cell in grid.cells:
+            if cell.row < skipped:
+                self.repeated_cells += 1
+                continue
+            first, last = targets[cell.column], targets[cell.column + cell.column_span - 1]
+            self._cells.append((cell, cell.row - skipped + self.row_count, first, last))
+            if first is last and cell.row >= grid.header_rows and any(map(str.isalnum, cell.text)):
+                first.cells += 1
+                first.numbers += bool(_NUMBER.fullmatch(cell.text))
+        for column, extent in zip(targets, _extents(grid), strict=True):
+            column.extent = extent or column.extent
+        self.grids.append(grid)
+        self.row_count += grid.row_count - skipped
+
+    def _targets(self, grid: Grid, repeated: int) -> list[_Column] | None:
+        """The column that each of the grid's goes under."""
+        same_count = grid.column_count == len(self.columns)
+        if same_count and repeated:
+            return list(self.columns)
+        extents = _extents(grid)
+        for shift in (0, self._margin_shift(extents)):
+            if targets := self._by_position(extents, shift):
+                added = sum(column not in self.columns for column in targets)
+                if not added or (not same_count and 3 * added < len(targets)):
+                    return targets
+        return list(self.columns) if same_count else None
+
+    def _margin_shift(self, extents: list[Extent | None]) -> float:
+        """Left and right pages have different margins."""
+        known, new = self.columns[0].extent, extents[0]
+        return known[0] - new[0] if known and new else 0
+
+    def _by_position(self, extents: list[Extent | None], shift: float) -> list[_Column] | None:
+        if not all(extents):
+            return None
+        targets: list[_Column] = []
+        for left, right in filter(None, extents):
+            overlaps = [
+                (min(right + shift, column.extent[1]) - max(left + shift, column.extent[0]), -at)
+                for at, column in enumerate(self.columns)
+                if column.extent
+            ]
+            overlap, at = max(overlaps, default=(0, 0))
+            targets.append(self.columns[-at] if overlap > 0 else _Column())
+        order = [self.columns.index(column) for column in targets if column in self.columns]
+        return targets if order and all(a < b for a, b in pairwise(order)) else None
+
+
+def _extents(grid: Grid) -> list[Extent | None]:
+    """Where each column's text stands, or failing any text its edges."""
+    boxes = defaultdict(list)
+    widths = Counter(cell.row for cell in grid.cells)
+    for cell in grid.cells:
+        if cell.box and cell.column_span == 1 and (widths[cell.row] > 1 or grid.row_count == 1):
+            boxes[cell.column].append(upright(cell.box, grid.turn))
+    return [
+        (min(box[0] for box in boxes[at]), max(box[2] for box in boxes[at])) if at in boxes else None
+        for at in range(grid.column_count)
+    ]
+
+
+def _repeated_rows(first: Grid, grid: Grid) -> int:
+    """How many of the grid's rows reprint the table's header, or its lower rows."""
+    tops = [_by_column(grid, 0, rows) for rows in range(1, min(grid.row_count, _DEEPEST_HEADER) + 1)]
+    is_scan = any(cell.confidence is not None for cell in (first.cells[:1] + grid.cells[:1]))
+    for start in range(max(first.header_rows, 1)):
+        header = _by_column(first, start, max(first.header_rows, 1))
+        for rows, top in enumerate(tops, 1):
+            if header and _same_header(header, top, is_scan) and (not start or rows >= grid.header_rows):
+                return rows
+    return 0
+
+
+def _by_column(grid: Grid, start: int, stop: int) -> list[str]:
+    cells = [cell for cell in grid.cells[: stop * grid.column_count] if start <= cell.row < stop]
+    return [squash(cell.text) for cell in sorted(cells, key=lambda cell: (cell.column, cell.row))]
+
+
+def _same_header(one: list[str], other: list[str], is_scan: bool) -> bool:
+    """Another year in the header makes another table, so digits must agree even on a scan."""
+    a, b = "".join(one), "".join(other)
+    if a == b or not is_scan:
+        return a == b
+    return re.findall(r"\d", a) == re.findall(r"\d", b) and Indel.normalized_similarity(a, b) >= _OCR_LIKENESS
+
+
+def _opens_with_data(grid: Grid, targets: list[_Column]) -> bool:
+    """Words over the table's numbers are another table's header, and so is a row of years."""
+    rows: defaultdict[int, list[Cell]] = defaultdict(list)
+    for cell in grid.cells[: _DEEPEST_HEADER * grid.column_count]:
+        rows[cell.row].append(cell)
+    opening = next((row for row in rows.values() if len(row) > 1), None)
+    if opening is None:
+        return True
+    in_numeric = [cell.text for cell in opening if targets[cell.column].is_numeric]
+    if 2 * sum(bool(_WORDY.search(text)) for text in in_numeric) > len(in_numeric):
+        return False
+    if opening[0].row >= grid.header_rows:
+        return True
+    numbers = [text for text in in_numeric if _NUMBER.fullmatch(text) and not _YEAR.match(text)]
+    return 2 * len(numbers) > len(in_numeric) and not all(cell.bold for cell in opening)

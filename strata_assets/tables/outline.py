@@ -1,0 +1,100 @@
+"""The document's title, and the headings in force at each grid."""
+
+from collections import Counter
+
+from strata_assets.documents.records import Block, Grid, Span
+from strata_assets.tables.furniture import Furniture
+from strata_assets.tables.records import FrontMatter
+from strata_assets.tables.sheets import Placed, Sheet, Text, span_of
+from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, TABLE_LABEL, has_words, is_prose, is_unit_line
+
+_LARGER = 1.12  # times the body's size
+_LONGEST_HEADING = 16  # words
+_COVER_BLOCKS = 40
+_COVER_PAGES = 3
+_PROSE_SAMPLE = 12_000  # characters
+
+type Rank = tuple[bool, int, bool, bool]
+
+
+def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
+    printed = [sheet for sheet in sheets if sheet.items]
+    cover = [text for sheet in printed[:_COVER_PAGES] for text in sheet.texts if text not in furniture.page_numbers]
+    return FrontMatter(
+        title=_title([text for text in cover if text.item.page == cover[0].item.page]),
+        cover=tuple(span_of(text.item) for text in cover[:_COVER_BLOCKS]),
+        running_heads=tuple(span_of(text.item) for text in furniture.firsts),
+        prose=_prose(sheets),
+    )
+
+
+def sections(sheets: list[Sheet], furniture: Furniture) -> dict[Placed[Grid], list[Text]]:
+    """Outermost heading first. A heading lasts until one that is as prominent."""
+    body = _body_size(sheets)
+    stack: list[tuple[Rank, Text]] = []
+    found: dict[Placed[Grid], list[Text]] = {}
+    for sheet in sheets:
+        grids = iter(sheet.grids)
+        texts = iter(sheet.texts)
+        for placed in sheet.items:
+            if isinstance(placed.item, Grid):
+                found[next(grids)] = [text for _, text in stack]
+            elif (text := next(texts)) not in furniture and (rank := _rank(text.item, body)):
+                stack = [(outer, heading) for outer, heading in stack if _outranks(outer, rank)]
+                stack.append((rank, text))
+    return found
+
+
+def _outranks(outer: Rank, inner: Rank) -> bool:
+    """An appendix ends every heading before it but the title, which is larger."""
+    return outer[1:] > inner[1:] if inner[0] else outer[0] or outer > inner
+
+
+def _rank(block: Block, body: float) -> Rank | None:
+    text = block.text
+    if len(text.split()) > _LONGEST_HEADING or not has_words(text) or is_prose(text) or is_unit_line(text):
+        return None
+    if TABLE_LABEL.match(text) or FIGURE_LABEL.match(text) or block.size < body / _LARGER:
+        return None
+    if block.bold or block.size >= body * _LARGER or (text.isupper() and len(text) > 5):
+        return bool(DIVISION_LABEL.match(text)), round(block.size), block.bold, text.isupper()
+    return None
+
+
+def _body_size(sheets: list[Sheet]) -> float:
+    sizes: Counter[float] = Counter()
+    for sheet in sheets:
+        for text in sheet.texts:
+            sizes[round(text.item.size, 1)] += len(text.item.text)
+    return sizes.most_common(1)[0][0] if sizes else 0
+
+
+def _title(first_page: list[Text]) -> Span | None:
+    """The largest words on the first page, with the lines of that size that follow them."""
+    worded = [text for text in first_page if has_words(text.item.text) and not is_prose(text.item.text)]
+    if not worded:
+        return None
+    largest = max(text.item.size for text in worded)
+    lines = [min((text for text in worded if text.item.size >= 0.95 * largest), key=lambda text: text.top)]
+    for text in sorted(first_page, key=lambda text: text.top):
+        last = lines[-1]
+        follows = last.is_above(text) and text.overlaps(last) and text.top - last.bottom < 1.5 * largest
+        alike = abs(text.item.size - largest) <= 0.05 * largest and text.item.bold == last.item.bold
+        if follows and alike and text.item.box and len(lines) < 4 and not is_prose(text.item.text):
+            lines.append(text)
+    boxes = [text.item.box for text in lines if text.item.box]
+    title = span_of(lines[0].item, " ".join(text.item.text for text in lines))
+    if len(boxes) > 1:
+        x0, top, x1, bottom = zip(*boxes, strict=True)
+        title.box, title.char_start, title.char_end = (min(x0), min(top), max(x1), max(bottom)), None, None
+    return title
+
+
+def _prose(sheets: list[Sheet]) -> str:
+    sample: list[str] = []
+    size = 0
+    for text in (text.item.text for sheet in sheets for text in sheet.texts):
+        if size < _PROSE_SAMPLE and is_prose(text):
+            sample.append(" ".join(text.split()))
+            size += len(text)
+    return "\n".join(sample)[:_PROSE_SAMPLE]
