@@ -14,7 +14,11 @@ def built_by() -> str:
     return code_version(Path(__file__).parent, Path(ontology.__file__).with_name("sql.py"))
 
 
+def switch_folder(kb: KnowledgeBase) -> Path:
+    """It exists only during a publication, or after one that was cut short."""
+    return kb.dbt_project / ".switch"
+
+
 def is_published(kb: KnowledgeBase, version: Version) -> bool:
-    """A link in the warehouse's place is what a publication that was cut short leaves."""
-    is_whole = not kb.warehouse.is_symlink() and (kb.dbt_project / "dbt_project.yml").is_file()
+    is_whole = (kb.dbt_project / "dbt_project.yml").is_file() and not switch_folder(kb).exists()
     return is_whole and published_stamp(kb) == (version.number, version.digest, built_by())

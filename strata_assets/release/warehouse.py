@@ -6,7 +6,7 @@ from strata_assets.ontology.records import Ontology
 from strata_assets.ontology.sql import staging_select, stagings, type_select
 from strata_assets.ontology.versions.archive import load_relation
 from strata_assets.ontology.versions.records import Version
-from strata_assets.ontology.versions.views import Database, quoted, registered, typed_name
+from strata_assets.ontology.versions.views import Database, literal, quoted, registered, typed_name
 from strata_assets.release.audit import audit
 from strata_assets.release.catalog import version_tables
 from strata_assets.release.stamp import built_by
@@ -41,8 +41,4 @@ def _create_views(db: Database, ontology: Ontology) -> None:
     for view in ontology.types:
         name = f"ontology.{quoted(view.name)}"
         db.execute(f"CREATE VIEW {name} AS {type_select(view, lambda backing: f'staging.stg_{backing.name}')}")
-        db.execute(f"COMMENT ON VIEW {name} IS {_literal(f'{view.description} {view.grain}')}")
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''").replace("\0", " ") + "'"
+        db.execute(f"COMMENT ON VIEW {name} IS {literal(f'{view.description} {view.grain}')}")

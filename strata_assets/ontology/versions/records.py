@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from strata_assets.ontology.records import ObjectType, Ontology
+from strata_assets.ontology.records import Ontology
 from strata_assets.profiles.stored import Holding
 
 type Cause = Literal["removal", "rereading", "revision", "reprint", "conflict", "match", "decision", "unexplained"]
@@ -73,13 +73,28 @@ class Transition(msgspec.Struct, kw_only=True):
     values_checked: int = 0
 
 
+class OldColumn(msgspec.Struct, frozen=True, array_like=True):
+    name: str
+    data_type: str
+    now: str | None  # the successor's column that holds its values
+
+
 class Edition(msgspec.Struct, kw_only=True):
     """The shape that a type had before a breaking change. dbt keeps it as an old model version."""
 
+    name: str
     number: int
-    shape: ObjectType
+    columns: tuple[OldColumn, ...]
     successor: str | None  # the type that holds its rows now
-    columns: dict[str, str]  # each of its columns that lives on -> the successor's
+    families: tuple[str, ...] = ()  # which of the successor's rows are its own, when it became part of another type
+
+
+class Slice(msgspec.Struct, frozen=True, array_like=True):
+    """Values of a measure that can be compared: one period length, unit and basis."""
+
+    period_length: str | None
+    unit: str | None
+    basis: str | None
 
 
 class Contents(msgspec.Struct, kw_only=True):
@@ -90,6 +105,7 @@ class Contents(msgspec.Struct, kw_only=True):
     rows: int
     filled: dict[str, int]  # for each measure, the rows that have a number or a qualifier
     sums: dict[str, str | None]  # for each measure
+    slices: dict[str, tuple[Slice, ...]]  # for each measure
     floors: dict[str, float] = {}  # the share of rows that each measure is expected to fill
 
 

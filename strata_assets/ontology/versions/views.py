@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import compress, repeat
 
 import duckdb
 import pyarrow as pa
 
 from strata_assets.ontology.records import Backing, ObjectType, Property
 from strata_assets.ontology.sql import staging_select, type_select
-from strata_assets.ontology.versions.records import Contents
+from strata_assets.ontology.versions.records import Contents, Slice
 from strata_resources.files import digest
 
 type Database = duckdb.DuckDBPyConnection
@@ -21,6 +22,10 @@ def scratch_database() -> Database:
 
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''").replace("\0", " ") + "'"
 
 
 def typed_name(backing: Backing) -> str:
@@ -67,6 +72,14 @@ def inputs_of(view: ObjectType, files: Mapping[str, str]) -> str:
     return digest(view, [files.get(typed_name(backing)) for backing in view.backings])[:32]
 
 
+def slicing_columns(view: ObjectType, measure: str) -> tuple[str | None, str | None, str | None]:
+    """The view's columns for the fields of a Slice, where it has them."""
+    names = {one.name for one in view.properties}
+    units = {one.of: one.name for one in view.properties if one.role == "unit"}
+    length, basis = (name if name in names else None for name in ("period_length", "basis"))
+    return length, units.get(measure, units.get(None)), basis
+
+
 def contents_of(db: Database, view: ObjectType, rows: pa.Table, inputs: str) -> Contents:
     names = [one.name for one in measures(view)]
     filled = _list(f"count_if({any_filled(printing_columns(view, name))})" for name in names)
@@ -79,7 +92,19 @@ def contents_of(db: Database, view: ObjectType, rows: pa.Table, inputs: str) -> 
         rows=rows.num_rows,
         filled={name: count or 0 for name, count in zip(names, counts, strict=True)},
         sums={name: total and total.rstrip("0").rstrip(".") for name, total in zip(names, totals, strict=True)},
+        slices=_slices(view, rows),
     )
+
+
+def _slices(view: ObjectType, rows: pa.Table) -> dict[str, tuple[Slice, ...]]:
+    by_measure = {one.name: slicing_columns(view, one.name) for one in measures(view)}
+    values = {name: rows[name].to_pylist() for columns in by_measure.values() for name in columns if name}
+    slices = {}
+    for measure, columns in by_measure.items():
+        keys = zip(*(values[name] if name else repeat(None) for name in columns), strict=False)
+        found = set(compress(keys, rows[measure].is_valid().to_pylist()))
+        slices[measure] = tuple(Slice(*key) for key in sorted(found, key=repr))
+    return slices
 
 
 def _list(items: Iterable[str]) -> str:

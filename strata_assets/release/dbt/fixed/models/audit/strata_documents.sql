@@ -1,0 +1,2 @@
+-- One row per document.
+select * from {{ ref('stg_strata_documents') }}

@@ -1,0 +1,2 @@
+-- One row per printed table.
+select * from {{ ref('stg_strata_tables') }}

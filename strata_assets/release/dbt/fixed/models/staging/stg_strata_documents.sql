@@ -1,0 +1,2 @@
+-- One row per document.
+select * from {{ source('catalog', 'documents') }}

@@ -1,0 +1,2 @@
+-- One row per printed table.
+select * from {{ source('catalog', 'tables') }}
