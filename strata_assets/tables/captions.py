@@ -79,7 +79,7 @@ def inherit(context: Context, before: Context, around: Surroundings) -> Context:
 
 
 def _pattern(caption: tuple[Span, ...]) -> list[str]:
-    """The first word of each line, and whether it has digits: "Effective 1 July 2023" is like "Effective 2 May 2024"."""
+    """The first word of each line, and whether it has digits: "From 1 July 2023" is like "From 2 May 2024"."""
     return [
         re.sub(r"\d+", "0", squash(span.text.split()[0])) + str(any(map(str.isdigit, span.text))) for span in caption
     ]

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from strata_assets.documents.records import Block, Grid, Span
 from strata_assets.tables.furniture import Furniture
 from strata_assets.tables.records import FrontMatter
@@ -22,7 +24,7 @@ def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
     cover = [text for sheet in printed[:_COVER_PAGES] for text in sheet.texts if text not in furniture.page_numbers]
     return FrontMatter(
         title=_title([text for text in cover if text.item.page == cover[0].item.page]),
-        cover=tuple(span_of(text.item) for text in cover[:_COVER_BLOCKS]),
+        cover=tuple(replace(span_of(text.item), text=text.item.text) for text in cover[:_COVER_BLOCKS]),
         running_heads=tuple(span_of(text.item) for text in furniture.firsts),
         prose=_prose(sheets),
     )

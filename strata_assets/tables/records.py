@@ -41,7 +41,7 @@ class FrontMatter(msgspec.Struct, kw_only=True, omit_defaults=True):
     """What a document says about itself."""
 
     title: Span | None = None
-    cover: tuple[Span, ...] = ()  # the opening text, in reading order
+    cover: tuple[Span, ...] = ()  # the opening text, in reading order, with its line breaks
     running_heads: tuple[Span, ...] = ()  # heads and feet that recur, each once
     prose: str = ""  # a sample of running text, as evidence of language and notation
 

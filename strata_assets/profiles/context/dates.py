@@ -1,6 +1,7 @@
 """Dates in digits, and the order of their day and month."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -10,6 +11,9 @@ from strata_assets.profiles.context.tokens import YEARS
 from strata_assets.profiles.context.words import NUMERIC_DATE
 
 _LAST_SHORT_YEAR = 68  # POSIX reads 68 as 2068 and 69 as 1969
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_DAY_MONTH = re.compile(rf"\b\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}")
+_MONTH_DAY = re.compile(rf"\b{_MONTH} \d\d?(?:st|nd|rd|th)?, \d{{4}}")
 
 
 def full_year(year: int) -> int:
@@ -51,6 +55,13 @@ def proven_order(texts: Iterable[str]) -> bool | None:
             if len(match[1]) <= 2 and (date := numeric_date(match[0], None)) and date.day > 12:
                 votes[date.day == int(match[1])] += 1
     return votes[True] > votes[False] if max(votes) > 3 * min(votes) else None
+
+
+def written_order(texts: Iterable[str]) -> bool | None:
+    """Whether an English document writes "3 March 2024" or "March 3, 2024"; its digits follow suit."""
+    text = "\n".join(texts)
+    day_first, month_first = len(_DAY_MONTH.findall(text)), len(_MONTH_DAY.findall(text))
+    return day_first > month_first if max(day_first, month_first) > 3 * min(day_first, month_first) else None
 
 
 @cache

@@ -115,6 +115,12 @@ class PeriodReader:
         read = {text: self._date(text.strip(), habits) for text in distinct}
         return [read[text] for text in cells]
 
+    def days_in(self, text: str) -> list[dt.date]:
+        """The single days that a text names, print dates included."""
+        named = (mention.parts for mention in mentions_in(text, self._issue.locale, self._habits))
+        periods = (self.resolve(parts) for parts in named if parts.day)
+        return [period.start for period in periods if period and period.start and period.length == "day"]
+
     def _date(self, text: str, habits: Habits) -> dt.date | None:
         if NUMERIC_DATE.fullmatch(text):
             return numeric_date(text, habits.day_first)

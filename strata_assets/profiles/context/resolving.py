@@ -2,6 +2,7 @@
 
 import calendar
 import datetime as dt
+import re
 
 from msgspec.structs import replace
 
@@ -48,6 +49,14 @@ def between(start: dt.date, end: dt.date) -> Period:
     in_days = _length(days, "day") if days % 7 else _length(days // 7, "week")
     length = _length(months, "month") if months else in_days
     return Period(label=label, year=end.year, length=length, start=start, end=end)
+
+
+def last_day(period: Period) -> dt.date | None:
+    """Good enough to put issues in order: a period without dates is taken to follow the calendar."""
+    if period.end or period.start or period.year is None:
+        return period.end or period.start
+    part = re.search(r"-([QH])(\d)$", period.label)
+    return _month_end(period.year, int(part[2]) * (3 if part[1] == "Q" else 6) if part else 12)
 
 
 def add_months(date: dt.date, months: int) -> dt.date:
@@ -104,7 +113,8 @@ def _part_of_year(parts: Parts, year: int, issue: Issue) -> Period:
     if parts.duration and not suffix and (length := _length(*parts.duration)) != "year":
         return Period(label=f"{length} ended in {year}", year=year, length=length)
     year_end = issue.fiscal_year_end
-    if not parts.fiscal and (not suffix or year_end in (None, (12, 31))):
+    counts_fiscal = year_end not in (None, (12, 31)) or bool(issue.period_parts and issue.period_parts.fiscal)
+    if not parts.fiscal and not (suffix and counts_fiscal):
         first = dt.date(year, 1, 1)
     elif year_end:
         first = _fiscal_year_end(year - 1, year_end) + DAY

@@ -1,0 +1,143 @@
+"""Reads what a document says about itself: its subject, period, date and language."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from babel import Locale, UnknownLocaleError
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.dates import proven_order, written_order
+from strata_assets.profiles.context.language import detect_locale
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.records import Issue, Parts, Period
+from strata_assets.profiles.context.resolving import last_day
+from strata_assets.profiles.context.subjects import masthead, printed_subject
+from strata_assets.profiles.context.words import tidy
+from strata_assets.tables.records import DocumentTables, FrontMatter
+from strata_assets.tables.wording import DIVISION_LABEL, TABLE_LABEL, has_words, is_prose, squash
+from strata_resources.errors import StrataError
+
+_SAMPLED_CELLS = 300  # of each table
+_DATELINE = 70  # characters into the first paragraph
+_NUMBERING = re.compile(r"(?:\b(?:no|nr|n[º°])\.?|[#–—-])\s*\d+\s*$|\s\d+$", re.IGNORECASE)
+
+
+def read_issue(
+    document: DocumentTables,
+    subject: str | None = None,
+    period: str | None = None,
+    locale: str | None = None,
+    fiscal_year_end: tuple[int, int] | None = None,
+) -> Issue:
+    """The other arguments are a user's corrections, which win over what is printed."""
+    front = document.front
+    opening = [span.text for span in (*front.cover, *front.running_heads)]
+    cells = [cell.text for table in document.tables for cell in table.cells[:_SAMPLED_CELLS]]
+    issue = Issue(subject="", subject_from="file", fiscal_year_end=fiscal_year_end)
+    issue.locale = _known_locale(locale) if locale else detect_locale(" ".join([*opening, front.prose, *cells]))
+    issue.day_first = proven_order([*opening, front.prose, *cells])
+    if issue.day_first is None and issue.locale == "en" and not locale:
+        issue.day_first = written_order([*opening, front.prose, *cells])
+    reader = PeriodReader(issue)
+    issue.title = _title(front, reader)
+    _name_subject(issue, document, subject)
+    issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(front, reader)
+    issue.period = reader.resolve(issue.period_parts)
+    issue.date = _printed_date(front, reader) or _latest_day(document, issue.period, reader)
+    return issue
+
+
+def same_issue(a: Issue, b: Issue) -> bool:
+    """Whether one file is a corrected copy of the other. In doubt it is not, since that loses nothing."""
+    if "file" in (a.subject_from, b.subject_from) or a.date is None:
+        return False
+    one, other = ((squash(x.subject), squash(x.title), x.period, x.date) for x in (a, b))
+    return one == other
+
+
+def _known_locale(name: str) -> str:
+    try:
+        return str(Locale.parse(name.strip().replace("-", "_")))
+    except (ValueError, UnknownLocaleError) as error:
+        raise StrataError(f"The locale {name!r} is unknown. Write one such as de, pt_BR or en_AU.") from error
+
+
+def _stated(period: str, reader: PeriodReader) -> Parts:
+    found = reader.find(period)
+    if found.parts is None or found.parts.year is None or not found.is_whole:
+        raise StrataError(f"The period {period!r} was not understood. Write one such as 2024, 2024-03 or Q1 FY2024.")
+    return found.parts
+
+
+def _title(front: FrontMatter, reader: PeriodReader) -> str:
+    """The first line that says more than a period and a number."""
+    for span in [*([front.title] if front.title else []), *masthead(front)]:
+        text = " ".join(span.text.split())
+        if label := TABLE_LABEL.match(text) or DIVISION_LABEL.match(text):
+            text = re.sub(r"^\S*", "", text[label.end() :])
+        text = tidy(_NUMBERING.sub("", reader.find(text).rest))
+        if has_words(text):
+            return text if find_basis(text)[0] else find_basis(text)[1]
+    return ""
+
+
+def _name_subject(issue: Issue, document: DocumentTables, corrected: str | None) -> None:
+    title = document.front.title
+    if corrected:
+        issue.subject, issue.subject_from = corrected, "correction"
+    elif printed := printed_subject(document):
+        issue.subject, issue.subject_source = printed
+        issue.subject_from = "printed"
+    elif issue.title and title and not DIVISION_LABEL.match(title.text):  # an excerpt's first heading names nobody
+        issue.subject, issue.subject_from, issue.subject_source = issue.title, "title", title
+    else:
+        issue.subject = PurePosixPath(document.document).stem.removesuffix("_content_list")
+
+
+def _front_lines(front: FrontMatter) -> list[Span]:
+    heads = [span for span in front.running_heads if not is_prose(span.text)]
+    return [*([front.title] if front.title else []), *masthead(front), *heads]
+
+
+def _covered(front: FrontMatter, reader: PeriodReader) -> tuple[Parts | None, Span | None]:
+    """The period in the title, else in the lines around it. A bare day is only the last resort."""
+    stated = [(parts, span) for span in _front_lines(front) if (parts := reader.find(span.text).parts) and parts.year]
+    if not stated:
+        return None, None
+    return max(stated, key=lambda pair: _says_coverage(*pair, front, reader))
+
+
+def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> tuple[bool, ...]:
+    is_bare_day = bool(parts.day and not parts.since and not parts.duration and not parts.opens)
+    is_more_than_year = parts.divides_year or bool(parts.since) or parts.fiscal
+    in_title = span is front.title and not is_bare_day
+    stands_alone = reader.find(span.text).is_whole
+    return bool(parts.duration), in_title, not is_bare_day and (is_more_than_year or stands_alone), is_more_than_year
+
+
+def _printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
+    lines = [span.text for span in _front_lines(front)]
+    first_page = [span.text for span in front.cover if span.page == front.cover[0].page]
+    lines += [text for text in first_page if not is_prose(text)]
+    for text in lines:
+        if days := reader.days_in(text):
+            return days[0]
+    datelines = (text[:_DATELINE] for text in first_page if re.match(r"\s*[A-Z]{3}[^a-z]*[,(–—-]", text))
+    return next((day for text in datelines for day in reader.days_in(text)), None)
+
+
+def _latest_day(document: DocumentTables, period: Period | None, reader: PeriodReader) -> dt.date | None:
+    periods = [period] if period else _table_periods(document, reader)
+    return max(filter(None, map(last_day, periods)), default=None)
+
+
+def _table_periods(document: DocumentTables, reader: PeriodReader) -> Iterator[Period]:
+    for table in document.tables:
+        labels = [cell.text for cell in table.cells if cell.row < table.header_rows or cell.column == 0]
+        found = reader.find_all(labels[:_SAMPLED_CELLS] + labels[-_SAMPLED_CELLS:])
+        for parts in (None, *(one.parts for one in found if one.is_whole)):
+            if period := reader.place(parts, table.context)[0]:
+                yield period

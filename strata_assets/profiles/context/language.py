@@ -1,0 +1,44 @@
+"""The language that a document is written in."""
+
+import re
+from functools import cache
+from typing import Any
+
+from babel import Locale, localedata
+
+from strata_assets.profiles.context.lexicon import month_names
+
+_ENGLISH = frozenset("the of and by with from this that are were which year".split())  # noqa: SIM905
+_ENGLISH_SHARE = 0.05  # of all words; running English has three times that
+_FEWEST_WORDS = 4
+_SURE = 0.9
+_SAMPLE = 4000  # characters
+_RIVALS = 8
+
+
+def detect_locale(text: str) -> str | None:
+    """A Babel identifier, or None when there is too little to go by."""
+    words = re.findall(r"[^\W\d_]{2,}", text[:_SAMPLE].casefold())
+    if len(words) < _FEWEST_WORDS:
+        return None
+    if sum(word in _ENGLISH for word in words) >= _ENGLISH_SHARE * len(words):
+        return "en"
+    ranked = [(name, odds) for name, odds in _identifier().rank(" ".join(words))[:_RIVALS] if localedata.exists(name)]
+    # A bare table has few words to tell neighbouring languages apart, but its months do.
+    months = {name: _months_printed(name, set(words)) for name, _ in ranked}
+    best, odds = max(ranked, key=lambda pair: months[pair[0]], default=(None, 0))
+    if best and ranked[0][1] >= _SURE and months[best] < months[ranked[0][0]] + 2:
+        return str(ranked[0][0])
+    return str(best) if best and (odds >= _SURE or months[best]) else None
+
+
+def _months_printed(name: str, words: set[str]) -> int:
+    return len({month for spelled, month in month_names(Locale.parse(name)) if spelled.casefold().rstrip(".") in words})
+
+
+@cache
+def _identifier() -> Any:
+    """Half a second to load, which English documents never pay."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,95 @@
+"""Finds the names of organisations in a line, and spells each in one way."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from strata_assets.profiles.context.words import fold
+
+_PIECE = re.compile(r"A/S|(?:[^\W\d_]\.){2,}|\w+(?:[&'’.-]\w+)*|\S|\n")
+_UNSPACED_COMPANY = re.compile(
+    r"(?:株式会社|주식회사)\s?(\w{2,20})|(\w{2,20}?)\s?(?:株式会社|주식회사|(?:股份)?有限公司)"
+)
+_LONGEST_NAME = 12  # words
+_ACRONYM = 3  # letters
+
+
+class Vocabulary(NamedTuple):
+    legal_forms: frozenset[str]
+    bodies: frozenset[str]
+    body_endings: frozenset[str]
+    unions: frozenset[str]
+    links: frozenset[str]
+    document_words: frozenset[str]
+    common: frozenset[str]
+
+
+class Name(NamedTuple):
+    text: str
+    is_marked: bool  # a legal form or a word such as "Agency" says that it is an organisation
+    is_union: bool = False
+
+
+@cache
+def _vocabulary() -> Vocabulary:
+    lists = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
+    forms = frozenset(lists.pop("legal_forms").split())
+    return Vocabulary(forms, **{name: frozenset(map(fold, words.split())) for name, words in lists.items()})
+
+
+def names_in(text: str) -> list[Name]:
+    """Each run of capitalised words. A line break ends a run, unless a linking word bridges it."""
+    if match := _UNSPACED_COMPANY.search(text):
+        return [Name(match[1] or match[2], True)]
+    known = _vocabulary()
+    pieces = _PIECE.findall(text)
+    names: list[Name | None] = []
+    run: list[str] = []
+    for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
+        if piece == "\n" and known.links.intersection((fold(before or "."), fold(after or "."))):
+            continue
+        if run and piece.replace(".", "") in known.legal_forms and not (len(piece) == 2 and before == ","):
+            names.append(_name(run, has_legal_form=True))
+            run = []
+        elif _is_name_word(piece) or (run and fold(piece) in known.links):
+            run.append(piece)
+        elif not (piece == "," and after.replace(".", "") in known.legal_forms):
+            names.append(_name(run))
+            run = []
+    return [name for name in (*names, _name(run)) if name]
+
+
+def _is_name_word(piece: str) -> bool:
+    known = _vocabulary()
+    is_capitalised = any(map(str.isupper, piece[:2])) and sum(map(str.isdigit, piece)) <= 1
+    return is_capitalised and fold(piece) not in known.document_words and piece not in known.legal_forms
+
+
+def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
+    known = _vocabulary()
+    kept = [at for at, word in enumerate(run) if fold(word) not in known.links]
+    words = run[kept[0] : kept[-1] + 1] if kept else []
+    keys = {fold(word) for word in words}
+    bodies = {key for key in keys if key in known.bodies or key.endswith(tuple(known.body_endings))}
+    distinctive = keys - bodies - known.links - known.common - known.unions
+    if len(words) > _LONGEST_NAME or not any(len(key) > 1 for key in distinctive):
+        return None
+    is_union = bool(keys & known.unions) and not bodies
+    return Name(" ".join(words), has_legal_form or bool(bodies) or is_union, is_union)
+
+
+def spelled(name: str) -> str:
+    """The same for a name in capitals on a cover and in mixed case in a running head."""
+    words = name.replace(".", "").split() if re.search(r"\b\w\.\w\.", name) else name.split()
+    if len(words) == 1:
+        return words[0]
+    return " ".join(_spelled_word(word, at) for at, word in enumerate(words))
+
+
+def _spelled_word(word: str, at: int) -> str:
+    if at and fold(word) in _vocabulary().links:
+        return word.lower()
+    is_acronym = len(word) < _ACRONYM or not re.search(r"[AEIOUY]|[^\x00-\x7f]", word)
+    return word.capitalize() if word.isupper() and not is_acronym else word

@@ -1,0 +1,120 @@
+"""Who or what a document is about.
+
+A subject must be the same in every issue of a series, so it is read only from places that a series keeps fixed: its
+title, masthead and running heads, and set phrases. A name that the prose merely mentions never counts.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles.context.names import Name, names_in, spelled
+from strata_assets.tables.records import DocumentTables, FrontMatter
+from strata_assets.tables.wording import NOTE_LABEL, is_prose
+
+type Candidates = Iterator[tuple[str, Span]]
+
+_REGISTRANT = re.compile(r"\(\s*exact\s+name\s+of\s+(?:the\s+)?(?:registrant|issuer)", re.IGNORECASE)
+_TICKER = re.compile(
+    r"\((?:NYSE|NASDAQ|Nasdaq|LSE|TSXV?|ASX|SIX|Euronext|XETRA|OTC\w*|NSE|BSE|B3|HKEX|JSE)[^():]{0,24}:"
+)
+_LABELLED = re.compile(
+    r"^(?:company|employer|issuer|entity|utility|(?:water )?system)(?: name)?\s*:\s*(.+)", re.I | re.M
+)
+_HEADLINE = re.compile(
+    r"\s(?:announces|reports|delivers|posts|(?:enterprise|collective|certified|workplace)\s+agreement)\b", re.IGNORECASE
+)
+_PARTY = re.compile(
+    r"\bagreement\b[^.]{0,60}?\b(?:between|made\s+by|known\s+as|called|cited\s+as)\s+(?:the\s+)?", re.IGNORECASE
+)
+
+
+def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
+    front = document.front
+    for rule in (_registrant, _listed_company, _labelled, _in_title, _in_masthead, _headline, _in_running_heads):
+        for name, span in rule(front):
+            return spelled(name), span
+    for name, span in _over_statements(document):
+        return spelled(name), span
+    return next(((spelled(name), None) for name in _parties(front)), None)
+
+
+def masthead(front: FrontMatter) -> list[Span]:
+    """The first page's lines, down to its first paragraph."""
+    lines: list[Span] = []
+    for span in front.cover:
+        if span.page != front.cover[0].page or (is_prose(span.text) and span.text.count("\n") < len(span.text) / 60):
+            break
+        lines.append(span)
+    return lines
+
+
+def _registrant(front: FrontMatter) -> Candidates:
+    for before, span in pairwise(front.cover):
+        if match := _REGISTRANT.search(span.text):
+            lines = (span.text[: match.start()].strip() or before.text).splitlines()
+            yield from ((name.text, span if match.start() else before) for name in names_in(lines[-1])[:1])
+
+
+def _listed_company(front: FrontMatter) -> Candidates:
+    for span in front.cover:
+        if span.page == front.cover[0].page and (match := _TICKER.search(span.text)):
+            lead = " ".join(span.text[: match.start()].split())
+            yield from ((name.text, span) for name in names_in(re.sub(r"\([^)]*\)\s*$", "", lead))[-1:])
+
+
+def _labelled(front: FrontMatter) -> Candidates:
+    for span in masthead(front):
+        if match := _LABELLED.search(span.text):
+            yield from ((name.text, span) for name in names_in(match[1])[:1])
+
+
+def _in_title(front: FrontMatter) -> Candidates:
+    if title := front.title:
+        yield from ((name.text, title) for name in _organisations(title.text) if not name.is_union)
+
+
+def _in_masthead(front: FrontMatter) -> Candidates:
+    spans = [span for span in masthead(front) if not NOTE_LABEL.match(span.text)]
+    names = [name for name in names_in("\n".join(span.text for span in spans)) if name.is_marked]
+    for name in sorted(names, key=lambda name: name.is_union):
+        yield name.text, next(span for span in spans if name.text.split()[0] in span.text)
+
+
+def _headline(front: FrontMatter) -> Candidates:
+    """ "Acme Announces...", "Treasury Enterprise Agreement"."""
+    for span in [*([front.title] if front.title else []), *masthead(front)]:
+        if match := _HEADLINE.search(span.text):
+            lead = " ".join(span.text[: match.start()].split())
+            yield from ((name.text, span) for name in names_in(lead)[:1] if lead.endswith(name.text))
+
+
+def _in_running_heads(front: FrontMatter) -> Candidates:
+    for span in front.running_heads:
+        if not NOTE_LABEL.match(span.text) and not is_prose(span.text) and "=" not in span.text:
+            yield from ((name.text, span) for name in _organisations(span.text))
+
+
+def _over_statements(document: DocumentTables) -> Candidates:
+    """A line that is only a name, over most tables that have one."""
+    seen = [
+        (names[0].text, span)
+        for table in document.tables
+        for span in table.context.caption[:1]
+        if (names := _organisations(span.text)) and 2 * len(names[0].text) > len(span.text)
+    ]
+    counts = Counter(name for name, _ in seen)
+    if len(counts) == 1:
+        yield seen[0]
+
+
+def _parties(front: FrontMatter) -> Iterator[str]:
+    for match in _PARTY.finditer(front.prose):
+        lead = front.prose[match.end() : match.end() + 160]
+        yield from (name.text for name in names_in(lead)[:1] if name.is_marked and lead.startswith(name.text))
+
+
+def _organisations(text: str) -> list[Name]:
+    return [name for name in names_in(text) if name.is_marked]
