@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -26,7 +27,7 @@ stands on a passing key that starts like this, and reports the real ones."""
 
 DATA_VERSION = "dagster/data_version"
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_WIDTH = 6, 12, 300
-MOST_LINKS = 25
+MOST_LINKS = 200
 REPORT_SECONDS = 10
 
 type Event = dg.AssetMaterialization | dg.AssetCheckEvaluation | dg.AssetObservation
@@ -63,9 +64,13 @@ class Scope:
     def page(self, asset: str) -> str:
         return f"/assets/{self.key(asset).to_user_string()}?view=partitions"
 
-    def links(self, asset: str, keys: Sequence[str]) -> dg.MarkdownMetadataValue:
-        """Dagster cannot map between dynamic partitions, so the exact parents are links."""
-        lines = [f"- [{escape(key)}]({self.page(asset)}&partition={quote(key, safe='')})" for key in keys[:MOST_LINKS]]
+    def links(self, asset: str, keys: Sequence[str] | Mapping[str, str]) -> dg.MarkdownMetadataValue:
+        """Dagster cannot map between dynamic partitions, so the exact parents are links. A mapping gives their texts."""
+        texts = keys.items() if isinstance(keys, Mapping) else zip(keys, keys, strict=True)
+        lines = [
+            f"- [{escape(text)}]({self.page(asset)}&partition={quote(key, safe='')})"
+            for key, text in islice(texts, MOST_LINKS)
+        ]
         rest = [f"- and {len(keys) - MOST_LINKS} more"] if len(keys) > MOST_LINKS else []
         return dg.MetadataValue.md("\n".join(lines + rest))
 
@@ -76,6 +81,12 @@ class Scope:
         )
         keys = instance.get_dynamic_partitions(self.named(asset))
         return {key: tags[key][DATA_VERSION] for key in keys if key in tags}
+
+    def latest_version(self, instance: dg.DagsterInstance, *asset: str) -> str | None:
+        """The data version that Dagster has for an unpartitioned asset."""
+        event = instance.get_latest_materialization_event(self.key(*asset))
+        tags = event and event.asset_materialization and event.asset_materialization.tags
+        return tags.get(DATA_VERSION) if tags else None
 
 
 class Batch(dg.Config):
@@ -217,5 +228,5 @@ def preview(
         return "| " + " | ".join(map(escape, shown)) + " |"
 
     rule = "|---" * min(len(header), PREVIEW_COLUMNS) + "|"
-    body = [line(row) for _, row in zip(range(most), rows, strict=False)]
+    body = [line(row) for row in islice(rows, most)]
     return dg.MetadataValue.md("\n".join([line(header), rule, *body]) if header else "")

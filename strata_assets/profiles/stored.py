@@ -81,5 +81,21 @@ def complete_holdings(kb: KnowledgeBase) -> list[Holding]:
     return [ensure_profiled(kb, entry, corrections) for entry in entries]
 
 
+def unmatched_corrections(kb: KnowledgeBase) -> list[str]:
+    """The corrections that no document used. While some document waits for its profile, none can be told."""
+    corrections = read_corrections(kb.corrections_file)
+    keys = [key for entry in read_registry(kb) if (key := holding_of(kb, entry, corrections).profile_key)]
+    if not all(is_profiled(kb, key) for key in keys):
+        return []
+    used = (msgspec.msgpack.decode(_profile_file(kb, key).read_bytes(), type=_Used).corrections_used for key in keys)
+    return corrections.unmatched(one for some in used for one in some)
+
+
+class _Used(msgspec.Struct):
+    """A stored profile, less what takes time to decode."""
+
+    corrections_used: tuple[str, ...] = ()
+
+
 def _profile_file(kb: KnowledgeBase, key: str) -> Path:
     return kb.profiles / f"{key}.msgpack"

@@ -16,4 +16,6 @@ class Operations(Section):
     timezone: str = "UTC"
     webhook: str = ""
     dbt_build: bool = False
+    broker: str = ""  # a Redis URL: with one, Celery workers read the documents
+    workers: Annotated[int, Meta(ge=1)] = 2
     keep_versions: Annotated[int, Meta(ge=2)] = 10

@@ -1,0 +1,32 @@
+"""A KB's Dagster definitions. workspace.yaml loads those of the KB that STRATA_KB names."""
+
+import os
+from pathlib import Path
+
+import dagster as dg
+
+from dagster_project.assets import stage_assets
+from dagster_project.jobs import refresh_job
+from dagster_project.sensors import inbox_sensor, nightly_schedule
+from strata_assets.assets import Scope
+from strata_assets.ontology.versions.archive import active_version
+from strata_assets.release.assets import type_specs
+from strata_resources.store import KnowledgeBase
+
+
+def definitions(kb: Path | str) -> dg.Definitions:
+    """Everything that runs this KB, to load alone or to merge with a team's own through `Definitions.merge`."""
+    opened = KnowledgeBase.create(kb)
+    scope = Scope.of(opened)
+    job = refresh_job(scope, workers=bool(opened.settings.operations.broker))
+    return dg.Definitions(
+        assets=[*stage_assets(scope).values(), *type_specs(scope, active_version(opened))],
+        jobs=[job],
+        sensors=[inbox_sensor(scope, job)],
+        schedules=[nightly_schedule(scope, job)],
+    )
+
+
+@dg.definitions
+def defs() -> dg.Definitions:
+    return definitions(os.environ.get("STRATA_KB", "kb"))

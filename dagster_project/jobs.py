@@ -1,0 +1,125 @@
+"""The `refresh` job, which `strata run`, the inbox sensor and the nightly schedule all run."""
+
+import errno
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import dagster as dg
+
+from dagster_project import pipeline
+from dagster_project.aftercare import after_release
+from dagster_project.alerts import alert
+from dagster_project.launching import KB_TAG, Launcher, silent
+from strata_assets.assets import Scope
+from strata_resources.activity import active
+from strata_resources.sources import absolute, find_documents
+from strata_resources.store import KnowledgeBase
+
+RETRIES, RETRY_SECONDS = 3, 5
+PASSING = {errno.EAGAIN, errno.EBUSY, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ESTALE}
+BATCHES_A_WORKER = 2  # more evens out the load, but each batch costs three runs
+
+
+class Given(dg.Config):
+    """Files and folders to take in: absolute, relative to the KB, or URLs. With none, only what changed is redone."""
+
+    paths: list[str] = []  # noqa: RUF012  (pydantic copies it)
+    only: list[str] | None = None  # of the files below those paths, the ones that have finished copying
+    confirm: bool = False  # record the release again even if it is unchanged
+
+
+def refresh_job(scope: Scope, *, workers: bool = False) -> dg.JobDefinition:
+    """With `workers`, batches of documents go to Celery; consolidation is one step either way."""
+
+    @dg.op(name=scope.named("take_in"), out={"given": dg.Out(), "confirm": dg.Out(), "batches": dg.DynamicOut()})
+    def take_in(context: dg.OpExecutionContext, config: Given) -> Iterator[Any]:
+        with _launcher(scope, context) as launcher:
+            kb = scope.open()
+            files = find_documents(absolute(path, kb.root) for path in config.paths)
+            whole = {file.source for file in files} if config.only is None else set(config.only)
+            given = pipeline.take_in(launcher, [file for file in files if file.source in whole])
+            pending = pipeline.pending_documents(launcher)
+        yield dg.Output(given, "given", metadata={"documents": len(given)})
+        yield dg.Output(config.confirm, "confirm")
+        count = kb.settings.operations.workers * BATCHES_A_WORKER if workers else 1
+        for number, batch in enumerate(_shared_out(kb, pending, count)):
+            yield dg.DynamicOutput(batch, str(number), "batches")
+
+    @dg.op(name=scope.named("read_batch"))
+    def read_batch(context: dg.OpExecutionContext, batch: dict[str, list[str]]) -> int:
+        with _launcher(scope, context) as launcher:
+            pipeline.read_documents(launcher, batch)
+        return len(batch["document"])
+
+    @dg.op(name=scope.named("consolidate"))
+    def consolidate(context: dg.OpExecutionContext, read: list[int], confirm: bool) -> None:
+        with _launcher(scope, context) as launcher:
+            after_release(launcher, has_news=pipeline.consolidate(launcher, confirm=confirm), read=sum(read))
+
+    @dg.failure_hook(name=scope.named("alert_failure"), required_resource_keys={"alive"})
+    def alert_failure(context: dg.HookContext) -> None:
+        alert(scope.open(), "run_failed", f"Run {context.run_id} failed: {context.op_exception}")
+
+    @dg.resource
+    def alive(context: dg.InitResourceContext) -> Iterator[None]:
+        """Lets the next run tell that this one was killed. A worker's death is its broker's to mend."""
+        if workers:
+            yield
+        else:
+            with active(scope.open(), context.run_id or "", "refresh"):
+                yield
+
+    @dg.job(
+        name=scope.named("refresh"),
+        description="Takes in documents, then runs each stage that has work, through to the release.",
+        resource_defs={"alive": alive, "io_manager": dg.fs_io_manager if workers else dg.mem_io_manager},
+        executor_def=_celery(scope.open()) if workers else dg.in_process_executor,
+        logger_defs={"console": silent},
+        hooks={alert_failure},
+        tags={KB_TAG: scope.named("strata")},
+    )
+    def refresh() -> None:
+        _, confirm, batches = take_in()
+        consolidate(batches.map(read_batch).collect(), confirm)
+
+    return refresh
+
+
+def refresh_config(scope: Scope, paths: list[str], **options: object) -> dict[str, Any]:
+    return {"ops": {scope.named("take_in"): {"config": {"paths": paths, **options}}}}
+
+
+def execute_refresh(launcher: Launcher, paths: list[str]) -> list[str]:
+    """Runs the job in this process, and returns the names that the given documents have in the KB."""
+    scope = launcher.scope
+    result = refresh_job(scope).execute_in_process(refresh_config(scope, paths), instance=launcher.instance)
+    given: list[str] = result.output_for_node(scope.named("take_in"), "given")
+    return given
+
+
+def _celery(kb: KnowledgeBase) -> dg.ExecutorDefinition:
+    from dagster_project.workers import celery_executor
+
+    return celery_executor(kb)
+
+
+@contextmanager
+def _launcher(scope: Scope, context: dg.OpExecutionContext) -> Iterator[Launcher]:
+    """Finished work is kept, so a retry goes on from where the fault struck."""
+    try:
+        yield Launcher(scope, context.instance, context.run_id)
+    except OSError as error:
+        if isinstance(error, ConnectionError | TimeoutError) or error.errno in PASSING:
+            raise dg.RetryRequested(RETRIES, RETRY_SECONDS * 2**context.retry_number) from error
+        raise
+
+
+def _shared_out(kb: KnowledgeBase, pending: dict[str, list[str]], count: int) -> list[dict[str, list[str]]]:
+    """The pending documents in at most `count` batches."""
+    names = sorted(set(itertools.chain(*pending.values())))
+    shares = [set(names[start::count]) for start in range(min(count, len(names)))]
+    return [
+        {stage: [name for name in waiting if name in share] for stage, waiting in pending.items()} for share in shares
+    ]

@@ -1,0 +1,32 @@
+"""Starts Dagster's own long-running programs on a KB. Each replaces the calling process."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from strata_resources.store import KnowledgeBase
+
+MODULE = ("--module-name", "dagster_project.definitions")
+
+
+def start_ui(kb: Path | str, port: int = 3000) -> NoReturn:
+    """The web server, on loopback, and the daemon."""
+    _become(kb, "dagster", "dev", *MODULE, "--host", "127.0.0.1", "--port", str(port))
+
+
+def start_daemon(kb: Path | str) -> NoReturn:
+    """The daemon alone, for a service manager to keep running."""
+    _become(kb, "dagster.daemon", "run", *MODULE)
+
+
+def _become(kb: Path | str, module: str, *arguments: str) -> NoReturn:
+    from dagster_project.instance import ensure_pool, open_instance
+    from strata_assets.assets import Scope
+
+    opened = KnowledgeBase.create(kb)
+    with open_instance(opened) as instance:
+        ensure_pool(Scope.of(opened), instance)
+    os.chdir(opened.instance_home)  # Dagster imports from, and reads .env in, the working folder
+    environment = os.environ | {"STRATA_KB": str(opened.root), "DAGSTER_HOME": str(opened.instance_home)}
+    os.execve(sys.executable, [sys.executable, "-m", module, *arguments], environment)

@@ -1,0 +1,123 @@
+"""The `warehouse` and `dbt_project` assets, and a key for each object type."""
+
+import datetime as dt
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import dagster as dg
+
+from strata_assets.assets import DATA_VERSION, Event, Scope, Step, escape, preview, running
+from strata_assets.ontology.assets import partition_of
+from strata_assets.ontology.records import ObjectType
+from strata_assets.ontology.versions.archive import active_version
+from strata_assets.ontology.versions.records import Version
+from strata_assets.release.stamp import built_by, is_published
+from strata_resources.errors import StrataError
+
+if TYPE_CHECKING:
+    import duckdb
+
+# A nightly run confirms the release even when nothing has changed.
+FRESHNESS = dg.FreshnessPolicy.time_window(fail_window=dt.timedelta(hours=50), warn_window=dt.timedelta(hours=26))
+
+
+def release_assets(scope: Scope) -> dg.AssetsDefinition:
+    """One step, since readers must see the warehouse and its dbt project change together."""
+    shared: dict[str, Any] = {
+        "group_name": scope.named("strata"),
+        "code_version": built_by(),
+        "skippable": True,
+        "freshness_policy": FRESHNESS,
+    }
+    warehouse = dg.AssetSpec(
+        scope.key("warehouse"),
+        description="The active version as one self-contained DuckDB file, built aside, audited and renamed into place.",
+        deps=[scope.key("ontology_version")],
+        kinds={"duckdb"},
+        **shared,
+    )
+    project = dg.AssetSpec(
+        scope.key("dbt_project"),
+        description="The same model as a dbt project: sources, staging models, marts, tests and metrics.",
+        deps=[warehouse.key],
+        kinds={"dbt"},
+        **shared,
+    )
+
+    @dg.multi_asset(name=scope.named("release"), specs=[warehouse, project], can_subset=True, pool=scope.pool)
+    def release(context: dg.AssetExecutionContext) -> Iterator[Any]:
+        with running(scope, context, "warehouse") as step:
+            yield from _release(step)
+
+    return release
+
+
+def type_key(scope: Scope, name: str) -> dg.AssetKey:
+    return scope.key("ontology", name)
+
+
+def type_specs(scope: Scope, version: Version | None) -> list[dg.AssetSpec]:
+    """The types known now. One that appears later has the same kind of key, and shows after a reload."""
+    return [
+        dg.AssetSpec(
+            type_key(scope, one.name),
+            description=escape(f"{one.description} {one.grain}"),
+            deps=[scope.key("warehouse")],
+            group_name=scope.named("ontology"),
+            kinds={"duckdb"},
+        )
+        for one in (version.ontology.types if version else ())
+    ]
+
+
+def _release(step: Step) -> Iterator[Event]:
+    kb, scope = step.kb, step.scope
+    version = active_version(kb)
+    if version is None:
+        raise StrataError(f"There is no version to publish yet. Make one with: strata run PDFS --kb {kb.root}")
+    is_news = not is_published(kb, version)
+    if is_news:
+        from strata_assets.release.publishing import publish
+
+        publish(kb, version, _connect)
+    yield from _changed_types(step, version)
+    shared = {"version": scope.links("ontology_version", [partition_of(version.number)]), "changed": is_news}
+    rows = sum(contents.rows for contents in version.contents.values())
+    own: dict[str, dict[str, Any]] = {
+        "warehouse": {"path": dg.MetadataValue.path(kb.warehouse), "dagster/row_count": rows},
+        "dbt_project": {"path": dg.MetadataValue.path(kb.dbt_project), "marts": len(version.ontology.types)},
+    }
+    for asset, metadata in own.items():
+        yield dg.AssetMaterialization(scope.key(asset), metadata=shared | metadata, tags={DATA_VERSION: version.digest})
+
+
+def _connect(path: Path) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
+    from dagster_duckdb import DuckDBResource
+
+    from strata_assets.release.publishing import CONNECTION_CONFIG
+
+    resource = DuckDBResource(database=str(path), connection_config=CONNECTION_CONFIG)
+    connection: AbstractContextManager[duckdb.DuckDBPyConnection] = resource.get_connection()
+    return connection
+
+
+def _changed_types(step: Step, version: Version) -> Iterator[Event]:
+    """Compared with what Dagster last recorded, so that a crash after publishing loses no event."""
+    for one in version.ontology.types:
+        key, contents = type_key(step.scope, one.name), version.contents[one.name]
+        if step.scope.latest_version(step.context.instance, "ontology", one.name) != contents.hash:
+            metadata = {"dagster/row_count": contents.rows, **_describe(step.scope, one)}
+            yield dg.AssetMaterialization(key, metadata=metadata, tags={DATA_VERSION: contents.hash})
+
+
+def _describe(scope: Scope, one: ObjectType) -> dict[str, Any]:
+    columns = [dg.TableColumn(column.name, column.data_type, escape(column.description)) for column in one.properties]
+    lineage = [(column.name, "; ".join(column.printed_as)) for column in one.properties if column.printed_as]
+    return {
+        "dagster/table_name": f"ontology.{one.name}",
+        "dagster/column_schema": dg.TableSchema(columns=columns),
+        "printed as": preview(("column", "printed as"), lineage, len(lineage)),
+        "raw tables": scope.links("raw_table", [table for backing in one.backings for table in backing.tables]),
+    }
