@@ -25,6 +25,7 @@ BOOKKEEPING = pa.schema(
 PLACE = {
     "document": TEXT,
     "table_id": TEXT,
+    "cell": COUNT,  # an index into the table's Profile.sources; NULL for text from the document's cover
     "page": COUNT,
     "x0": POINTS,
     "top": POINTS,
@@ -132,4 +133,6 @@ SCHEMAS = {
 class Model:
     ontology: Ontology
     relations: dict[str, pa.Table]
-    """Each becomes the warehouse table of that name: those in SCHEMAS, and `typed.<name>` for each backing."""
+    """Each becomes the warehouse table of that name: those in SCHEMAS, and `typed.<name>` for each backing.
+
+    The text columns of `provenance.cells` are dictionary-encoded, which DuckDB reads as VARCHAR."""
