@@ -7,7 +7,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from strata_resources.errors import StrataError
+from strata_resources.settings.parsing import Limits
 
+POINTS_PER_INCH = 72
 MARKER_REACH = 1024  # readers accept the first and last markers of a PDF this many bytes from its ends
 PAGES_PER_OPENING = 200  # PDFium keeps all that it has parsed until the file is closed
 
@@ -24,6 +26,25 @@ def check_size(path: Path, megabytes: int, setting: str) -> None:
         raise StrataError("it is empty")
     if size > megabytes * 1_000_000:
         raise StrataError(f"it is larger than {megabytes:,} MB (limits.{setting})")
+
+
+def open_page(path: Path, number: int, limits: Limits) -> pdfium.PdfPage:
+    try:
+        page = open_pdf(path, number)[number - 1]
+    except pdfium.PdfiumError:
+        raise StrataError("it is damaged") from None
+    if page.get_width() * page.get_height() > limits.page_square_inches * POINTS_PER_INCH**2:
+        raise StrataError(f"it is larger than {limits.page_square_inches:,} square inches (limits.page_square_inches)")
+    return page
+
+
+def check_images(page: pdfium.PdfPage, limits: Limits) -> None:
+    """Before a page is drawn, which is when its images are unpacked."""
+    sizes = (image.get_px_size() for image in page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE]))
+    if any(width * height > limits.image_megapixels * 1_000_000 for width, height in sizes):
+        raise StrataError(
+            f"it has an image of more than {limits.image_megapixels:,} megapixels (limits.image_megapixels)"
+        )
 
 
 def open_pdf(path: Path, page: int = 0) -> pdfium.PdfDocument:

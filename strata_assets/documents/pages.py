@@ -3,14 +3,11 @@
 from contextlib import closing
 
 import msgspec
-import pypdfium2 as pdfium
 
 from strata_assets.documents.jobs import Job
-from strata_assets.documents.opening import check_size, open_pdf
-from strata_assets.documents.records import Page
+from strata_assets.documents.opening import check_size, open_page, open_pdf
+from strata_assets.documents.records import Grid, Page
 from strata_resources.errors import StrataError
-
-POINTS_PER_INCH = 72
 
 
 def import_file(job: Job) -> bytes:
@@ -30,22 +27,26 @@ def count_pages(job: Job) -> int:
     return count
 
 
-def read_text_page(job: Job, number: int) -> bytes:
-    from strata_assets.documents import layout
+def read_text_layer(job: Job, number: int) -> bytes:
+    """The page has a `reason` when it needs OCR, and is `unread` until then if its text is not to be trusted."""
+    from strata_assets.documents import layout, routing
 
-    with closing(_load(job, number)) as page:
-        width, height = page.get_size()
-        items = layout.find_items(layout.read_page(page, number))
-    return msgspec.msgpack.encode(Page(number=number, width=width, height=height, status="text", items=items))
+    with closing(open_page(job.path, number, job.limits)) as page:
+        content = layout.read_page(page, number)
+    if content.glyph_count > job.limits.page_characters:
+        raise StrataError(f"it has more than {job.limits.page_characters:,} characters (limits.page_characters)")
+    read = Page(number=number, width=content.width, height=content.height, status="text", items=[])
+    if reason := routing.distrust(content):
+        read.status, read.reason = "unread", reason
+    else:
+        read.items = layout.find_items(content)
+        if not any(isinstance(item, Grid) for item in read.items):
+            read.reason = routing.lack(content)
+    return msgspec.msgpack.encode(read)
 
 
-def _load(job: Job, number: int) -> pdfium.PdfPage:
-    try:
-        page = open_pdf(job.path, number)[number - 1]
-    except pdfium.PdfiumError:
-        raise StrataError("it is damaged") from None
-    if page.get_width() * page.get_height() > job.limits.page_square_inches * POINTS_PER_INCH**2:
-        raise StrataError(
-            f"it is larger than {job.limits.page_square_inches:,} square inches (limits.page_square_inches)"
-        )
-    return page
+def read_picture(job: Job, number: int) -> bytes:
+    from strata_assets.documents.scanned import read_scanned_page
+
+    with closing(open_page(job.path, number, job.limits)) as page:
+        return msgspec.msgpack.encode(read_scanned_page(page, number, job))

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from strata_assets.documents.jobs import Job
-from strata_assets.documents.records import Document, Page
+from strata_assets.documents.records import Block, Document, Grid, Page
 from strata_assets.documents.workers import Worker, WorkerLostError
 from strata_resources.errors import StrataError
 from strata_resources.settings.parsing import Limits, Parsing
@@ -176,7 +176,20 @@ def _wanted(job: Job, count: int) -> list[int]:
 
 def _read_page(worker: Worker, job: Job, number: int) -> Page:
     job = replace(job, pages=None)  # a long list need not travel with every page
-    return msgspec.msgpack.decode(_call(worker, "read_text_page", job, number), type=Page)
+    page = msgspec.msgpack.decode(_call(worker, "read_text_layer", job, number), type=Page)
+    if page.reason is None:
+        return page
+    if not job.parsing.ocr:
+        return msgspec.structs.replace(page, status="unread", reason=f"{page.reason}, and OCR is off (parsing.ocr)")
+    scan = msgspec.msgpack.decode(_call(worker, "read_picture", job, number, slow=True), type=Page)
+    if page.items and not any(isinstance(item, Grid) for item in scan.items) and _length(page) >= _length(scan) / 2:
+        scan.items = page.items  # a cover with a photograph: its own text is better than OCR's
+    scan.reason = page.reason
+    return scan
+
+
+def _length(page: Page) -> int:
+    return sum(len(item.text) for item in page.items if isinstance(item, Block))
 
 
 def _call(worker: Worker, function: str, job: Job, *arguments: object, slow: bool = False) -> Any:

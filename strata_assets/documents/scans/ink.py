@@ -51,7 +51,11 @@ def _invert_panels(grey: Image, dark: Image) -> None:
         window = np.s_[top : top + height, left : left + width]
         inside = labels[window] == label
         darkest, tone, lightest = np.percentile(grey[window][inside], (0.3, 50, 99.7))
-        if dark[window][inside].mean() > 0.6 and lightest - tone > max(tone - darkest, 50):
+        if dark[window][inside].mean() < 0.6:
+            continue
+        if tone < DARKEST_PAPER and lightest - tone <= 50:
+            grey[window][inside] = 255
+        elif lightest - tone > max(tone - darkest, 50):
             core = cv2.erode(inside.view(np.uint8), rectangle(5, 5), borderValue=(0,)).view(bool)
             inverted = np.clip((lightest - grey[window]) * 255 / (lightest - tone), 0, 255)
             grey[window][inside] = np.where(core, inverted, 255)[inside]

@@ -30,12 +30,17 @@ class Phrase:
         return self.baseline - self.cap
 
     @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
+
+    @property
     def width(self) -> int:
         return self.right - self.left
 
 
-def find_phrases(marks: Marks, shape: tuple[int, ...], rulings: list[Box], usual: float) -> list[Phrase]:
-    """From top to bottom. `usual` is the page's letter height."""
+def find_phrases(marks: Marks, shape: tuple[int, ...], rulings: list[Box]) -> list[Phrase]:
+    """From top to bottom."""
+    usual = marks.letter_height
     marks = _part_touching_lines(marks[_could_be_text(marks, usual)], usual)
     is_letter = marks.height >= max(0.5 * usual, SMALLEST_LETTER - 1)
     is_dash = ~is_letter & (marks.width >= np.maximum(1.8 * marks.height, 0.2 * usual)) & (marks.width < 2.5 * usual)
@@ -56,7 +61,8 @@ def _could_be_text(marks: Marks, usual: float) -> Numbers:
     is_speck = marks.area < max(0.008 * usual**2, 2)
     is_drawing = (marks.height > 2 * usual) & (marks.area < 0.12 * marks.width * marks.height)
     is_sliver = (marks.height > 1.7 * usual) & (marks.area < 0.06 * marks.height**2)
-    return ~(is_speck | is_drawing | is_sliver) & (marks.height <= TALLEST_LETTER * usual)
+    is_block = (marks.height > usual / 2) & (marks.width > 2 * usual) & (marks.area > 0.85 * marks.width * marks.height)
+    return ~(is_speck | is_drawing | is_sliver | is_block) & (marks.height <= TALLEST_LETTER * usual)
 
 
 def _part_touching_lines(marks: Marks, usual: float) -> Marks:

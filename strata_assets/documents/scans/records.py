@@ -7,10 +7,9 @@ type Box = tuple[float, float, float, float]
 
 class ScannedWord(msgspec.Struct, array_like=True):
     text: str
-    box: Box  # from the top of a capital to the foot of a descender
-    size: float  # the font's
+    box: Box  # one font size high
     confidence: float  # of its least certain letter
-    bold: bool = False
+    stroke: float  # thickness in pixels, which tells bold type
     turn: int = 0  # clockwise degrees, for a header drawn sideways
 
 
@@ -20,5 +19,6 @@ class Scan(msgspec.Struct, kw_only=True):
     turn: int  # clockwise degrees by which the text is turned as displayed
     to_display: tuple[float, ...]  # a, b, c, d, e, f: (x, y) is displayed at (ax + by + c, dx + ey + f)
     may_hold_table: bool
+    is_legible: bool
     words: list[ScannedWord]
     rulings: list[Box]

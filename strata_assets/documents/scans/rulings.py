@@ -27,6 +27,22 @@ def lift_rulings(white: Image, ink: Image, letter_height: float) -> list[Box]:
     return level_boxes + [(top, left, bottom, right) for left, top, right, bottom in upright_boxes]
 
 
+def without_remnants(marks: Marks, rulings: list[Box], shape: tuple[int, ...]) -> Marks:
+    """Drops the slivers that a wavering or broken line leaves on its own course. They would read as 1s and dashes."""
+    usual = marks.letter_height
+    courses = np.zeros((2, *shape), np.uint8)  # across, down
+    for left, top, right, bottom in rulings:
+        is_upright = bottom - top > right - left
+        dx, dy = (3, 3 * usual) if is_upright else (3 * usual, 3)
+        cv2.rectangle(
+            courses[int(is_upright)], (int(left - dx), int(top - dy)), (int(right + dx), int(bottom + dy)), (1,), -1
+        )
+    across, down = courses[:, marks.top + marks.height // 2, marks.left + marks.width // 2].view(bool)
+    thin = max(0.2 * usual, 3)
+    is_flat = (marks.height <= thin) & (marks.width >= 2 * marks.height)
+    return marks[~((across & is_flat) | (down & (marks.width <= thin)))]
+
+
 def _level_lines(faint: Image, ink: Image, shortest: float) -> tuple[Image, list[Box]]:
     runs = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest, 1))
     count, labels, stats, centres = cv2.connectedComponentsWithStats(runs)
@@ -43,7 +59,9 @@ def _level_lines(faint: Image, ink: Image, shortest: float) -> tuple[Image, list
             middle = float(centres[label, 1]) + 0.5
             boxes.append((float(left), middle - float(thickness) / 2, float(right), middle + float(thickness) / 2))
     # Where a line wavers, short pieces of it lie just beside the long runs.
-    beside = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest / 2.5, 1)) & cv2.dilate(lines, rectangle(shortest, 3))
+    beside = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest / 2.5, 1)) & cv2.dilate(
+        lines, rectangle(shortest, 3)
+    )
     return lines | beside, boxes
 
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from strata_assets.documents.scans.phrases import Phrase
 from strata_assets.documents.scans.records import Box
+from strata_assets.documents.scans.sheets import Sheet
 
 GUTTER = 1.3  # wider than a word space
 SHORT = 12  # the widest figure or code
@@ -19,7 +20,15 @@ type Line = list[Phrase]
 type Stretch = tuple[float, float]  # top, bottom
 
 
-def into_lines(phrases: list[Phrase], usual: float) -> list[Line]:
+def choose_phrases(sheet: Sheet, is_cover: bool) -> tuple[list[Phrase], bool]:
+    """The phrases to recognise, and whether the page may hold a table."""
+    usual = sheet.marks.letter_height
+    lines = _into_lines(sheet.phrases, usual)
+    stretches = _table_stretches(lines, sheet.rulings, usual)
+    return _worth_reading(lines, stretches, usual, is_cover), bool(stretches)
+
+
+def _into_lines(phrases: list[Phrase], usual: float) -> list[Line]:
     lines: list[Line] = []
     for phrase in phrases:
         if lines and phrase.baseline - lines[-1][0].baseline < 0.6 * usual:
@@ -29,7 +38,7 @@ def into_lines(phrases: list[Phrase], usual: float) -> list[Line]:
     return [sorted(line, key=lambda phrase: phrase.left) for line in lines]
 
 
-def table_stretches(lines: list[Line], rulings: list[Box], usual: float) -> list[Stretch]:
+def _table_stretches(lines: list[Line], rulings: list[Box], usual: float) -> list[Stretch]:
     """The heights at which a table may stand: rows that share a column, or lines that divide columns."""
     rows = [(line[0].baseline, cells) for line in lines if _could_be_row(cells := _cells(line, usual), usual)]
     stretches = [(at, at) for at, cells in rows if len(cells) >= 4]
@@ -37,7 +46,9 @@ def table_stretches(lines: list[Line], rulings: list[Box], usual: float) -> list
         for below, others in rows[index + 1 : index + 4]:
             if below - at < NEIGHBOURING * usual and _share_column(cells, others, usual):
                 stretches.append((at, below))
-    return stretches + [(top, bottom) for x0, top, x1, bottom in rulings if _divides((x0, top, x1, bottom), lines, usual)]
+    return stretches + [
+        (top, bottom) for x0, top, x1, bottom in rulings if _divides((x0, top, x1, bottom), lines, usual)
+    ]
 
 
 def _cells(line: Line, usual: float) -> list[Stretch]:
@@ -70,10 +81,12 @@ def _divides(ruling: Box, lines: list[Line], usual: float) -> bool:
     left, top, right, bottom = ruling
     if bottom - top < 2.5 * usual:
         return False
-    return sum(top < line[0].baseline < bottom and line[0].right <= left and line[-1].left >= right for line in lines) > 1
+    return (
+        sum(top < line[0].baseline < bottom and line[0].right <= left and line[-1].left >= right for line in lines) > 1
+    )
 
 
-def worth_reading(lines: list[Line], stretches: list[Stretch], usual: float, is_cover: bool) -> list[Phrase]:
+def _worth_reading(lines: list[Line], stretches: list[Stretch], usual: float, is_cover: bool) -> list[Phrase]:
     """Around a table, all but distant running text. Elsewhere, the cover and the headings."""
     if stretches:
         chosen = [line for line in lines if not _is_prose(line, usual) or _is_near(line, stretches, usual)]

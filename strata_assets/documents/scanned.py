@@ -1,0 +1,91 @@
+"""A page that needs OCR: draws it, recognises it once, finds its tables, and takes their boxes back to the page."""
+
+import hashlib
+import math
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as pdfium_c
+
+from strata_assets.documents import layout, scans
+from strata_assets.documents.jobs import Job
+from strata_assets.documents.opening import POINTS_PER_INCH, check_images
+from strata_assets.documents.records import Block, Grid, Page, Span
+from strata_assets.documents.scans.ink import Image, Numbers
+from strata_assets.documents.scans.letters import ILLEGIBLE
+from strata_assets.documents.scans.recognition import read_scan
+from strata_assets.documents.scans.records import Scan
+from strata_assets.documents.scans.sheets import move_box
+from strata_resources import ocr
+from strata_resources.errors import StrataError
+from strata_resources.files import code_version, digest, read_json, write_json
+
+DOTS_PER_INCH = 200
+MOST_PIXELS = 9_000_000  # A3 at that resolution; a larger page is drawn smaller
+BOLD = 1.25  # times the page's usual stroke
+DOUBTFUL = 0.8  # a cell's confidence
+
+
+def read_scanned_page(page: pdfium.PdfPage, number: int, job: Job) -> Page:
+    check_images(page, job.limits)
+    scan = _recognise(page, number, job.cache)
+    if scan.may_hold_table and not scan.is_legible:
+        raise StrataError("OCR found no legible text in it: it may be a picture, or in a script that OCR does not know")
+    items = layout.find_items(_content(scan, number)) if scan.words else []
+    for item in items:
+        _to_display(item, np.reshape(scan.to_display, (2, 3)), scan.turn)
+        if isinstance(item, Grid):
+            _weigh_confidence(item)
+    width, height = page.get_size()
+    return Page(
+        number=number, width=width, height=height, status="ocr" if scan.may_hold_table else "no_table", items=items
+    )
+
+
+def _recognise(page: pdfium.PdfPage, number: int, cache: Path | None) -> Scan:
+    def draw(scale: float) -> Image:
+        # Comments are no part of the print, and their ink would spoil it.
+        bitmap = page.render(
+            scale=scale, force_bitmap_format=pdfium_c.FPDFBitmap_Gray, grayscale=True, draw_annots=False
+        )
+        return np.array(bitmap.to_numpy())
+
+    scale = min(DOTS_PER_INCH / POINTS_PER_INCH, math.sqrt(MOST_PIXELS / math.prod(page.get_size())))
+    grey, is_cover = draw(scale), number == 1
+    if cache is None:
+        return read_scan(grey, scale, draw, is_cover)
+    code = code_version(Path(scans.__file__).parent, Path(ocr.__file__))
+    key = digest(hashlib.sha256(grey.data).hexdigest(), grey.shape, scale, is_cover, code, ocr.model_file().name)
+    stored = cache / f"ocr-{key[:32]}.json"
+    if not stored.exists():
+        write_json(stored, read_scan(grey, scale, draw, is_cover))
+    return read_json(stored, Scan)
+
+
+def _content(scan: Scan, number: int) -> layout.PageContent:
+    words = [layout.OcrWord(word.text, word.box, word.confidence, word.turn) for word in scan.words]
+    content = layout.content_from_words(number, scan.width, scan.height, words, scan.rulings)
+    usual = median(word.stroke for word in scan.words)
+    bold = {(round(word.box[0], 1), round(word.box[1], 1)) for word in scan.words if word.stroke > BOLD * usual}
+    for word in content.words:
+        word.bold = (round(word.x0, 1), round(word.top, 1)) in bold
+    return content
+
+
+def _to_display(item: Block | Grid, matrix: Numbers, turn: int) -> None:
+    boxed: list[Span | Grid] = [item, *item.cells, *item.caption, *item.footnotes] if isinstance(item, Grid) else [item]
+    if isinstance(item, Grid) and item.box and not turn and not item.turn:
+        middle = (item.box[1] + item.box[3]) / 2
+        item.column_edges = tuple(move_box((x, middle, x, middle), matrix)[0] for x in item.column_edges)
+    for one in boxed:
+        one.box = one.box and move_box(one.box, matrix)
+    item.turn = (item.turn + turn) % 360
+
+
+def _weigh_confidence(grid: Grid) -> None:
+    doubtful = sum(ILLEGIBLE in cell.text or (cell.confidence or 0) < DOUBTFUL for cell in grid.cells)
+    if doubtful:
+        grid.quality = round(grid.quality * (1 - doubtful / len(grid.cells)), 3)
+        grid.doubts += (f"OCR is unsure of {doubtful} of its {len(grid.cells)} cells",)

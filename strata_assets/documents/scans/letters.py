@@ -1,0 +1,88 @@
+"""Recognises the letters of a phrase, and looks again where a figure is in doubt."""
+
+import unicodedata
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from strata_assets.documents.scans.ink import Image
+from strata_assets.documents.scans.phrases import Phrase
+from strata_resources.ocr import LINE_HEIGHT, Letter, read_line
+
+ABOVE, BELOW, BESIDE = 0.22, 0.33, 0.2  # letter heights: the margins that the recogniser reads best with
+# Time grows with width, and text squeezed to this many pixels a letter reads as well as any.
+SQUEEZED_LETTER = 19
+NARROWEST = 0.6
+SURE = 0.9  # below this confidence a phrase is read again
+LONG = 12  # letters; a longer phrase is read again only for its figures
+SECOND_LOOKS = ((1.0, 0.05), (1.25, 0.15))  # stretch, and extra margin
+ILLEGIBLE = "\N{REPLACEMENT CHARACTER}"
+
+
+def first_look(white: Image, phrase: Phrase) -> list[Letter]:
+    natural = phrase.width / phrase.marks * LINE_HEIGHT / ((1 + ABOVE + BELOW) * phrase.height)
+    return _read(white, phrase, float(np.clip(SQUEEZED_LETTER / natural, NARROWEST, 1)), 0)
+
+
+def read_letters(white: Image, phrase: Phrase) -> list[Letter]:
+    """A doubtful phrase is read again in other proportions. If no two readings agree, a figure is marked illegible."""
+    first = first_look(white, phrase)
+    if first and certainty(_figures(first) if len(first) > LONG else first) >= SURE:
+        return first
+    looks = [first]
+    for stretch, margin in SECOND_LOOKS:
+        look = _read(white, phrase, stretch, margin)
+        agreeing = [earlier for earlier in looks if spelling(_figures(earlier)) == spelling(_figures(look))]
+        looks.append(look)
+        if agreeing and (_figures(look) or phrase.marks > 2):
+            return max([look, *agreeing], key=_standing)
+    best = max(looks, key=_standing)
+    doubted = min(_figures(best), key=lambda letter: letter.confidence, default=None)
+    if doubted is None or doubted.confidence >= SURE:
+        return best
+    return [letter._replace(text=ILLEGIBLE) if letter is doubted else letter for letter in best]
+
+
+def spelling(letters: list[Letter]) -> str:
+    return "".join(letter.text for letter in letters)
+
+
+def certainty(letters: list[Letter]) -> float:
+    return min((letter.confidence for letter in letters if not letter.text.isspace()), default=1)
+
+
+def _standing(letters: list[Letter]) -> float:
+    return certainty(letters) if letters else 0
+
+
+def _figures(letters: list[Letter]) -> list[Letter]:
+    """Digits, and the signs and separators that lead to one."""
+    printed = [letter for letter in letters if not letter.text.isspace()]
+    return [
+        letter
+        for letter, following in pairwise([*printed, Letter("", 0, 0)])
+        if letter.text.isdigit() or (letter.text in ".,-" and following.text.isdigit())
+    ]
+
+
+def _read(white: Image, phrase: Phrase, stretch: float, margin: float) -> list[Letter]:
+    """The letters' positions are in the page's pixels."""
+    top, left = max(phrase.top - 1, 0), max(phrase.left - 1, 0)
+    crop = white[top : phrase.bottom + 2, left : phrase.right + 1]
+    above = max(round(top - phrase.cap + (ABOVE + margin) * phrase.height), 0)
+    below = max(round(phrase.baseline + (BELOW + margin) * phrase.height - top - len(crop)), 0)
+    beside = round((BESIDE + 3 * margin) * phrase.height / stretch)
+    line = cv2.copyMakeBorder(crop, above, below, beside, beside, cv2.BORDER_CONSTANT, value=(255,))
+    height, width = line.shape
+    size = (max(round(width * stretch * LINE_HEIGHT / height / 8), 4) * 8, LINE_HEIGHT)
+    line = cv2.resize(line, size, interpolation=cv2.INTER_AREA if height > LINE_HEIGHT else cv2.INTER_CUBIC)
+    return [
+        Letter(_narrow(letter.text), left - beside + letter.position * width, letter.confidence)
+        for letter in read_line(line.astype(np.uint8))
+    ]
+
+
+def _narrow(text: str) -> str:
+    """The recogniser also knows Chinese, and sometimes picks the full-width form of a digit or a comma."""
+    return unicodedata.normalize("NFKC", text) if "！" <= text <= "～" else text

@@ -1,0 +1,70 @@
+"""A page laid straight, with its rulings lifted off and its phrases found."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import cv2
+import numpy as np
+
+from strata_assets.documents.scans.ink import Image, Marks, Numbers, find_ink, rectangle
+from strata_assets.documents.scans.letters import first_look
+from strata_assets.documents.scans.phrases import Phrase, find_phrases
+from strata_assets.documents.scans.records import Box
+from strata_assets.documents.scans.rulings import lift_rulings, without_remnants
+from strata_assets.documents.scans.straightening import straighten
+
+SAMPLE = 6  # phrases that tell which way is up
+SAMPLE_WIDTH = 8  # letter heights
+
+
+@dataclass(frozen=True)
+class Sheet:
+    white: Image
+    ink: Image
+    to_display: Numbers
+    marks: Marks
+    rulings: list[Box]
+    phrases: list[Phrase]
+
+    @classmethod
+    def lay_out(cls, white: Image, clockwise: float) -> Sheet:
+        white, to_display = straighten(white.copy(), clockwise)
+        ink = find_ink(white)
+        rulings = lift_rulings(white, ink, Marks.of(ink).letter_height)
+        marks = without_remnants(Marks.of(ink), rulings, ink.shape)
+        return cls(white, ink, to_display, marks, rulings, find_phrases(marks, ink.shape, rulings))
+
+    def legibility(self) -> float:
+        """The recogniser's mean confidence on the starts of phrases from all over the page."""
+        phrases = [phrase for phrase in self.phrases if phrase.marks >= 3]
+        looks = [first_look(self.white, _start(phrase)) for phrase in phrases[:: len(phrases) // SAMPLE + 1]]
+        return fmean(fmean([letter.confidence for letter in look] or [0]) for look in looks) if looks else 0
+
+    def to(self, other: Sheet) -> Numbers:
+        """The matrix that takes a point of this sheet to the same point of another."""
+        matrix: Numbers = cv2.invertAffineTransform(other.to_display) @ np.vstack([self.to_display, (0, 0, 1)])
+        return matrix
+
+    def sideways_words(self) -> list[tuple[float, float]]:
+        """The middles of words that run up or down: narrow stacks of close marks that lie on their sides."""
+        letters, usual = self.marks.letters(), self.marks.letter_height
+        stacked = cv2.dilate(letters.paint(self.ink.shape), rectangle(1, 0.3 * usual))
+        _, labels, stats, middles = cv2.connectedComponentsWithStats(stacked)
+        owners = labels[letters.top, letters.left]
+        count = np.bincount(owners, minlength=len(stats))
+        lying = np.bincount(owners, letters.width > letters.height, minlength=len(stats))
+        is_word = (count >= 3) & (lying >= 0.6 * count) & (stats[:, 2] < 1.5 * usual) & (stats[:, 3] > 2.2 * usual)
+        return [(x, y) for x, y in middles[is_word].tolist()]
+
+
+def _start(phrase: Phrase) -> Phrase:
+    share = min(SAMPLE_WIDTH * phrase.height / phrase.width, 1)
+    return replace(phrase, right=phrase.left + int(phrase.width * share), marks=max(int(phrase.marks * share), 1))
+
+
+def move_box(box: Box, matrix: Numbers) -> Box:
+    """The upright box around a box's image."""
+    left, top, right, bottom = box
+    corners = matrix @ np.array([[left, left, right, right], [top, bottom, top, bottom], [1, 1, 1, 1]])
+    x0, y0, x1, y1 = np.round([*corners.min(axis=1), *corners.max(axis=1)], 2).tolist()
+    return x0, y0, x1, y1
