@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 type Status = Literal["confirmed", "review", "rejected"]
+type Kind = Literal["columns", "labels", "families", "subjects"]
 
 
 class Evidence(msgspec.Struct, frozen=True, kw_only=True):
@@ -20,6 +21,9 @@ class Member(msgspec.Struct, frozen=True, order=True):
 
     family: str
     column: str  # Column.key
+
+    def __str__(self) -> str:
+        return f"{self.family}.{self.column}"
 
 
 class Transformation(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -48,20 +52,34 @@ class Cluster(msgspec.Struct, kw_only=True):
     evidence: tuple[Evidence, ...] = ()
 
 
+class Side(msgspec.Struct, kw_only=True):
+    """One side of a question, as a person or a referee needs to see it."""
+
+    items: tuple[str, ...]  # as a decision names them: `family.column`, a label, a family or a document
+    names: tuple[str, ...]  # as printed
+    unit: str | None = None
+    samples: tuple[str, ...] = ()
+    captions: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()
+
+
 class Question(msgspec.Struct, kw_only=True):
     """A doubt that waits for a person. Its sides stay apart meanwhile."""
 
     key: str
-    kind: Literal["columns", "labels", "families"]
-    members: tuple[Member, ...]
+    kind: Kind
+    members: tuple[Member, ...]  # the columns in question, or those that print the labels
     labels: tuple[str, ...] = ()
+    sides: tuple[Side, ...] = ()
     confidence: float
     evidence: tuple[Evidence, ...]
     facts: int  # how many values the answer would affect
 
 
 class Matches(msgspec.Struct, kw_only=True):
-    groups: list[MatchGroup]  # every column of every family is in exactly one confirmed group, if need be alone
+    groups: list[MatchGroup]
+    """Every column of every family is in exactly one confirmed group, if need be alone. A group under review or
+    rejected records a merge that was not made."""
     clusters: list[Cluster]  # every family with facts is in exactly one
     subjects: dict[str, str]  # document -> its subject, spelled one way for a series
     queue: list[Question]  # most facts first

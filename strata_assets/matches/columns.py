@@ -1,0 +1,57 @@
+"""Groups the columns of all families into concepts."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import product
+
+from strata_assets.matches.clustering import WORTH_ASKING, Grouping, Link, cluster
+from strata_assets.matches.decisions import Decisions
+from strata_assets.matches.evidence import RULES, Rule, weigh
+from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.kinship import Kinships
+from strata_assets.matches.nomination import nominate
+from strata_assets.matches.pairs import Pair
+from strata_assets.matches.records import Evidence
+from strata_assets.matches.vetoes import OF_NAMES, OF_VALUES, first_veto
+
+
+def link_columns(
+    families: Sequence[Family], kinships: Kinships, rules: tuple[Rule, ...] = RULES
+) -> list[Link[Concept]]:
+    links = (weigh(_pair(kinships, a, b), rules) for a, b in nominate(families, kinships))
+    return [link for link in links if link.confidence >= WORTH_ASKING]
+
+
+def group_columns(
+    concepts: Mapping[str, Concept], links: Iterable[Link[Concept]], kinships: Kinships, decisions: Decisions
+) -> Grouping[Concept]:
+    return cluster(concepts, links, partial(objection, kinships), decisions.about("columns"))
+
+
+def objection(
+    kinships: Kinships, link: Link[Concept], small: Sequence[Concept], large: Sequence[Concept]
+) -> Evidence | None:
+    """A veto between any two members keeps two groups apart, so that no chain of pairs can join them."""
+    families = {concept.family: concept for concept in large}
+    together = ((ours, families[ours.family]) for ours in small if ours.family in families)
+    for a, b in (*together, *product(_variants(small), _variants(large))):
+        if veto := first_veto(_pair(kinships, a, b), OF_NAMES):
+            return veto
+    for a, b in _overlapping(small, large) if link.a.is_measure else ():
+        if veto := first_veto(_pair(kinships, a, b), OF_VALUES):
+            return veto
+    return None
+
+
+def _pair(kinships: Kinships, a: Concept, b: Concept) -> Pair:
+    return Pair(a, b, kinships.of(a.family, b.family))
+
+
+def _variants(group: Sequence[Concept]) -> Iterable[Concept]:
+    """One member for each way in which the group is printed."""
+    return {(c.name.key, c.column.unit, c.column.semantic_type, c.is_unnamed): c for c in group}.values()
+
+
+def _overlapping(small: Sequence[Concept], large: Sequence[Concept]) -> Iterator[tuple[Concept, Concept]]:
+    for a in small:
+        yield from ((a, b) for b in large if not a.family.keys.isdisjoint(b.family.keys))

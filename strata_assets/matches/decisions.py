@@ -1,0 +1,120 @@
+"""What people have decided, as kept in decisions.toml: must-links, cannot-links and names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise, product
+from pathlib import Path
+
+import msgspec
+
+from strata_assets.matches.partition import Partition
+from strata_assets.matches.records import Kind
+from strata_resources.errors import StrataError
+from strata_resources.files import digest
+from strata_resources.typed_files import read_toml
+
+VALID_NAME = re.compile(r"[a-z][a-z0-9_]{0,62}")
+
+
+class Decision(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Has one of `same`, `apart` and `name`. A column is written `family.column`."""
+
+    about: Kind = "columns"
+    column: str | None = None  # the one that is named, or that prints the labels
+    same: tuple[str, ...] = ()
+    apart: tuple[tuple[str, ...] | str, ...] = ()  # sides: nothing on one is the same as anything on another
+    name: str | None = None
+    note: str = ""
+
+    @property
+    def id(self) -> str:
+        return digest(self.about, self.column, sorted(self.same), sorted(self.sides), self.name)[:8]
+
+    @property
+    def sides(self) -> list[tuple[str, ...]]:
+        return [(side,) if isinstance(side, str) else side for side in self.apart]
+
+    @property
+    def apart_pairs(self) -> Iterator[tuple[str, str]]:
+        return (pair for a, b in combinations(self.sides, 2) for pair in product(a, b))
+
+    def __str__(self) -> str:
+        if self.name:
+            return f"{self.id} ({self.column} is named {self.name})"
+        if self.same:
+            return f"{self.id} ({' = '.join(self.same)})"
+        return f"{self.id} ({' is not '.join(', '.join(side) for side in self.sides)})"
+
+
+class Decisions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    decision: tuple[Decision, ...] = ()  # oldest first
+
+    def about(self, kind: Kind) -> list[Decision]:
+        return [decision for decision in self.decision if decision.about == kind]
+
+
+def read_decisions(path: Path) -> Decisions:
+    decisions = read_toml(path, Decisions)
+    try:
+        check(decisions)
+    except StrataError as error:
+        raise StrataError(f"{path}: {error}") from None
+    return decisions
+
+
+def check(decisions: Decisions) -> None:
+    """Refuses a decision that is malformed, or that cannot hold together with the others."""
+    for number, decision in enumerate(decisions.decision, 1):
+        if fault := _fault(decision):
+            raise StrataError(f"decision {number} {fault}.")
+    for kind, column in sorted({(d.about, d.column or "") for d in decisions.decision if d.about == "labels"}):
+        check_together([d for d in decisions.about(kind) if d.column == column])
+    for kind in ("columns", "families", "subjects"):
+        check_together(decisions.about(kind))
+
+
+def check_together(decisions: Sequence[Decision]) -> None:
+    """`decisions` are about things of one kind."""
+    joined = Partition[str]()
+    for decision in decisions:
+        for a, b in pairwise(decision.same):
+            joined.join(a, b)
+
+    def joining(item: str) -> str:
+        found = [d for d in decisions if d.same and joined.together(d.same[0], item)]
+        return " and ".join(map(str, found))
+
+    named: dict[str, Decision] = {}
+    for decision in decisions:
+        for a, b in decision.apart_pairs:
+            if joined.together(a, b):
+                raise StrataError(f"Decision {decision} contradicts {joining(a)}. Undo one of them.")
+        if decision.name and decision.column:
+            other = named.setdefault(joined.find(decision.column), decision)
+            if other.name != decision.name:
+                raise StrataError(f"Decisions {other} and {decision} give one column two names. Undo one of them.")
+    for group in joined.groups() if decisions and decisions[0].about == "columns" else ():
+        for a, b in pairwise(sorted(group)):
+            if a.partition(".")[0] == b.partition(".")[0]:
+                raise StrataError(f"{a} and {b} stand in one table, so they cannot be one column: see {joining(a)}.")
+
+
+def _fault(decision: Decision) -> str | None:
+    if [bool(decision.same), bool(decision.apart), decision.name is not None].count(True) != 1:
+        return "needs exactly one of `same`, `apart` and `name`"
+    if decision.name is None and len(decision.same or decision.apart) < 2:
+        return "needs at least two things to compare"
+    if decision.name is not None and decision.about != "columns":
+        return "gives a name, but only a column can be named"
+    if decision.name is not None and not VALID_NAME.fullmatch(decision.name):
+        return f"names a column {decision.name!r}. Use lower-case letters, digits and underscores, a letter first"
+    if (decision.name is not None or decision.about == "labels") != (decision.column is not None):
+        return "must have `column` if it gives a name or is about labels, and not otherwise"
+    if any(a == b for a, b in decision.apart_pairs):
+        return "keeps a thing apart from itself"
+    columns = [decision.column] if decision.column else []
+    if decision.about == "columns":
+        columns += [*decision.same, *(item for side in decision.sides for item in side)]
+    return next(
+        (f"has {column!r} for a column. Write it as family.column" for column in columns if "." not in column), None
+    )

@@ -1,0 +1,136 @@
+"""Reasons to think that two columns are one concept. Each rule gives its weight, in log-odds, and its reason."""
+
+from collections.abc import Callable
+
+from strata_assets.matches.clustering import Link
+from strata_assets.matches.families import Concept
+from strata_assets.matches.meanings import graded
+from strata_assets.matches.pairs import Pair
+from strata_assets.matches.records import Evidence
+from strata_assets.matches.values import level_ratio, shared_labels, tracking
+from strata_assets.matches.words import DERIVATIONS, overlap
+
+type Finding = tuple[float, str] | None
+type Rule = Callable[[Pair], Finding]
+
+ALIKE = 0.45  # the kinship from which two tables are versions of each other
+
+
+def name(pair: Pair) -> Finding:
+    likeness = pair.likeness
+    match likeness.relation:
+        case "equal" if pair.a.is_unnamed or pair.b.is_unnamed:
+            return 3.6, f"the caption makes “{pair.a.printed}” the same name as “{pair.b.printed}”"
+        case "equal":
+            return 3.6, f"{pair.names} are the same name"
+        case "abbreviated":
+            return 3.0, f"of {pair.names}, one abbreviates the other"
+        case "respelled":
+            return 2.0, f"{pair.names} differ by a slip of spelling"
+        case "narrower":
+            extra = likeness.left or likeness.right
+            return 0.6 + 1.4 * likeness.shared / (
+                likeness.shared + len(extra)
+            ), f"{pair.names} differ by “{' '.join(extra)}”"
+    return None
+
+
+def meaning(pair: Pair) -> Finding:
+    """Embeddings rank shared words, not identity, so they count for little, and only where names differ."""
+    if pair.likeness.relation == "different" and (weight := 1.6 * graded(pair.similarity, 0.35, 0.8)):
+        return weight, f"{pair.names} are close in meaning (cosine {pair.similarity})"
+    return None
+
+
+def context(pair: Pair) -> Finding:
+    weight = 2.2 * pair.context + 0.4 * pair.kinship.is_series
+    if not weight:
+        return None
+    alike = "are alike" if pair.context >= ALIKE else "have a little in common"
+    return weight, f"their tables {alike}" + (", and belong to one series" if pair.kinship.is_series else "")
+
+
+def reprint(pair: Pair) -> Finding:
+    """Comparatives repeat last time's figures, whatever the line is called now."""
+    found = pair.agreement
+    if not found.equal or (2 * found.equal < found.shared and found.distinctive < 2):
+        return None
+    weight = (
+        min(2.5 * found.distinctive + 0.4 * (found.equal - found.distinctive), 6) * (found.equal / found.shared) ** 0.3
+    )
+    return weight, "both print the same values for the same rows and periods"
+
+
+def slot(pair: Pair) -> Finding:
+    """One name vanishes as the other appears, between the same neighbours or in the same sum."""
+    kinship = pair.kinship
+    ours, theirs = kinship.slots.get(pair.a), kinship.slots.get(pair.b)
+    if ours is None or theirs is None or pair.context < ALIKE or (kinship.in_one_document and pair.a.is_measure):
+        return None
+    if ours == theirs and sum(at == ours and c.kind == pair.a.kind for c, at in kinship.slots.items()) == 2:
+        return 1.6, "one stands where the other stood, between the same neighbours"
+    if any(one and one is other for one, other in zip(ours, theirs, strict=True)):
+        return 0.9, "one stands where the other stood, beside the same neighbour"
+    if any(kinship.anchors.get(total) in _sums(pair.b) for total in _sums(pair.a)):
+        return 0.9, "one takes the other's part in the same sum"
+    return None
+
+
+def labels(pair: Pair) -> Finding:
+    if pair.a.kind != "labels":
+        return None
+    count, share = shared_labels(pair.a, pair.b)
+    if count >= 2 and share >= 0.1:
+        return 4.6 * graded(share, -0.3, 0.6) * graded(count, 0, 4), "they print many of the same labels"
+    if (alike := overlap(pair.a.label_words, pair.b.label_words)) >= 0.3:
+        return 2.5 * alike, "their labels use the same words"
+    return None
+
+
+def contents(pair: Pair) -> Finding:
+    """Two lists of mountains may share no mountain."""
+    similarity = pair.kinship.meanings.similarity(pair.a.portrait, pair.b.portrait)
+    if weight := 2 * graded(similarity, 0.35, 0.75):
+        return weight, f"their labels name things of one kind (cosine {similarity})"
+    return None
+
+
+def level(pair: Pair) -> Finding:
+    """A series continues at its level, label by label."""
+    if (found := tracking(pair.a, pair.b)) and found[0] < 2 and found[0] ** 2 < found[1]:
+        return 1.8, "their values rise and fall together from label to label"
+    ratio = found[0] if found else level_ratio(pair.a, pair.b)
+    if ratio is not None and ratio < 1.5:
+        return 0.5, "their values are of the same size"
+    if ratio is not None and ratio > 30 and pair.kinship.is_series:
+        return -1.2, f"one's values are about {ratio:.0f} times the other's"
+    return None
+
+
+RULES: tuple[Rule, ...] = (name, meaning, context, reprint, slot, labels, contents, level)
+
+
+def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
+    findings = ((rule.__name__, rule(pair)) for rule in rules)
+    evidence = tuple(
+        Evidence(rule=rule, reason=found[1], weight=round(found[0], 2)) for rule, found in findings if found
+    )
+    return Link(pair.a, pair.b, evidence, _doubt(pair, {found.rule: found.weight for found in evidence}))
+
+
+def _doubt(pair: Pair, weights: dict[str, float]) -> str | None:
+    """Weak signs do not add up to proof that two differently named measures are one."""
+    likeness = pair.likeness
+    if not pair.a.is_measure or likeness.relation in ("equal", "abbreviated") or weights.get("reprint", 0) >= 2.5:
+        return None
+    if derived := DERIVATIONS.intersection(likeness.left + likeness.right):
+        return f"only one of them says “{min(derived)}”, and no reprint shows that it makes no difference"
+    if "slot" not in weights:
+        return "their names differ, and neither a reprint nor a slot shows a renaming"
+    if likeness.relation == "different" and not likeness.shared:
+        return "their names share no word, and no reprint shows a renaming"
+    return None
+
+
+def _sums(concept: Concept) -> list[Concept]:
+    return [total for total in concept.family.measures if concept.column.key in total.column.parts]

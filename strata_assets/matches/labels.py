@@ -1,0 +1,198 @@
+"""Groups the row labels of one concept into members: a country or a site, however it is spelled."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from statistics import median
+
+from strata_assets.matches.buckets import pairs_sharing
+from strata_assets.matches.clustering import Grouping, Link, cluster
+from strata_assets.matches.decisions import Decision
+from strata_assets.matches.families import Concept
+from strata_assets.matches.names import Likeness, Name, compare, read_name
+from strata_assets.matches.numbers import is_distinctive, ratio
+from strata_assets.matches.records import Evidence, Side
+from strata_assets.matches.words import DERIVATIONS, QUALIFIERS, spelling, words
+from strata_assets.profiles.records import Profile
+
+_ASIDE = re.compile(r"\s*[(\[].*?[)\]]|,.*")
+
+
+@dataclass(eq=False)
+class Label:
+    text: str
+    name: Name  # less the words of its column's header, so that "Step 1" is "1"
+    concepts: dict[Concept, None] = field(default_factory=dict)
+    tables: set[str] = field(default_factory=set)  # those in which a label names one member; not listings
+    documents: dict[str, None] = field(default_factory=dict)
+    slots: set[tuple[str, str]] = field(default_factory=set)  # the labels above and below it
+    prints: set[tuple[str, float]] = field(default_factory=set)  # distinctive values, with their periods
+    sizes: list[float] = field(default_factory=list)  # the largest value of each of its rows
+    facts: int = 0
+
+    @cached_property
+    def subjects(self) -> set[str]:
+        return {subject for concept in self.concepts for subject in concept.family.subjects}
+
+    def side(self) -> Side:
+        samples = tuple(f"{size:.12g}" for size in self.sizes[:5])
+        captions = tuple(dict.fromkeys(concept.family.title for concept in self.concepts))
+        documents = tuple(self.documents)
+        return Side(items=(self.text,), names=(self.text,), samples=samples, captions=captions[:3], documents=documents)
+
+
+def read_labels(group: Sequence[Concept]) -> dict[str, Label]:
+    header = frozenset(word for concept in group for word in concept.name.words)
+    labels: dict[str, Label] = {}
+    for concept in group:
+        for text in concept.labels.keys() - labels.keys():
+            labels[text] = Label(text, _name(text, header))
+        for table in concept.family.tables:
+            _add_table(labels, concept, table)
+    return dict(sorted(labels.items()))
+
+
+def link_labels(labels: dict[str, Label]) -> list[Link[Label]]:
+    members = [label for label in labels.values() if label.tables]
+    nominees = {
+        *pairs_sharing(labels.values(), lambda label: [spelling(label.text)]),
+        *pairs_sharing(members, _keys),
+    }
+    ordered = sorted(nominees, key=lambda pair: (pair[0].text, pair[1].text))
+    links = [link for a, b in ordered if a.tables.isdisjoint(b.tables) and (link := _weigh(a, b))]
+    return _with_habits(links)
+
+
+def group_labels(labels: dict[str, Label], links: list[Link[Label]], decisions: Sequence[Decision]) -> Grouping[Label]:
+    return cluster(labels, links, _objection, decisions)
+
+
+def spell_labels(grouping: Grouping[Label]) -> dict[str, str]:
+    """Each label that is not its group's spelling, and that spelling: the one that most documents use."""
+    spelled = {}
+    for group in grouping.partition.groups():
+        best = min(group, key=lambda label: (-len(label.documents), label.text.isupper(), -len(label.text), label.text))
+        spelled |= {label.text: best.text for label in group if label is not best}
+    return spelled
+
+
+def _name(text: str, header: frozenset[str]) -> Name:
+    first, _, rest = text.partition(" ")
+    return read_name(rest if rest[:1].isdigit() and header.issuperset(words(first)) else text)
+
+
+def _add_table(labels: dict[str, Label], concept: Concept, table: Profile) -> None:
+    at = next((at for at, column in enumerate(table.columns) if column.key == concept.column.key), None)
+    rows = [(v.text, row) for row in table.rows if at is not None and (v := row.values[at]) and v.text in labels]
+    for text, row in rows:
+        label = labels[text or ""]
+        label.concepts[concept] = label.documents[table.document] = None
+        if concept.family.is_listing or concept.column.role != "label":
+            continue
+        numbers = [float(value.number) for value in row.values if value and value.number is not None]
+        label.tables.add(table.table_id)
+        label.facts += len(numbers)
+        label.sizes += [max(map(abs, numbers))] if any(numbers) else []
+        if row.period:
+            label.prints.update((row.period.label, number) for number in numbers if is_distinctive(number))
+    order = ["", *dict.fromkeys(text or "" for text, _ in rows), ""]
+    for above, text, below in zip(order, order[1:], order[2:], strict=False):
+        labels[text].slots.add((spelling(above), spelling(below)))
+
+
+def _keys(label: Label) -> Iterator[Hashable]:
+    name = label.name
+    yield name.key
+    yield name.spelling[:1], tuple(word for word in name.words if not word.isalpha())
+    yield from (("starts", name.spelling[:3]), ("ends", name.spelling[-3:]))
+    yield from set(name.words)
+    yield from label.prints
+    yield from label.slots
+
+
+def _weigh(a: Label, b: Label) -> Link[Label] | None:
+    names = f"“{a.text}” and “{b.text}”"
+    if spelling(a.text) == spelling(b.text):
+        return Link(a, b, (Evidence(rule="name", reason=f"{names} differ only in case or punctuation", weight=9),))
+    likeness = compare(a.name, b.name)
+    if likeness.relation == "contrasting":
+        return None
+    found = [_by_name(a, b, likeness, names), _by_reprint(a, b), _by_slot(a, b)]
+    evidence = tuple(filter(None, found))
+    if not (found[0] or found[1]):
+        return None
+    evidence += tuple(filter(None, [_by_level(a, b)]))
+    is_plain = likeness.relation in ("equal", "abbreviated", "respelled") or found[1] or _differ_in_an_aside(a, b)
+    return Link(a, b, evidence, None if is_plain else "one label may cover more than the other")
+
+
+def _differ_in_an_aside(a: Label, b: Label) -> bool:
+    """Iran, and Iran (Islamic Republic of); but not Korea, and Korea, North."""
+    short, long = sorted((a, b), key=lambda label: len(label.text))
+    extra = set(long.name.words) - set(short.name.words)
+    is_qualified = extra & (QUALIFIERS | DERIVATIONS) or not all(map(str.isalpha, extra))
+    return not is_qualified and spelling(_ASIDE.sub("", long.text)) == spelling(short.text)
+
+
+def _by_name(a: Label, b: Label, likeness: Likeness, names: str) -> Evidence | None:
+    match likeness.relation:
+        case "equal":
+            return Evidence(rule="name", reason=f"{names} are the same words", weight=6)
+        case "abbreviated":
+            weight = 4.5 if likeness.shared > 1 and (a.name.clipped or b.name.clipped) else 3
+            return Evidence(rule="abbreviation", reason=f"of {names}, one abbreviates the other", weight=weight)
+        case "respelled":
+            return Evidence(rule="name", reason=f"{names} differ by a slip of spelling", weight=3.5)
+        case "narrower" if likeness.shared:
+            weight = 2.6 if _differ_in_an_aside(a, b) else 1.6
+            return Evidence(rule="name", reason=f"of {names}, one adds words to the other", weight=weight)
+    return None
+
+
+def _by_reprint(a: Label, b: Label) -> Evidence | None:
+    same = a.prints & b.prints
+    periods = {period for period, _ in a.prints} & {period for period, _ in b.prints}
+    comparable = min(sum(period in periods for period, _ in label.prints) for label in (a, b))
+    if same and 2 * len(same) > comparable and a.documents.keys().isdisjoint(b.documents) and a.subjects & b.subjects:
+        reason = "both print the same values for the same periods"
+        return Evidence(rule="reprint", reason=reason, weight=min(1.6 * len(same), 6))
+    return None
+
+
+def _by_slot(a: Label, b: Label) -> Evidence | None:
+    if not a.documents.keys().isdisjoint(b.documents):
+        return None
+    if (a.slots & b.slots) - {("", "")}:
+        return Evidence(rule="slot", reason="one stands where the other stood, between the same labels", weight=1.6)
+    if any(x and x == y for ours, theirs in product(a.slots, b.slots) for x, y in zip(ours, theirs, strict=True)):
+        return Evidence(rule="slot", reason="one stands where the other stood, beside the same label", weight=1)
+    return None
+
+
+def _by_level(a: Label, b: Label) -> Evidence | None:
+    if a.sizes and b.sizes and ratio(median(a.sizes), median(b.sizes)) < 2:
+        return Evidence(rule="level", reason="their values are of the same size", weight=0.9)
+    return None
+
+
+def _with_habits(links: list[Link[Label]]) -> list[Link[Label]]:
+    """A short form that recurs is the table's habit: B, B+15 and B+30 for BA, BA+15 and BA+30."""
+
+    def change(link: Link[Label]) -> frozenset[str]:
+        return frozenset(link.a.name.words) ^ frozenset(link.b.name.words)
+
+    habits = Counter(change(link) for link in links if link.evidence[0].rule == "abbreviation")
+    habit = Evidence(rule="habit", reason="other labels are shortened in the same way", weight=1.5)
+    return [Link(x.a, x.b, (*x.evidence, habit), x.doubt) if habits[change(x)] > 1 else x for x in links]
+
+
+def _objection(_: Link[Label], small: Sequence[Label], large: Sequence[Label]) -> Evidence | None:
+    for a, b in product(small, large):
+        if not a.tables.isdisjoint(b.tables):
+            return Evidence(rule="printed_together", reason=f"“{a.text}” and “{b.text}” stand in one table", veto=True)
+        if compare(a.name, b.name).relation == "contrasting":
+            return Evidence(rule="contrasting_qualifiers", reason=f"“{a.text}” is not “{b.text}”", veto=True)
+    return None

@@ -1,0 +1,150 @@
+"""How two names stand to each other: equal, shortened, respelled, narrower, contrasting or just different."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
+
+from strata_assets.matches.words import CACHED_TEXTS, CONTRASTS, FILLERS, GRAMMAR, QUALIFIERS, spelling, tokens, words
+
+type Relation = Literal["equal", "abbreviated", "respelled", "narrower", "contrasting", "different"]
+
+LONGEST_NAME = 40  # words; more is a paragraph, and pairing its words off would be quadratic
+LONGEST_CLIPPING = 4  # letters of an abbreviation that no full stop marks: "Turb", but not "Niger"
+SHORTEST_RESPELLED = 6  # letters; one more or less in a shorter word usually makes another word
+# Letters that OCR mistakes for each other, ligatures that text layers drop, and British or American habits.
+_VARIANTS = (("rn", "m"), ("ph", "f"), ("ae", "e"), ("oe", "o"), ("ue", "u"), ("our", "or"), ("z", "s"), ("l", "i"))
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    text: str = field(compare=False)
+    words: tuple[str, ...]
+    clipped: frozenset[str]  # words that end in a full stop
+    initials: str  # of every word, grammar included
+    spelling: str
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Equal for names that differ only in word order. Numbers keep theirs: 1 to 5 is not 5 to 1."""
+        return (*sorted({word for word in self.words if not _is_number(word)}), *filter(_is_number, self.words))
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    relation: Relation
+    left: tuple[str, ...] = ()  # the words of each side that the other lacks
+    right: tuple[str, ...] = ()
+    shared: int = 0
+
+
+@lru_cache(CACHED_TEXTS)
+def read_name(text: str) -> Name:
+    every = words(text)[:LONGEST_NAME]
+    clipped = frozenset(word for marked in re.findall(r"([^\W\d_]+)\.", text) for word in words(marked))
+    meant = tuple(word for word in every if word not in FILLERS)
+    return Name(text, meant, clipped, "".join(word[0] for word in tokens(text)), spelling(text))
+
+
+@lru_cache(CACHED_TEXTS)
+def compare(a: Name, b: Name) -> Likeness:
+    if not a.words or not b.words:
+        return Likeness("different", a.words, b.words)
+    if a.spelling == b.spelling or (a.key == b.key and _direction(a) == _direction(b)):
+        return Likeness("equal", shared=len(a.words))
+    left = [word for word in dict.fromkeys(a.words) if word not in b.words]
+    right = [word for word in dict.fromkeys(b.words) if word not in a.words]
+    if not left and not right:
+        return Likeness("contrasting", a.words, b.words)  # the same words, running the other way
+    if _contrast(left, right):
+        return Likeness("contrasting", tuple(left), tuple(right))
+    if _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
+        return Likeness("equal", shared=len(a.words))
+    _pair_off(left, right, lambda x, y: _shortens(x, y, x in a.clipped) or _shortens(y, x, y in b.clipped))
+    _spell_out(left, right, b)
+    _spell_out(right, left, a)
+    respelled = _pair_off(left, right, _respells)
+    shared = len(set(a.words)) - len(left)
+    if not left and not right:
+        return Likeness("respelled" if respelled else "abbreviated", shared=shared)
+    return Likeness("different" if left and right else "narrower", tuple(left), tuple(right), shared)
+
+
+def _is_number(word: str) -> bool:
+    return word[0].isdigit()
+
+
+def _direction(name: Name) -> frozenset[str]:
+    """What follows "to": debt to equity is not equity to debt."""
+    every = tokens(name.text)
+    return frozenset(every[every.index("to") :]) - GRAMMAR if "to" in every[1:] else frozenset()
+
+
+def _without_ligatures(spelled: str) -> str:
+    return re.sub("f[fil]+", "", spelled) if len(spelled) >= SHORTEST_RESPELLED else spelled
+
+
+def _contrast(left: list[str], right: list[str]) -> bool:
+    if any(map(_is_number, left)) and any(map(_is_number, right)):
+        return True
+    if not QUALIFIERS.isdisjoint(left) and any(
+        line.intersection(left) and line.intersection(right) for line in CONTRASTS
+    ):
+        return True
+    return any(x in (no + y for no in ("non", "un", "in")) or y in (no + x for no in ("non", "un", "in"))
+               for x in left for y in right)  # fmt: skip
+
+
+def _pair_off(left: list[str], right: list[str], same: Callable[[str, str], bool]) -> bool:
+    """Takes the words that answer to each other out of both lists."""
+    count = len(left)
+    for word in list(left):
+        if partner := next((other for other in right if same(word, other)), None):
+            left.remove(word)
+            right.remove(partner)
+    return len(left) < count
+
+
+def _shortens(short: str, long: str, marked: bool) -> bool:
+    """A word's beginning (turb), or its skeleton (dept, mgmt)."""
+    if not (short.isalpha() and len(short) < len(long) and short[0] == long[0]):
+        return False
+    if long.startswith(short):
+        return marked or (len(short) <= LONGEST_CLIPPING and len(long) >= 2 * len(short))
+    letters = iter(long)
+    is_skeleton = short[-1] == long[-1] and all(letter in letters for letter in short)
+    return is_skeleton and 2 <= len(short) <= LONGEST_CLIPPING and (marked or len(long) >= 2 * len(short))
+
+
+def _spell_out(acronyms: list[str], rest: list[str], name: Name) -> None:
+    """Takes out an acronym and the run of words that it stands for: TOC, R&D."""
+    joined = "".join(acronyms) if all(len(word) == 1 for word in acronyms) else None
+    initials = "".join(word[0] for word in name.words)
+    for acronym in [joined] if joined else list(acronyms):
+        start = initials.find(acronym)
+        run = set(name.words[start : start + len(acronym)]) if start >= 0 else set()
+        if acronym == name.initials:
+            run = set(name.words)
+        if len(acronym) > 1 and run and run <= set(rest):
+            rest[:] = [word for word in rest if word not in run]
+            acronyms[:] = [] if joined else [word for word in acronyms if word != acronym]
+
+
+def _respells(a: str, b: str) -> bool:
+    """A slip inside a long word. One letter for another is no slip: nitrate and nitrite, Gambia and Zambia."""
+    short, long = sorted((a, b), key=len)
+    if len(long) < SHORTEST_RESPELLED or not (a.isalpha() and b.isalpha()):
+        return False
+    if _plain(a) == _plain(b):
+        return True
+    inside = range(1, len(long) - 1)
+    if len(short) == len(long):
+        return any(long[:at] + long[at + 1] + long[at] + long[at + 2 :] == short for at in inside)
+    return any(long[:at] + long[at + 1 :] == short for at in inside)
+
+
+def _plain(word: str) -> str:
+    for variant, plain in _VARIANTS:
+        word = word.replace(variant, plain)
+    return word

@@ -1,0 +1,72 @@
+"""A group's name, as a data engineer would have chosen it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from strata_assets.matches.families import Concept
+from strata_assets.matches.words import fold
+
+LONGEST = 60  # PostgreSQL, a common next stop, cuts names at 63
+_SPELLED = str.maketrans({"ð": "d", "þ": "th", "æ": "ae", "ø": "o", "œ": "oe", "ł": "l", "đ": "d", "μ": "u", "ı": "i"})
+_SIGNS = {"%": " pct ", "&": " and ", "+": " plus ", "<": " under ", ">": " over ", "#": " number ", "'": "", "’": ""}
+_FOOTNOTE = re.compile(r"(\s*(\[\d+\]|\(\d\)))+|\(s\)")
+
+
+def snake(text: str) -> str:
+    plain = fold(_FOOTNOTE.sub("", text)).translate(_SPELLED).translate(str.maketrans(_SIGNS))
+    name = "_".join(re.findall(r"[^\W_]+", plain))
+    return name if len(name) <= LONGEST else name[: LONGEST + 1].rpartition("_")[0] or name[:LONGEST]
+
+
+def leader(group: Sequence[Concept]) -> Concept:
+    """The member whose name and unit the group takes: named in full, and in most documents."""
+    documents = Counter[str]()
+    for concept in group:
+        documents[concept.name.spelling] += len(concept.family.documents)
+
+    def rank(c: Concept) -> tuple[bool, bool, int, int, str]:
+        is_clipped = bool(c.name.clipped) or any(_clips(c, other) for other in group[:20])
+        return c.is_unnamed, is_clipped, -documents[c.name.spelling], len(c.name.text), c.id
+
+    return min(group, key=rank)
+
+
+def unit_of(group: Sequence[Concept]) -> str | None:
+    units = Counter[str]()
+    for concept in group:
+        if concept.column.unit:
+            units[concept.column.unit] += len(concept.family.documents)
+    return min(units, key=lambda unit: (-units[unit], unit), default=None)
+
+
+def name_groups(groups: Sequence[Sequence[Concept]], kind_of: Mapping[str, int], given: Mapping[str, str]) -> list[str]:
+    """Names that are unique within each object type. `kind_of` numbers each family's type; `given` are people's."""
+    options = [_options(group, given) for group in groups]
+    taken: dict[int, set[str]] = defaultdict(set)
+    names = [""] * len(groups)
+
+    def precedence(at: int) -> tuple[bool, bool, int]:
+        return given.keys().isdisjoint(c.id for c in groups[at]), unit_of(groups[at]) == "%", -len(groups[at])
+
+    for at in sorted(range(len(groups)), key=precedence):
+        kinds = [taken[kind_of[c.family.name]] for c in groups[at] if c.family.name in kind_of]
+        numbered = (f"{options[at][0]}_{number}" for number in range(2, len(groups) + 2))
+        names[at] = next(name for each in (options[at], numbered) for name in each if not any(name in k for k in kinds))
+        for kind in kinds:
+            kind.add(names[at])
+    return names
+
+
+def _clips(short: Concept, long: Concept) -> bool:
+    return len(short.name.spelling) <= 4 < len(long.name.spelling) and not long.is_unnamed
+
+
+def _options(group: Sequence[Concept], given: Mapping[str, str]) -> list[str]:
+    """From the plainest name to the fullest."""
+    if chosen := [given[concept.id] for concept in group if concept.id in given]:
+        return chosen[:1]
+    concept, unit = leader(group), unit_of(group)
+    plain = snake(concept.name.text) or snake(concept.column.key) or "value"
+    fuller = [f"{plain} {unit or ''}", concept.path_name.text, f"{concept.family.gist} {plain}"]
+    return [name if name[0].isalpha() else f"n_{name}" for name in (plain, *filter(None, map(snake, fuller)))]

@@ -1,0 +1,156 @@
+"""Which documents are about the same subject. Only those can reprint or revise each other."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from strata_assets.matches.buckets import pairs_sharing
+from strata_assets.matches.clustering import Grouping, Link, cluster
+from strata_assets.matches.decisions import Decisions
+from strata_assets.matches.families import RowKey, in_order, keyed_rows
+from strata_assets.matches.numbers import could_be_revised, is_distinctive
+from strata_assets.matches.records import Evidence, Side
+from strata_assets.matches.words import LEGAL_FORMS, overlap, spelling, tokens, words
+from strata_assets.profiles.records import DocumentProfile
+
+FEWEST_REPRINTS = 3
+REPRINTED_SHARE = 0.1  # of the facts that two issues share; a statistics office revises most of the rest
+AGREEING_SHARE = 0.7  # must be equal or close enough to be revisions
+NEARBY = 4  # issues that are compared with each one; reprints come from the last few
+
+
+@dataclass(eq=False)
+class Issued:
+    document: DocumentProfile
+
+    @cached_property
+    def is_named(self) -> bool:
+        return self.document.issue.subject_from in ("printed", "correction")
+
+    @cached_property
+    def subject(self) -> str:
+        kept = [word for word in tokens(self.document.issue.subject) if word not in LEGAL_FORMS and word != "the"]
+        return " ".join(kept) or self.document.issue.subject
+
+    @cached_property
+    def facts(self) -> dict[tuple[RowKey, str], set[float]]:
+        """By row and header."""
+        found = defaultdict(set)
+        for profile in self.document.profiles:
+            headers = [spelling(column.printed) for column in profile.columns]
+            for key, row in keyed_rows(profile):
+                for header, value in zip(headers, row.values, strict=True):
+                    if value and value.number is not None:
+                        found[key, header].add(float(value.number))
+        return found
+
+    @cached_property
+    def rows(self) -> frozenset[RowKey]:
+        return frozenset(key for key, _ in self.facts)
+
+    @cached_property
+    def prints(self) -> frozenset[tuple[RowKey, float]]:
+        return frozenset((key, n) for (key, _), numbers in self.facts.items() for n in numbers if is_distinctive(n))
+
+    @cached_property
+    def header_words(self) -> frozenset[str]:
+        return frozenset(w for table in self.document.profiles for c in table.columns for w in words(c.printed))
+
+    def side(self) -> Side:
+        name = self.document.document
+        captions = tuple(dict.fromkeys(profile.title for profile in self.document.profiles))
+        return Side(items=(name,), names=(self.document.issue.subject,), captions=captions[:3], documents=(name,))
+
+
+def read_issues(documents: Sequence[DocumentProfile]) -> list[Issued]:
+    return [Issued(document) for document in in_order(documents)]
+
+
+def link_subjects(issues: list[Issued]) -> list[Link[Issued]]:
+    titled = [issue for issue in issues if not issue.is_named]
+    links = [
+        Link(a, b, (Evidence(rule="name", reason=f"both are about {a.document.issue.subject}", weight=9),))
+        for a, b in pairs_sharing((i for i in issues if i.is_named), lambda i: [spelling(i.subject)], window=1)
+    ]
+    if len({issue.subject for issue in issues}) > 1 or titled:
+        shared = Counter(pairs_sharing(issues, lambda issue: issue.prints, NEARBY))
+        order = {issue: at for at, issue in enumerate(issues)}
+        pairs = sorted((p for p, n in shared.items() if n >= FEWEST_REPRINTS), key=lambda p: (order[p[0]], order[p[1]]))
+        links += [link for a, b in pairs if (link := _by_reprint(a, b))]
+    return links + _by_title(titled, links)
+
+
+def group_subjects(issues: list[Issued], links: list[Link[Issued]], decisions: Decisions) -> Grouping[Issued]:
+    items = {issue.document.document: issue for issue in issues}
+    return cluster(items, links, _named_differently, decisions.about("subjects"))
+
+
+def spell_subjects(grouping: Grouping[Issued]) -> dict[str, str]:
+    """One spelling for each group: its earliest printed one, with a file's name where two groups would clash."""
+    groups = [sorted(group, key=_precedence) for group in grouping.partition.groups()]
+    uses = Counter(group[0].document.issue.subject for group in groups)
+    spelled = {}
+    for group in groups:
+        first = group[0].document
+        subject = first.issue.subject
+        if uses[subject] > 1:
+            subject = f"{subject} ({PurePosixPath(first.document).with_suffix('')})"
+        spelled |= {issue.document.document: subject for issue in group}
+    return dict(sorted(spelled.items()))
+
+
+def _precedence(issue: Issued) -> tuple[int, str, str]:
+    rank = ("correction", "printed", "title", "file").index(issue.document.issue.subject_from)
+    return rank, str(issue.document.issue.date or "~"), issue.document.document
+
+
+def _agreement(a: Issued, b: Issued) -> float:
+    """The share of the facts that both print which are equal, or could be revisions."""
+    both = [(a.facts[key], b.facts[key]) for key in a.facts.keys() & b.facts.keys()]
+    close = sum(any(could_be_revised(x, y) for x in ours for y in theirs) for ours, theirs in both)
+    return close / len(both) if both else 1
+
+
+def _by_reprint(a: Issued, b: Issued) -> Link[Issued] | None:
+    if a.is_named and b.is_named and not _nested(a.subject, b.subject):
+        return None
+    reprinted = len(a.prints & b.prints)
+    comparable = min(sum(key in other.rows for key, _ in one.prints) for one, other in ((a, b), (b, a)))
+    if reprinted < REPRINTED_SHARE * comparable or _agreement(a, b) < AGREEING_SHARE:
+        return None
+    return Link(a, b, (Evidence(rule="reprint", reason=f"both print {reprinted} of the same figures", weight=7),))
+
+
+def _by_title(titled: list[Issued], proven: list[Link[Issued]]) -> list[Link[Issued]]:
+    """A title stands for one subject unless two documents under it fill the same rows, and no reprint says why."""
+    series = cluster({issue.document.document: issue for issue in titled}, proven, _named_differently, ()).partition
+
+    def rows(issue: Issued) -> set[tuple[str, RowKey]]:
+        return {(issue.subject, key) for key in issue.rows}
+
+    rivals = {(a, b) for a, b in pairs_sharing(titled, rows, window=1) if not series.together(a, b)}
+    rivals = {(a, b) for a, b in rivals if any(a.facts[key] != b.facts[key] for key in a.facts.keys() & b.facts.keys())}
+    shared_titles = {a.subject for a, _ in rivals}
+    links = []
+    for a, b in pairs_sharing(titled, lambda issue: [issue.subject], NEARBY):
+        title = Evidence(rule="name", reason=f"both are titled {a.document.issue.subject}", weight=5)
+        if a.subject not in shared_titles:
+            links += [Link(a, b, (title,))] if overlap(a.header_words, b.header_words) or not a.header_words else []
+        elif (a, b) in rivals and _agreement(a, b) >= AGREEING_SHARE:
+            doubt = "they fill the same rows with close values, which may be revisions or another subject's"
+            links.append(Link(a, b, (title,), doubt))
+    return links
+
+
+def _nested(a: str, b: str) -> bool:
+    return set(a.split()) <= set(b.split()) or set(b.split()) <= set(a.split())
+
+
+def _named_differently(_: Link[Issued], small: Sequence[Issued], large: Sequence[Issued]) -> Evidence | None:
+    """A document without a subject must not bridge two that have one."""
+    a, b = (next((issue.subject for issue in group if issue.is_named), None) for group in (small, large))
+    if a and b and spelling(a) != spelling(b) and not _nested(a, b):
+        return Evidence(rule="subjects", reason=f"one is about {a} and the other about {b}", veto=True)
+    return None

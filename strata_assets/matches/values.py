@@ -1,0 +1,78 @@
+"""What the values of two columns say about them."""
+
+import math
+from dataclasses import dataclass
+from statistics import median
+
+from strata_assets.matches.families import Concept
+from strata_assets.matches.numbers import REVISION, is_distinctive, ratio
+from strata_assets.profiles.conversion import conversion
+
+ROUNDING = 0.01  # one document may print a figure twice, at two precisions
+FEWEST_SHARED_LABELS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    """Counts over the facts that both columns give for one subject."""
+
+    shared: int = 0
+    equal: int = 0
+    distinctive: int = 0  # different values among the equal ones that chance would not repeat
+    apart: int = 0  # too far apart to be revisions
+
+
+def factor(a: Concept, b: Concept) -> float | None:
+    """What turns a's values into b's unit, or None where the units conflict."""
+    ours, theirs = a.column.unit, b.column.unit
+    if ours == theirs or ours is None or theirs is None:
+        return 1
+    exact = conversion(ours, theirs)
+    return None if exact is None else float(exact)
+
+
+def agreement(a: Concept, b: Concept) -> Agreement:
+    keys = a.facts.keys() & b.facts.keys()
+    if not keys or (scale := factor(a, b)) is None:
+        return Agreement()
+    usual = min((a.level or 0) * scale, b.level or 0)
+    shared = equal = apart = 0
+    distinctive = set()
+    for key in keys:
+        ours, theirs = a.facts[key], b.facts[key]
+        documents = ours.keys() & theirs.keys()
+        pairs = [(ours[d] * scale, theirs[d]) for d in documents]
+        pairs = pairs or [(x * scale, y) for x in ours.values() for y in theirs.values()]
+        if same := [y for x, y in pairs if math.isclose(x, y)]:
+            distinctive.update(filter(is_distinctive, same[:1]))
+            equal += any(same)
+            shared += any(same)  # two columns of zeros prove nothing either way
+        elif documents:  # a document does not revise itself
+            shared += 1
+            apart += not any(math.isclose(x, y, rel_tol=ROUNDING) for x, y in pairs)
+        elif key[1][0]:  # undated values in two documents may be of two dates
+            shared += 1
+            apart += not any(math.isclose(x, y, rel_tol=REVISION, abs_tol=REVISION * usual) for x, y in pairs)
+    return Agreement(shared, equal, len(distinctive), apart)
+
+
+def level_ratio(a: Concept, b: Concept) -> float | None:
+    """How many times one column's usual value is the other's."""
+    return ratio(a.level * (factor(a, b) or 1), b.level) if a.level and b.level else None
+
+
+def tracking(a: Concept, b: Concept) -> tuple[float, float] | None:
+    """The usual ratio between the columns' values for one label, and between the values of any two labels."""
+    labels = sorted(a.levels.keys() & b.levels.keys())
+    if len(labels) < FEWEST_SHARED_LABELS:
+        return None
+    scale = factor(a, b) or 1
+    ours, theirs = [a.levels[label] * scale for label in labels], [b.levels[label] for label in labels]
+    middle = median(theirs)
+    return median(map(ratio, ours, theirs)), median(ratio(value, middle) for value in ours)
+
+
+def shared_labels(a: Concept, b: Concept) -> tuple[int, float]:
+    """How many labels both print, and what share that is of the shorter list."""
+    count = len(a.spellings & b.spellings)
+    return count, count / min(len(a.spellings), len(b.spellings)) if count else 0

@@ -1,0 +1,65 @@
+"""Reasons why two columns are not one concept. Any one of them settles it."""
+
+from collections.abc import Callable
+
+from strata_assets.matches.pairs import Pair
+from strata_assets.matches.records import Evidence
+from strata_assets.matches.values import factor
+
+type Veto = Callable[[Pair], str | None]
+
+
+def printed_together(pair: Pair) -> str | None:
+    """A table never prints one concept twice, however alike two headers look."""
+    return f"{pair.names} stand in one table" if pair.a.family is pair.b.family else None
+
+
+def different_kinds(pair: Pair) -> str | None:
+    ours, theirs = pair.a.kind, pair.b.kind
+    return f"one holds {ours} and the other {theirs}" if ours != theirs else None
+
+
+def conflicting_units(pair: Pair) -> str | None:
+    a, b = pair.a.column, pair.b.column
+    if factor(pair.a, pair.b) is None:
+        return f"one is in {a.unit} and the other in {b.unit}"
+    kinds = {a.semantic_type, b.semantic_type}
+    if "percentage" in kinds and kinds & {"currency", "count"}:
+        return f"one is a {a.semantic_type} and the other a {b.semantic_type}"
+    return None
+
+
+def contrasting_qualifiers(pair: Pair) -> str | None:
+    """Free is not total, a mean is no median, and step 1 is not step 11."""
+    likeness = pair.likeness
+    if likeness.relation == "contrasting" and not (
+        pair.a.is_unnamed and pair.b.is_unnamed and not pair.kinship.is_series
+    ):
+        return f"one says “{' '.join(likeness.left)}” where the other says “{' '.join(likeness.right)}”"
+    return None
+
+
+def different_bases(pair: Pair) -> str | None:
+    """One document that prints a measure on two bases prints two measures."""
+    ours, theirs = pair.a.family.bases, pair.b.family.bases
+    if pair.a.is_measure and pair.kinship.in_one_document and ours and theirs and ours.isdisjoint(theirs):
+        return f"their bases differ: {', '.join(sorted(basis or 'actual' for basis in ours | theirs))}"
+    return None
+
+
+def values_apart(pair: Pair) -> str | None:
+    found = pair.agreement
+    if 2 * found.apart > found.shared and not pair.kinship.are_siblings:
+        return f"they give different values for {found.apart} of the {found.shared} rows that both have"
+    return None
+
+
+OF_NAMES: tuple[Veto, ...] = (printed_together, different_kinds, conflicting_units, contrasting_qualifiers)
+OF_VALUES: tuple[Veto, ...] = (different_bases, values_apart)
+
+
+def first_veto(pair: Pair, vetoes: tuple[Veto, ...] = OF_NAMES + OF_VALUES) -> Evidence | None:
+    for veto in vetoes:
+        if reason := veto(pair):
+            return Evidence(rule=veto.__name__, reason=reason, veto=True)
+    return None

@@ -1,0 +1,75 @@
+"""Printed text as comparable words."""
+
+import re
+import tomllib
+import unicodedata
+from functools import lru_cache
+from importlib.resources import files
+
+CACHED_TEXTS = 200_000
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[+<>≤≥%]|(?<=\w)[-−](?=\s*$)")
+_FOOTNOTE = re.compile(r"(?<=\D)(?:\s*(?:\[\d{1,3}\]|\(\d\)))+\s*:?$|\(s\)")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+
+
+def fold(text: str) -> str:
+    """Without case or accents. Marks that spell a vowel, as in Devanagari, stay."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def stem(word: str) -> str:
+    """The singular, near enough: it need only be the same for both spellings."""
+    if len(word) <= 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("xes", "sses", "ches", "shes")) else word[:-1]
+
+
+@lru_cache(CACHED_TEXTS)
+def tokens(text: str) -> tuple[str, ...]:
+    """Its words, numbers and signs, in order, less footnote references."""
+    return tuple(_WORD.findall(fold(_CAMEL.sub(" ", _FOOTNOTE.sub("", text)))))
+
+
+@lru_cache(CACHED_TEXTS)
+def spelling(text: str) -> str:
+    """Equal for two labels that differ only in case, accents, spacing and punctuation."""
+    kept = re.findall(
+        r"(?<=\d)[^\w+<>]+(?=\d)|^[-−](?=\d)|(?<=\w)[-−]$|[+<>≤≥%#$€£]|[^\W_]|[\u0900-\u0e7f]", fold(text)
+    )
+    return "".join(part.strip().replace("–", "-") or " " for part in kept) or text
+
+
+def _read(entry: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in entry.split())
+
+
+_LEXICON = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
+GRAMMAR = frozenset(_LEXICON["grammar"].split())
+FILLERS = frozenset(_read(_LEXICON["fillers"]))
+CAPTION_WORDS = frozenset(_read(_LEXICON["caption_words"]))
+DEPENDENT = frozenset(_read(_LEXICON["dependent"]))
+DERIVATIONS = frozenset(_read(_LEXICON["derivations"]))
+LEGAL_FORMS = frozenset(_LEXICON["legal_forms"].split())
+CONTRASTS = tuple(frozenset(_read(line)) for line in _LEXICON["contrasts"])
+QUALIFIERS = frozenset[str]().union(*CONTRASTS)
+SYNONYMS = {word: line[0] for line in map(_read, _LEXICON["synonyms"]) for word in line} | {"%": "percent"}
+
+
+@lru_cache(CACHED_TEXTS)
+def words(text: str) -> tuple[str, ...]:
+    """The words that carry its meaning, each in one form. A text of grammar alone, such as `DO`, keeps it."""
+    every = tokens(text)
+    meant = [stem(word) for word in every if word not in GRAMMAR] or every
+    return tuple(SYNONYMS.get(word, word) for word in meant)
+
+
+def caption_words(title: str) -> tuple[str, ...]:
+    """What a caption says that its table is about."""
+    return tuple(w for w in words(title) if w not in CAPTION_WORDS and w not in FILLERS and (len(w) > 1 or w.isdigit()))
+
+
+def overlap[T](a: frozenset[T] | set[T], b: frozenset[T] | set[T]) -> float:
+    """Dice's coefficient: 1 for equal sets, 0 when they share nothing or are empty."""
+    return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0
