@@ -67,8 +67,8 @@ def check(decisions: Decisions) -> None:
     for number, decision in enumerate(decisions.decision, 1):
         if fault := _fault(decision):
             raise StrataError(f"decision {number} {fault}.")
-    for kind, column in sorted({(d.about, d.column or "") for d in decisions.decision if d.about == "labels"}):
-        check_together([d for d in decisions.about(kind) if d.column == column])
+    for column in dict.fromkeys(decision.column for decision in decisions.about("labels")):
+        check_together([decision for decision in decisions.about("labels") if decision.column == column])
     for kind in ("columns", "families", "subjects"):
         check_together(decisions.about(kind))
 

@@ -1,6 +1,5 @@
 """Each family and its columns, reduced to what matching looks at."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.records import Member
 from strata_assets.matches.words import DEPENDENT, caption_words, spelling, words
 from strata_assets.profiles.records import Column, DocumentProfile, Profile, Row
+from strata_assets.profiles.words import split_numbering
 
 type RowKey = tuple[str, tuple[str, ...]]  # the period, and the labels as spelled, sorted
 type FactKey = tuple[str, RowKey]  # with the subject
@@ -19,7 +19,6 @@ type FactKey = tuple[str, RowKey]  # with the subject
 SAMPLES = 5
 GIST_WORDS = 12  # short texts embed fast, and say as much
 BOOKKEEPING = ("summary", "position")  # label columns that profiling adds, which name no member
-_NUMBERING = re.compile(r"^\d{1,2}\.(?:\d{1,2}\.?)*\s+(?=[^\W\d])")
 
 
 @dataclass(eq=False)
@@ -220,7 +219,7 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
 
 
 def _path(column: Column) -> list[str]:
-    return [_NUMBERING.sub("", part) for part in column.path or (column.printed,)]
+    return [split_numbering(part)[1] for part in column.path or (column.printed,)]
 
 
 def _shortest_names(columns: Sequence[Column]) -> list[str]:

@@ -72,7 +72,7 @@ def group_labels(labels: dict[str, Label], links: list[Link[Label]], decisions: 
 
 def spell_labels(grouping: Grouping[Label]) -> dict[str, str]:
     """Each label that is not its group's spelling, and that spelling: the one that most documents use."""
-    spelled = {}
+    spelled: dict[str, str] = {}
     for group in grouping.partition.groups():
         best = min(group, key=lambda label: (-len(label.documents), label.text.isupper(), -len(label.text), label.text))
         spelled |= {label.text: best.text for label in group if label is not best}

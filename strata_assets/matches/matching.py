@@ -17,7 +17,7 @@ from strata_assets.matches.questions import settle
 from strata_assets.matches.records import Cluster, Evidence, Matches, MatchGroup, Question, Status, Transformation
 from strata_assets.matches.referee import Referee
 from strata_assets.matches.subjects import group_subjects, link_subjects, read_issues, spell_subjects
-from strata_assets.profiles.conversion import conversion
+from strata_assets.matches.values import exact_factor
 from strata_assets.profiles.records import DocumentProfile
 from strata_resources.files import digest
 
@@ -94,7 +94,7 @@ def _confirmed(
     group: Sequence[Concept], name: str, links: list[Link[Concept]], spellings: Mapping[str, str]
 ) -> MatchGroup:
     unit = unit_of(group)
-    factors = [conversion(c.column.unit, unit) if unit and c.column.unit else Decimal(1) for c in group]
+    factors = [exact_factor(concept.column.unit, unit) for concept in group]
     if None in factors:  # a person merged them: each value keeps its own unit
         unit, factors = None, [Decimal(1)] * len(group)
     members = tuple(concept.member for concept in group)

@@ -1,21 +1,16 @@
 """A group's name, as a data engineer would have chosen it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from strata_assets.matches.families import Concept
-from strata_assets.matches.words import fold
+from strata_assets.profiles.words import plain, slug
 
 LONGEST = 60  # PostgreSQL, a common next stop, cuts names at 63
-_SPELLED = str.maketrans({"ð": "d", "þ": "th", "æ": "ae", "ø": "o", "œ": "oe", "ł": "l", "đ": "d", "μ": "u", "ı": "i"})
-_SIGNS = {"%": " pct ", "&": " and ", "+": " plus ", "<": " under ", ">": " over ", "#": " number ", "'": "", "’": ""}
-_FOOTNOTE = re.compile(r"(\s*(\[\d+\]|\(\d\)))+|\(s\)")
 
 
 def snake(text: str) -> str:
-    plain = fold(_FOOTNOTE.sub("", text)).translate(_SPELLED).translate(str.maketrans(_SIGNS))
-    name = "_".join(re.findall(r"[^\W_]+", plain))
+    name = slug(plain(text).replace("(s)", "").replace("&", " and ").replace("'", "").replace("’", ""))
     return name if len(name) <= LONGEST else name[: LONGEST + 1].rpartition("_")[0] or name[:LONGEST]
 
 
@@ -27,7 +22,7 @@ def leader(group: Sequence[Concept]) -> Concept:
 
     def rank(c: Concept) -> tuple[bool, bool, int, int, str]:
         is_clipped = bool(c.name.clipped) or any(_clips(c, other) for other in group[:20])
-        return c.is_unnamed, is_clipped, -documents[c.name.spelling], len(c.name.text), c.id
+        return c.is_unnamed, is_clipped, -documents[c.name.spelling], len(c.name.words), c.id
 
     return min(group, key=rank)
 
@@ -67,6 +62,6 @@ def _options(group: Sequence[Concept], given: Mapping[str, str]) -> list[str]:
     if chosen := [given[concept.id] for concept in group if concept.id in given]:
         return chosen[:1]
     concept, unit = leader(group), unit_of(group)
-    plain = snake(concept.name.text) or snake(concept.column.key) or "value"
-    fuller = [f"{plain} {unit or ''}", concept.path_name.text, f"{concept.family.gist} {plain}"]
-    return [name if name[0].isalpha() else f"n_{name}" for name in (plain, *filter(None, map(snake, fuller)))]
+    short = snake(concept.name.text) or snake(concept.column.key) or "value"
+    fuller = [f"{short} {unit or ''}", concept.path_name.text, f"{concept.family.gist} {short}"]
+    return [name if name[0].isalpha() else f"n_{name}" for name in (short, *filter(None, map(snake, fuller)))]

@@ -91,7 +91,7 @@ def spell_subjects(grouping: Grouping[Issued]) -> dict[str, str]:
     """One spelling for each group: its earliest printed one, with a file's name where two groups would clash."""
     groups = [sorted(group, key=_precedence) for group in grouping.partition.groups()]
     uses = Counter(group[0].document.issue.subject for group in groups)
-    spelled = {}
+    spelled: dict[str, str] = {}
     for group in groups:
         first = group[0].document
         subject = first.issue.subject

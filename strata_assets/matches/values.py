@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 from statistics import median
 
 from strata_assets.matches.families import Concept
 from strata_assets.matches.numbers import REVISION, is_distinctive, ratio
 from strata_assets.profiles.conversion import conversion
+from strata_assets.profiles.symbols import is_currency
 
 ROUNDING = 0.01  # one document may print a figure twice, at two precisions
 FEWEST_SHARED_LABELS = 3
@@ -22,12 +24,21 @@ class Agreement:
     apart: int = 0  # too far apart to be revisions
 
 
+def exact_factor(source: str | None, target: str | None) -> Decimal | None:
+    """A column with no printed unit may be in any, and a bare dollar sign may be any dollar."""
+    if source is None or target is None or _is_vaguer(source, target) or _is_vaguer(target, source):
+        return Decimal(1)
+    return conversion(source, target)
+
+
+def _is_vaguer(vague: str, exact: str) -> bool:
+    code, _, per = exact.partition("/")
+    return vague == f"$/{per}".rstrip("/") and is_currency(code) and code.endswith("D")
+
+
 def factor(a: Concept, b: Concept) -> float | None:
     """What turns a's values into b's unit, or None where the units conflict."""
-    ours, theirs = a.column.unit, b.column.unit
-    if ours == theirs or ours is None or theirs is None:
-        return 1
-    exact = conversion(ours, theirs)
+    exact = exact_factor(a.column.unit, b.column.unit)
     return None if exact is None else float(exact)
 
 
@@ -37,7 +48,7 @@ def agreement(a: Concept, b: Concept) -> Agreement:
         return Agreement()
     usual = min((a.level or 0) * scale, b.level or 0)
     shared = equal = apart = 0
-    distinctive = set()
+    distinctive: set[float] = set()
     for key in keys:
         ours, theirs = a.facts[key], b.facts[key]
         documents = ours.keys() & theirs.keys()
@@ -69,7 +80,7 @@ def tracking(a: Concept, b: Concept) -> tuple[float, float] | None:
     scale = factor(a, b) or 1
     ours, theirs = [a.levels[label] * scale for label in labels], [b.levels[label] for label in labels]
     middle = median(theirs)
-    return median(map(ratio, ours, theirs)), median(ratio(value, middle) for value in ours)
+    return median(map(ratio, ours, theirs, strict=True)), median(ratio(value, middle) for value in ours)
 
 
 def shared_labels(a: Concept, b: Concept) -> tuple[int, float]:

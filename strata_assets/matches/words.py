@@ -2,19 +2,14 @@
 
 import re
 import tomllib
-import unicodedata
 from functools import lru_cache
 from importlib.resources import files
 
+from strata_assets.profiles.words import fold, plain
+
 CACHED_TEXTS = 200_000
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[+<>≤≥%]|(?<=\w)[-−](?=\s*$)")
-_FOOTNOTE = re.compile(r"(?<=\D)(?:\s*(?:\[\d{1,3}\]|\(\d\)))+\s*:?$|\(s\)")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-
-
-def fold(text: str) -> str:
-    """Without case or accents. Marks that spell a vowel, as in Devanagari, stay."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold()
 
 
 def stem(word: str) -> str:
@@ -29,7 +24,7 @@ def stem(word: str) -> str:
 @lru_cache(CACHED_TEXTS)
 def tokens(text: str) -> tuple[str, ...]:
     """Its words, numbers and signs, in order, less footnote references."""
-    return tuple(_WORD.findall(fold(_CAMEL.sub(" ", _FOOTNOTE.sub("", text)))))
+    return tuple(_WORD.findall(fold(_CAMEL.sub(" ", plain(text).replace("(s)", "")))))
 
 
 @lru_cache(CACHED_TEXTS)
