@@ -71,7 +71,7 @@ def line_text(words: list[Word]) -> str:
 
 def _meet_unspaced(before: str, after: str) -> bool:
     return bool(UNSPACED.match(before[-1]) or UNSPACED.match(after[0])) and not (
-        before[-1].isascii() and before[-1].isalpha() or after[0].isascii() and after[0].isalpha()
+        (before[-1].isascii() and before[-1].isalpha()) or (after[0].isascii() and after[0].isalpha())
     )
 
 

@@ -1,5 +1,6 @@
 """From strokes and shading to the rulings that a reader sees."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 import numpy as np
@@ -17,6 +18,33 @@ THICKEST_RULE = 3.5
 SHORTEST_RULE = 4
 SAME_PLACE = 1.6  # parallel pieces this close are one ruling
 WIDEST_BREAK = 2.5  # as between dashes, or at a crossing
+
+
+class Rulings:
+    """Sorted rulings, and the questions that the finder asks of them."""
+
+    def __init__(self, horizontals: list[Rule], verticals: list[Rule]) -> None:
+        self.horizontals, self.verticals = horizontals, verticals
+        self._levels = [rule.at for rule in horizontals]
+
+    def within(self, box: Box) -> Rulings:
+        x0, top, x1, bottom = box
+        return Rulings(
+            [rule for rule in self.between(top, bottom) if rule.start < x1 and rule.end > x0],
+            [rule for rule in self.verticals if x0 <= rule.at <= x1 and rule.start < bottom and rule.end > top],
+        )
+
+    def between(self, top: float, bottom: float) -> list[Rule]:
+        """The horizontal rulings between two heights."""
+        return self.horizontals[bisect_right(self._levels, top) : bisect_left(self._levels, bottom)]
+
+    def crossing(self, x: float, top: float, bottom: float) -> list[Rule]:
+        """The horizontal rulings met on the way down from one height to another."""
+        return [rule for rule in self.between(top, bottom) if rule.start <= x <= rule.end]
+
+    def walls_at(self, y: float) -> list[float]:
+        """Where vertical rulings stand at this height."""
+        return [at for at, start, end in self.verticals if start <= y <= end]
 
 
 def find_rulings(lines: list[Fill], fills: list[Fill]) -> tuple[list[Rule], list[Rule]]:

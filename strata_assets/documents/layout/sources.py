@@ -26,6 +26,7 @@ class OcrWord(NamedTuple):
     box: Box
     confidence: float
     turn: int = 0
+    bold: bool = False
 
 
 def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
@@ -38,6 +39,8 @@ def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
         for x0, top, x1, bottom in graphics.images
     )
     content = PageContent(number=number, width=width, height=height, words=[], drawings=graphics.drawings)
+    content.images = graphics.images
+    content.path_count = len(graphics.lines) + len(graphics.fills) + len(graphics.drawings)
     content.image_share = min(covered / (width * height or 1), 1)
     content.horizontals, content.verticals = find_rulings(graphics.lines, graphics.fills)
     with closing(page.get_textpage()) as text:
@@ -79,6 +82,6 @@ def _split_phrase(phrase: OcrWord, usual_size: float) -> list[Word]:
     words = []
     for text in texts:
         end = x0 + step * len(text)
-        words.append(Word(text, x0, top, end, bottom, size, spaced=True, confidence=phrase.confidence))
+        words.append(Word(text, x0, top, end, bottom, size, phrase.bold, spaced=True, confidence=phrase.confidence))
         x0 = end + step * OCR_SPACE
     return turn_words(words, -phrase.turn % 360)

@@ -1,0 +1,256 @@
+"""A table's columns, from its vertical rulings and from the gaps that run down its rows."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from strata_assets.documents.layout.kinds import ENUMERATOR, Kind, kind_of
+from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
+from strata_assets.documents.layout.regions import Region
+
+type Extent = tuple[float, float]
+
+NARROWEST_COLUMN = 4  # points
+
+
+@dataclass
+class Columns:
+    edges: list[float]  # one more than there are columns
+    extents: list[Extent]  # of each column's text in the body
+
+    def __len__(self) -> int:
+        return len(self.extents)
+
+    def at(self, x: float) -> int:
+        return bisect_right(self.edges, x, 1, len(self.edges) - 1) - 1
+
+    def place(self, phrase: Phrase) -> None:
+        """Give the phrase the columns whose text it stands over, or else the one that holds its centre."""
+        first, last = self.at(phrase.x0 + 1), self.at(phrase.x1 - 1)
+        if first < last:
+            reach = min(phrase.size / 2, phrase.width / 4)
+            first += phrase.x0 + reach > self.extents[first][1]
+            last -= phrase.x1 - reach < self.extents[last][0]
+        if first > last:
+            first = last = self.at(phrase.centre)
+        phrase.first, phrase.last = first, last
+
+
+def find_columns(region: Region, head: list[Line], rows: list[Line]) -> Columns:
+    """`rows` are the lines of the body that have more than one phrase."""
+    x0, _, x1, _ = region.box
+    walls = _walls(region, rows)
+    heads = [*phrases_of(head), *region.turned]
+    bays: list[list[list[Phrase]]] = [[[] for _ in rows] for _ in range(len(walls) + 1)]
+    for index, row in enumerate(rows):
+        for phrase in row.phrases:
+            bay = bisect_left(walls, phrase.x0 + min(phrase.width / 2, phrase.size))
+            if phrase.is_value or bay == bisect_left(walls, phrase.x1 - phrase.size):
+                bays[bay][index].append(phrase)
+    is_gridded = region.boxed and len(walls) > 0
+    edges, extents = [x0], []
+    for (left, right), bay in zip(pairwise([x0, *walls, x1]), bays, strict=True):
+        over = [one for one in heads if left < one.centre < right]
+        found = _extents([row for row in bay if row], over, is_gridded)
+        if not is_gridded:
+            found = sorted(
+                found + _blank_columns(found, [one for one in over if left - 2 < one.x0 and one.x1 < right + 2])
+            )
+        if not found and not any(left < one.centre < right for one in [*over, *phrases_of(region.lines)]):
+            if extents:  # a spacer between two rulings
+                edges[-1] = (left + right) / 2
+            continue
+        found = found or [(left + 1, right - 1)]
+        edges += [_edge(one[1], other[0], over) for one, other in pairwise(found)] + [right]
+        extents += found
+    edges[-1] = x1
+    return Columns(edges, extents)
+
+
+def _walls(region: Region, rows: list[Line]) -> list[float]:
+    """The vertical rulings that part columns."""
+    x0, _, x1, _ = region.box
+    phrases = phrases_of(region.lines)
+    middles = sorted(one.middle for one in [*region.lines, *region.turned])
+    values = [one for one in phrases_of(rows) if one.is_value]
+    walls: list[float] = []
+    for at, start, end in region.rulings.verticals:
+        if at < (walls[-1] if walls else x0) + NARROWEST_COLUMN or at > x1 - NARROWEST_COLUMN:
+            continue
+        passed = bisect_left(middles, end) - bisect_left(middles, start)
+        if passed and (
+            passed > 0.8 * len(middles) or sum(one.x0 + 1 < at < one.x1 - 1 for one in values) <= len(rows) / 5
+        ):
+            walls.append(at)
+    return walls if phrases else []
+
+
+def _extents(rows: list[list[Phrase]], heads: list[Phrase], is_gridded: bool) -> list[Extent]:
+    """The columns among phrases that no ruling parts."""
+    if not rows:
+        return []
+    groups = _split(rows)
+    merged = [groups[0]]
+    for group in groups[1:]:
+        if _are_one_column(merged[-1], group, heads, is_gridded, len(rows)):
+            merged[-1] = [left + right for left, right in zip(merged[-1], group, strict=True)]
+        else:
+            merged.append(group)
+    return [_extent(group) for group in merged]
+
+
+def _extent(rows: list[list[Phrase]]) -> Extent:
+    return min(row[0].x0 for row in rows if row), max(row[-1].x1 for row in rows if row)
+
+
+def _split(rows: list[list[Phrase]]) -> list[list[list[Phrase]]]:
+    """Cut at every clear gap, then at gaps that few phrases cross. Each part keeps a list for every row."""
+    spans = sorted((phrase.x0, phrase.x1) for row in rows for phrase in row)
+    cuts, reach = [], spans[0][1]
+    for start, end in spans:
+        if start > reach:
+            cuts.append((start + reach) / 2)
+        reach = max(reach, end)
+    if not cuts:
+        cut = _crossed_gap(rows, spans)
+        if cut is None:
+            return [rows]
+        cuts = [cut]
+    parts: list[list[list[Phrase]]] = [[[] for _ in rows] for _ in range(len(cuts) + 1)]
+    for index, row in enumerate(rows):
+        for phrase in row:
+            part = bisect_left(cuts, phrase.x0)
+            if part == bisect_left(cuts, phrase.x1):
+                parts[part][index].append(phrase)
+    return [piece for part in parts if any(part) for piece in _split(part)]
+
+
+def _crossed_gap(rows: list[list[Phrase]], spans: list[Extent]) -> float | None:
+    gaps = [(left.x1, right.x0) for row in rows for left, right in pairwise(row) if left.x1 < right.x0]
+    if not gaps:
+        return None
+    starts, ends = sorted(start for start, _ in spans), sorted(end for _, end in spans)
+    opens, closes = sorted(start for start, _ in gaps), sorted(end for _, end in gaps)
+
+    def merit(x: float) -> int:
+        crossing = bisect_left(starts, x) - bisect_right(ends, x)
+        return bisect_left(opens, x) - bisect_right(closes, x) - 2 * crossing
+
+    best = max((x for start, end in gaps for x in (end - 0.01, start + 0.01)), key=merit)
+    return best if merit(best) > 0 else None
+
+
+def _are_one_column(
+    left: list[list[Phrase]], right: list[list[Phrase]], heads: list[Phrase], is_gridded: bool, count: int
+) -> bool:
+    pairs = [(one[-1], other[0]) for one, other in zip(left, right, strict=True) if one and other]
+    (x0, inner_left), (inner_right, x1) = _extent(left), _extent(right)
+    gutter = (inner_left + inner_right) / 2
+    is_headed_left = any(one.x1 < inner_right and one.x1 > x0 and one.centre < gutter for one in heads)
+    is_headed_right = any(one.x0 > inner_left and one.x0 < x1 and one.centre > gutter for one in heads)
+    if is_gridded:
+        figures = sum(other.is_value and (one.is_value or len(pairs) > 2) for one, other in pairs)
+        if is_headed_left and is_headed_right:
+            return len(pairs) < count / 2
+        return figures < max(2, count / 2) or all(
+            other.text[0] in "([" or other.kind is Kind.ABSENT for _, other in pairs
+        )
+    if is_headed_left and is_headed_right:
+        return False
+    if not pairs:  # indented labels, or signs that are centred among aligned numbers
+        size = next(row[0].size for row in right if row)
+        is_text = all(not row[0].is_value for row in (*left, *right) if row)
+        return bool(heads) or is_text or inner_right - inner_left < size
+    if all(ENUMERATOR.fullmatch(one.text) and not other.is_value for one, other in pairs):
+        return True
+    return all(
+        other.kind is Kind.ABSENT and other.text[0] in "*†‡#" and other.x0 - one.x1 < 2 * one.size
+        for one, other in pairs
+    )
+
+
+def _blank_columns(extents: list[Extent], heads: list[Phrase]) -> list[Extent]:
+    """Columns that have a header and nothing under it."""
+    claimed = {extent for extent in extents for one in heads if one.x0 < extent[1] and extent[0] < one.x1}
+    blank: list[Extent] = []
+    for one in sorted(heads, key=lambda head: -head.bottom):
+        if any(one.x0 < end + 1 and start - 1 < one.x1 for start, end in extents + blank):
+            continue
+        before, after = [e for e in extents if e[1] < one.x0][-1:], [e for e in extents if e[0] > one.x1][:1]
+        is_lowest = not any(other.top > one.middle and other.overlaps(one) for other in heads)
+        level = [other for other in heads if abs(other.bottom - one.bottom) < one.size]
+        is_flanked = all(
+            any(other.x0 < end and start < other.x1 for other in level)
+            for start, end in before + after
+            if (start, end) != extents[0]
+        )
+        if (
+            is_lowest
+            and is_flanked
+            and all(extent in claimed or extent == extents[0] for extent in before + after)
+            and (before or not after or after[0] in claimed)
+        ):
+            blank.append((one.x0, one.x1))
+    return blank
+
+
+def _edge(left: float, right: float, heads: list[Phrase]) -> float:
+    """The place in a gutter that the fewest headers cross, and of those the middle of the widest."""
+    near = [one for one in heads if one.x0 < right and one.x1 > left]
+    stops = sorted({left, right, *(x for one in near for x in (one.x0, one.x1) if left < x < right)})
+    if len(stops) < 2:
+        return left
+
+    def cost(gap: Extent) -> tuple[int, float]:
+        return sum(one.x0 < sum(gap) / 2 < one.x1 for one in near), gap[0] - gap[1]
+
+    return sum(min(pairwise(stops), key=cost)) / 2
+
+
+def cut_at_edges(line: Line, columns: Columns, *, is_header: bool) -> Line:
+    """Part the phrases of neighbouring cells that are printed almost touching, and place them all."""
+    phrases = []
+    for phrase in line.phrases:
+        columns.place(phrase)
+        if phrase.first == phrase.last or len(phrase.words) == 1:
+            phrases.append(phrase)
+            continue
+        parts = _parts(phrase, columns, is_header)
+        for part in parts:
+            columns.place(part)
+        phrases += parts
+    return line if len(phrases) == len(line.phrases) else Line(phrases)
+
+
+def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:
+    gaps = [right.x0 - left.x1 for left, right in pairwise(phrase.words)]
+    runs = [[phrase.words[0]]]
+    for (left, right), gap in zip(pairwise(phrase.words), gaps, strict=True):
+        column = columns.at((right.x0 + right.x1) / 2)
+        is_at_edge = (
+            column > columns.at((left.x0 + left.x1) / 2)
+            and left.x1 < columns.extents[column][0] + left.size / 2
+            and right.x0 > columns.extents[column - 1][1] - left.size / 2
+            and not (right.mark or right.leader)
+        )
+        is_wide = (
+            gap > max(0.4 * phrase.size, 1.3 * min(gaps) if len(gaps) > 1 else 0)
+            or (not left.spaced
+            and gap > 0.33 * phrase.size)
+        )
+        is_figure = (
+            kind_of(right.text) is not Kind.TEXT and abs(right.x1 - columns.extents[column][1]) < phrase.size / 2
+        )
+        if is_at_edge and (is_wide or (is_figure and (not is_header or phrase.is_value))):
+            runs.append([])
+        runs[-1].append(right)
+    return [phrase] if len(runs) == 1 else [Phrase(run) for run in runs]
+
+
+def value_columns(rows: list[Line]) -> set[int]:
+    """The columns that hold mostly figures."""
+    balance: Counter[int] = Counter()
+    for phrase in phrases_of(rows):
+        balance[phrase.first] += 1 if phrase.is_value else -1
+    return {column for column, lead in balance.items() if lead > 0}

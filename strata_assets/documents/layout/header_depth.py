@@ -1,0 +1,167 @@
+"""Where a table's header ends and its body begins."""
+
+import re
+from itertools import pairwise
+
+from strata_assets.documents.layout.columns import value_columns
+from strata_assets.documents.layout.kinds import Kind
+from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
+from strata_assets.documents.layout.regions import Region
+
+COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?=.*)?")
+DEEPEST_HEADER = 16  # lines
+
+
+def first_figures(lines: list[Line]) -> int:
+    """A guess that needs no columns: the first line that is mostly numbers after its label."""
+    for index, line in enumerate(lines[:DEEPEST_HEADER]):
+        numbers = sum(one.kind is Kind.NUMBER for one in line.phrases[1:])
+        if numbers and (3 * numbers >= len(line.phrases) - 1 or _is_like_next(line, lines[index + 1 : index + 4])):
+            return index
+    return min(1, len(lines) - 1)
+
+
+def _is_like_next(line: Line, following: list[Line]) -> bool:
+    kinds = [one.kind for one in line.phrases]
+    return any(kinds == [one.kind for one in other.phrases] for other in following)
+
+
+def header_depth(region: Region, lines: list[Line]) -> int:
+    """How many of the lines, whose phrases have their columns, are the header's."""
+    rows = [line for line in lines[first_figures(lines) :] if len(line.phrases) > 1]
+    figures = value_columns(rows)
+    breaks = ruled_breaks(region, lines)
+    first = None
+    if figures - {0}:
+        candidates = range(min(len(lines), DEEPEST_HEADER))
+        first = next((index for index in candidates if _is_data(index, lines, figures, breaks)), None)
+    if first is None:
+        return _worded_depth(lines, breaks, figures)
+    depth = _past_sections(lines, first, breaks)
+    # Rows of words can open a body: they are under a ruling, labelled, and set as the figures' rows are.
+    for index in breaks:
+        if 0 < index < depth and _is_complete(lines[:index], rows) and _is_worded_row(lines[index:depth], lines[first]):
+            return index
+    # The lines of a ruled cell stay together.
+    if breaks and depth not in breaks and depth and region.boxed and len(breaks) > len(rows) / 2:
+        return max((index for index in breaks if index < depth), default=min(breaks))
+    return depth
+
+
+def ruled_breaks(region: Region, lines: list[Line]) -> list[int]:
+    """The indexes of the lines that have above them a ruling across most of the table."""
+    x0, _, x1, _ = region.box
+    breaks = []
+    for index, (upper, lower) in enumerate(pairwise(lines), 1):
+        rules = region.rulings.between(upper.middle, lower.middle)
+        is_at_stub = any(rule.start < x0 + (x1 - x0) / 10 for rule in rules)
+        if sum(min(rule.end, x1) - max(rule.start, x0) for rule in rules) > (0.6 if is_at_stub else 0.85) * (x1 - x0):
+            breaks.append(index)
+    return breaks
+
+
+def _is_data(index: int, lines: list[Line], figures: set[int], breaks: list[int]) -> bool:
+    line = lines[index]
+    cells = [one for one in line.phrases if one.first in figures and one.first > 0]
+    values = [one for one in cells if one.is_value]
+    if not values or 2 * len(values) < len(cells) or all(one.text in "$%€£#" for one in values):
+        return False
+    below = [one for one in lines[index + 1 : index + 12] if one.has_figures]
+    if not below:
+        return True
+    under = [one for one in phrases_of(below[1:] or below) if one.first in {value.first for value in values}]
+    if _share(values, Kind.PERIOD) >= 0.5 > _share(under, Kind.PERIOD):
+        return False
+    if _numbers_columns(line) and not _numbers_columns(below[0]):
+        return False
+    is_labelled = line.phrases[0].first == 0
+    if not is_labelled and sum(one.phrases[0].first == 0 for one in below) > 0.6 * len(below):
+        is_under_label = index > 0 and _is_stub_only(lines[index - 1]) and index not in breaks
+        return (
+            is_under_label
+            or (index in breaks and not line.bold and index + 1 not in breaks[:2])
+            or _is_like(values, under)
+        )
+    if index + 1 == min(breaks, default=0) and len(breaks) < len(lines) / 3 and index < 4:
+        return (
+            _is_like(values, under)
+            and (index == 0 or line.bold == below[0].bold)
+            and len(values) == len(cells)
+            and index == 0
+        )
+    is_styled = line.bold and not any(one.bold for one in below[:3]) and index == 0
+    return not (is_styled and not _is_like(values, under))
+
+
+def _is_like(values: list[Phrase], under: list[Phrase]) -> bool:
+    """Whether these figures are written as those below them are."""
+    shapes = {(one.first, _shape(one.text)) for one in under}
+    return 2 * sum((one.first, _shape(one.text)) in shapes for one in values) > len(values)
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d", "9", text).lstrip("$€£ -")
+
+
+def _share(phrases: list[Phrase], kind: Kind) -> float:
+    return sum(one.kind is kind for one in phrases) / (len(phrases) or 1)
+
+
+def _numbers_columns(line: Line) -> bool:
+    """Whether the line counts 1, 2, 3 across the columns."""
+    numbers = [int(found[1]) for one in line.phrases if (found := COLUMN_NUMBER.fullmatch(one.text))]
+    return len(numbers) >= max(3, len(line.phrases) - 2) and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _is_stub_only(line: Line) -> bool:
+    return line.phrases[-1].first == 0
+
+
+def _past_sections(lines: list[Line], first: int, breaks: list[int]) -> int:
+    """Section rows and the first lines of wrapped cells, above the first figures, are the body's."""
+    depth = first
+    while depth and (_is_stub_only(lines[depth - 1]) or _is_part_of_row(lines, depth - 1, first, breaks)):
+        depth -= 1
+    while depth < first and depth and depth not in breaks and lines[depth].top < lines[depth - 1].bottom - 1:
+        depth += 1
+    closing = next((index for index in breaks if depth <= index <= first), depth)
+    if (
+        depth
+        and depth not in breaks
+        and closing - depth <= 2
+        and lines[depth].top - lines[depth - 1].bottom < lines[depth].size / 2
+    ):
+        return closing
+    return depth
+
+
+def _is_part_of_row(lines: list[Line], index: int, first: int, breaks: list[int]) -> bool:
+    line = lines[index]
+    if len(line.phrases) == 1 and index in breaks and any(len(one.phrases) > 1 for one in lines[:index]):
+        later = [one for one in lines[first:] if len(one.phrases) == 1 and one.phrases[0].first > 0]
+        return any(abs(one.phrases[0].centre - line.phrases[0].centre) < 3 * line.size for one in later)
+    return index + 1 not in breaks and index > 0 and lines[first].top < line.bottom - line.size / 5
+
+
+def _is_complete(head: list[Line], rows: list[Line]) -> bool:
+    own = {one.first for one in phrases_of(head) if one.first == one.last}
+    return len(own - {0}) >= len({one.first for one in phrases_of(rows)} - {0})
+
+
+def _is_worded_row(lines: list[Line], model: Line) -> bool:
+    phrases = phrases_of(lines)
+    labels = [one for one in phrases if one.first == 0]
+    if not labels or len(labels) == len(phrases) or any(one.bold for one in phrases if one.first):
+        return False
+    others = [one for one in phrases if one.first]
+    return len({one.text for one in others}) > len(others) / 2 and _share(others, Kind.PERIOD) < 0.5 and not model.bold
+
+
+def _worded_depth(lines: list[Line], breaks: list[int], figures: set[int]) -> int:
+    """With no figures to go by: down to the first ruling, or else the first line and those in its style."""
+    if 0 in figures and lines[0].phrases[0].is_value and lines[0].phrases[0].first == 0:
+        return 0
+    if breaks and breaks[0] <= min(DEEPEST_HEADER / 2, 0.7 * len(lines)):
+        return breaks[0]
+    plain = next((index for index, line in enumerate(lines) if not line.bold), 1)
+    return plain if 0 < plain <= len(lines) / 2 else 1

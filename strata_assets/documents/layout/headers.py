@@ -1,0 +1,176 @@
+"""A header's cells: stacked lines joined, and each spanner over the columns that it names."""
+
+
+from strata_assets.documents.layout.columns import Columns
+from strata_assets.documents.layout.content import Rule
+from strata_assets.documents.layout.kinds import Kind
+from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
+from strata_assets.documents.layout.pieces import Piece
+from strata_assets.documents.layout.regions import Region
+from strata_assets.documents.layout.rooms import walled_columns
+
+WIDEST_STACK_GAP = 1.2  # font sizes between two lines of one cell
+
+
+def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], columns: Columns) -> list[Piece]:
+    phrases = [*phrases_of(lines), *turned]
+    for phrase in turned:
+        columns.place(phrase)
+        phrase.first, phrase.last = walled_columns(region, phrase, turned, columns) or (phrase.first, phrase.last)
+    for line in reversed(lines):
+        _spread(region, line, [one for one in phrases if one.top > line.middle], columns)
+    pieces = _stack(region, phrases)
+    _assign_rows(region, pieces, columns)
+    return pieces
+
+
+def _spread(region: Region, line: Line, below: list[Phrase], columns: Columns) -> None:
+    """Widen each phrase of a line to the columns that it heads."""
+    unsettled = []
+    for phrase in line.phrases:
+        span = walled_columns(region, phrase, line.phrases, columns) or _underlined(
+            region, phrase, line, below, columns
+        )
+        if span:
+            phrase.first, phrase.last = span
+        elif phrase.last > 0:
+            unsettled.append(phrase)
+    if not _tile(unsettled, below, columns):
+        for phrase in unsettled:
+            _centre(phrase, line, below, columns)
+
+
+def _underlined(
+    region: Region, phrase: Phrase, line: Line, below: list[Phrase], columns: Columns
+) -> tuple[int, int] | None:
+    """The columns over a ruling that runs under this phrase alone."""
+    for rule in region.rulings.crossing(phrase.centre, phrase.middle, phrase.bottom + 1.3 * phrase.size)[:1]:
+        if any(one is not phrase and rule.start < one.centre < rule.end for one in line.phrases):
+            return None
+        if any(rule.start < one.centre < rule.end and one.middle < rule.at for one in below):
+            return None
+        covered = [index for index, extent in enumerate(columns.extents) if _covers(rule, extent)]
+        if covered and (covered[0] > 0 or phrase.first == 0) and len(covered) < len(columns):
+            return covered[0], covered[-1]
+    return None
+
+
+def _covers(rule: Rule, extent: tuple[float, float]) -> bool:
+    return min(rule.end, extent[1]) - max(rule.start, extent[0]) > (extent[1] - extent[0]) / 2
+
+
+def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
+    """Where the headers below repeat once for each of these phrases, each takes one repeat."""
+    if len(phrases) < 2:
+        return False
+    names = [tuple(one.text for one in below if one.first <= column <= one.last) for column in range(len(columns))]
+    for start in range(max(phrases[0].first - len(columns) // len(phrases), 0), phrases[0].first + 1):
+        for width in range((len(columns) - start) // len(phrases), 1, -1):
+            firsts = range(start, start + width * len(phrases), width)
+            groups = [names[first : first + width] for first in firsts]
+            is_repeat = all(group == groups[0] for group in groups) and len(set(groups[0])) > 1 and groups[0][0]
+            if is_repeat and all(
+                first <= columns.at(one.centre) < first + width for one, first in zip(phrases, firsts, strict=True)
+            ):
+                for phrase, first in zip(phrases, firsts, strict=True):
+                    phrase.first, phrase.last = first, first + width - 1
+                return True
+    return False
+
+
+def _centre(phrase: Phrase, line: Line, below: list[Phrase], columns: Columns) -> None:
+    """Give a phrase the widest run of free columns on which it is centred."""
+    if not below:
+        return
+    under = [one for one in below if one.overlaps(phrase)]
+    nearest = min(under, key=lambda one: one.top, default=None)
+    if (
+        nearest
+        and nearest.top - phrase.bottom < phrase.size / 2
+        and nearest.first <= phrase.first
+        and phrase.last <= nearest.last
+    ):
+        is_flush = (
+            min(abs(nearest.centre - phrase.centre), abs(nearest.x0 - phrase.x0), abs(nearest.x1 - phrase.x1))
+            < phrase.size / 3
+        )
+        if is_flush and not (nearest.kind is Kind.PERIOD and len(line.phrases) < len(columns) / 3):
+            phrase.first, phrase.last = nearest.first, nearest.last
+            return
+    low = max([one.last + 1 for one in line.phrases if one.x0 < phrase.x0] + [min(1, phrase.first)])
+    high = min([one.first - 1 for one in line.phrases if one.x0 > phrase.x0] + [len(columns) - 1])
+    reach = [_reach(column, columns, below) for column in range(len(columns))]
+    headed = {column for one in below for column in range(one.first, one.last + 1)}
+    spans = [
+        (first, last)
+        for first in range(low, phrase.first + 1)
+        for last in range(phrase.last, high + 1)
+        if first in headed and last in headed
+        if not any(one.first < first <= one.last or one.first <= last < one.last for one in below)
+    ]
+
+    def offset(span: tuple[int, int]) -> float:
+        return abs((reach[span[0]][0] + reach[span[1]][1]) / 2 - phrase.centre)
+
+    if spans:
+        best = min(map(offset, spans))
+        close = [span for span in spans if offset(span) <= best + phrase.size]
+        if best < 2.5 * phrase.size:
+            phrase.first, phrase.last = max(close, key=lambda span: (span[1] - span[0], -offset(span)))
+
+
+def _reach(column: int, columns: Columns, heads: list[Phrase]) -> tuple[float, float]:
+    own = [one for one in heads if one.first == one.last == column]
+    start, end = columns.extents[column]
+    return min([start, *(one.x0 for one in own)]), max([end, *(one.x1 for one in own)])
+
+
+def _stack(region: Region, phrases: list[Phrase]) -> list[Piece]:
+    pieces: list[Piece] = []
+    lowest: dict[int, Piece] = {}
+    for phrase in sorted(phrases, key=lambda one: (one.middle, one.x0)):
+        piece = lowest.get(phrase.first)
+        if piece and (piece.first, piece.last) == (phrase.first, phrase.last) and _stacks(region, piece, phrase):
+            piece.phrases.append(phrase)
+        else:
+            pieces.append(piece := Piece([phrase], phrase.first, phrase.last))
+        lowest.update(dict.fromkeys(range(phrase.first, phrase.last + 1), piece))
+    return pieces
+
+
+def _stacks(region: Region, piece: Piece, phrase: Phrase) -> bool:
+    upper = piece.phrases[-1]
+    if phrase.top < upper.middle:
+        return True
+    rules = region.rulings.crossing(phrase.centre, upper.middle, phrase.middle)
+    if any(abs(rule.start - upper.x0) + abs(rule.end - upper.x1) > 3 for rule in rules) or upper.turn != phrase.turn:
+        return False
+    return region.boxed or phrase.top - upper.bottom < WIDEST_STACK_GAP * phrase.size
+
+
+def _assign_rows(region: Region, pieces: list[Piece], columns: Columns) -> None:
+    """Put each piece under those above it, level with its neighbours, and let it fill the free slots of its room."""
+    cuts: list[tuple[float, float]] = []  # where one header row gives way to the next: any height in the range
+    pairs = [(a, b) for index, a in enumerate(pieces) for b in pieces[index + 1 :] if a.shares_columns(b)]
+    for low, high in sorted((b.phrases[0].middle, a.phrases[-1].middle) for a, b in pairs):
+        if cuts and high < cuts[-1][1] - 1:
+            cuts[-1] = max(cuts[-1][0], high), cuts[-1][1]
+        else:
+            cuts.append((high, low))
+    levels = [sum(cut) / 2 for cut in cuts]
+    for piece in pieces:
+        piece.first_row = sum(level < piece.phrases[0].middle for level in levels)
+        piece.last_row = sum(level < piece.phrases[-1].middle for level in levels)
+    taken = {slot for piece in pieces for slot in piece.slots()}
+    for piece in reversed(pieces):
+        span = range(piece.first, piece.last + 1)
+
+        def is_open(row: int, cut: int, piece: Piece = piece, span: range = span) -> bool:
+            is_free = all((row, column) not in taken for column in span)
+            return is_free and not region.rulings.crossing(piece.centre, *cuts[cut])
+
+        while piece.last_row < len(cuts) and is_open(piece.last_row + 1, piece.last_row):
+            piece.last_row += 1
+        while region.boxed and piece.first_row > 0 and is_open(piece.first_row - 1, piece.first_row - 1):
+            piece.first_row -= 1
+        taken.update(piece.slots())

@@ -1,0 +1,186 @@
+"""Phrases: runs of words with no more than a space between them. Cells and paragraphs are built from these."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from strata_assets.documents.layout.content import Word, bounds
+from strata_assets.documents.layout.kinds import BULLET, CURRENCY, Kind, kind_of, may_be_one_number
+from strata_assets.documents.layout.lines import BY_X, SAME_LINE, cell_text, group_lines, line_text
+from strata_assets.documents.layout.rulings import Rulings
+
+# In font sizes.
+WIDEST_SPACE = 0.75
+WIDEST_THOUSANDS_SPACE = 0.62  # a space of a typewriter font
+FURTHEST_SIGN = 12
+
+
+class Phrase:
+    """Its box leaves out marks and leaders. `first` and `last` are its columns, once a table has placed it."""
+
+    first = last = 0
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+        self.shown = shown = [word for word in words if not (word.mark or word.leader)] or words
+        head = shown[0]
+        self.turn = head.turn
+        if len(shown) == 1:
+            self.x0, self.top, self.x1, self.bottom = head.x0, head.top, head.x1, head.bottom
+        elif self.turn:
+            self.x0, self.top, self.x1, self.bottom = bounds(shown)
+        else:
+            head = max(head, shown[len(shown) // 2], shown[-1], key=lambda word: word.size)
+            self.x0, self.top, self.x1, self.bottom = shown[0].x0, head.top, shown[-1].x1, head.bottom
+        self.size = head.size
+        self.bold = shown[0].bold and shown[-1].bold
+        self.centre, self.middle = (self.x0 + self.x1) / 2, (self.top + self.bottom) / 2
+
+    @cached_property
+    def text(self) -> str:
+        return cell_text(self.shown) if self.turn else line_text(self.shown)
+
+    @cached_property
+    def kind(self) -> Kind:
+        return Kind.TEXT if len(self.shown) > 8 else kind_of(self.text)
+
+    @property
+    def is_value(self) -> bool:
+        return self.kind is not Kind.TEXT
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    def overlaps(self, other: Phrase) -> bool:
+        return self.x0 < other.x1 and other.x0 < self.x1
+
+    def __repr__(self) -> str:
+        return f"<{self.text}>"
+
+
+class Line:
+    """Phrases on one baseline, from the left."""
+
+    def __init__(self, phrases: list[Phrase]) -> None:
+        self.phrases = phrases = sorted(phrases, key=BY_X)
+        self.x0, self.top, self.x1, self.bottom = bounds(phrases)
+        self.middle = (self.top + self.bottom) / 2
+        self.size = max(phrase.size for phrase in phrases)
+
+    @property
+    def bold(self) -> bool:
+        return all(phrase.bold for phrase in self.phrases)
+
+    @property
+    def text(self) -> str:
+        return " ".join(phrase.text for phrase in self.phrases)
+
+    @cached_property
+    def has_figures(self) -> bool:
+        """Whether something other than text follows its first phrase."""
+        return any(phrase.is_value for phrase in self.phrases[1:])
+
+    def __repr__(self) -> str:
+        return repr(self.phrases)
+
+
+def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
+    levels: list[list[Phrase]] = []
+    limit = 0.0
+    for phrase in sorted(phrases, key=lambda one: one.middle):
+        if not levels or phrase.middle > limit:
+            levels.append([])
+            limit = phrase.middle + SAME_LINE * phrase.size
+        levels[-1].append(phrase)
+    return [Line(level) for level in levels]
+
+
+def phrases_of(lines: Iterable[Line]) -> list[Phrase]:
+    return [phrase for line in lines for phrase in line.phrases]
+
+
+def find_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
+    """Cut lines of upright words at wide gaps, leaders and rulings, and between numbers."""
+    phrases = []
+    for line in group_lines(words):
+        walls = rulings.walls_at((line[0].top + line[0].bottom) / 2)
+        runs = _attach_signs(_runs(_untangled(line), walls), walls)
+        phrases += [Phrase(run) for run in runs if not run[0].leader or not all(word.leader for word in run)]
+    return phrases
+
+
+def _untangled(line: list[Word]) -> list[Word]:
+    """Text that overflows into the next cell is told from that cell's by the order in which it was drawn."""
+    for before, word in zip(line, line[1:], strict=False):
+        if word.x0 < before.x1 - word.size / 2 and not (word.leader or before.leader):
+            return sorted(line, key=lambda one: one.start or 0)
+    return line
+
+
+def _runs(line: list[Word], walls: list[float]) -> list[list[Word]]:
+    runs = [[line[0]]]
+    before = line[0]
+    for word in line[1:]:
+        size = max(before.size, word.size)
+        gap = (word.x0 - before.x1) / size
+        if word.leader:
+            apart = False
+        elif gap > WIDEST_SPACE or gap < -0.5 or before.leader:
+            apart = True
+        else:
+            apart = _are_two_numbers(before, word, gap) or (bool(walls) and _is_walled(before, word, walls))
+        if apart:
+            runs.append([])
+        runs[-1].append(word)
+        before = word
+    return runs
+
+
+def _is_walled(left: Word, right: Word, walls: list[float]) -> bool:
+    start, end = left.x1 - left.size / 4, right.x0 + right.size / 4
+    if (
+        left.spaced
+        and right.x0 - left.x1 < 0.35 * left.size
+        and not (left.text[-1].isdigit() or right.text[0].isdigit())
+    ):
+        return False  # text that runs over a ruling
+    return any(start < wall < end for wall in walls)
+
+
+def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
+    if gap < 0.35 or not (left.text[-1].isdigit() or left.text[-1] in "%)") or left.mark or right.mark:
+        return False
+    if kind_of(left.text) is Kind.TEXT or kind_of(right.text) not in (Kind.NUMBER, Kind.PERIOD):
+        return bool(CURRENCY.fullmatch(right.text)) and kind_of(left.text) is Kind.NUMBER
+    if right.text[0] in "([":
+        return gap > WIDEST_THOUSANDS_SPACE
+    return gap > WIDEST_THOUSANDS_SPACE or not may_be_one_number(left.text, right.text)
+
+
+def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]]:
+    """Give a currency sign or a bullet to what follows it, and a closing sign to what it closes."""
+    joined = [runs[0]]
+    for run in runs[1:]:
+        left, right = joined[-1][-1], run[0]
+        if (len(left.text) <= 3 or len(right.text) <= 2 or right.mark) and _belong_together(joined[-1], run):
+            is_sign = left.text[-1] in "$€£¥"
+            if is_sign or not any(left.x1 < wall < right.x0 for wall in walls):
+                joined[-1] += run
+                continue
+        joined.append(run)
+    return joined
+
+
+def _belong_together(left: list[Word], right: list[Word]) -> bool:
+    gap = (right[0].x0 - left[-1].x1) / left[-1].size
+    if len(left) == 1 and CURRENCY.fullmatch(left[0].text):
+        reach = FURTHEST_SIGN if left[0].text[-1] not in "(<>≤≥△▲" else 3
+        is_amount = kind_of(right[0].text) is not Kind.TEXT and not CURRENCY.match(right[0].text.lstrip("("))
+        return (
+            0 <= gap < reach and is_amount and right[0].text != "%" and (left[0].text != "▲" or right[0].text[0] != "(")
+        )
+    if len(left) == 1 and (BULLET.fullmatch(left[0].text) or left[0].mark):
+        return 0 <= gap < 4 and kind_of(right[0].text) is Kind.TEXT
+    if len(right) == 1 and (right[0].text in ("%", ")", ")%", "%)") or right[0].mark):
+        return 0 <= gap < 1.5 and kind_of(left[-1].text) is Kind.NUMBER
+    return False

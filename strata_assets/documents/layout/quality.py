@@ -1,0 +1,72 @@
+"""Geometric checks of a finished table. Each names what it found and the share of the table that it touches."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from strata_assets.documents.layout.kinds import Kind, kind_of
+from strata_assets.documents.layout.pieces import Piece
+from strata_assets.documents.layout.structure import Table
+
+SPARSE = 0.4  # the share of slots filled, under which rows or columns have probably been split
+UNSURE_OCR = 0.8
+
+
+def assess(table: Table) -> tuple[float, tuple[str, ...]]:
+    """A score from 0 to 1, and the reasons for which it is under 1."""
+    quality, doubts = 1.0, []
+    for cost, doubt in _doubts(table):
+        quality *= 1 - min(cost, 0.6)
+        doubts.append(doubt)
+    return round(quality, 2), tuple(doubts)
+
+
+def _doubts(table: Table) -> Iterator[tuple[float, str]]:
+    body = table.body
+    figures = [piece for piece in body if piece.first in table.figures]
+    checks = {
+        "hold several numbers": [piece for piece in figures if _holds_several_numbers(piece)],
+        "hold a number that crosses a column's edge": [piece for piece in figures if _crosses_edge(piece, table)],
+        "were recognised with low confidence": [piece for piece in body if _is_unsure(piece)],
+    }
+    for doubt, pieces in checks.items():
+        if pieces:
+            yield 0.05 + 2 * len(pieces) / len(body), f"{len(pieces)} of {len(body)} cells {doubt}"
+    slots = (table.row_count - table.header_rows) * len(table.columns)
+    if (filled := sum(len(piece.slots()) for piece in body) / slots) < SPARSE:
+        yield 0.1 + SPARSE - filled, f"only {filled:.0%} of the slots are filled"
+    if table.header_rows:
+        heads = [piece for piece in table.pieces if piece.first_row < table.header_rows]
+        named = {column for piece in heads for column in range(piece.first, piece.last + 1)}
+        if unnamed := table.figures - named - {0}:
+            yield 0.05 + len(unnamed) / len(table.columns) / 2, f"{len(unnamed)} columns of numbers have no header"
+    counts = Counter(piece.first for piece in body)
+    if strays := [column for column in range(1, len(table.columns)) if counts[column] == 1 and table.row_count > 8]:
+        if not table.region.boxed:
+            yield 0.1, f"{len(strays)} columns rest on one cell each"
+
+
+def _holds_several_numbers(piece: Piece) -> bool:
+    bare = [one for one in piece.phrases if one.kind is Kind.NUMBER and one.text[0] not in "(["]
+    words = piece.phrases[0].shown
+    decimals = (
+        [
+            one
+            for one in words[:8]
+            if kind_of(one.text) is Kind.NUMBER and not one.text.isdigit() and one.text[0].isdigit()
+        ]
+        if len(words) > 1
+        else []
+    )
+    return len(bare) > 1 or (len(decimals) > 1 and len(decimals) == len(words))
+
+
+def _crosses_edge(piece: Piece, table: Table) -> bool:
+    phrase, edges = piece.phrases[0], table.columns.edges
+    slack = phrase.size / 2
+    is_inside = edges[piece.first] - slack < phrase.x0 and phrase.x1 < edges[piece.last + 1] + slack
+    return phrase.kind is Kind.NUMBER and (not is_inside or (piece.first < piece.last and not table.region.boxed))
+
+
+def _is_unsure(piece: Piece) -> bool:
+    confidence = piece.phrases[0].words[0].confidence
+    return confidence is not None and confidence < UNSURE_OCR
