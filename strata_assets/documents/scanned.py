@@ -24,7 +24,7 @@ from strata_resources.files import code_version, digest, read_json, write_json
 
 DOTS_PER_INCH = 200
 MOST_PIXELS = 9_000_000  # A3 at that resolution; a larger page is drawn smaller
-BOLD = 1.25  # times the page's usual stroke
+BOLD = 1.3  # times the page's usual stroke
 DOUBTFUL = 0.8  # a cell's confidence
 
 

@@ -17,6 +17,7 @@ SMALLEST_PANEL = (64, 22)  # a shaded cell; no letter has a solid part this larg
 LARGEST_HOLE = 60  # the height of light text on a panel
 PANEL_TONES = (0.45, 0.8)  # of the paper's brightness; apart, so that a dark header is not judged with its grey rows
 DARKEST_PAPER = 90  # below this tone, differences are noise
+PANEL_CONTRAST = 60  # between a panel and its text
 INK_BELOW = (140, 195)  # the range in which the threshold between ink and paper may fall
 SMALLEST_LETTER = 7
 USUAL_LETTER = 20
@@ -31,7 +32,7 @@ def whiten(grey: Image) -> Image:
     paper = float(np.percentile(grey[::8, ::8], 90))
     grey = grey.copy()
     for tone in PANEL_TONES:
-        _invert_panels(grey, (grey < tone * paper).view(np.uint8))
+        _invert_panels(grey, (cv2.blur(grey, (3, 3)) < tone * paper).view(np.uint8))
     ground = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, rectangle(THICKEST_STROKE, THICKEST_STROKE))
     return ~cv2.divide(cv2.subtract(ground, grey), np.maximum(ground, DARKEST_PAPER), scale=255)
 
@@ -50,12 +51,12 @@ def _invert_panels(grey: Image, dark: Image) -> None:
         left, top, width, height, _ = stats[label]
         window = np.s_[top : top + height, left : left + width]
         inside = labels[window] == label
-        darkest, tone, lightest = np.percentile(grey[window][inside], (0.3, 50, 99.7))
+        darkest, tone, lightest = np.percentile(cv2.blur(grey[window], (3, 3))[inside], (0.3, 50, 99.7))  # blurred: dither is no text
         if dark[window][inside].mean() < 0.6:
             continue
-        if tone < DARKEST_PAPER and lightest - tone <= 50:
+        if tone < DARKEST_PAPER and lightest - tone <= PANEL_CONTRAST:
             grey[window][inside] = 255
-        elif lightest - tone > max(tone - darkest, 50):
+        elif lightest - tone > max(tone - darkest, PANEL_CONTRAST):
             core = cv2.erode(inside.view(np.uint8), rectangle(5, 5), borderValue=(0,)).view(bool)
             inverted = np.clip((lightest - grey[window]) * 255 / (lightest - tone), 0, 255)
             grey[window][inside] = np.where(core, inverted, 255)[inside]

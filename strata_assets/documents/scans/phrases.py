@@ -60,6 +60,7 @@ def find_phrases(marks: Marks, shape: tuple[int, ...], rulings: list[Box]) -> li
 def _could_be_text(marks: Marks, usual: float) -> Numbers:
     is_speck = marks.area < max(0.008 * usual**2, 2)
     is_drawing = (marks.height > 2 * usual) & (marks.area < 0.12 * marks.width * marks.height)
+    is_drawing |= (marks.width > 2 * usual) & (marks.area < 0.1 * marks.width * marks.height)
     is_sliver = (marks.height > 1.7 * usual) & (marks.area < 0.06 * marks.height**2)
     is_block = (marks.height > usual / 2) & (marks.width > 2 * usual) & (marks.area > 0.85 * marks.width * marks.height)
     return ~(is_speck | is_drawing | is_sliver | is_block) & (marks.height <= TALLEST_LETTER * usual)

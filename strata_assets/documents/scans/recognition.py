@@ -13,7 +13,6 @@ from strata_assets.documents.scans.records import Box, Scan, ScannedWord
 from strata_assets.documents.scans.selection import choose_phrases
 from strata_assets.documents.scans.sheets import Sheet, move_box
 from strata_assets.documents.scans.straightening import find_skew, runs_vertically
-from strata_assets.documents.scans.words import read_phrase
 
 UPRIGHT = 0.97  # a mean confidence that text upside down does not reach
 LEGIBLE = 0.7  # below it lie photographs, handwriting and scripts that the recogniser does not know
@@ -45,7 +44,7 @@ def read_scan(grey: Image, scale: float, draw: Callable[[float], Image], is_cove
         phrases, may_hold_table = choose_phrases(sheet, is_cover)
         sideways = _read_sideways(sheet, white, turn + skew) if may_hold_table else []
         upright = [phrase for phrase in phrases if not any(_holds(word.box, *_middle(phrase)) for word in sideways)]
-        words = mend_by_column([word for phrase in upright for word in read_phrase(sheet.white, sheet.ink, phrase)])
+        words = mend_by_column(sheet.read(upright))
         words += sideways
     to_points = np.eye(2, 3) / scale
     return Scan(
@@ -71,8 +70,7 @@ def _read_sideways(sheet: Sheet, white: Image, clockwise: float) -> list[Scanned
         if replace(turned, phrases=phrases).legibility() >= 0.9:
             return [
                 msgspec.structs.replace(word, box=move_box(word.box, turned.to(sheet)), turn=turn)
-                for phrase in phrases
-                for word in read_phrase(turned.white, turned.ink, phrase)
+                for word in turned.read(phrases)
             ]
     return []
 

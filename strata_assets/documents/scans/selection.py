@@ -10,6 +10,7 @@ GUTTER = 1.3  # wider than a word space
 SHORT = 12  # the widest figure or code
 LIST_MARKER = 4.5
 PROSE = 25  # a line of running text is longer
+LINE_PITCH = 2.2  # within a paragraph
 NEIGHBOURING = 8  # rows of one table lie within this of each other
 CONTEXT_ABOVE = 14  # a caption, and the paragraph that introduces it
 CONTEXT_BELOW = 12  # notes
@@ -89,15 +90,30 @@ def _divides(ruling: Box, lines: list[Line], usual: float) -> bool:
 def _worth_reading(lines: list[Line], stretches: list[Stretch], usual: float, is_cover: bool) -> list[Phrase]:
     """Around a table, all but distant running text. Elsewhere, the cover and the headings."""
     if stretches:
-        chosen = [line for line in lines if not _is_prose(line, usual) or _is_near(line, stretches, usual)]
+        chosen = [
+            line
+            for paragraph in _paragraphs(lines, usual)
+            for line in paragraph
+            if not _is_prose(paragraph[0], usual) or _is_near(line, stretches, usual)
+        ]
     else:
         chosen = [line for line in lines if _is_heading(line, usual)][:MOST_HEADINGS]
     opening = lines[: COVER_LINES if is_cover else 2 if stretches else 0]
     return list(dict.fromkeys(phrase for line in opening + chosen for phrase in line))
 
 
+def _paragraphs(lines: list[Line], usual: float) -> list[list[Line]]:
+    paragraphs = [[line] for line in lines[:1]]
+    for above, line in pairwise(lines):
+        if _is_prose(above, usual) and line[0].baseline - above[0].baseline < LINE_PITCH * usual:
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return paragraphs
+
+
 def _is_prose(line: Line, usual: float) -> bool:
-    return sum(phrase.width for phrase in line) > 1.6 * PROSE * usual and not _is_heading(line, usual)
+    return max(phrase.width for phrase in line) > 1.6 * PROSE * usual and not _is_heading(line, usual)
 
 
 def _is_near(line: Line, stretches: list[Stretch], usual: float) -> bool:

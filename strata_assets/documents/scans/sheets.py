@@ -9,9 +9,10 @@ import numpy as np
 from strata_assets.documents.scans.ink import Image, Marks, Numbers, find_ink, rectangle
 from strata_assets.documents.scans.letters import first_look
 from strata_assets.documents.scans.phrases import Phrase, find_phrases
-from strata_assets.documents.scans.records import Box
+from strata_assets.documents.scans.records import Box, ScannedWord
 from strata_assets.documents.scans.rulings import lift_rulings, without_remnants
 from strata_assets.documents.scans.straightening import straighten
+from strata_assets.documents.scans.words import read_phrase
 
 SAMPLE = 6  # phrases that tell which way is up
 SAMPLE_WIDTH = 8  # letter heights
@@ -33,6 +34,10 @@ class Sheet:
         rulings = lift_rulings(white, ink, Marks.of(ink).letter_height)
         marks = without_remnants(Marks.of(ink), rulings, ink.shape)
         return cls(white, ink, to_display, marks, rulings, find_phrases(marks, ink.shape, rulings))
+
+    def read(self, phrases: list[Phrase]) -> list[ScannedWord]:
+        usual = self.marks.letter_height
+        return [word for phrase in phrases for word in read_phrase(self.white, self.ink, phrase, usual)]
 
     def legibility(self) -> float:
         """The recogniser's mean confidence on the starts of phrases from all over the page."""

@@ -6,8 +6,8 @@ from statistics import median
 
 import numpy as np
 
-from strata_assets.documents.scans.ink import Image
-from strata_assets.documents.scans.letters import ILLEGIBLE, certainty, read_letters, spelling
+from strata_assets.documents.scans.ink import Image, Marks
+from strata_assets.documents.scans.letters import ILLEGIBLE, SURE, certainty, read_letters, spelling
 from strata_assets.documents.scans.phrases import Phrase
 from strata_assets.documents.scans.records import ScannedWord
 from strata_resources.ocr import Letter
@@ -18,24 +18,29 @@ NARROWEST_SPACE = 0.2
 SPACE_IN_TEXT = 0.36
 SPACE_IN_FIGURES = 0.5
 SPACE_BY_NARROW_LETTER = 0.8  # a 1 or a comma has wide margins of its own
-GUESS = 0.5  # a lone mark read with less confidence is dirt, or illegible
+GUESS = 0.5  # a lone mark read with less confidence is illegible
+SLIVER = 0.25  # narrower than a 1: dirt, or the edge of the paper
+COMMA_DROP = 0.11  # below the baseline
 
 type Gap = tuple[int, int]
 
 
-def read_phrase(white: Image, ink: Image, phrase: Phrase) -> list[ScannedWord]:
-    """Boxes and sizes are in pixels."""
+def read_phrase(white: Image, ink: Image, phrase: Phrase, usual: float) -> list[ScannedWord]:
+    """Boxes are in pixels, like `usual`, the page's letter height."""
     if phrase.is_dash:
+        if not _stands_clear(ink, phrase):
+            return []
         length = phrase.width / phrase.marks / phrase.height
         dash = "—" if length > 1 else "–" if length > 0.6 else "-"
         return [_word([Letter(dash * phrase.marks, 0, 1)], phrase.left, phrase.right, phrase, 0)]
     letters = read_letters(white, phrase)
+    if phrase.marks == 1 and certainty(letters) < SURE and (phrase.width < SLIVER * usual or phrase.height < 0.7 * usual):
+        return []
     if phrase.marks == 1 and certainty(letters) < GUESS:
-        if phrase.width < 0.25 * phrase.height:
-            return []
         letters = [Letter(ILLEGIBLE, phrase.left, 0)]
     printed = [letter for letter in letters if not letter.text.isspace()]
     patch = ink[phrase.top : phrase.bottom, phrase.left : phrase.right]
+    printed = _with_commas(printed, patch, phrase)
     cuts = sorted(_cuts(letters, printed, _gaps(patch, phrase.left), phrase.height).items())
     starts = [(0, phrase.left), *((index, gap[1]) for index, gap in cuts)]
     ends = [*((index, gap[0]) for index, gap in cuts), (len(printed), phrase.right)]
@@ -44,6 +49,33 @@ def read_phrase(white: Image, ink: Image, phrase: Phrase) -> list[ScannedWord]:
         for (first, left), (last, right) in zip(starts, ends, strict=True)
         if last > first and right > left
     ]
+
+
+def _stands_clear(ink: Image, dash: Phrase) -> bool:
+    """A printed dash is solid, with white all round it. A piece of a pen stroke or a broken line is not."""
+    reach = int(0.3 * dash.height)
+    own = ink[dash.top : dash.bottom, dash.left : dash.right]
+    around = ink[max(dash.top - 2, 0) : dash.bottom + 2, max(dash.left - reach, 0) : dash.right + reach]
+    return bool(own.mean() > 0.5 and np.count_nonzero(around) == np.count_nonzero(own))
+
+
+def _with_commas(printed: list[Letter], patch: Image, phrase: Phrase) -> list[Letter]:
+    """The recogniser takes some commas for points. A mark that hangs below the digit beside it is a comma."""
+    if "." not in spelling(printed):
+        return printed
+    marks = Marks.of(np.ascontiguousarray(patch))
+    is_digit = marks.height > 0.75 * phrase.height
+    digits, low = marks[is_digit], marks[~is_digit & (marks.top + phrase.top > phrase.baseline - 0.4 * phrase.height)]
+    points = [index for index, letter in enumerate(printed) if letter.text in ".,"]
+    if len(low) != len(points) or not len(digits):
+        return printed
+    mended = list(printed)
+    for index, mark in zip(points, np.argsort(low.left), strict=True):
+        beside = np.argsort(abs(digits.left + digits.width / 2 - low.left[mark]))[:2]
+        hangs = low.bottom[mark] - digits.bottom[beside].max() >= max(COMMA_DROP * phrase.height, 2)
+        if hangs and index and spelling([printed[index - 1], *printed[index + 1 : index + 2]]).isdigit():
+            mended[index] = printed[index]._replace(text=",")
+    return mended
 
 
 def _gaps(patch: Image, left: int) -> list[Gap]:
@@ -81,7 +113,12 @@ def _least_space(pair: str, usual_gap: float) -> float:
 
 
 def _clings(printed: list[Letter], index: int, gap: Gap, height: float) -> bool:
-    return printed[index].text in ",.)" and gap[1] - gap[0] < SPACE_IN_FIGURES * height
+    return printed[index].text in ",.)" and gap[1] - gap[0] < SPACE_BY_NARROW_LETTER * height and not _starts_figure(printed, index)
+
+
+def _starts_figure(printed: list[Letter], index: int) -> bool:
+    """As in `.05`."""
+    return printed[index].text == "." and spelling(printed[index + 1 : index + 2]).isdigit()
 
 
 def _stroke(patch: Image) -> float:
