@@ -1,6 +1,7 @@
 """Tells operators, by the webhook in strata.toml, of what needs them. Without one, nothing is sent."""
 
 import logging
+import os
 from collections.abc import Mapping
 
 from strata_resources.files import read_json, write_json
@@ -14,7 +15,7 @@ log = logging.getLogger(__name__)
 
 def alert(kb: KnowledgeBase, event: str, text: str) -> bool:
     """Whether it was delivered. A webhook that is down never fails a run."""
-    if not (url := kb.settings.operations.webhook):
+    if not (url := os.path.expandvars(kb.settings.operations.webhook)):
         return False
     import httpx
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import dagster as dg
 
 from dagster_project.assets import stage_assets
+from dagster_project.dbt_build import dbt_specs
 from dagster_project.jobs import refresh_job
 from dagster_project.sensors import inbox_sensor, nightly_schedule
 from strata_assets.assets import Scope
@@ -18,9 +19,16 @@ def definitions(kb: Path | str) -> dg.Definitions:
     """Everything that runs this KB, to load alone or to merge with a team's own through `Definitions.merge`."""
     opened = KnowledgeBase.create(kb)
     scope = Scope.of(opened)
-    job = refresh_job(scope, workers=bool(opened.settings.operations.broker))
+    operations = opened.settings.operations
+    if operations.broker:
+        from dagster_project.workers import worker_job
+
+        job = worker_job(str(opened.root))
+    else:
+        job = refresh_job(scope)
+    dbt = dbt_specs(scope, opened) if operations.dbt_build else []
     return dg.Definitions(
-        assets=[*stage_assets(scope).values(), *type_specs(scope, active_version(opened))],
+        assets=[*stage_assets(scope).values(), *type_specs(scope, active_version(opened)), *dbt],
         jobs=[job],
         sensors=[inbox_sensor(scope, job)],
         schedules=[nightly_schedule(scope, job)],

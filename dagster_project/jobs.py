@@ -1,7 +1,9 @@
 """The `refresh` job, which `strata run`, the inbox sensor and the nightly schedule all run."""
 
 import errno
+import heapq
 import itertools
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +15,7 @@ from dagster_project.aftercare import after_release
 from dagster_project.alerts import alert
 from dagster_project.launching import KB_TAG, Launcher, silent
 from strata_assets.assets import Scope
+from strata_assets.documents.registry import read_registry
 from strata_resources.activity import active
 from strata_resources.sources import absolute, find_documents
 from strata_resources.store import KnowledgeBase
@@ -20,6 +23,9 @@ from strata_resources.store import KnowledgeBase
 RETRIES, RETRY_SECONDS = 3, 5
 PASSING = {errno.EAGAIN, errno.EBUSY, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ESTALE}
 BATCHES_A_WORKER = 2  # more evens out the load, but each batch costs three runs
+LARGEST_BATCH = 100  # documents
+
+type Pending = dict[str, list[str]]
 
 
 class Given(dg.Config):
@@ -30,8 +36,8 @@ class Given(dg.Config):
     confirm: bool = False  # record the release again even if it is unchanged
 
 
-def refresh_job(scope: Scope, *, workers: bool = False) -> dg.JobDefinition:
-    """With `workers`, batches of documents go to Celery; consolidation is one step either way."""
+def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> dg.JobDefinition:
+    """With `workers`, batches of documents fan out to them; consolidation is one step either way."""
 
     @dg.op(name=scope.named("take_in"), out={"given": dg.Out(), "confirm": dg.Out(), "batches": dg.DynamicOut()})
     def take_in(context: dg.OpExecutionContext, config: Given) -> Iterator[Any]:
@@ -43,8 +49,7 @@ def refresh_job(scope: Scope, *, workers: bool = False) -> dg.JobDefinition:
             pending = pipeline.pending_documents(launcher)
         yield dg.Output(given, "given", metadata={"documents": len(given)})
         yield dg.Output(config.confirm, "confirm")
-        count = kb.settings.operations.workers * BATCHES_A_WORKER if workers else 1
-        for number, batch in enumerate(_shared_out(kb, pending, count)):
+        for number, batch in enumerate(_shared_out(kb, pending) if workers else [pending]):
             yield dg.DynamicOutput(batch, str(number), "batches")
 
     @dg.op(name=scope.named("read_batch"))
@@ -75,7 +80,7 @@ def refresh_job(scope: Scope, *, workers: bool = False) -> dg.JobDefinition:
         name=scope.named("refresh"),
         description="Takes in documents, then runs each stage that has work, through to the release.",
         resource_defs={"alive": alive, "io_manager": dg.fs_io_manager if workers else dg.mem_io_manager},
-        executor_def=_celery(scope.open()) if workers else dg.in_process_executor,
+        executor_def=workers or dg.in_process_executor,
         logger_defs={"console": silent},
         hooks={alert_failure},
         tags={KB_TAG: scope.named("strata")},
@@ -99,15 +104,12 @@ def execute_refresh(launcher: Launcher, paths: list[str]) -> list[str]:
     return given
 
 
-def _celery(kb: KnowledgeBase) -> dg.ExecutorDefinition:
-    from dagster_project.workers import celery_executor
-
-    return celery_executor(kb)
-
-
 @contextmanager
 def _launcher(scope: Scope, context: dg.OpExecutionContext) -> Iterator[Launcher]:
     """Finished work is kept, so a retry goes on from where the fault struck."""
+    run = context.instance.get_run_by_id(context.run_id)
+    if run is None or run.is_finished:
+        raise dg.Failure("This task was delivered again after its run had ended, and did nothing.", allow_retries=False)
     try:
         yield Launcher(scope, context.instance, context.run_id)
     except OSError as error:
@@ -116,10 +118,23 @@ def _launcher(scope: Scope, context: dg.OpExecutionContext) -> Iterator[Launcher
         raise
 
 
-def _shared_out(kb: KnowledgeBase, pending: dict[str, list[str]], count: int) -> list[dict[str, list[str]]]:
-    """The pending documents in at most `count` batches."""
-    names = sorted(set(itertools.chain(*pending.values())))
-    shares = [set(names[start::count]) for start in range(min(count, len(names)))]
-    return [
-        {stage: [name for name in waiting if name in share] for stage, waiting in pending.items()} for share in shares
-    ]
+def _shared_out(kb: KnowledgeBase, pending: Pending) -> list[Pending]:
+    """Batches of about equal bytes: a few for each worker, and none so long that the broker would give it out again."""
+    names = set(itertools.chain(*pending.values()))
+    sizes = {
+        one.name: (kb.originals / one.file).stat().st_size if one.file else 0
+        for one in read_registry(kb)
+        if one.name in names
+    }
+    count = max(kb.settings.operations.workers * BATCHES_A_WORKER, math.ceil(len(sizes) / LARGEST_BATCH))
+    loads = [(0, number) for number in range(min(count, len(sizes)))]
+    batches: list[Pending] = [{stage: [] for stage in pending} for _ in loads]
+    batch_of = {}
+    for name in sorted(sizes, key=lambda name: -sizes[name]):
+        load, number = loads[0]
+        heapq.heapreplace(loads, (load + sizes[name] + 1, number))
+        batch_of[name] = batches[number]
+    for stage, waiting in pending.items():
+        for name in waiting:
+            batch_of[name][stage].append(name)
+    return batches

@@ -68,11 +68,18 @@ def launched(kb: KnowledgeBase, on_progress: Progress | None = None) -> Iterator
         yield Launcher(Scope.of(kb), instance)
 
 
-def refresh(launcher: Launcher, paths: list[str]) -> Run:
-    from dagster_project.jobs import execute_refresh
+def refresh(launcher: Launcher, paths: list[str], about: Iterable[str] = ()) -> Run:
+    """`about` names documents already in the KB that count as given."""
+    from strata_assets.ontology.versions.archive import published_number
 
-    before = status(launcher.scope.root).version
-    given = execute_refresh(launcher, paths)
+    kb = launcher.scope.open()
+    if kb.settings.operations.broker:
+        from dagster_project.workers import execute_on_workers as execute
+    else:
+        from dagster_project.jobs import execute_refresh as execute
+
+    before = published_number(kb)
+    given = [*execute(launcher, paths), *about]
     after = status(launcher.scope.root)
     names = set(given)
     failed = tuple(problem for problem in after.failed_documents if problem.where in names)
