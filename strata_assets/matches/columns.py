@@ -13,6 +13,7 @@ from strata_assets.matches.nomination import nominate
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.vetoes import OF_NAMES, OF_VALUES, first_veto
+from strata_resources.errors import StrataError
 
 
 def link_columns(
@@ -25,6 +26,9 @@ def link_columns(
 def group_columns(
     concepts: Mapping[str, Concept], links: Iterable[Link[Concept]], kinships: Kinships, decisions: Decisions
 ) -> Grouping[Concept]:
+    for decision in decisions.about("columns"):
+        if len(kinds := {concepts[one].kind for one in decision.same if one in concepts}) > 1:
+            raise StrataError(f"Decision {decision} joins columns of {' and '.join(sorted(kinds))}. Undo it.")
     return cluster(concepts, links, partial(objection, kinships), decisions.about("columns"))
 
 
@@ -33,8 +37,11 @@ def objection(
 ) -> Evidence | None:
     """A veto between any two members keeps two groups apart, so that no chain of pairs can join them."""
     families = {concept.family: concept for concept in large}
-    together = ((ours, families[ours.family]) for ours in small if ours.family in families)
-    for a, b in (*together, *product(_variants(small), _variants(large))):
+    together = [(concept, families[concept.family]) for concept in small if concept.family in families]
+    ours, theirs = _variants(small), _variants(large)
+    # A variant that the other group already holds is no news, even if only a person's decision put it there.
+    new = product((ours[key] for key in ours if key not in theirs), (theirs[key] for key in theirs if key not in ours))
+    for a, b in (*together, *new):
         if veto := first_veto(_pair(kinships, a, b), OF_NAMES):
             return veto
     for a, b in _overlapping(small, large) if link.a.is_measure else ():
@@ -47,9 +54,9 @@ def _pair(kinships: Kinships, a: Concept, b: Concept) -> Pair:
     return Pair(a, b, kinships.of(a.family, b.family))
 
 
-def _variants(group: Sequence[Concept]) -> Iterable[Concept]:
+def _variants(group: Sequence[Concept]) -> dict[object, Concept]:
     """One member for each way in which the group is printed."""
-    return {(c.name.key, c.column.unit, c.column.semantic_type, c.is_unnamed): c for c in group}.values()
+    return {(c.name.key, c.column.unit, c.column.semantic_type, c.is_unnamed): c for c in group}
 
 
 def _overlapping(small: Sequence[Concept], large: Sequence[Concept]) -> Iterator[tuple[Concept, Concept]]:

@@ -1,6 +1,7 @@
 """What people have decided, as kept in decisions.toml: must-links, cannot-links and names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 from pathlib import Path
@@ -10,9 +11,10 @@ import msgspec
 from strata_assets.matches.partition import Partition
 from strata_assets.matches.records import Kind
 from strata_resources.errors import StrataError
-from strata_resources.files import digest
+from strata_resources.files import digest, write_bytes
 from strata_resources.typed_files import read_toml
 
+HEADING = "# What people have decided. `strata review` adds to this file, and you may edit it.\n"
 VALID_NAME = re.compile(r"[a-z][a-z0-9_]{0,62}")
 
 
@@ -62,13 +64,40 @@ def read_decisions(path: Path) -> Decisions:
     return decisions
 
 
-def check(decisions: Decisions) -> None:
-    """Refuses a decision that is malformed, or that cannot hold together with the others."""
+def amend_decisions(path: Path, added: Sequence[Decision], removed: Sequence[Decision]) -> None:
+    """Keeps the file's other lines and comments. Nothing is written if the result would contradict itself."""
+    import tomlkit
+
+    before = read_decisions(path).decision
+    kept = [decision for decision in before if decision not in removed]
+    new = [decision for decision in added if all(decision.id != other.id for other in kept)]
+    check(Decisions(decision=(*kept, *new)))
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else HEADING)
+    for at in reversed(range(len(before))):
+        if before[at] in removed:
+            del document["decision"][at]
+    for decision in new:
+        entry = tomlkit.table()
+        for key, value in msgspec.to_builtins(decision).items():
+            entry[key] = tomlkit.item(list(value)).multiline(True) if isinstance(value, list | tuple) else value
+        document.setdefault("decision", tomlkit.aot()).append(entry)
+    write_bytes(path, tomlkit.dumps(document).encode())
+
+
+def check(decisions: Decisions, groups: Sequence[Sequence[str]] = ()) -> None:
+    """Refuses a decision that is malformed, or that cannot hold together with the others.
+
+    Decisions about labels bear on each other when they name one column, or two of one of these `groups`.
+    """
     for number, decision in enumerate(decisions.decision, 1):
         if fault := _fault(decision):
             raise StrataError(f"decision {number} {fault}.")
-    for column in dict.fromkeys(decision.column for decision in decisions.about("labels")):
-        check_together([decision for decision in decisions.about("labels") if decision.column == column])
+    scope: dict[str | None, str] = {column: group[0] for group in groups for column in group}
+    by_scope = defaultdict(list)
+    for decision in decisions.about("labels"):
+        by_scope[scope.get(decision.column, decision.column)].append(decision)
+    for about_labels in by_scope.values():
+        check_together(about_labels)
     for kind in ("columns", "families", "subjects"):
         check_together(decisions.about(kind))
 

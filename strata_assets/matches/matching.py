@@ -58,6 +58,7 @@ def match(
         spellings, asked = _match_labels(group, decisions, referee)
         queue += asked
         confirmed.append(_confirmed(group, name, links.get(columns.partition.find(group[0]), []), spellings))
+        confirmed[-1].named_by_person = any(concept.id in given for concept in group)
     unmade = {group.key: group for group in _unmade(doubts, decisions, concepts)}
     return Matches(
         groups=[*confirmed, *unmade.values()],

@@ -43,6 +43,7 @@ class MatchGroup(msgspec.Struct, kw_only=True):
     evidence: tuple[Evidence, ...]
     transformations: tuple[Transformation, ...]  # one for each member
     unit: str | None = None
+    named_by_person: bool = False  # then the name replaces a published one
 
 
 class Cluster(msgspec.Struct, kw_only=True):
