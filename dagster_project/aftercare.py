@@ -12,7 +12,7 @@ from strata_resources.warehouse import open_warehouse
 ALERTS = {
     "document_failed": (
         "Documents that were not read:",
-        "SELECT document || coalesce(file, ''), document || ': ' || reason FROM catalog.documents WHERE status = 'failed'",
+        "SELECT concat(document, file), document || ': ' || reason FROM catalog.documents WHERE status = 'failed'",
     ),
     "quarantine": (
         "Changes held in quarantine (strata quarantine):",

@@ -48,7 +48,7 @@ def doctor(kb: Path | str) -> list[Finding]:
 
 
 def fetch_models(folder: Path | str, model: str | None = None) -> Path:
-    """Saves the embedding model for a closed network, where `matching.model` names the folder. OCR needs no download."""
+    """Saves the embedding model to a folder that `matching.model` can name. OCR needs no download."""
     from strata_resources.embedder import fetch
     from strata_resources.settings.matching import Matching
 
@@ -130,7 +130,7 @@ def _release(kb: KnowledgeBase) -> Iterator[str]:
             yield f"The data of version {number} is missing or damaged. Restore {kb.versions} from a backup."
     version = archive.active_version(kb)
     if version and not is_published(kb, version):
-        yield f"The warehouse or the dbt project is not that of version {version.number}. Run: strata run --kb {kb.root}"
+        yield f"The release on disk is not version {version.number}. Run: strata run --kb {kb.root}"
 
 
 def _is_whole(file: Path) -> bool:

@@ -16,7 +16,7 @@ PROBLEMS = {
     "failed_tables": "SELECT table_id, reason FROM catalog.tables WHERE reason IS NOT NULL",
     "withheld": """SELECT table_id, count(*) || ' numbers, such as "' || min(text) || '": ' || reason
                    FROM catalog.withheld WHERE is_number GROUP BY table_id, reason""",
-    "unreconciled": """SELECT table_id, mismatches || ' of ' || totals_checked || ' printed totals differ from their sums'
+    "unreconciled": """SELECT table_id, mismatches || ' of ' || totals_checked || ' totals differ from their sums'
                        FROM catalog.tables WHERE mismatches > 0""",
     "quarantined": "SELECT key, array_to_string(reasons, '; ') FROM catalog.quarantine WHERE status = 'waiting'",
 }
@@ -33,7 +33,7 @@ SELECT sum(published) AS published, sum(a.totals) AS totals, sum(history) AS his
        sum(numeric_set_aside) AS withheld
 FROM catalog.tables LEFT JOIN catalog.accounts AS a USING (table_id)
 """
-TYPES = "SELECT object_type, row_count FROM catalog.types WHERE kind IN ('facts', 'listing', 'dimension') ORDER BY 2 DESC, 1"
+TYPES = 'SELECT object_type, row_count FROM catalog.types WHERE "of" IS NULL ORDER BY 2 DESC, 1'
 
 
 @dataclass(frozen=True)

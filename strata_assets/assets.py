@@ -65,7 +65,7 @@ class Scope:
         return f"/assets/{self.key(asset).to_user_string()}?view=partitions"
 
     def links(self, asset: str, keys: Sequence[str] | Mapping[str, str]) -> dg.MarkdownMetadataValue:
-        """Dagster cannot map between dynamic partitions, so the exact parents are links. A mapping gives their texts."""
+        """Dagster cannot map between dynamic partitions, so exact parents are links. A mapping gives their texts."""
         texts = keys.items() if isinstance(keys, Mapping) else zip(keys, keys, strict=True)
         lines = [
             f"- [{escape(text)}]({self.page(asset)}&partition={quote(key, safe='')})"

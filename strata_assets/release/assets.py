@@ -33,7 +33,7 @@ def release_assets(scope: Scope) -> dg.AssetsDefinition:
     }
     warehouse = dg.AssetSpec(
         scope.key("warehouse"),
-        description="The active version as one self-contained DuckDB file, built aside, audited and renamed into place.",
+        description="The active version as one DuckDB file, built aside, audited and renamed into place.",
         deps=[scope.key("ontology_version")],
         kinds={"duckdb"},
         **shared,
