@@ -40,7 +40,7 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
     """With `workers`, batches of documents fan out to them; consolidation is one step either way."""
 
     @dg.op(name=scope.named("take_in"), out={"given": dg.Out(), "confirm": dg.Out(), "batches": dg.DynamicOut()})
-    def take_in(context: dg.OpExecutionContext, config: Given):  # type: ignore[no-untyped-def]  # Dagster refuses any
+    def take_in(context: dg.OpExecutionContext, config: Given) -> Iterator[Any]:
         with _launcher(scope, context) as launcher:
             kb = scope.open()
             files = find_documents(absolute(path, kb.root) for path in config.paths)

@@ -49,11 +49,15 @@ class Launcher:
         outcome: list[T] = []
         with self._run(stage, writer=True) as (activity, options):
 
-            @dg.op(name=stage, pool=self.scope.pool, out={})
+            @dg.op(name=stage, pool=self.scope.pool)
             def apply() -> None:
                 outcome.append(edit(self.scope.open(), activity))
 
-            @dg.job(name=self.scope.named(f"{stage}_job"), logger_defs={"console": silent})
+            @dg.job(
+                name=self.scope.named(f"{stage}_job"),
+                logger_defs={"console": silent},
+                resource_defs={"io_manager": dg.mem_io_manager},
+            )
             def job() -> None:
                 apply()
 
