@@ -230,7 +230,7 @@ def _print_question(question: Question) -> None:
     grid = Table(show_header=False, show_lines=True)
     for _ in range(len(question.sides) + 1):
         grid.add_column(overflow="fold")
-    rows = {
+    rows: dict[str, list[tuple[str, ...]]] = {
         "printed as": [side.names for side in question.sides],
         "unit": [(side.unit,) if side.unit else () for side in question.sides],
         "samples": [side.samples for side in question.sides],

@@ -73,14 +73,15 @@ def amend_decisions(path: Path, added: Sequence[Decision], removed: Sequence[Dec
     new = [decision for decision in added if all(decision.id != other.id for other in kept)]
     check(Decisions(decision=(*kept, *new)))
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else HEADING)
+    entries = document.setdefault("decision", tomlkit.aot())
     for at in reversed(range(len(before))):
         if before[at] in removed:
-            del document["decision"][at]
+            del entries[at]
     for decision in new:
         entry = tomlkit.table()
         for key, value in msgspec.to_builtins(decision).items():
             entry[key] = tomlkit.item(list(value)).multiline(True) if isinstance(value, list | tuple) else value
-        document.setdefault("decision", tomlkit.aot()).append(entry)
+        entries.append(entry)
     write_bytes(path, tomlkit.dumps(document).encode())
 
 

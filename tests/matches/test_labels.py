@@ -1,0 +1,68 @@
+import pytest
+
+from tests.matches.building import document, group_of, matched, table
+
+
+def spellings(old, new):
+    """How labels are respelled when `new` takes the place of `old` a year later, at the same level."""
+
+    def report(year, label):
+        rows = zip(("Albania", label, "Yemen"), (10, year - 1500, 90), strict=True)
+        return table("Visas", "\n".join(["Place | period | Visas", *(f"{a} | {year} | {b}" for a, b in rows)]))
+
+    first = report(2022, old)
+    matches = matched(document("a.pdf", first), document("b.pdf", report(2023, new)))
+    return group_of(matches, first, "Place").transformations[0].labels
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Viet Nam", "Vietnam"),
+        ("Côte d’Ivoire", "COTE D'IVOIRE"),
+        ("Korea, South", "South Korea"),
+        ("St. Lucia", "Saint Lucia"),
+        ("Bosnia and Herzegovina", "Bosnia-Herzegovina"),
+        ("Central African Rep.", "Central African Republic"),
+        ("Iran", "Iran (Islamic Republic of)"),
+        ("Philippines", "Phillippines"),
+    ],
+)
+def test_two_spellings_are_one_member(old, new):
+    assert spellings(old, new) in ({old: new}, {new: old})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Niger", "Nigeria"),
+        ("Gambia", "Zambia"),
+        ("Austria", "Australia"),
+        ("Sudan", "South Sudan"),
+        ("Guinea", "Guinea-Bissau"),
+        ("Korea", "Korea, North"),
+        ("Step 1", "Step 11"),
+        ("APS 1.1", "APS 11"),
+        ("Class II", "Class III"),
+        ("AA", "AA-"),
+        ("Plant A", "Plant B"),
+        ("Under 5", "Over 5"),
+    ],
+)
+def test_look_alikes_are_two_members(old, new):
+    assert spellings(old, new) == {}
+
+
+def test_labels_of_one_table_stay_apart_however_alike():
+    grades = table("Pay", "Grade | period | Pay\nCo-op | 2023 | 10\nCoop | 2023 | 20")
+    assert group_of(matched(document("a.pdf", grades)), grades, "Grade").transformations[0].labels == {}
+
+
+def test_a_reprint_proves_a_member_renamed():
+    def report(label, years):
+        rows = [f"{name} | {year} | {base + year}" for name, base in ((label, 1111), ("Fiji", 7)) for year in years]
+        return table("Exports", "\n".join(["Country | period | Exports", *rows]))
+
+    old = report("Swaziland", range(2014, 2018))
+    matches = matched(document("a.pdf", old), document("b.pdf", report("Eswatini", range(2015, 2019))))
+    assert len(group_of(matches, old, "Country").transformations[0].labels) == 1

@@ -1,0 +1,37 @@
+from tests.matches.building import document, matched, table
+
+
+def grid(name, values, year=2023, subject="Salary schedule", subject_from="title"):
+    rows = [f"Step {at} | {year} | {value}" for at, value in enumerate(values, 1)]
+    pay = table("Pay", "\n".join(["Step | period | Salary", *rows]))
+    return document(name, pay, subject=subject, subject_from=subject_from)
+
+
+PAY = (50422, 52291, 54311, 56516)
+OTHER_PAY = (47796, 50193, 53384, 56575)
+
+
+def test_one_company_is_spelled_one_way():
+    a = grid("a.pdf", PAY, 2022, "Acme, Inc.", "printed")
+    matches = matched(a, grid("b.pdf", OTHER_PAY, 2023, "ACME Inc", "printed"))
+    assert set(matches.subjects.values()) == {"Acme, Inc."}
+
+
+def test_equal_figures_do_not_join_two_named_subjects():
+    matches = matched(grid("a.pdf", PAY, 2023, "Acme", "printed"), grid("b.pdf", PAY, 2023, "Bolt", "printed"))
+    assert matches.subjects == {"a.pdf": "Acme", "b.pdf": "Bolt"}
+
+
+def test_rival_figures_under_one_title_are_two_subjects_and_a_question():
+    matches = matched(grid("east.pdf", PAY), grid("west.pdf", OTHER_PAY))
+    assert matches.subjects == {"east.pdf": "Salary schedule (east)", "west.pdf": "Salary schedule (west)"}
+    assert [question.kind for question in matches.queue] == ["subjects"]
+
+
+def test_a_reprint_shows_one_series_whatever_the_titles():
+    revised = grid("b.pdf", (*PAY[:3], 56600), subject="b", subject_from="file")
+    assert set(matched(grid("a.pdf", PAY), revised).subjects.values()) == {"Salary schedule"}
+
+
+def test_issues_of_one_title_that_cover_different_periods_are_one_series():
+    assert len(set(matched(grid("a.pdf", PAY, 2022), grid("b.pdf", OTHER_PAY, 2023)).subjects.values())) == 1
