@@ -1,7 +1,6 @@
 """Reads the TOML files that people type: settings, corrections, decisions and gold queries."""
 
 import difflib
-import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,34 +23,47 @@ def read_toml[T: msgspec.Struct](path: Path, shape: type[T]) -> T:
         written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise StrataError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise StrataError(f"{path} is not valid TOML: {error}.") from None
+    whole = inspect.type_info(shape)
     try:
-        return msgspec.convert(written, shape, strict=False)
-    except msgspec.ValidationError as error:
-        raise StrataError(f"{path}: {_explain(str(error), shape)}") from None
+        return msgspec.convert(_as_meant(written, whole, "", whole), shape, strict=False)
+    except (msgspec.ValidationError, StrataError) as error:
+        raise StrataError(f"{path}: {str(error).replace('`$.', '`')}") from None
 
 
-def _explain(fault: str, shape: type[msgspec.Struct]) -> str:
-    unknown = re.match(r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?$", fault, re.DOTALL)
-    if not unknown:
-        return fault.replace("`$.", "`") + "."
-    name, table = unknown.groups()
-    key = f"{table}.{name}" if table else name
-    wanted = re.sub(r"\[.*?\]", "", key).casefold()
+def _as_meant(written: object, shape: inspect.Type, at: str, whole: inspect.Type) -> object:
+    """Keys in any letter case or with hyphens, and a lone item where a list is wanted."""
+    if isinstance(shape, inspect.CollectionType):
+        items = written if isinstance(written, list) else [written]
+        return [_as_meant(item, shape.item_type, at, whole) for item in items]
+    if not isinstance(shape, inspect.StructType) or not isinstance(written, dict):
+        return written
+    fields = {field.encode_name: field.type for field in shape.fields}
+    meant = {}
+    for key, value in written.items():
+        name = key.casefold().replace("-", "_")
+        if name in meant:
+            raise StrataError(f"`{at}{name}` is set twice.")
+        if name not in fields:
+            raise StrataError(f"unknown setting `{at}{key}`. Did you mean `{_nearest(at, name, whole)}`?")
+        meant[name] = _as_meant(value, fields[name], f"{at}{name}.", whole)
+    return meant
 
+
+def _nearest(at: str, name: str, whole: inspect.Type) -> str:
     def likeness(known: str) -> float:
-        pairs = ((wanted, known), (name.casefold(), known.rpartition(".")[2]))
+        pairs = ((at + name, known), (name, known.rpartition(".")[2]))
         return sum(difflib.SequenceMatcher(a=a, b=b).ratio() for a, b in pairs)
 
-    return f"unknown setting `{key}`. Did you mean `{max(_keys(inspect.type_info(shape)), key=likeness)}`?"
+    return max(_keys(whole), key=likeness)
 
 
-def _keys(shape: inspect.Type, prefix: str = "") -> Iterator[str]:
+def _keys(shape: inspect.Type, at: str = "") -> Iterator[str]:
     match shape:
         case inspect.StructType(fields=fields):
             for field in fields:
-                yield prefix + field.encode_name
-                yield from _keys(field.type, f"{prefix}{field.encode_name}.")
-        case inspect.CollectionType(item_type=inner) | inspect.DictType(value_type=inner):
-            yield from _keys(inner, prefix)
+                yield at + field.encode_name
+                yield from _keys(field.type, f"{at}{field.encode_name}.")
+        case inspect.CollectionType(item_type=inner):
+            yield from _keys(inner, at)

@@ -12,7 +12,7 @@ from strata.cli import kb_option
 @kb_option
 def command(kb: Path) -> None:
     """Check the instance's pools, the models, the disk and the KB's integrity. Exit 1 if any needs mending."""
-    from strata.doctor import doctor
+    from strata.checkup import doctor
 
     findings = doctor(kb)
     for finding in findings:

@@ -15,7 +15,7 @@ def command() -> None:
 @click.option("--model", help="Any sentence-transformers model, in place of the default.")
 def fetch(folder: Path, model: str | None) -> None:
     """Download the embedding model into FOLDER."""
-    from strata.doctor import fetch_models
+    from strata.checkup import fetch_models
 
     saved = fetch_models(folder, model)
     click.echo(f'Copy {saved} to the closed machine, and name it in strata.toml:\n\n[matching]\nmodel = "{saved}"')
