@@ -1,7 +1,7 @@
 """Accuracy and CPU time on scans made from text PDFs whose tables are known.
 
-    python benchmarks/scans.py tables FOLDER    # FOLDER holds pdfs/ and truth.jsonl, as for ICDAR 2013
-    python benchmarks/scans.py prose PDF...     # long documents; their text layers say where the tables are
+python benchmarks/scans.py tables FOLDER    # FOLDER holds pdfs/ and truth.jsonl, as for ICDAR 2013
+python benchmarks/scans.py prose PDF...     # long documents; their text layers say where the tables are
 """
 
 import io
@@ -86,7 +86,9 @@ def main() -> None:
 def tables(folder: Path, every: int, start: int, peer_pages: int) -> None:
     truth: dict[Source, Counter[str]] = defaultdict(Counter)
     for table in map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines()):
-        truth[folder / "pdfs" / table["document"], table["page"]] += numeric(cell for row in table["rows"] for cell in row)
+        truth[folder / "pdfs" / table["document"], table["page"]] += numeric(
+            cell for row in table["rows"] for cell in row
+        )
     sources = list(truth)[start::every]
     cells, seconds = read_scans(sources)
     wanted = exact = wrong = 0
@@ -96,8 +98,12 @@ def tables(folder: Path, every: int, start: int, peer_pages: int) -> None:
         invented = [text for text in read - known if text not in re.sub(r"[–−]", "-", printed)]
         wanted, exact, wrong = wanted + known.total(), exact + (known & read).total(), wrong + len(invented)
         if known - read or invented:
-            print(f"{path.name} p{number}: {(known - read).total()} missed {list(known - read)[:8]}, wrong {invented[:8]}")
-    print(f"{exact} of {wanted} numeric cells exact ({exact / wanted:.2%}); {wrong} numbers that the page does not print")
+            print(
+                f"{path.name} p{number}: {(known - read).total()} missed {list(known - read)[:8]}, wrong {invented[:8]}"
+            )
+    print(
+        f"{exact} of {wanted} numeric cells exact ({exact / wanted:.2%}); {wrong} numbers that the page does not print"
+    )
     print(f"{seconds / len(sources):.2f} s a page over {len(sources)} pages")
     if peer_pages:
         _time_peer(sources[:: max(len(sources) // peer_pages, 1)][:peer_pages])

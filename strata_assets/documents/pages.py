@@ -45,6 +45,15 @@ def read_text_layer(job: Job, number: int) -> bytes:
     return msgspec.msgpack.encode(read)
 
 
+def read_with_second_parser(job: Job, number: int) -> bytes:
+    from strata_assets.documents import layout
+    from strata_assets.documents.second_parser import read_with_mineru
+
+    with closing(open_page(job.path, number, job.limits)) as page:
+        content = layout.read_page(page, number)
+    return msgspec.msgpack.encode(read_with_mineru(job, content))
+
+
 def read_picture(job: Job, number: int) -> bytes:
     from strata_assets.documents.scanned import read_scanned_page
 

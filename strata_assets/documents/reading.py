@@ -178,6 +178,10 @@ def _read_page(worker: Worker, job: Job, number: int) -> Page:
     job = replace(job, pages=None)  # a long list need not travel with every page
     page = msgspec.msgpack.decode(_call(worker, "read_text_layer", job, number), type=Page)
     if page.reason is None:
+        if job.parsing.parser == "mineru":
+            page.items = msgspec.msgpack.decode(
+                _call(worker, "read_with_second_parser", job, number, slow=True), type=list[Block | Grid]
+            )
         return page
     if not job.parsing.ocr:
         return msgspec.structs.replace(page, status="unread", reason=f"{page.reason}, and OCR is off (parsing.ocr)")

@@ -65,13 +65,9 @@ def _recognise(page: pdfium.PdfPage, number: int, cache: Path | None) -> Scan:
 
 
 def _content(scan: Scan, number: int) -> layout.PageContent:
-    words = [layout.OcrWord(word.text, word.box, word.confidence, word.turn) for word in scan.words]
-    content = layout.content_from_words(number, scan.width, scan.height, words, scan.rulings)
-    usual = median(word.stroke for word in scan.words)
-    bold = {(round(word.box[0], 1), round(word.box[1], 1)) for word in scan.words if word.stroke > BOLD * usual}
-    for word in content.words:
-        word.bold = (round(word.x0, 1), round(word.top, 1)) in bold
-    return content
+    bold = BOLD * median(word.stroke for word in scan.words)
+    words = [layout.OcrWord(word.text, word.box, word.confidence, word.turn, word.stroke > bold) for word in scan.words]
+    return layout.content_from_words(number, scan.width, scan.height, words, scan.rulings)
 
 
 def _to_display(item: Block | Grid, matrix: Numbers, turn: int) -> None:

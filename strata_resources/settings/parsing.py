@@ -11,6 +11,7 @@ type Positive = Annotated[int, Meta(gt=0)]
 
 class Parsing(Section):
     parser: Literal["geometric", "mineru"] = "geometric"
+    mineru_tier: Literal["flash", "basic", "standard", "advanced"] = "flash"
     ocr: bool = True
 
 

@@ -51,7 +51,9 @@ def _invert_panels(grey: Image, dark: Image) -> None:
         left, top, width, height, _ = stats[label]
         window = np.s_[top : top + height, left : left + width]
         inside = labels[window] == label
-        darkest, tone, lightest = np.percentile(cv2.blur(grey[window], (3, 3))[inside], (0.3, 50, 99.7))  # blurred: dither is no text
+        darkest, tone, lightest = np.percentile(
+            cv2.blur(grey[window], (3, 3))[inside], (0.3, 50, 99.7)
+        )  # blurred: dither is no text
         if dark[window][inside].mean() < 0.6:
             continue
         if tone < DARKEST_PAPER and lightest - tone <= PANEL_CONTRAST:

@@ -11,9 +11,9 @@ from strata_assets.documents.scans.phrases import Phrase
 from strata_resources.ocr import LINE_HEIGHT, Letter, read_line
 
 ABOVE, BELOW, BESIDE = 0.22, 0.33, 0.2  # letter heights: the margins that the recogniser reads best with
-# Time grows with width, and text squeezed to this many pixels a letter reads as well as any.
-SQUEEZED_LETTER = 19
-NARROWEST = 0.6
+# Time grows with width. Text squeezed to this many pixels a letter reads as well as any; at 13, digits go missing.
+SQUEEZED_LETTER = 17
+NARROWEST = 0.52
 SURE = 0.9  # below this confidence a phrase is read again
 LONG = 12  # letters; a longer phrase is read again only for its figures
 SECOND_LOOKS = ((1.0, 0.05), (1.25, 0.15))  # stretch, and extra margin
@@ -28,7 +28,8 @@ def first_look(white: Image, phrase: Phrase) -> list[Letter]:
 def read_letters(white: Image, phrase: Phrase) -> list[Letter]:
     """A doubtful phrase is read again in other proportions. If no two readings agree, a figure is marked illegible."""
     first = first_look(white, phrase)
-    if first and certainty(_figures(first) if len(first) > LONG else first) >= SURE:
+    is_whole = sum(letter.text not in "., " for letter in first) >= phrase.marks or not _is_figure(first)
+    if first and is_whole and certainty(_figures(first) if len(first) > LONG else first) >= SURE:
         return first
     looks = [first]
     for stretch, margin in SECOND_LOOKS:
@@ -50,6 +51,10 @@ def spelling(letters: list[Letter]) -> str:
 
 def certainty(letters: list[Letter]) -> float:
     return min((letter.confidence for letter in letters if not letter.text.isspace()), default=1)
+
+
+def _is_figure(letters: list[Letter]) -> bool:
+    return bool(letters) and not any(letter.text.isalpha() or letter.text == "%" for letter in letters)
 
 
 def _standing(letters: list[Letter]) -> float:

@@ -10,6 +10,7 @@ from strata_assets.documents.scans.records import Box
 
 # Lengths are in letter heights.
 REACH = 0.45  # to each side of a letter
+RAISED_SIZE = 0.8  # a footnote mark is smaller
 TALLEST_LETTER = 6
 FEWEST_LEADER_DOTS = 4
 
@@ -51,7 +52,7 @@ def find_phrases(marks: Marks, shape: tuple[int, ...], rulings: list[Box]) -> li
     phrases = []
     for members in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1):
         if is_letter[members].any():
-            phrases.append(_phrase(marks[members], marks[members[is_letter[members]]]))
+            phrases += _with_footnote_apart(marks[members], is_letter[members])
         elif len(members) and groups[members[0]] and len(members) <= 3:
             phrases.append(_dash(marks[members], usual))
     return sorted(phrases, key=lambda phrase: (phrase.baseline, phrase.left))
@@ -125,6 +126,22 @@ def _attach(
 
 def _bounds(marks: Marks) -> tuple[int, int, int, int]:
     return int(marks.left.min()), int(marks.top.min()), int(marks.right.max()), int(marks.bottom.max())
+
+
+def _with_footnote_apart(marks: Marks, is_letter: Numbers) -> list[Phrase]:
+    """A small raised mark at the end is read by itself, or it would become one more digit."""
+    first = is_letter & (marks.left <= np.median(marks.left[is_letter]))
+    height = float(np.percentile(marks.height[first], 85))
+    is_level = is_letter & (marks.height > RAISED_SIZE * height)
+    last = np.flatnonzero(is_level)[marks.right[is_level].argmax()]
+    baseline = np.sort(marks.bottom[is_level & (marks.right > marks.right[last] - 3 * height)])[0]
+    is_raised = (marks.bottom < baseline - 0.25 * height) & (marks.height > 0.42 * height)
+    host = ~is_raised & (marks.height > 0.42 * height)
+    mark = is_raised & (marks.left >= marks.right[host].max() - 1)
+    if not mark.any() or not (is_letter & ~mark).any():
+        return [_phrase(marks, marks[is_letter])]
+    mark = marks.left >= marks.left[mark].min()
+    return [_phrase(marks[~mark], marks[is_letter & ~mark]), _phrase(marks[mark], marks[mark & is_raised])]
 
 
 def _phrase(marks: Marks, letters: Marks) -> Phrase:

@@ -34,7 +34,11 @@ def read_phrase(white: Image, ink: Image, phrase: Phrase, usual: float) -> list[
         dash = "—" if length > 1 else "–" if length > 0.6 else "-"
         return [_word([Letter(dash * phrase.marks, 0, 1)], phrase.left, phrase.right, phrase, 0)]
     letters = read_letters(white, phrase)
-    if phrase.marks == 1 and certainty(letters) < SURE and (phrase.width < SLIVER * usual or phrase.height < 0.7 * usual):
+    if (
+        phrase.marks == 1
+        and certainty(letters) < SURE
+        and (phrase.width < SLIVER * usual or phrase.height < 0.5 * usual)
+    ):
         return []
     if phrase.marks == 1 and certainty(letters) < GUESS:
         letters = [Letter(ILLEGIBLE, phrase.left, 0)]
@@ -113,7 +117,11 @@ def _least_space(pair: str, usual_gap: float) -> float:
 
 
 def _clings(printed: list[Letter], index: int, gap: Gap, height: float) -> bool:
-    return printed[index].text in ",.)" and gap[1] - gap[0] < SPACE_BY_NARROW_LETTER * height and not _starts_figure(printed, index)
+    return (
+        printed[index].text in ",.)"
+        and gap[1] - gap[0] < SPACE_BY_NARROW_LETTER * height
+        and not _starts_figure(printed, index)
+    )
 
 
 def _starts_figure(printed: list[Letter], index: int) -> bool:
