@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from strata_assets.documents.layout.content import Word
 from strata_assets.documents.layout.kinds import ENUMERATOR, Kind, kind_of
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
 from strata_assets.documents.layout.regions import Region
@@ -62,7 +63,8 @@ def find_columns(region: Region, head: list[Line], rows: list[Line]) -> Columns:
                 edges[-1] = (left + right) / 2
             continue
         found = found or [(left + 1, right - 1)]
-        edges += [_edge(one[1], other[0], over) for one, other in pairwise(found)] + [right]
+        figures = [one.centre for row in bay[:20] for one in row if one.is_value]
+        edges += [_edge(a, b, over, any(b[0] <= x <= b[1] for x in figures)) for a, b in pairwise(found)] + [right]
         extents += found
     edges[-1] = x1
     return Columns(edges, extents)
@@ -195,17 +197,31 @@ def _blank_columns(extents: list[Extent], heads: list[Phrase]) -> list[Extent]:
     return blank
 
 
-def _edge(left: float, right: float, heads: list[Phrase]) -> float:
-    """The place in a gutter that the fewest headers cross, and of those the middle of the widest."""
-    near = [one for one in heads if one.x0 < right and one.x1 > left]
-    stops = sorted({left, right, *(x for one in near for x in (one.x0, one.x1) if left < x < right)})
+def _edge(left: Extent, right: Extent, heads: list[Phrase], is_figures: bool) -> float:
+    """The place in a gutter that the fewest headers cross, and that leaves each header with its column."""
+    near = [one for one in heads if one.x0 < right[0] and one.x1 > left[1]]
+    stops = sorted({left[1], right[0], *(x for one in near for x in (one.x0, one.x1) if left[1] < x < right[0])})
     if len(stops) < 2:
-        return left
+        return left[1]
+    leans_right = {one: _leans_right(one, left, right, heads, is_figures) for one in near}
 
-    def cost(gap: Extent) -> tuple[int, float]:
-        return sum(one.x0 < sum(gap) / 2 < one.x1 for one in near), gap[0] - gap[1]
+    def cost(gap: Extent) -> tuple[int, int, float]:
+        x = sum(gap) / 2
+        strayed = sum((one.centre > x) != lean for one, lean in leans_right.items())
+        return sum(one.x0 < x < one.x1 for one in near), strayed, gap[0] - gap[1]
 
     return sum(min(pairwise(stops), key=cost)) / 2
+
+
+def _leans_right(head: Phrase, left: Extent, right: Extent, heads: list[Phrase], is_figures: bool) -> bool:
+    """Numbers are set flush right, so that a header centred in their cell stands to their left."""
+    if head.x0 < left[1] or head.x1 > right[0]:
+        return head.x1 - right[0] > left[1] - head.x0
+    level = [one for one in heads if one is not head and abs(one.middle - head.middle) < head.size]
+    left_has, right_has = (any(one.x0 < end and start < one.x1 for one in level) for start, end in (left, right))
+    if left_has != right_has:
+        return left_has
+    return is_figures or right[0] - head.x1 < head.x0 - left[1]
 
 
 def cut_at_edges(line: Line, columns: Columns, *, is_header: bool) -> Line:
@@ -234,18 +250,29 @@ def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:
             and right.x0 > columns.extents[column - 1][1] - left.size / 2
             and not (right.mark or right.leader)
         )
-        is_wide = (
-            gap > max(0.4 * phrase.size, 1.3 * min(gaps) if len(gaps) > 1 else 0)
-            or (not left.spaced
-            and gap > 0.33 * phrase.size)
+        is_wide = gap > max(0.4 * phrase.size, 1.3 * min(gaps) if len(gaps) > 1 else 0) or (
+            not left.spaced and gap > 0.33 * phrase.size
         )
         is_figure = (
             kind_of(right.text) is not Kind.TEXT and abs(right.x1 - columns.extents[column][1]) < phrase.size / 2
         )
-        if is_at_edge and (is_wide or (is_figure and (not is_header or phrase.is_value))):
+        if is_at_edge and (
+            is_wide
+            or _are_flush(phrase, left, right, columns.extents[column - 1 : column + 1])
+            or (is_figure and (not is_header or phrase.is_value))
+        ):
             runs.append([])
         runs[-1].append(right)
     return [phrase] if len(runs) == 1 else [Phrase(run) for run in runs]
+
+
+def _are_flush(phrase: Phrase, left: Word, right: Word, extents: list[Extent]) -> bool:
+    """Whether the words on each side of a space line up with their own column, both on the left or on the right."""
+    slack = phrase.size / 6
+    (first_start, first_end), (second_start, second_end) = extents
+    if abs(left.x1 - first_end) < slack:
+        return any(abs(word.x1 - second_end) < 3 * slack for word in phrase.words)
+    return abs(right.x0 - second_start) < slack and any(abs(word.x0 - first_start) < slack for word in phrase.words)
 
 
 def value_columns(rows: list[Line]) -> set[int]:

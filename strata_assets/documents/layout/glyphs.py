@@ -19,7 +19,8 @@ type Array = NDArray[Any]
 
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|-W[6-9]", re.IGNORECASE)
 SPACES = [0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF]
-LINE_END_HYPHENS = [2, 0xAD, 0xFFFE]  # PDFium replaces a hyphen that ends a line
+PLACEHOLDERS = [2, 0xFFFE]  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
+SOFT_HYPHEN = 0xAD
 MOST_SLANT = 0.2  # tangent; text slanted further is a watermark or a chart's label
 OVERPRINT = 0.1  # of the font size: the furthest that a glyph is moved to fake bold
 SAMPLE = 64  # glyphs asked whether their font maps them to Unicode
@@ -96,7 +97,9 @@ def _codes(text: pdfium.PdfTextPage, count: int) -> Array:
         codes = units[:count].astype(np.uint32)
     else:  # the bulk call left some glyphs out
         codes = np.fromiter(map(native.glyph_code, repeat(native.address(text.raw)), range(count)), np.uint32, count)
-    codes[np.isin(codes, LINE_END_HYPHENS)] = ord("-")
+    for index in np.flatnonzero(np.isin(codes, PLACEHOLDERS)).tolist():
+        codes[index] = ord("-") if raw.FPDFText_IsHyphen(text.raw, index) else 0xFFFD
+    codes[codes == SOFT_HYPHEN] = ord("-")
     codes[codes > 0x10FFFF] = 0xFFFD
     return codes
 

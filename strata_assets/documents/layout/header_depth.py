@@ -2,13 +2,17 @@
 
 import re
 from itertools import pairwise
+from statistics import median_high
 
 from strata_assets.documents.layout.columns import value_columns
-from strata_assets.documents.layout.kinds import Kind
+from strata_assets.documents.layout.kinds import Kind, shape_of
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
 from strata_assets.documents.layout.regions import Region
 
 COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?=.*)?")
+RANGE = re.compile(r"\d ?(?:[-–]|to) ?\D?\d")
+UNIT_SIGNS = frozenset([*"$%€£#", "(%)", "($)", "$000", "$'000", "£000", "£'000", "'000", "(000)"])
+LONGEST_NAME = 14  # words
 DEEPEST_HEADER = 16  # lines
 
 
@@ -44,7 +48,10 @@ def header_depth(region: Region, lines: list[Line]) -> int:
             return index
     # The lines of a ruled cell stay together.
     if breaks and depth not in breaks and depth and region.boxed and len(breaks) > len(rows) / 2:
-        return max((index for index in breaks if index < depth), default=min(breaks))
+        return max(
+            (index for index in breaks if index < depth),
+            default=0 if len(lines[0].phrases) < len(lines[first].phrases) / 2 else min(breaks),
+        )
     return depth
 
 
@@ -64,7 +71,7 @@ def _is_data(index: int, lines: list[Line], figures: set[int], breaks: list[int]
     line = lines[index]
     cells = [one for one in line.phrases if one.first in figures and one.first > 0]
     values = [one for one in cells if one.is_value]
-    if not values or 2 * len(values) < len(cells) or all(one.text in "$%€£#" for one in values):
+    if not values or 2 * len(values) < len(cells) or all(one.text in UNIT_SIGNS for one in values):
         return False
     below = [one for one in lines[index + 1 : index + 12] if one.has_figures]
     if not below:
@@ -74,33 +81,36 @@ def _is_data(index: int, lines: list[Line], figures: set[int], breaks: list[int]
         return False
     if _numbers_columns(line) and not _numbers_columns(below[0]):
         return False
-    is_labelled = line.phrases[0].first == 0
-    if not is_labelled and sum(one.phrases[0].first == 0 for one in below) > 0.6 * len(below):
+    if _share(values, Kind.ABSENT) == 1 and len(values) < len(line.phrases) - 1 and _share(under, Kind.NUMBER) > 0.5:
+        return len(line.phrases) - len(values) <= len(below[0].phrases) - len(cells)
+    is_ruled_off = (
+        index + 1 == min((one for one in breaks if one > index - 2), default=0) and len(breaks) < len(lines) / 3
+    )
+    if line.phrases[0].first > median_high(one.phrases[0].first for one in below):  # it has no label
         is_under_label = index > 0 and _is_stub_only(lines[index - 1]) and index not in breaks
-        return (
-            is_under_label
-            or (index in breaks and not line.bold and index + 1 not in breaks[:2])
-            or _is_like(values, under)
-        )
-    if index + 1 == min(breaks, default=0) and len(breaks) < len(lines) / 3 and index < 4:
-        return (
-            _is_like(values, under)
-            and (index == 0 or line.bold == below[0].bold)
-            and len(values) == len(cells)
-            and index == 0
-        )
-    is_styled = line.bold and not any(one.bold for one in below[:3]) and index == 0
-    return not (is_styled and not _is_like(values, under))
+        return is_under_label or (_is_like(values, under) and not _is_scale(values))
+    is_styled = line.bold and not any(one.bold for one in below[:3])
+    is_first = all(len(one.phrases) < len(line.phrases) - 1 for one in lines[:index])
+    if is_first and (is_ruled_off or is_styled):
+        return not _is_scale(values) and (_is_like(values, under) or len(values) == len(cells))
+    return True
+
+
+def _is_scale(values: list[Phrase]) -> bool:
+    """Whether the figures are ranges, or rise from left to right by round steps, as the names of columns do."""
+    if 2 * sum(bool(RANGE.search(one.text)) for one in values) >= len(values):
+        return True
+    numbers = [int(digits) for one in values if (digits := re.sub(r"\D", "", one.text))]
+    steps = [b - a for a, b in pairwise(numbers)]
+    return (
+        len(steps) >= 2 and min(steps) > 0 and (len(set(steps)) == 1 or all(number % 5 == 0 for number in numbers[1:]))
+    )
 
 
 def _is_like(values: list[Phrase], under: list[Phrase]) -> bool:
     """Whether these figures are written as those below them are."""
-    shapes = {(one.first, _shape(one.text)) for one in under}
-    return 2 * sum((one.first, _shape(one.text)) in shapes for one in values) > len(values)
-
-
-def _shape(text: str) -> str:
-    return re.sub(r"\d", "9", text).lstrip("$€£ -")
+    shapes = {(one.first, shape_of(one.text)) for one in under}
+    return 2 * sum((one.first, shape_of(one.text)) in shapes for one in values) > len(values)
 
 
 def _share(phrases: list[Phrase], kind: Kind) -> float:
@@ -161,7 +171,16 @@ def _worded_depth(lines: list[Line], breaks: list[int], figures: set[int]) -> in
     """With no figures to go by: down to the first ruling, or else the first line and those in its style."""
     if 0 in figures and lines[0].phrases[0].is_value and lines[0].phrases[0].first == 0:
         return 0
+    opening = [one for one in phrases_of(lines[: breaks[0] if breaks else 1]) if one.first > 0]
+    if opening and not any(one.bold for one in opening) and _reads_as_data(opening):
+        return 0
     if breaks and breaks[0] <= min(DEEPEST_HEADER / 2, 0.7 * len(lines)):
         return breaks[0]
     plain = next((index for index, line in enumerate(lines) if not line.bold), 1)
     return plain if 0 < plain <= len(lines) / 2 else 1
+
+
+def _reads_as_data(phrases: list[Phrase]) -> bool:
+    """Names of columns are short, and do not open with a number."""
+    is_long = sum(len(one.words) for one in phrases) > LONGEST_NAME * len({one.first for one in phrases})
+    return is_long or all(one.text[0].isdigit() and one.kind is not Kind.PERIOD for one in phrases)

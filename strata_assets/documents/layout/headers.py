@@ -1,5 +1,6 @@
 """A header's cells: stacked lines joined, and each spanner over the columns that it names."""
 
+from bisect import bisect_right
 
 from strata_assets.documents.layout.columns import Columns
 from strata_assets.documents.layout.content import Rule
@@ -17,11 +18,30 @@ def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], colum
     for phrase in turned:
         columns.place(phrase)
         phrase.first, phrase.last = walled_columns(region, phrase, turned, columns) or (phrase.first, phrase.last)
-    for line in reversed(lines):
-        _spread(region, line, [one for one in phrases if one.top > line.middle], columns)
+    notes = _notes(region, lines, columns)
+    for line in reversed(lines[: len(lines) - len(notes)]):
+        _spread(region, line, [one for one in phrases if one.top > line.middle and one not in notes], columns)
     pieces = _stack(region, phrases)
     _assign_rows(region, pieces, columns)
     return pieces
+
+
+def _notes(region: Region, lines: list[Line], columns: Columns) -> list[Phrase]:
+    """Lone phrases under the columns' names, centred on all of them, as "(In millions)" is. They span them all."""
+    named = max((index for index, line in enumerate(lines) if len(line.phrases) > 1), default=len(lines))
+    notes = phrases_of(lines[named + 1 :])
+    if not notes or region.boxed or len(columns) < 3 or notes[0].first == 0:
+        return []
+    heads = [one for one in lines[named].phrases if one.first > 0]
+    centre = (heads[0].centre + heads[-1].centre) / 2 if heads else 0
+    is_under_rule = region.rulings.between(lines[named].middle, notes[0].middle)
+    if any(abs(one.centre - centre) > 3 * one.size for one in notes) or not (
+        is_under_rule or notes[0].first < notes[0].last
+    ):
+        return []
+    for note in notes:
+        note.first, note.last = 1, len(columns) - 1
+    return notes
 
 
 def _spread(region: Region, line: Line, below: list[Phrase], columns: Columns) -> None:
@@ -61,7 +81,7 @@ def _covers(rule: Rule, extent: tuple[float, float]) -> bool:
 
 def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
     """Where the headers below repeat once for each of these phrases, each takes one repeat."""
-    if len(phrases) < 2:
+    if len({one.text for one in phrases}) < 2:
         return False
     names = [tuple(one.text for one in below if one.first <= column <= one.last) for column in range(len(columns))]
     for start in range(max(phrases[0].first - len(columns) // len(phrases), 0), phrases[0].first + 1):
@@ -171,6 +191,9 @@ def _assign_rows(region: Region, pieces: list[Piece], columns: Columns) -> None:
 
         while piece.last_row < len(cuts) and is_open(piece.last_row + 1, piece.last_row):
             piece.last_row += 1
-        while region.boxed and piece.first_row > 0 and is_open(piece.first_row - 1, piece.first_row - 1):
+        while piece.first_row > 0 and is_open(piece.first_row - 1, piece.first_row - 1):
             piece.first_row -= 1
         taken.update(piece.slots())
+    opened = sorted({piece.first_row for piece in pieces})
+    for piece in pieces:
+        piece.first_row, piece.last_row = (bisect_right(opened, row) - 1 for row in (piece.first_row, piece.last_row))

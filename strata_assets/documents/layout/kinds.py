@@ -22,7 +22,9 @@ _NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w']|_)*\d[\d\W]*(?:(?:to|[eEx]) ?[\d\W
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?\W*")
 _LEADING_GROUP = re.compile(r"\W*\d{1,3}")
 
-CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₪]|[(<>≤≥△▲]")
+CURRENCY_SIGNS = "$€£¥₹₩₪"
+CURRENCY = re.compile(rf"[A-Z]{{0,2}}[{CURRENCY_SIGNS}]|[(<>≤≥△▲▼]")
+ARROW = re.compile(r"[▲▼△▽←-↙]")
 BULLET = re.compile(r"[•●○◦▪■□‣∙·►➢✓\ue000-\uf8ff]")
 ENUMERATOR = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[A-Za-z]|[ivxIVX]{1,5})[.)]|[A-Z]?\d{1,3}(?:\.\d{1,2})+")
 CAPTION = re.compile(
@@ -48,3 +50,8 @@ def kind_of(text: str) -> Kind:
 def may_be_one_number(left: str, right: str) -> bool:
     """Whether a space between these words could part thousands."""
     return bool(_LEADING_GROUP.fullmatch(left) and _THOUSANDS.fullmatch(right))
+
+
+def shape_of(number: str) -> str:
+    """How a number is written, whatever its digits."""
+    return re.sub(r"\d", "9", number).lstrip(f"{CURRENCY_SIGNS} -")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
+from math import inf
 from operator import attrgetter
 
 from strata_assets.documents.layout.content import PageContent, Word, bounds, centred_in
@@ -20,21 +21,19 @@ BY_X = attrgetter("x0")
 def group_lines(words: Iterable[Word]) -> list[list[Word]]:
     """Upright words in lines from the top, each from the left. Raised and lowered words join their line."""
     levels: list[list[Word]] = []
-    limit = 0.0
+    level, size = -inf, 0.0
     for word in sorted(words, key=lambda one: one.top + one.bottom):
         middle = (word.top + word.bottom) / 2
-        if not levels or middle > limit:
+        if middle - level > SAME_LINE * (size if size < word.size else word.size):
             levels.append([])
-            limit = middle + SAME_LINE * word.size
+            level, size = middle, word.size
         levels[-1].append(word)
     lines: list[list[Word]] = []
-    for level in levels:
-        if lines and (
-            all(word.mark for word in lines[-1]) or _is_inset(level, lines[-1]) or _is_inset(lines[-1], level)
-        ):
-            lines[-1] += level
+    for held in levels:
+        if lines and (all(word.mark for word in lines[-1]) or _is_inset(held, lines[-1]) or _is_inset(lines[-1], held)):
+            lines[-1] += held
         else:
-            lines.append(level)
+            lines.append(held)
     for line in lines:
         line.sort(key=BY_X)
     return lines

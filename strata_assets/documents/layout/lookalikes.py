@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from strata_assets.documents.layout.content import PageContent, overlap
 from strata_assets.documents.layout.kinds import BULLET, ENUMERATOR, Kind
-from strata_assets.documents.layout.phrases import Phrase
+from strata_assets.documents.layout.phrases import Phrase, phrases_of
 from strata_assets.documents.layout.structure import Table
 from strata_assets.documents.layout.zones import is_prose
 
@@ -42,10 +42,14 @@ def _is_chart(table: Table, page: PageContent) -> bool:
         if max(box[2] - box[0], box[3] - box[1]) > 2 * size and box[3] - box[1] > size / 2
         if overlap(box[0], box[2], x0, x1) * overlap(box[1], box[3], top, bottom) < 0.9 * (x1 - x0) * (bottom - top)
     ]
-    axes = sum(_is_axis(_column(table, column)) for column in range(len(table.columns)))
-    if axes and (filled < 0.6 or axes == len(table.columns) or drawn):
+    phrases = phrases_of(table.region.lines)
+    axes = sum(_is_axis([one for one in phrases if one.first == column]) for column in range(len(table.columns)))
+    density = len(phrases) / len(table.region.lines) / len(table.columns)
+    if axes and (density < 0.6 or axes == len(table.columns) or drawn):
         return True
-    return filled < (0.7 if drawn else 0.25)
+    if not table.region.boxed and not table.figures - {0} and filled < 0.7:
+        return True
+    return filled < (0.7 if drawn else 0.25) or (bool(drawn) and density < 0.4)
 
 
 def _is_axis(phrases: list[Phrase]) -> bool:

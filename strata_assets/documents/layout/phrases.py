@@ -2,9 +2,18 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from math import inf
 
 from strata_assets.documents.layout.content import Word, bounds
-from strata_assets.documents.layout.kinds import BULLET, CURRENCY, Kind, kind_of, may_be_one_number
+from strata_assets.documents.layout.kinds import (
+    ARROW,
+    BULLET,
+    CURRENCY,
+    CURRENCY_SIGNS,
+    Kind,
+    kind_of,
+    may_be_one_number,
+)
 from strata_assets.documents.layout.lines import BY_X, SAME_LINE, cell_text, group_lines, line_text
 from strata_assets.documents.layout.rulings import Rulings
 
@@ -86,13 +95,13 @@ class Line:
 
 def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
     levels: list[list[Phrase]] = []
-    limit = 0.0
+    level, size = -inf, 0.0
     for phrase in sorted(phrases, key=lambda one: one.middle):
-        if not levels or phrase.middle > limit:
+        if phrase.middle - level > SAME_LINE * min(size, phrase.size):
             levels.append([])
-            limit = phrase.middle + SAME_LINE * phrase.size
+            level, size = phrase.middle, phrase.size
         levels[-1].append(phrase)
-    return [Line(level) for level in levels]
+    return [Line(held) for held in levels]
 
 
 def phrases_of(lines: Iterable[Line]) -> list[Phrase]:
@@ -148,8 +157,10 @@ def _is_walled(left: Word, right: Word, walls: list[float]) -> bool:
 
 
 def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
-    if gap < 0.35 or not (left.text[-1].isdigit() or left.text[-1] in "%)") or left.mark or right.mark:
+    if not (left.text[-1].isdigit() or left.text[-1] in "%)") or left.mark or right.mark:
         return False
+    if gap < 0.35 or ARROW.fullmatch(right.text):
+        return gap > 0.15 and bool(ARROW.fullmatch(right.text))
     if kind_of(left.text) is Kind.TEXT or kind_of(right.text) not in (Kind.NUMBER, Kind.PERIOD):
         return bool(CURRENCY.fullmatch(right.text)) and kind_of(left.text) is Kind.NUMBER
     if right.text[0] in "([":
@@ -163,7 +174,7 @@ def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]
     for run in runs[1:]:
         left, right = joined[-1][-1], run[0]
         if (len(left.text) <= 3 or len(right.text) <= 2 or right.mark) and _belong_together(joined[-1], run):
-            is_sign = left.text[-1] in "$€£¥"
+            is_sign = left.text[-1] in CURRENCY_SIGNS
             if is_sign or not any(left.x1 < wall < right.x0 for wall in walls):
                 joined[-1] += run
                 continue
@@ -174,11 +185,9 @@ def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]
 def _belong_together(left: list[Word], right: list[Word]) -> bool:
     gap = (right[0].x0 - left[-1].x1) / left[-1].size
     if len(left) == 1 and CURRENCY.fullmatch(left[0].text):
-        reach = FURTHEST_SIGN if left[0].text[-1] not in "(<>≤≥△▲" else 3
-        is_amount = kind_of(right[0].text) is not Kind.TEXT and not CURRENCY.match(right[0].text.lstrip("("))
-        return (
-            0 <= gap < reach and is_amount and right[0].text != "%" and (left[0].text != "▲" or right[0].text[0] != "(")
-        )
+        reach = FURTHEST_SIGN if left[0].text[-1] in CURRENCY_SIGNS else 3
+        is_amount = kind_of(right[0].text) is not Kind.TEXT and right[0].text[0] not in f"{CURRENCY_SIGNS}%"
+        return 0 <= gap < reach and is_amount
     if len(left) == 1 and (BULLET.fullmatch(left[0].text) or left[0].mark):
         return 0 <= gap < 4 and kind_of(right[0].text) is Kind.TEXT
     if len(right) == 1 and (right[0].text in ("%", ")", ")%", "%)") or right[0].mark):

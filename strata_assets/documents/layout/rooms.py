@@ -77,6 +77,9 @@ def _is_one_cell(region: Region, stack: list[Phrase], upper: float, lower: float
     others = [line for line in held if any(one not in stack for one in line.phrases)]
     if len(others) < 2:
         return False
+    beside_figures = [one for one in stack if any(line.has_figures and one in line.phrases for line in others)]
+    if len(beside_figures) == len(stack) == len(others) and not any(one.text[0].islower() for one in stack[1:]):
+        return False  # each row has a line of its own
     inner = {round(rule.at) for rule in region.rulings.between(others[0].middle, others[-1].middle)}
     is_centred = abs((stack[0].top + stack[-1].bottom) - (upper + lower)) < 1.5 * stack[0].size
     is_figure = any(one.is_value for one in stack)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from strata_assets.documents.layout.columns import Columns
-from strata_assets.documents.layout.kinds import BULLET, ENUMERATOR, Kind
+from strata_assets.documents.layout.kinds import BULLET, ENUMERATOR, Kind, shape_of
 from strata_assets.documents.layout.phrases import Line, Phrase
 from strata_assets.documents.layout.regions import Region
 
@@ -88,21 +88,32 @@ class _Wraps:
 
     def is_one_record(self, band: list[Line], boxed: bool) -> bool:
         """Whether the lines between two rulings are one row."""
-        anchors = [line for line in band if self.is_anchor(line)]
+        if any(self._is_set_off(upper, lower) for upper, lower in pairwise(band)):
+            return False
         if not self.figures:
             return True
+        anchors = [line for line in band if self.is_anchor(line)]
         if not boxed and (len(anchors) != 1 or band[0].text.endswith(":") or band[0].bold != band[-1].bold):
             return False
-        numbered = [
-            line
-            for line in anchors
-            if any(
-                one.kind is Kind.NUMBER and one.first in self.figures and one.text[0] not in "(["
-                for one in line.phrases
-            )
-        ]
-        labelled = [line for line in numbered if line.phrases[0].first not in self.figures]
-        return len(labelled) < 2 and len(numbered) < 3
+        numbered = [(line, shapes) for line in anchors if (shapes := self._shapes(line))]
+        labelled = [line for line, _ in numbered if line.phrases[0].first not in self.figures]
+        is_repeated = any(len(a & b) > 1 for (_, a), (_, b) in pairwise(numbered))
+        return len(labelled) < 2 and len(numbered) < 3 and not is_repeated
+
+    def _shapes(self, line: Line) -> set[tuple[int, str]]:
+        """How the line's numbers are written, column by column. One in brackets only glosses another."""
+        numbers = [one for one in line.phrases if one.kind is Kind.NUMBER and one.first in self.figures]
+        return {(one.first, shape_of(one.text)) for one in numbers if one.text[0] not in "(["}
+
+    def _is_set_off(self, upper: Line, lower: Line) -> bool:
+        """Whether a blank line comes before a new label, or before a heading that spans columns."""
+        first = lower.phrases[0]
+        is_opener = (first.first == 0 and self.is_anchor(lower)) or (
+            first.first < first.last and len(lower.phrases) == 1
+        )
+        return (
+            is_opener and lower.top - upper.bottom > 0.8 * lower.size and (first.first < first.last or not self.figures)
+        )
 
     def split(self, band: list[Line]) -> list[list[Line]]:
         """Break wherever nothing links two lines, and at the weakest link between two anchors."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from strata_assets.documents.layout.content import PageContent, Word, overlap
+from strata_assets.documents.layout.content import PageContent, Rule, Word, overlap
 from strata_assets.documents.layout.frames import Transform, turn_words
 from strata_assets.documents.layout.glyphs import garbled_share, read_glyphs
 from strata_assets.documents.layout.graphics import Graphics
@@ -15,6 +15,8 @@ from strata_assets.documents.layout.rulings import find_rulings
 from strata_assets.documents.layout.words import join_glyphs
 from strata_assets.documents.records import Box
 
+RULE_CHARACTERS = "-_=─━═—"
+SHORTEST_TYPED_RULE = 3.2  # font sizes; a shorter run stands for a missing value
 OCR_SPACE = 0.5  # of a character's width
 OCR_SIZE_NOISE = 1.4  # a recognised box's height varies this much with its letters
 
@@ -46,10 +48,26 @@ def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
     with closing(page.get_textpage()) as text:
         if glyphs := read_glyphs(text, display, width, height):
             content.words = join_glyphs(glyphs, content)
+            _read_typed_rules(content)
             content.glyph_count = len(glyphs)
             content.garbled_share = garbled_share(text, glyphs)
             content.invisible_share = float(glyphs.invisible.mean())
     return content
+
+
+def _read_typed_rules(content: PageContent) -> None:
+    """A long run of dashes is a ruling made on a typewriter."""
+    typed = [
+        word
+        for word in content.words
+        if word.text[0] in RULE_CHARACTERS
+        if not word.text.strip(RULE_CHARACTERS) and word.x1 - word.x0 > SHORTEST_TYPED_RULE * word.size
+    ]
+    if typed:
+        rules = [Rule((word.top + word.bottom) / 2, word.x0, word.x1) for word in typed]
+        content.horizontals = sorted(content.horizontals + rules)
+        dropped = set(map(id, typed))
+        content.words = [word for word in content.words if id(word) not in dropped]
 
 
 def content_from_words(

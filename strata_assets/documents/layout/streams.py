@@ -191,7 +191,9 @@ def _header_start(lines: list[Line], first: int, floor: int, body: list[Line], r
         if _is_divided(line) and not any(
             one.x0 < stub_end - 4 * one.size and _straddles(Line([one]), model) for one in line.phrases
         ):
-            if headed and not _fits_over(line, model, step, is_closed):
+            if headed and not _fits_over(
+                line, model, step, is_closed, any(rule.end - rule.start > 3 * line.size for rule in rules)
+            ):
                 break
             start, headed = index, True
         elif line.x0 > model.phrases[0].x1 - line.size and line.x1 > stub_end and len(line.phrases) == 1:
@@ -221,13 +223,16 @@ def _is_under_rule(line: Line, x1: float, rulings: Rulings) -> bool:
     )
 
 
-def _fits_over(line: Line, model: Line, step: float, is_closed: bool) -> bool:
-    """Whether a divided line is one more level of a header, and not a running head or a title in parts."""
+def _fits_over(line: Line, model: Line, step: float, is_closed: bool, is_underlined: bool) -> bool:
+    """Whether a divided line is one more level of a header, and not a running head, a key or a title in parts."""
     if any(one.x0 > model.x1 + 4 * one.size for one in line.phrases) and step > TIGHT:
         return False
-    if is_closed and len(line.phrases) == 2 and line.x0 < model.phrases[0].x1:
-        return False
-    return step < 1.5 * TIGHT or len(line.phrases) > 2 or line.x0 > model.phrases[0].x1
+    if len(line.phrases) > 2:
+        return True
+    stub_end = model.phrases[0].x1
+    if line.x0 < stub_end:
+        return not is_closed and step < 1.5 * TIGHT
+    return step < TIGHT or is_underlined or line.phrases[0].centre < (model.phrases[1].x0 + model.x1) / 2
 
 
 def _is_spanner(

@@ -35,7 +35,7 @@ def build_table(region: Region) -> Table | None:
     columns, lines = _columns(region, guess)
     if len(columns) < 2:
         return None
-    depth = header_depth(region, lines)
+    depth = _past_turned(region, lines, header_depth(region, lines))
     if any(len(line.phrases) > 1 for line in lines[min(depth, guess) : max(depth, guess)]):
         columns, lines = _columns(region, depth)
     head, body = lines[:depth], lines[depth:]
@@ -52,6 +52,16 @@ def build_table(region: Region) -> Table | None:
         piece.last_row += header_rows
         pieces.append(piece)
     return Table(region, columns, header_rows, _without_collisions(pieces), figures)
+
+
+def _past_turned(region: Region, lines: list[Line], depth: int) -> int:
+    """Lines that stand level with turned headers are the header's too."""
+    if (
+        depth < len(lines) - 1
+        and sum(one.top < lines[depth].middle < one.bottom + one.size for one in region.turned) > 1
+    ):
+        return depth + (not lines[depth].has_figures)
+    return depth
 
 
 def _columns(region: Region, depth: int) -> tuple[Columns, list[Line]]:
