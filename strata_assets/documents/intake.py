@@ -120,7 +120,7 @@ def _copy_in(kb: KnowledgeBase, found: Found, source: str) -> Entry:
         return replace(entry, refusal=f"it is over the limit of {limit} MB. Split it, or raise limits.file_megabytes.")
     try:
         original = found.open()
-    except OSError as error:
+    except (PermissionError, FileNotFoundError, IsADirectoryError) as error:
         return replace(entry, refusal=f"it could not be opened: {error.strerror or error}.")
     # The copy is what gets hashed, since the original may still be changing.
     arriving = kb.originals / "arriving"
