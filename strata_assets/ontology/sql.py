@@ -22,7 +22,7 @@ def staging_select(object_type: ObjectType, backing: Backing, source: str) -> st
         exp.TryCast(this=exp.column(column), to=exp.DataType.build(data_types[name], dialect="duckdb")).as_(name)
         for column, name in backing.columns.items()
     ]
-    steps = {
+    steps: dict[str, exp.Query] = {
         "source": _everything(source),
         "renamed": exp.select(*renamed, *map(exp.column, BOOKKEEPING.names)).from_("source", copy=False),
     }

@@ -1,0 +1,52 @@
+"""Whether two cells print the same value."""
+
+from decimal import Decimal
+
+from strata_assets.ontology.synthesis.drafts import Field, Printing
+from strata_assets.profiles.records import Value
+
+LARGEST_REVISION = Decimal("0.25")  # of the larger value; beyond it, two figures are more likely two things
+DISTINCTIVE_DIGITS = 3  # two unrelated cells seldom share this many
+
+
+def is_equal(a: Value, b: Value) -> bool:
+    same_unit = a.unit == b.unit or not a.unit or not b.unit
+    if a.number is not None:
+        return same_unit and a.number == b.number
+    return same_unit and b.number is None and (a.text, a.qualifier, a.limit) == (b.text, b.qualifier, b.limit)
+
+
+def is_blank(value: Value) -> bool:
+    """A dash or "n/a" says that this table has no figure. "ND" and "<0.5" are findings."""
+    return value.number is None and value.text is None and value.limit is None and value.qualifier != "ND"
+
+
+def is_rounding(coarse: Printing, fine: Printing, field: Field) -> bool:
+    """Whether `coarse` prints the number in `fine` with fewer digits."""
+    a, b = coarse.facts[field], fine.facts[field]
+    if a.number is None or b.number is None or (a.unit and b.unit and a.unit != b.unit):
+        return False
+    step = last_digit(coarse, field)
+    return step > last_digit(fine, field) and 2 * abs(a.number - b.number) <= step
+
+
+def last_digit(printing: Printing, field: Field) -> Decimal:
+    """What one unit in the last printed place is worth: 100,000 for "1.2" in millions."""
+    value, sheet = printing.facts[field], printing.sheet
+    factor = sheet.profile.readings[value.reading].factor * sheet.factors.get(field, 1)
+    exponent = ((value.number or Decimal(0)) / factor).as_tuple().exponent
+    return abs(factor).scaleb(min(int(exponent), 0))
+
+
+def agree(a: Printing, b: Printing, field: Field) -> bool:
+    return is_equal(a.facts[field], b.facts[field]) or is_rounding(a, b, field) or is_rounding(b, a, field)
+
+
+def is_far(a: Value, b: Value) -> bool:
+    if a.number is None or b.number is None:
+        return False
+    return abs(a.number - b.number) > LARGEST_REVISION * max(abs(a.number), abs(b.number))
+
+
+def is_distinctive(value: Value) -> bool:
+    return value.number is not None and len(value.number.normalize().as_tuple().digits) >= DISTINCTIVE_DIGITS

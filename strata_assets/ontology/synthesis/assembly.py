@@ -1,0 +1,117 @@
+"""The steps of synthesis, in order. Each draft is finished and let go before the next one is begun."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from strata_assets.matches.records import Matches
+from strata_assets.ontology.model import Model
+from strata_assets.ontology.records import LinkType, ObjectType, Ontology
+from strata_assets.ontology.synthesis import dimensions, gate, keys, naming, views
+from strata_assets.ontology.synthesis.backings import typed_tables
+from strata_assets.ontology.synthesis.catalog import Catalog
+from strata_assets.ontology.synthesis.columns import outputs
+from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft
+from strata_assets.ontology.synthesis.gathering import gather_rows, outline
+from strata_assets.ontology.synthesis.provenance import Citations
+from strata_assets.ontology.synthesis.rows import identify_rows
+from strata_assets.ontology.synthesis.siblings import tell_siblings_apart
+from strata_assets.ontology.synthesis.totals import reveal_totals
+from strata_assets.ontology.synthesis.vintages import settle
+from strata_assets.profiles.records import DocumentProfile
+
+
+def synthesize(
+    documents: Sequence[DocumentProfile],
+    matches: Matches,
+    previous: Ontology,
+    promotions: frozenset[str] = frozenset(),
+    frozen: bool = False,
+) -> Model:
+    """The facts follow from the documents and matches alone. `previous` only makes names and promotions last."""
+    drafts = outline(documents, matches)
+    continued = naming.name_types(drafts, previous)
+    assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts)))
+    for draft in sorted(drafts, key=lambda draft: draft.name):
+        assembly.add(draft, continued.get(draft))
+    return assembly.finish()
+
+
+class _Assembly:
+    def __init__(self, previous: Ontology, rules: gate.Rules) -> None:
+        self.previous, self.rules = previous, rules
+        self.published = {one.name for one in previous.types}
+        self.retired: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
+        for name, lineage in previous.retired.items():
+            owner, _, column = name.partition(".")
+            if column:
+                self.retired[owner][column] = lineage
+        self.types: dict[str, ObjectType] = {}
+        self.typed: dict[str, pa.Table] = {}
+        self.table_names: set[str] = set()
+        self.uses: list[dimensions.Use] = []
+        self.catalog, self.citations = Catalog(), Citations()
+
+    def add(self, draft: Draft, before: ObjectType | None) -> None:
+        naming.name_fields(draft, before, self.retired[draft.name])
+        gather_rows(draft)
+        keys.choose_key(draft)
+        reveal_totals(draft)
+        if not draft.is_listing:
+            tell_siblings_apart(draft)
+        if is_dimension := keys.describes_members(draft) and (before is None or before.kind == "dimension"):
+            keys.drop_from_key(draft, PERIOD)
+            if len({sheet.subject for sheet in draft.sheets}) == 1:
+                draft.key.remove(SUBJECT)
+        candidates = gate.pass_gate(draft, before, self.rules)
+        _drop_emptied_rows(draft)
+        is_published = candidates[0].is_promoted and any(sheet.printings for sheet in draft.sheets)
+        if is_published:
+            for printings in identify_rows(draft):
+                settle(draft, printings)
+            self._publish(draft, before, is_dimension=is_dimension)
+        self.catalog.add_candidates(candidates)
+        self.catalog.add_residuals(draft, draft.name if is_published else None)
+        self.catalog.add_accounts(draft, draft.name if is_published else None)
+        draft.residuals = []
+        for sheet in draft.sheets:
+            sheet.printings = []
+
+    def _publish(self, draft: Draft, before: ObjectType | None, *, is_dimension: bool) -> None:
+        columns = outputs(draft, before, frozen=self.rules.frozen)
+        tables = typed_tables(draft, columns, self.table_names)
+        self.typed |= {backing.name: table for backing, table in tables}
+        main = views.main_type(draft, columns, tuple(backing for backing, _ in tables), is_dimension=is_dimension)
+        for view, printings in views.views(draft, main, self.published):
+            self.types[view.name] = view
+            self.citations.cite(view, printings)
+            self.catalog.add_labels(view, printings)
+        self.uses += dimensions.uses_of(draft, self.types[main.name], columns)
+
+    def finish(self) -> Model:
+        links: list[LinkType] = []
+        taken = self.table_names | self.types.keys()
+        for dimension in dimensions.share(self.uses, self.previous, taken, frozen=self.rules.frozen):
+            self._add_dimension(dimension)
+            links += dimensions.links_to(dimension)
+        types = tuple(self.types[name] for name in sorted(self.types))
+        ontology = Ontology(types=types, links=tuple(links), retired=naming.retire(self.previous, types))
+        typed = {f"typed.{name}": table for name, table in self.typed.items()}
+        return Model(ontology, {**typed, "provenance.cells": self.citations.table(), **self.catalog.tables()})
+
+    def _add_dimension(self, dimension: dimensions.Dimension) -> None:
+        object_type = dimension.object_type
+        self.types[object_type.name] = object_type
+        if dimension.table is not None:
+            self.typed[object_type.backings[-1].name] = dimension.table
+        for printing, field, _, _ in dimension.added:
+            self.citations.cite_member(object_type.name, printing.row_id, dimension.column, printing, field)
+        self.catalog.add_members(object_type.name, dimension.column, {one[2:] for one in dimension.added})
+
+
+def _drop_emptied_rows(draft: Draft) -> None:
+    """A row with nothing but labels says nothing, unless labels are all that its type has."""
+    if any(field.holds_facts for field in draft.fields):
+        for sheet in draft.sheets:
+            sheet.printings = [printing for printing in sheet.printings if printing.facts]

@@ -1,0 +1,152 @@
+"""From profiles and matches to drafts: one for each cluster, with its columns lined up."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from strata_assets.matches.records import Matches, MatchGroup, Member, Transformation
+from strata_assets.ontology.synthesis.drafts import BASIS, PERIOD, SUBJECT, Coordinate, Draft, Field, Printing, Sheet
+from strata_assets.profiles.context.records import Period
+from strata_assets.profiles.records import Column, DocumentProfile, Row, Value
+
+type Memberships = dict[Member, tuple[MatchGroup, Transformation]]
+
+
+def outline(documents: Sequence[DocumentProfile], matches: Matches) -> list[Draft]:
+    """Each cluster's tables and fields. Rows come later, one draft at a time, to bound memory."""
+    cluster_of = {family: min(cluster.families) for cluster in matches.clusters for family in cluster.families}
+    memberships = {
+        one.member: (group, one)
+        for group in matches.groups
+        if group.status == "confirmed"
+        for one in group.transformations
+    }
+    in_order = sorted(documents, key=lambda one: (one.issue.date or dt.date.max, one.document))
+    tables = ((document, profile) for document in in_order for profile in document.profiles if profile.rows)
+    clusters: dict[str, list[Sheet]] = defaultdict(list)
+    for order, (document, profile) in enumerate(tables):
+        subject = matches.subjects.get(document.document, document.issue.subject)
+        clusters[cluster_of.get(profile.family, profile.family)].append(Sheet(profile, document.issue, subject, order))
+    return [_draft(sheets, memberships) for sheets in clusters.values()]
+
+
+def _draft(sheets: list[Sheet], memberships: Memberships) -> Draft:
+    fields: dict[tuple[str, bool, int], Field] = {}
+    for sheet in sheets:
+        seen: Counter[tuple[str, bool]] = Counter()
+        for column in sheet.profile.columns:
+            group, change = memberships[Member(sheet.profile.family, column.key)]
+            # Even a forced match cannot put text into a measure, or two cells of a row into one column.
+            kind = group.key, column.role == "measure"
+            seen[kind] += 1
+            field = fields.setdefault((*kind, seen[kind]), Field(group.name, column.role, group=group))
+            if column.role == "label":
+                field.role = "label"
+            field.columns.append((sheet, column))
+            sheet.fields.append(field)
+            if change.factor != 1:
+                sheet.factors[field] = change.factor
+            if change.labels:
+                sheet.spellings[field] = change.labels
+    for field in fields.values():
+        _settle_unit(field)
+    listings = sum(sheet.profile.shape == "listing" for sheet in sheets)
+    return Draft(sheets, _in_printed_order(sheets), is_listing=2 * listings >= len(sheets))
+
+
+def _in_printed_order(sheets: list[Sheet]) -> list[Field]:
+    """The first table's order. A later column follows the one that it was printed after."""
+    followers: dict[Field | None, list[Field]] = defaultdict(list)
+    placed: set[Field] = set()
+    for sheet in sheets:
+        for before, field in zip([None, *sheet.fields], sheet.fields, strict=False):
+            if field not in placed:
+                placed.add(field)
+                followers[before].append(field)
+    ordered, waiting = [], followers[None][::-1]
+    while waiting:
+        ordered.append(waiting.pop())
+        waiting += followers[ordered[-1]]
+    return ordered
+
+
+def _settle_unit(field: Field) -> None:
+    if field.role != "measure":
+        return
+    units = {unit for sheet, column in field.columns for unit in _units(field, sheet, column) if unit}
+    has_unitless_rows = any(
+        len(own := _units(field, sheet, column)) > 1 and None in own for sheet, column in field.columns
+    )
+    field.unit_varies = len(units) > 1 or has_unitless_rows
+    field.unit = None if field.unit_varies else min(units, default=None)
+
+
+def _units(field: Field, sheet: Sheet, column: Column) -> set[str | None]:
+    if field.group and field.group.unit and (column.unit or field in sheet.factors):
+        return {field.group.unit}
+    if column.unit:
+        return {column.unit}
+    at = sheet.fields.index(field)
+    values = (row.values[at] for row in sheet.profile.rows)
+    return {value.unit for value in values if value and (value.unit or value.number is not None)}
+
+
+def gather_rows(draft: Draft) -> None:
+    periods = _one_spelling(draft)
+    for sheet in draft.sheets:
+        sheet.printings = [_printing(sheet, row, periods) for row in sheet.profile.rows]
+
+
+def _printing(sheet: Sheet, row: Row, periods: dict[tuple[str, Period], Period]) -> Printing:
+    labels, facts = {}, {}
+    coordinates: dict[Field, Coordinate] = {SUBJECT: sheet.subject}
+    for field, column, value in zip(sheet.fields, sheet.profile.columns, row.values, strict=True):
+        if value is None:
+            continue
+        if field.role != "label":
+            facts[field] = _converted(value, field, sheet, column)
+        elif text := text_of(value):
+            labels[field] = value
+            coordinates[field] = sheet.spellings[field].get(text, text) if field in sheet.spellings else text
+    if row.period:
+        coordinates[PERIOD] = periods[sheet.subject, row.period]
+    if row.basis:
+        coordinates[BASIS] = row.basis
+    return Printing(sheet, row, labels, facts, coordinates, row.is_total)
+
+
+def text_of(value: Value) -> str | None:
+    return value.text if value.text is not None or value.number is None else f"{value.number:f}"
+
+
+def _converted(value: Value, field: Field, sheet: Sheet, column: Column) -> Value:
+    if factor := sheet.factors.get(field):
+        unit = field.group.unit if field.group else None
+        return replace(
+            value, number=value.number and value.number * factor, limit=value.limit and value.limit * factor, unit=unit
+        )
+    if field.unit_varies and column.unit and not value.unit:
+        return replace(value, unit=column.unit)
+    if value.text and value.text in sheet.spellings.get(field, ()):
+        return replace(value, text=sheet.spellings[field][value.text])
+    return value
+
+
+def _one_spelling(draft: Draft) -> dict[tuple[str, Period], Period]:
+    """A subject's periods are one when their dates are equal, or when just one issue fixes the dates of a label."""
+    printed = dict.fromkeys((sheet.subject, row.period) for sheet in draft.sheets for row in sheet.profile.rows)
+    periods = [(subject, period) for subject, period in printed if period]
+    by_dates: dict[object, Period] = {}
+    by_label: dict[object, set[Period]] = defaultdict(set)
+    spelled = {}
+    for subject, period in periods:
+        if period.start and period.end:
+            first = by_dates.setdefault((subject, period.start, period.end, period.length == "instant"), period)
+            by_label[subject, period.label, period.length].add(first)
+            spelled[subject, period] = first
+    for subject, period in periods:
+        dated = by_label[subject, period.label, period.length]
+        spelled.setdefault((subject, period), next(iter(dated)) if len(dated) == 1 else period)
+    return spelled

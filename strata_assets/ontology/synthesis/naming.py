@@ -1,0 +1,105 @@
+"""Names for types and properties. A published name stays with what it was given to."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from strata_assets.ontology.records import ObjectType, Ontology
+from strata_assets.ontology.synthesis.drafts import CONTEXT, Draft, Field
+from strata_assets.ontology.synthesis.titles import type_names
+from strata_assets.ontology.synthesis.words import first_free, snake, with_unit
+
+PERIOD_PARTS = ("period_year", "period_length", "period_start", "period_end")
+KEPT_FOR_CONTEXT = frozenset((*(field.name for field in CONTEXT), *PERIOD_PARTS, "issue_date"))
+COMPANIONS = ("qualifier", "limit", "unit")
+
+
+def type_lineage(object_type: ObjectType) -> tuple[str, ...]:
+    """Its families, and its tables, which stay when a new reader gives the families other fingerprints."""
+    return tuple(sorted({part for backing in object_type.backings for part in (*backing.families, *backing.tables)}))
+
+
+def name_types(drafts: list[Draft], previous: Ontology) -> dict[Draft, ObjectType]:
+    """Names every draft, published or not, and returns the published type that each one continues."""
+    published = {one.name: one for one in previous.types if one.of is None and one.backings[0].families}
+    lineages = {name: lineage for name, lineage in previous.retired.items() if "." not in name}
+    lineages |= {name: type_lineage(one) for name, one in published.items()}
+    own = {draft: {part for s in draft.sheets for part in (s.profile.family, s.profile.table_id)} for draft in drafts}
+    heirs, taken = _inherit(own, lineages, published)
+    taken |= {one.name for one in previous.types if not one.backings[0].families}
+    newcomers = [draft for draft in drafts if draft not in heirs]
+    for draft, wishes in type_names(newcomers, drafts).items():
+        heirs[draft] = first_free(wishes, taken)
+        taken.add(heirs[draft])
+    for draft in drafts:
+        draft.name = heirs[draft]
+    return {draft: published[draft.name] for draft in drafts if draft.name in published}
+
+
+def name_fields(draft: Draft, before: ObjectType | None, retired: dict[str, tuple[str, ...]]) -> None:
+    published = {one.name: one for one in before.properties if one.lineage} if before else {}
+    lineages = retired | {name: one.lineage for name, one in published.items()}
+    heirs, taken = _inherit({field: set(field.lineage) for field in draft.fields}, lineages, published)
+    for field, name in list(heirs.items()):
+        if name in published and published[name].unit and published[name].unit != field.unit:
+            del heirs[field]  # `lead_ppb` never holds ppm
+    taken |= KEPT_FOR_CONTEXT | {f"{name}_{companion}" for name in heirs.values() for companion in COMPANIONS}
+    newcomers = [field for field in draft.fields if field not in heirs]
+    # The shortest names go first, so that `x_limit` cannot be taken before `x` needs it.
+    for field in sorted(newcomers, key=lambda field: (len(field.name), -len(field.columns))):
+        heirs[field] = name = first_free(_field_names(field), taken)
+        taken.add(name)
+        if field.role == "measure":
+            taken.update(f"{name}_{companion}" for companion in COMPANIONS)
+    for field in draft.fields:
+        field.name = heirs[field]
+
+
+def _field_names(field: Field) -> Iterator[str]:
+    column = field.columns[0][1]
+    fallback = "value" if field.role == "measure" else "name" if field.role == "label" else "text"
+    name = snake(field.name, fallback)
+    yield with_unit(name, field.unit)
+    if name in KEPT_FOR_CONTEXT:
+        yield f"printed_{name}"
+    if len(column.path) > 1:
+        yield with_unit(snake(" ".join(column.path), fallback), field.unit)
+
+
+def _inherit[T](
+    own: dict[T, set[str]], lineages: dict[str, tuple[str, ...]], published: Iterable[str]
+) -> tuple[dict[T, str], set[str]]:
+    """Gives each old name to whatever holds most of its lineage. Also returns the names whose lineage lives on."""
+    holders: dict[str, list[T]] = defaultdict(list)
+    for one, parts in own.items():
+        for part in parts:
+            holders[part].append(one)
+    shares = Counter((name, one) for name, lineage in lineages.items() for part in lineage for one in holders[part])
+    current = set(published)
+    heirs: dict[T, str] = {}
+    given = set()
+    for name, one in sorted(shares, key=lambda pair: (pair[0] not in current, -shares[pair], _plainness(pair[0]))):
+        if name not in given and one not in heirs:
+            heirs[one] = name
+            given.add(name)
+    return heirs, {name for name, _ in shares}
+
+
+def _plainness(name: str) -> tuple[bool, int, str]:
+    return bool(re.search(r"_\d+$", name)), len(name), name
+
+
+def retire(previous: Ontology, types: Iterable[ObjectType]) -> dict[str, tuple[str, ...]]:
+    """Every name that was once published and no longer is, with what it meant."""
+    now = dict(_lineages(types))
+    ever = previous.retired | dict(_lineages(previous.types))
+    return {name: ever[name] for name in sorted(ever) if name not in now}
+
+
+def _lineages(types: Iterable[ObjectType]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for object_type in types:
+        if object_type.of is None and object_type.backings[0].families:
+            yield object_type.name, tuple(sorted({f for backing in object_type.backings for f in backing.families}))
+            yield from (
+                (f"{object_type.name}.{one.name}", one.lineage) for one in object_type.properties if one.lineage
+            )
