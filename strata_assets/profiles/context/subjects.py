@@ -21,7 +21,7 @@ _TICKER = re.compile(
     r"\((?:NYSE|NASDAQ|Nasdaq|LSE|TSXV?|ASX|SIX|Euronext|XETRA|OTC\w*|NSE|BSE|B3|HKEX|JSE)[^():]{0,24}:"
 )
 _LABELLED = re.compile(
-    r"^(?:company|employer|issuer|entity|utility|(?:water )?system)(?: name)?\s*:\s*(.+)", re.I | re.M
+    r"^(?:company|employer|issuer|entity|utility|(?:water )?system)(?: name)?\s*:\s*(.+)", re.IGNORECASE | re.MULTILINE
 )
 _HEADLINE = re.compile(
     r"\s(?:announces|reports|delivers|posts|(?:enterprise|collective|certified|workplace)\s+agreement)\b", re.IGNORECASE
