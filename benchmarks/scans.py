@@ -2,6 +2,8 @@
 
 python benchmarks/scans.py tables FOLDER    # FOLDER holds pdfs/ and truth.jsonl, as for ICDAR 2013
 python benchmarks/scans.py prose PDF...     # long documents; their text layers say where the tables are
+
+SCAN_DPI sets the resolution.
 """
 
 import io
@@ -21,7 +23,7 @@ from PIL import Image
 
 from strata.extraction import extract_each
 
-DPI = 200
+DPI = int(os.environ.get("SCAN_DPI", "200"))
 NUMERIC = re.compile(r"[-+($€£<]*\d[\d., ]*[%)]*")
 
 type Source = tuple[Path, int]

@@ -1,4 +1,4 @@
-"""Ties the cells that another parser proposes to the words on the page. Their text and boxes then come from the page."""
+"""Ties the cells that another parser proposes to the words on the page. Their text and boxes come from there."""
 
 import unicodedata
 from collections import Counter, defaultdict

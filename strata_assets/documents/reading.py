@@ -4,22 +4,18 @@ import os
 import threading
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
+from strata_assets.documents import steps
 from strata_assets.documents.jobs import Job
-from strata_assets.documents.records import Block, Document, Grid, Page
+from strata_assets.documents.records import Document, Page
 from strata_assets.documents.workers import Worker, WorkerLostError
 from strata_resources.errors import StrataError
 from strata_resources.settings.parsing import Limits, Parsing
 
 __all__ = ["Job", "read_document", "read_documents"]
 
-PAGES = "strata_assets.documents.pages"
-SLOW_WORK = 10  # OCR, MinerU and a whole content list get this many times `page_seconds`
 MOST_LOST_PAGES = 3  # then the file is given up, so that one file cannot take all night
 HEAD_START = 0.5  # seconds before more workers join: a small job is over before they could repay their start-up
 READ_AHEAD = 2  # documents for each worker that may wait in memory for the caller
@@ -145,9 +141,9 @@ class _Board:
         result: Document | StrataError | None = None
         try:
             if reading.job.path.suffix.lower() == ".json":
-                result = msgspec.msgpack.decode(_call(worker, "import_file", reading.job, slow=True), type=Document)
+                result = steps.import_file(worker, reading.job)
             else:
-                numbers = _wanted(reading.job, _call(worker, "count_pages", reading.job))
+                numbers = steps.list_pages(worker, reading.job)
         except StrataError as error:
             result = error
         with self._changed:
@@ -157,7 +153,7 @@ class _Board:
     def _read(self, worker: Worker, reading: _Reading, number: int) -> None:
         was_lost = False
         try:
-            page = _read_page(worker, reading.job, number)
+            page = steps.read_page(worker, reading.job, number)
         except StrataError as error:
             page = Page(number=number, width=0, height=0, status="unread", items=[], reason=str(error))
             was_lost = isinstance(error, WorkerLostError)
@@ -165,37 +161,3 @@ class _Board:
             reading.add(page, was_lost)
             if reading.result is not None:
                 self._changed.notify_all()
-
-
-def _wanted(job: Job, count: int) -> list[int]:
-    numbers = [number for number in range(1, count + 1) if job.pages is None or number in job.pages]
-    if not numbers:
-        raise StrataError(f"it has none of the pages asked for: its last page is {count}")
-    return numbers
-
-
-def _read_page(worker: Worker, job: Job, number: int) -> Page:
-    job = replace(job, pages=None)  # a long list need not travel with every page
-    page = msgspec.msgpack.decode(_call(worker, "read_text_layer", job, number), type=Page)
-    if page.reason is None:
-        if job.parsing.parser == "mineru":
-            page.items = msgspec.msgpack.decode(
-                _call(worker, "read_with_second_parser", job, number, slow=True), type=list[Block | Grid]
-            )
-        return page
-    if not job.parsing.ocr:
-        return msgspec.structs.replace(page, status="unread", reason=f"{page.reason}, and OCR is off (parsing.ocr)")
-    scan = msgspec.msgpack.decode(_call(worker, "read_picture", job, number, slow=True), type=Page)
-    if page.items and not any(isinstance(item, Grid) for item in scan.items) and _length(page) >= _length(scan) / 2:
-        scan.items = page.items  # a cover with a photograph: its own text is better than OCR's
-    scan.reason = page.reason
-    return scan
-
-
-def _length(page: Page) -> int:
-    return sum(len(item.text) for item in page.items if isinstance(item, Block))
-
-
-def _call(worker: Worker, function: str, job: Job, *arguments: object, slow: bool = False) -> Any:
-    seconds = job.limits.page_seconds * (SLOW_WORK if slow else 1)
-    return worker.call(f"{PAGES}:{function}", job, *arguments, seconds=seconds, megabytes=job.limits.memory_megabytes)

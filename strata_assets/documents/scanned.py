@@ -26,6 +26,7 @@ DOTS_PER_INCH = 200
 MOST_PIXELS = 9_000_000  # A3 at that resolution; a larger page is drawn smaller
 BOLD = 1.3  # times the page's usual stroke
 DOUBTFUL = 0.8  # a cell's confidence
+SCRIBBLE_CELLS = 20
 
 
 def read_scanned_page(page: pdfium.PdfPage, number: int, job: Job) -> Page:
@@ -34,10 +35,12 @@ def read_scanned_page(page: pdfium.PdfPage, number: int, job: Job) -> Page:
     if scan.may_hold_table and not scan.is_legible:
         raise StrataError("OCR found no legible text in it: it may be a picture, or in a script that OCR does not know")
     items = layout.find_items(_content(scan, number)) if scan.words else []
+    items = [item for item in items if not _is_scribble(item)]
     for item in items:
         _to_display(item, np.reshape(scan.to_display, (2, 3)), scan.turn)
-        if isinstance(item, Grid):
-            _weigh_confidence(item)
+        if isinstance(item, Grid) and (count := sum(ILLEGIBLE in cell.text for cell in item.cells)):
+            item.quality = round(item.quality * (1 - count / len(item.cells)), 2)
+            item.doubts += (f"{count} of {len(item.cells)} cells have a character that OCR could not read",)
     width, height = page.get_size()
     return Page(
         number=number, width=width, height=height, status="ocr" if scan.may_hold_table else "no_table", items=items
@@ -53,7 +56,7 @@ def _recognise(page: pdfium.PdfPage, number: int, cache: Path | None) -> Scan:
         return np.array(bitmap.to_numpy())
 
     scale = min(DOTS_PER_INCH / POINTS_PER_INCH, math.sqrt(MOST_PIXELS / math.prod(page.get_size())))
-    grey, is_cover = draw(scale), number == 1
+    grey, is_cover = draw(scale), number == 1 and not page.get_textpage().count_chars()
     if cache is None:
         return read_scan(grey, scale, draw, is_cover)
     code = code_version(Path(scans.__file__).parent, Path(ocr.__file__))
@@ -80,8 +83,9 @@ def _to_display(item: Block | Grid, matrix: Numbers, turn: int) -> None:
     item.turn = (item.turn + turn) % 360
 
 
-def _weigh_confidence(grid: Grid) -> None:
-    doubtful = sum(ILLEGIBLE in cell.text or (cell.confidence or 0) < DOUBTFUL for cell in grid.cells)
-    if doubtful:
-        grid.quality = round(grid.quality * (1 - doubtful / len(grid.cells)), 3)
-        grid.doubts += (f"OCR is unsure of {doubtful} of its {len(grid.cells)} cells",)
+def _is_scribble(item: Block | Grid) -> bool:
+    """What OCR makes of a signature, a crest or dirt."""
+    if isinstance(item, Block):
+        return sum(letter.isalnum() for letter in item.text) <= item.text.count(ILLEGIBLE)
+    doubtful = sum((cell.confidence or 0) < DOUBTFUL for cell in item.cells)
+    return len(item.cells) < SCRIBBLE_CELLS and doubtful > len(item.cells) / 2

@@ -12,6 +12,7 @@ type Positive = Annotated[int, Meta(gt=0)]
 class Parsing(Section):
     parser: Literal["geometric", "mineru"] = "geometric"
     mineru_tier: Literal["flash", "basic", "standard", "advanced"] = "flash"
+    second_opinion_below: Annotated[float, Meta(ge=0, le=1)] = 0.35  # a grid's quality; 0 never asks
     ocr: bool = True
 
 

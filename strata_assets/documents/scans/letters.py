@@ -2,6 +2,7 @@
 
 import unicodedata
 from itertools import pairwise
+from statistics import fmean
 
 import cv2
 import numpy as np
@@ -14,22 +15,24 @@ ABOVE, BELOW, BESIDE = 0.22, 0.33, 0.2  # letter heights: the margins that the r
 # Time grows with width. Text squeezed to this many pixels a letter reads as well as any; at 13, digits go missing.
 SQUEEZED_LETTER = 17
 NARROWEST = 0.52
+WIDEST_PITCH = 0.93  # letter heights to a mark; wider marks are letters that have run together
+TEXT_PITCH = 0.65
 SURE = 0.9  # below this confidence a phrase is read again
-LONG = 12  # letters; a longer phrase is read again only for its figures
+LONG = 12  # letters; a longer phrase is not read again for one doubtful letter
 SECOND_LOOKS = ((1.0, 0.05), (1.25, 0.15))  # stretch, and extra margin
 ILLEGIBLE = "\N{REPLACEMENT CHARACTER}"
 
 
 def first_look(white: Image, phrase: Phrase) -> list[Letter]:
-    natural = phrase.width / phrase.marks * LINE_HEIGHT / ((1 + ABOVE + BELOW) * phrase.height)
+    pitch = phrase.width / phrase.marks / phrase.height
+    natural = (pitch if pitch < WIDEST_PITCH else TEXT_PITCH) * LINE_HEIGHT / (1 + ABOVE + BELOW)
     return _read(white, phrase, float(np.clip(SQUEEZED_LETTER / natural, NARROWEST, 1)), 0)
 
 
 def read_letters(white: Image, phrase: Phrase) -> list[Letter]:
     """A doubtful phrase is read again in other proportions. If no two readings agree, a figure is marked illegible."""
     first = first_look(white, phrase)
-    is_whole = sum(letter.text not in "., " for letter in first) >= phrase.marks or not _is_figure(first)
-    if first and is_whole and certainty(_figures(first) if len(first) > LONG else first) >= SURE:
+    if _is_settled(first, phrase):
         return first
     looks = [first]
     for stretch, margin in SECOND_LOOKS:
@@ -51,6 +54,16 @@ def spelling(letters: list[Letter]) -> str:
 
 def certainty(letters: list[Letter]) -> float:
     return min((letter.confidence for letter in letters if not letter.text.isspace()), default=1)
+
+
+def _is_settled(letters: list[Letter], phrase: Phrase) -> bool:
+    if not letters:
+        return False
+    if _is_figure(letters) and sum(letter.text not in "., " for letter in letters) < phrase.marks:
+        return False  # one of two equal digits is the likeliest to be lost
+    if len(letters) <= LONG:
+        return certainty(letters) >= SURE
+    return certainty(_figures(letters)) >= SURE and fmean(letter.confidence for letter in letters) >= SURE
 
 
 def _is_figure(letters: list[Letter]) -> bool:

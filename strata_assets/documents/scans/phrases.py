@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from strata_assets.documents.scans.ink import SMALLEST_LETTER, Image, Marks, Numbers, rectangle
+from strata_assets.documents.scans.ink import SMALLEST_LETTER, Marks, Numbers, rectangle
 from strata_assets.documents.scans.records import Box
 
 # Lengths are in letter heights.
@@ -24,6 +24,7 @@ class Phrase:
     cap: float  # where its tall letters begin
     baseline: float
     marks: int
+    is_level: bool = True  # its letters stand on one line, as print does and a picture or signature does not
     is_dash: bool = False
 
     @property
@@ -148,7 +149,9 @@ def _phrase(marks: Marks, letters: Marks) -> Phrase:
     tall = letters[letters.height >= 0.6 * np.median(letters.height)]
     baseline = float(np.percentile(tall.bottom, 35, method="lower"))
     cap = float(np.percentile(tall.top, 15, method="nearest"))
-    return Phrase(*_bounds(marks), cap=min(cap, baseline - SMALLEST_LETTER), baseline=baseline, marks=len(letters))
+    standing = abs(letters.bottom - baseline) <= max(0.12 * (baseline - cap), 1)
+    is_level = bool(standing.mean() > 0.5 or len(letters) > 20)
+    return Phrase(*_bounds(marks), min(cap, baseline - SMALLEST_LETTER), baseline, len(letters), is_level)
 
 
 def _dash(marks: Marks, usual: float) -> Phrase:

@@ -14,6 +14,7 @@ LINE_PITCH = 2.2  # within a paragraph
 NEIGHBOURING = 8  # rows of one table lie within this of each other
 CONTEXT_ABOVE = 14  # a caption, and the paragraph that introduces it
 CONTEXT_BELOW = 12  # notes
+WORD = 4  # marks
 COVER_LINES = 12
 MOST_HEADINGS = 3
 
@@ -41,15 +42,34 @@ def _into_lines(phrases: list[Phrase], usual: float) -> list[Line]:
 
 def _table_stretches(lines: list[Line], rulings: list[Box], usual: float) -> list[Stretch]:
     """The heights at which a table may stand: rows that share a column, or lines that divide columns."""
-    rows = [(line[0].baseline, cells) for line in lines if _could_be_row(cells := _cells(line, usual), usual)]
-    stretches = [(at, at) for at, cells in rows if len(cells) >= 4]
+    printed = [kept for line in lines if (kept := _in_step(line))]
+    rows = [(line[0].baseline, cells) for line in printed if _could_be_row(cells := _cells(line, usual), usual)]
+    stretches = [(at, at) for at, cells in rows if len(cells) >= 5]
     for index, (at, cells) in enumerate(rows):
         for below, others in rows[index + 1 : index + 4]:
             if below - at < NEIGHBOURING * usual and _share_column(cells, others, usual):
                 stretches.append((at, below))
     return stretches + [
-        (top, bottom) for x0, top, x1, bottom in rulings if _divides((x0, top, x1, bottom), lines, usual)
+        (top, bottom) for x0, top, x1, bottom in rulings if _divides((x0, top, x1, bottom), printed, usual)
     ]
+
+
+def _in_step(line: Line) -> Line:
+    """The phrases that look printed: words, and short ones that match others in size and baseline."""
+
+    def is_printed(phrase: Phrase) -> bool:
+        slack = 0.22 * phrase.height
+        alike = [
+            other
+            for other in line
+            if other.is_level
+            and abs(other.baseline - phrase.baseline) <= slack
+            and abs(other.height - phrase.height) <= slack
+            and not other.is_dash
+        ]
+        return not phrase.is_dash and phrase.is_level and sum(other.marks for other in alike) >= WORD
+
+    return [phrase for phrase in line if is_printed(phrase)]
 
 
 def _cells(line: Line, usual: float) -> list[Stretch]:
@@ -98,7 +118,8 @@ def _worth_reading(lines: list[Line], stretches: list[Stretch], usual: float, is
         ]
     else:
         chosen = [line for line in lines if _is_heading(line, usual)][:MOST_HEADINGS]
-    opening = lines[: COVER_LINES if is_cover else 2 if stretches else 0]
+    opening = [kept for line in lines if (kept := _in_step(line))][: COVER_LINES if is_cover else 2 if stretches else 0]
+    chosen = [line if _is_near(line, stretches, usual) else _in_step(line) for line in chosen]
     return list(dict.fromkeys(phrase for line in opening + chosen for phrase in line))
 
 
@@ -123,4 +144,4 @@ def _is_near(line: Line, stretches: list[Stretch], usual: float) -> bool:
 
 def _is_heading(line: Line, usual: float) -> bool:
     longest = max(line, key=lambda phrase: phrase.marks)
-    return longest.marks >= 4 and longest.height > 1.3 * usual
+    return longest.marks >= WORD and longest.is_level and longest.height > 1.3 * usual

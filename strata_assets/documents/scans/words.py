@@ -20,6 +20,7 @@ SPACE_IN_FIGURES = 0.5
 SPACE_BY_NARROW_LETTER = 0.8  # a 1 or a comma has wide margins of its own
 GUESS = 0.5  # a lone mark read with less confidence is illegible
 SLIVER = 0.25  # narrower than a 1: dirt, or the edge of the paper
+PEN_STROKES = frozenset("一丨丿丶")  # what the recogniser makes of one
 COMMA_DROP = 0.11  # below the baseline
 
 type Gap = tuple[int, int]
@@ -39,6 +40,8 @@ def read_phrase(white: Image, ink: Image, phrase: Phrase, usual: float) -> list[
         and certainty(letters) < SURE
         and (phrase.width < SLIVER * usual or phrase.height < 0.5 * usual)
     ):
+        return []
+    if spelling(letters) in PEN_STROKES and not _stands_clear(ink, phrase):
         return []
     if phrase.marks == 1 and certainty(letters) < GUESS:
         letters = [Letter(ILLEGIBLE, phrase.left, 0)]
