@@ -19,6 +19,7 @@ class Property(msgspec.Struct, kw_only=True, omit_defaults=True):
     match_id: str | None = None
     of: str | None = None  # the measure that a qualifier, limit or unit column belongs to
     lineage: tuple[str, ...] = ()  # what it means: the "family/column" of each member. The name follows these.
+    named_by_person: bool = False
 
 
 class Backing(msgspec.Struct, kw_only=True):

@@ -173,7 +173,7 @@ def check(model, db):
         assert rows.column_names == [column.name for column in one.properties], one.name
         keys = set(zip(*(rows[name].to_pylist() for name in one.key), strict=True))
         assert len(rows) == one.row_count == len(keys) == len(set(rows["_row_id"].to_pylist())), one.name
-        uncited = f"from provenance.cells anti join {one.name} on row_id = _row_id where object_type = '{one.name}'"
+        uncited = f"from provenance.cells c anti join {one.name} on c.row_id = _row_id where object_type = '{one.name}'"
         assert not db.execute(uncited).fetchall(), one.name
     for link in model.ontology.links:
         ((left, right),) = link.on

@@ -175,6 +175,7 @@ def _printed(field: Field, role: Literal["dimension", "measure", "attribute"], d
         printed_as=names,
         match_id=field.group.key if field.group else None,
         lineage=field.lineage,
+        named_by_person=bool(field.group and field.group.named_by_person),
     )
     votes = Counter(column.additivity for column in columns)
     return (

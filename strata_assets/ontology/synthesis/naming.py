@@ -39,11 +39,22 @@ def name_types(drafts: list[Draft], previous: Ontology) -> dict[Draft, ObjectTyp
 def name_fields(draft: Draft, before: ObjectType | None, retired: dict[str, tuple[str, ...]]) -> None:
     published = {one.name: one for one in before.properties if one.lineage} if before else {}
     lineages = retired | {name: one.lineage for name, one in published.items()}
-    heirs, taken = _inherit({field: set(field.lineage) for field in draft.fields}, lineages, published)
+    chosen = {snake(one.name): one for one in reversed(draft.fields) if one.group and one.group.named_by_person}
+    chosen = {name: field for name, field in chosen.items() if name not in KEPT_FOR_CONTEXT}
+    # A person's name replaces the published one, and lasts only as long as their decision.
+    undone = {name for name, one in published.items() if one.named_by_person}
+    lineages = {name: lineage for name, lineage in lineages.items() if name not in chosen and name not in undone}
+    own = {field: set(field.lineage) for field in draft.fields if field not in chosen.values()}
+    heirs, taken = _inherit(own, lineages, published)
     for field, name in list(heirs.items()):
         if name in published and published[name].unit and published[name].unit != field.unit:
             del heirs[field]  # `lead_ppb` never holds ppm
-    taken |= KEPT_FOR_CONTEXT | {f"{name}_{companion}" for name in heirs.values() for companion in COMPANIONS}
+    heirs |= {field: name for name, field in chosen.items()}
+    taken |= (
+        KEPT_FOR_CONTEXT
+        | chosen.keys()
+        | {f"{name}_{companion}" for name in heirs.values() for companion in COMPANIONS}
+    )
     newcomers = [field for field in draft.fields if field not in heirs]
     # The shortest names go first, so that `x_limit` cannot be taken before `x` needs it.
     for field in sorted(newcomers, key=lambda field: (len(field.name), -len(field.columns))):

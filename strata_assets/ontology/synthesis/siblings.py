@@ -118,7 +118,7 @@ def _are_rivals(a: Sheet, b: Sheet, overlap: Overlap) -> bool:
 def _reprints(draft: Draft) -> list[tuple[Sheet, Sheet]]:
     """Each table whose figures are, wherever it repeats a place, often those of one earlier table; after that table."""
     holders: dict[object, dict[object, Sheet]] = defaultdict(dict)
-    pairs = []
+    pairs: list[tuple[Sheet, Sheet]] = []
     for sheet in draft.sheets:
         repeated, equal = 0, Counter[Sheet]()
         for printing in sheet.printings:

@@ -1,0 +1,32 @@
+"""`Built` itself checks that each link's join gains and loses no row."""
+
+from tests.ontology.building import Built, document, table
+
+FLOWS = table("@site | year | flow // N | 2020 | 5 // N | 2021 | 6 // S | 2020 | 7")
+STAFF = table("@loc=site | staff // N | 2 // W | 3", title="Staff", cluster="staff")
+
+
+def test_types_that_name_sites_share_one_dimension():
+    built = Built(document("a", FLOWS, STAFF))
+    assert built("select site from dim_site order by 1") == [("N",), ("S",), ("W",)]
+    links = [(link.from_type, link.to_type, link.cardinality) for link in built.ontology.links]
+    assert links == [("readings", "dim_site", "many_to_one"), ("staff", "dim_site", "one_to_one")]
+
+
+def test_a_printed_list_of_sites_is_the_dimension_and_gains_the_missing_ones():
+    def sites(year):
+        return table(f"@site | year | ~district // N | {year} | Hills", title="Sites", cluster="sites")
+
+    built = Built(document("a", FLOWS, sites(2020)), document("b", FLOWS, sites(2021)))
+    assert built("select site, district from sites order by 1") == [("N", "Hills"), ("S", None)]
+    assert [(link.from_type, link.to_type) for link in built.ontology.links] == [("readings", "sites")]
+
+
+def test_a_column_with_a_missing_member_is_not_linked():
+    built = Built(document("a", table("@site | @pump | flow // N | 1 | 5 //  | 2 | 6"), STAFF))
+    assert [link.from_type for link in built.ontology.links] == ["staff"]
+
+
+def test_a_published_dimension_stays_while_one_type_uses_it():
+    built = Built(document("a", FLOWS), previous=Built(document("a", FLOWS, STAFF)))
+    assert built("select count(*) from dim_site") == [(2,)]
