@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import TextIO
 
+from strata_resources.decimals import plain
+
 FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?![\d.,\s%-]*$)")
 """A spreadsheet runs a cell that starts like this. A signed number or a lone dash is left as printed."""
 
@@ -14,12 +16,6 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[obje
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(_inert, columns))
     writer.writerows(map(_inert, row) for row in rows)
-
-
-def plain(number: Decimal) -> str:
-    """With no exponent, and none of the zeros that pad it to its column's scale."""
-    text = f"{number:f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def _inert(value: object) -> object:

@@ -8,7 +8,7 @@ import click
 import msgspec
 from rich.cells import cell_len
 
-from strata.spreadsheets import plain
+from strata_resources.decimals import plain
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 

@@ -6,6 +6,7 @@ import pyarrow as pa
 from strata_assets.ontology.model import COUNT, TEXT
 from strata_assets.ontology.versions.catalog import TEXTS, Record, columns_of, table_of
 from strata_assets.ontology.versions.records import Version
+from strata_assets.release.stamp import built_by, seal_of
 
 ONTOLOGY = {"version": COUNT, "parent": COUNT, "created": pa.timestamp("s")} | columns_of("digest built_by ontology")
 TYPES = columns_of("object_type kind description grain of", key=TEXTS, titles=TEXTS, subjects=TEXTS, row_count=COUNT)
@@ -20,14 +21,14 @@ QUARANTINE = columns_of("key status", types=TEXTS, reasons=TEXTS, waiting_docume
 ANSWERS = columns_of("name sql error", columns=TEXTS, rows=pa.list_(pa.list_(TEXT)), changed_by=TEXTS)
 
 
-def version_tables(version: Version, built_by: str) -> dict[str, pa.Table]:
+def version_tables(version: Version) -> dict[str, pa.Table]:
     ontology, transition, fields = version.ontology, version.transition, msgspec.structs.asdict
     stamp: Record = {
         "version": version.number,
         "parent": version.parent,
         "created": version.created,
-        "digest": version.digest,
-        "built_by": built_by,
+        "digest": seal_of(version),
+        "built_by": built_by(),
         "ontology": msgspec.json.encode(ontology).decode(),
     }
     properties = (

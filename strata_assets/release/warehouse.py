@@ -9,7 +9,6 @@ from strata_assets.ontology.versions.records import Version
 from strata_assets.ontology.versions.views import Database, literal, quoted, registered, typed_name
 from strata_assets.release.audit import audit
 from strata_assets.release.catalog import version_tables
-from strata_assets.release.stamp import built_by
 from strata_resources.store import KnowledgeBase
 
 SCHEMAS = ("ontology", "staging", "typed", "provenance", "overflow", "raw_extracted", "catalog")
@@ -22,7 +21,7 @@ def build_warehouse(db: Database, kb: KnowledgeBase, version: Version) -> None:
         db.execute(f"CREATE SCHEMA {schema}")
     for name, file in version.relations.items():
         _create_table(db, name, load_relation(kb, file))
-    for name, table in version_tables(version, built_by()).items():
+    for name, table in version_tables(version).items():
         _create_table(db, name, table)
     _create_views(db, version.ontology)
     _create_table(db, "catalog.audit", audit(db, version.ontology))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from strata_assets.ontology.versions.governance import read_governance
 from strata_assets.ontology.versions.records import Version
+from strata_assets.profiles.stored import Holding
 from strata_resources.errors import StrataError
 from strata_resources.files import read_json, write_bytes, write_json
 from strata_resources.store import KnowledgeBase
@@ -89,8 +90,10 @@ def load_relation(kb: KnowledgeBase, file: str) -> pa.Table:
         return stored.read(use_threads=False)
 
 
-def load_relations(kb: KnowledgeBase, version: Version, names: Iterable[str]) -> dict[str, pa.Table]:
-    return {name: load_relation(kb, version.relations[name]) for name in names}
+def document_changes(old: Iterable[Holding], new: Iterable[Holding]) -> tuple[set[str], set[str], set[str]]:
+    """The names of the read documents that were added, removed, and replaced, corrected or read again."""
+    was, now = ({one.entry.name: one.profile_key for one in side if one.profile_key} for side in (old, new))
+    return now.keys() - was, was.keys() - now, {name for name in was.keys() & now if was[name] != now[name]}
 
 
 def _active_file(kb: KnowledgeBase) -> Path:

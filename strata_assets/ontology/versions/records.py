@@ -8,7 +8,23 @@ import msgspec
 from strata_assets.ontology.records import Ontology
 from strata_assets.profiles.stored import Holding
 
-type Cause = Literal["removal", "rereading", "revision", "reprint", "conflict", "match", "decision", "unexplained"]
+type Cause = Literal[
+    "removal", "rereading", "revision", "reprint", "completion", "conflict", "match", "decision", "acceptance",
+    "unexplained",
+]  # fmt: skip
+
+CAUSES: dict[Cause, str] = {
+    "removal": "a document was removed",
+    "rereading": "a document was replaced, corrected or read again",
+    "revision": "a later issue revised them",
+    "reprint": "another document prints the same facts",
+    "completion": "a new document fills rows that were there",
+    "conflict": "a document printed before them disagrees",
+    "match": "new evidence changed which columns, labels or series are the same",
+    "decision": "a person's decision or setting changed",
+    "acceptance": "a person accepted the change from quarantine",
+    "unexplained": "nothing recorded explains it",
+}
 
 
 class Move(msgspec.Struct, frozen=True, kw_only=True):
@@ -26,7 +42,7 @@ class NullReason(msgspec.Struct, frozen=True, kw_only=True):
 
     object_type: str
     property: str
-    rows: int
+    rows: int  # when the column came
     reason: str
 
 
@@ -70,7 +86,6 @@ class Transition(msgspec.Struct, kw_only=True):
     shifts: tuple[Shift, ...] = ()
     answers: tuple[Answer, ...] = ()
     quarantines: tuple[Quarantine, ...] = ()
-    values_checked: int = 0
 
 
 class OldColumn(msgspec.Struct, frozen=True, array_like=True):

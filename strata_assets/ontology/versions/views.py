@@ -1,4 +1,4 @@
-"""Runs a type's view over its typed tables in memory, as the warehouse will."""
+"""How a type's view is named, read and summed up in DuckDB."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -6,10 +6,12 @@ from itertools import compress, repeat
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from strata_assets.ontology.records import Backing, ObjectType, Property
 from strata_assets.ontology.sql import staging_select, type_select
 from strata_assets.ontology.versions.records import Contents, Slice
+from strata_resources.decimals import plain
 from strata_resources.files import digest
 
 type Database = duckdb.DuckDBPyConnection
@@ -45,6 +47,10 @@ def any_filled(columns: Iterable[str]) -> str:
     return " OR ".join(f"{quoted(name)} IS NOT NULL" for name in columns)
 
 
+def among(column: pa.ChunkedArray, values: Iterable[str] | pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.is_in(column, values if isinstance(values, pa.ChunkedArray) else pa.array(list(values), pa.string()))
+
+
 @contextmanager
 def registered(db: Database, tables: Mapping[str, pa.Table]) -> Iterator[None]:
     for name, table in tables.items():
@@ -54,22 +60,6 @@ def registered(db: Database, tables: Mapping[str, pa.Table]) -> Iterator[None]:
     finally:
         for name in tables:
             db.unregister(name)
-
-
-def view_rows(db: Database, owner: ObjectType, view: ObjectType, relations: Mapping[str, pa.Table]) -> pa.Table:
-    """`owner` is the type whose staging the view reads: itself, unless it holds totals or a history."""
-    sources = {f"typed_{backing.name}": relations[typed_name(backing)] for backing in view.backings}
-    with registered(db, sources):
-        select = type_select(view, lambda backing: f"({staging_select(owner, backing, f'typed_{backing.name}')})")
-        return db.sql(select).to_arrow_table()
-
-
-def owner_of(view: ObjectType, types: Mapping[str, ObjectType]) -> ObjectType:
-    return owner_of(types[view.of], types) if view.of else view
-
-
-def inputs_of(view: ObjectType, files: Mapping[str, str]) -> str:
-    return digest(view, [files.get(typed_name(backing)) for backing in view.backings])[:32]
 
 
 def slicing_columns(view: ObjectType, measure: str) -> tuple[str | None, str | None, str | None]:
@@ -83,7 +73,7 @@ def slicing_columns(view: ObjectType, measure: str) -> tuple[str | None, str | N
 def contents_of(db: Database, view: ObjectType, rows: pa.Table, inputs: str) -> Contents:
     names = [one.name for one in measures(view)]
     filled = _list(f"count_if({any_filled(printing_columns(view, name))})" for name in names)
-    sums = _list(f"sum(TRY_CAST({quoted(name)} AS DECIMAL(38, 9)))::VARCHAR" for name in names)
+    sums = _list(f"sum(TRY_CAST({quoted(name)} AS DECIMAL(38, 9)))" for name in names)
     with registered(db, {"_rows": rows}):
         [(hashed, counts, totals)] = db.execute(f"SELECT sum(hash(_rows)), {filled}, {sums} FROM _rows").fetchall()
     return Contents(
@@ -91,7 +81,7 @@ def contents_of(db: Database, view: ObjectType, rows: pa.Table, inputs: str) -> 
         hash=digest(rows.column_names, str(hashed))[:32],
         rows=rows.num_rows,
         filled={name: count or 0 for name, count in zip(names, counts, strict=True)},
-        sums={name: total and total.rstrip("0").rstrip(".") for name, total in zip(names, totals, strict=True)},
+        sums={name: None if total is None else plain(total) for name, total in zip(names, totals, strict=True)},
         slices=_slices(view, rows),
     )
 
