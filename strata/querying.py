@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+import msgspec
 
+from strata_assets.ontology.records import Ontology
 from strata_resources.errors import StrataError
 from strata_resources.store import KnowledgeBase
 from strata_resources.warehouse import open_warehouse
@@ -22,6 +24,11 @@ def connect(kb: Path | str) -> duckdb.DuckDBPyConnection:
     db = open_warehouse(KnowledgeBase.open(kb).warehouse)
     db.execute("SET search_path = 'warehouse.ontology'")
     return db
+
+
+def read_ontology(db: duckdb.DuckDBPyConnection) -> Ontology:
+    [(stored,)] = db.execute("SELECT ontology FROM catalog.ontology").fetchall()
+    return msgspec.json.decode(stored, type=Ontology)
 
 
 def sql(query: str, kb: Path | str, parameters: Sequence[object] = ()) -> Rows:

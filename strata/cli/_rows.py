@@ -8,7 +8,7 @@ import click
 import msgspec
 from rich.cells import cell_len
 
-from strata_resources.decimals import plain
+from strata_resources.decimals import shown
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
@@ -21,7 +21,7 @@ def printable(text: str) -> str:
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Nothing is cut to fit the terminal: a number with digits missing would be a wrong number."""
     body = list(rows)
-    lines = [[printable(name) for name in columns], *([_text(value) for value in row] for row in body)]
+    lines = [[printable(name) for name in columns], *([printable(shown(value)) for value in row] for row in body)]
     widths = [max(cell_len(line[column]) for line in lines) for column in range(len(columns))]
     numeric = [any(isinstance(row[column], int | float | Decimal) for row in body) for column in range(len(columns))]
     lines.insert(1, ["-" * width for width in widths])
@@ -31,10 +31,6 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 def print_json(record: object) -> None:
     """Decimals are JSON numbers, digit for digit."""
     click.echo(msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode(record))
-
-
-def _text(value: object) -> str:
-    return "NULL" if value is None else plain(value) if isinstance(value, Decimal) else printable(str(value))
 
 
 def _padded(text: str, width: int, is_number: bool) -> str:

@@ -9,8 +9,9 @@ from strata_assets.ontology.records import Ontology
 from strata_assets.ontology.sql import stagings
 from strata_assets.ontology.versions.catalog import Record, columns_of, table_of
 from strata_assets.ontology.versions.rules import breaches
-from strata_assets.ontology.versions.views import Database, quoted, typed_name
+from strata_assets.ontology.versions.views import Database, typed_name
 from strata_resources.errors import StrataError
+from strata_resources.sql_text import quoted
 
 FINDINGS = columns_of("kind place", count=COUNT, finding=pa.string())
 

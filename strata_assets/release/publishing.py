@@ -11,6 +11,7 @@ from strata_assets.ontology.versions.archive import published_number, version_nu
 from strata_assets.ontology.versions.governance import read_governance
 from strata_assets.ontology.versions.records import Version
 from strata_assets.ontology.versions.views import Database
+from strata_assets.release.changes import write_report
 from strata_assets.release.dbt import project_files
 from strata_assets.release.switching import switch
 from strata_assets.release.warehouse import build_warehouse
@@ -39,6 +40,7 @@ def publish(kb: KnowledgeBase, version: Version, connect: Connect = connect_new)
             build_warehouse(db, kb, version)
         files = project_files(version)
         _refuse_stale(kb, version)  # again, since the build took time
+        write_report(kb, version)
         switch(kb, built, files)
     finally:
         remove(built)

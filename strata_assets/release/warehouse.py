@@ -6,9 +6,10 @@ from strata_assets.ontology.records import Ontology
 from strata_assets.ontology.sql import staging_select, stagings, type_select
 from strata_assets.ontology.versions.archive import load_relation
 from strata_assets.ontology.versions.records import Version
-from strata_assets.ontology.versions.views import Database, literal, quoted, registered, typed_name
+from strata_assets.ontology.versions.views import Database, registered, typed_name
 from strata_assets.release.audit import audit
 from strata_assets.release.catalog import version_tables
+from strata_resources.sql_text import literal, quoted
 from strata_resources.store import KnowledgeBase
 
 SCHEMAS = ("ontology", "staging", "typed", "provenance", "overflow", "raw_extracted", "catalog")

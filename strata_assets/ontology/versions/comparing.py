@@ -15,8 +15,9 @@ from strata_assets.ontology.model import TEXT
 from strata_assets.ontology.records import ObjectType
 from strata_assets.ontology.versions.records import Cause, Move, Shift
 from strata_assets.ontology.versions.snapshot import Snapshot
-from strata_assets.ontology.versions.views import literal, measures, quoted, registered
+from strata_assets.ontology.versions.views import measures, registered
 from strata_resources.decimals import plain
+from strata_resources.sql_text import literal, quoted
 
 MOST_EXAMPLES = 5
 NUMBERS = pa.schema(

@@ -15,9 +15,10 @@ import pyarrow.compute as pc
 from strata_assets.ontology.versions.comparing import Events
 from strata_assets.ontology.versions.records import Answer, Cause, Shift
 from strata_assets.ontology.versions.snapshot import Snapshot
-from strata_assets.ontology.versions.views import among, quoted, registered, scratch_database
+from strata_assets.ontology.versions.views import among, registered, scratch_database
 from strata_resources.decimals import plain
 from strata_resources.errors import StrataError
+from strata_resources.sql_text import quoted
 from strata_resources.store import KnowledgeBase
 from strata_resources.typed_files import read_toml
 

@@ -47,7 +47,7 @@ def turtle(ontology: Ontology) -> str:
             if one.role == "measure":
                 notes["additivity"] = one.additivity
             _annotate(graph, iri(view.name, one.name), one.name, one.description, one.printed_as, **notes)
-    for term in {term for term in graph.predicates() if term in STRATA}:
+    for term in {term for term in graph.predicates() if str(term).startswith(STRATA)}:
         graph.add((term, RDF.type, OWL.AnnotationProperty))
     return graph.serialize(format="longturtle")
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from strata_assets.ontology.records import LinkType, ObjectType, Ontology
 from strata_assets.ontology.versions.records import Contents
-from strata_assets.ontology.versions.views import Database, printing_columns, quoted
+from strata_assets.ontology.versions.views import Database, printing_columns
+from strata_resources.sql_text import quoted
 
 ROW_ID = "_row_id"
 FLOOR_STEPS = 10

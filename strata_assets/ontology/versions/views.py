@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from strata_assets.ontology.records import Backing, ObjectType, Property
-from strata_assets.ontology.sql import staging_select, type_select
 from strata_assets.ontology.versions.records import Contents, Slice
 from strata_resources.decimals import plain
 from strata_resources.files import digest
+from strata_resources.sql_text import quoted
 
 type Database = duckdb.DuckDBPyConnection
 
@@ -20,14 +20,6 @@ type Database = duckdb.DuckDBPyConnection
 def scratch_database() -> Database:
     """In memory, with no access to files or the network."""
     return duckdb.connect(config={"enable_external_access": False, "temp_directory": ""})
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''").replace("\0", " ") + "'"
 
 
 def typed_name(backing: Backing) -> str:

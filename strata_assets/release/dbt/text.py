@@ -5,7 +5,7 @@ import re
 import yaml
 from sqlglot import exp
 
-from strata_assets.ontology.versions.views import literal
+from strata_resources.sql_text import literal
 
 type Yaml = dict[str, object]
 

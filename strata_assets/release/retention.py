@@ -8,6 +8,7 @@ from strata_assets.ontology.versions import archive
 from strata_assets.ontology.versions.governance import read_governance
 from strata_assets.ontology.versions.records import Transition, Version
 from strata_assets.profiles.stored import Holding, load_profiles
+from strata_assets.release.changes import report_file
 from strata_resources.files import remove
 from strata_resources.store import KnowledgeBase
 
@@ -17,6 +18,7 @@ def collect_versions(kb: KnowledgeBase) -> list[Version]:
     numbers, active = archive.version_numbers(kb), archive.active_version(kb)
     wanted = {*numbers[-kb.settings.operations.keep_versions :], archive.published_number(kb), active and active.number}
     for number in set(numbers) - wanted:
+        remove(report_file(kb, number))
         archive.version_file(kb, number).unlink()
     kept = [archive.load_version(kb, number) for number in numbers if number in wanted]
     used = {file for version in kept for file in version.relations.values()}
@@ -36,6 +38,10 @@ def erase_documents(kb: KnowledgeBase, names: Collection[str]) -> None:
         version = archive.load_version(kb, number)
         rest = [one for one in version.holdings if one.entry.name not in names]
         erased = _remade(kb, version, rest) if len(rest) < len(version.holdings) else version
+        if erased is not version:  # a report gives the sums of its version, and of the one before
+            for later in archive.version_numbers(kb):
+                if later >= number:
+                    remove(report_file(kb, later))
         transition = _unquoted(erased.transition, names)
         if (erased, transition) != (version, version.transition):
             archive.store_version(kb, replace(erased, transition=transition))

@@ -1,0 +1,152 @@
+"""Reads the stored PDFs again at every cited box, redoes each transformation, and compares with the warehouse."""
+
+import hashlib
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from strata.querying import connect, read_ontology
+from strata.tracing import CITATION, Citation
+from strata_assets.documents.layout import read_page, text_in_box
+from strata_assets.documents.opening import open_page
+from strata_assets.ontology.records import ObjectType, Property
+from strata_resources.decimals import shown
+from strata_resources.errors import StrataError
+from strata_resources.sql_text import quoted
+from strata_resources.store import KnowledgeBase
+
+type Row = dict[str, Any]
+
+DOUBLE_ERROR = Decimal("1e-14")  # relative; only a DOUBLE column needs it
+
+
+@dataclass
+class Verification:
+    values: int = 0  # cited values that were worked out again and compared
+    boxes: int = 0  # printed cells that were read again from a PDF's text layer
+    recorded: int = 0  # cells of scans and content lists, whose recorded text had to be trusted
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+def verify(kb: Path | str) -> Verification:
+    opened, outcome = KnowledgeBase.open(kb), Verification()
+    with connect(kb) as db:
+        for view in read_ontology(db).types:
+            _verify_view(db, view, outcome)
+        cited = "FROM catalog.documents SEMI JOIN provenance.cells USING (document) ORDER BY document"
+        for document, file in db.execute(f"SELECT document, file {cited}").fetchall():
+            try:
+                _verify_document(db, opened, document, opened.originals / file, outcome)
+            except StrataError as error:
+                outcome.failures.append(f"{document}: its stored copy cannot be read again: {error}")
+    return outcome
+
+
+def _verify_view(db: duckdb.DuckDBPyConnection, view: ObjectType, outcome: Verification) -> None:
+    """From the recorded text to the view's value, and back: no value may be without a cell."""
+    result = db.execute(f"FROM ontology.{quoted(view.name)}")
+    names = [column[0] for column in result.description]
+    rows = [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+    cells: dict[tuple[str, str], list[Citation]] = defaultdict(list)
+    cited = f"SELECT row_id, {CITATION} FROM provenance.cells WHERE object_type = ? AND role IN ('value', 'label')"
+    for row_id, *cell in db.execute(cited, [view.name]).fetchall():
+        cells[row_id, cell[0]].append(Citation(*cell))
+    spelled = "SELECT property, member, printed FROM catalog.labels WHERE object_type IN (?, ?)"
+    spellings = set(db.execute(spelled, [view.name, view.of]).fetchall())
+    ids = Counter(row["_row_id"] for row in rows)
+    outcome.failures += (
+        f"{view.name}: row {row_id} is there {count} times" for row_id, count in ids.items() if count > 1
+    )
+    missing = sorted({row_id for row_id, _ in cells} - ids.keys())
+    outcome.failures += (f"{view.name}: row {row_id} was printed, but is missing" for row_id in missing)
+    for column in view.properties:
+        if column.role in ("measure", "attribute", "dimension"):
+            limit = next((one.name for one in view.properties if _is_limit_of(one, column)), None)
+            for row in rows:
+                own = cells.get((row["_row_id"], column.name), [])
+                outcome.values += sum(cell.role == "value" for cell in own)
+                faults = (
+                    _number_faults(row, column, limit, own)
+                    if column.role == "measure"
+                    else _text_faults(row, column, own, spellings)
+                )
+                outcome.failures += (f"{view.name}.{column.name}, row {row['_row_id']}: {fault}" for fault in faults)
+
+
+def _is_limit_of(column: Property, measure: Property) -> bool:
+    return column.of == measure.name and column.role == "qualifier" and column.semantic_type != "qualifier"
+
+
+def _number_faults(row: Row, column: Property, limit: str | None, cells: list[Citation]) -> Iterator[str]:
+    value = row[column.name] if row[column.name] is not None or limit is None else row[limit]
+    printed = [cell for cell in cells if cell.role == "value"]
+    if value is not None and not printed:
+        yield f"it is {shown(value)}, and no cell prints it"
+    for cell in printed:
+        number = None if cell.factor is None else cell.number()
+        if not _agrees(value, number, cell):
+            yield f"it is {shown(value)}, but {_place(cell)} gives {shown(number)}"
+
+
+def _agrees(value: Decimal | float | None, number: Decimal | None, cell: Citation) -> bool:
+    if value is None or number is None:
+        return value is None and number is None
+    gap = abs(Decimal(value) - number)
+    if cell.status == "rounded" and (printed := cell.number(scaled=False)) is not None:
+        return gap <= Decimal(1).scaleb(min(int(printed.as_tuple().exponent), 0)) * cell.scale()
+    return gap <= abs(number) * DOUBLE_ERROR if isinstance(value, float) else gap == 0
+
+
+def _text_faults(row: Row, column: Property, cells: list[Citation], spellings: set[tuple[str, ...]]) -> Iterator[str]:
+    """A label or attribute must stand in its cells, unless the catalog records another spelling of it."""
+    value = row[column.name]
+    if cells and isinstance(value, str):
+        texts = [cell.correction or cell.text for cell in cells]
+        letters = "".join(map(_letters, texts))
+        if not any((column.name, value, text) in spellings for text in texts) and _letters(value) not in letters:
+            yield f"it is “{value}”, but {_place(cells[0])} does not print that"
+
+
+def _verify_document(
+    db: duckdb.DuckDBPyConnection, kb: KnowledgeBase, document: str, original: Path, outcome: Verification
+) -> None:
+    """From the stored file to the recorded text."""
+    if not original.is_file():
+        raise StrataError("it is missing")
+    with original.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != original.stem:
+            raise StrataError("it was altered")
+    by_page: dict[int, dict[tuple[object, str], Citation]] = defaultdict(dict)
+    cited = f"SELECT DISTINCT {CITATION} FROM provenance.cells WHERE document = ? AND role = 'value' ORDER BY ALL"
+    for row in db.execute(cited, [document]).fetchall():
+        cell = Citation(*row)
+        by_page[cell.page][cell.box(), cell.text] = cell
+    layered = "SELECT page FROM catalog.pages WHERE document = ? AND status = 'text'"
+    with_text = {page for (page,) in db.execute(layered, [document]).fetchall()}
+    for page, cells in sorted(by_page.items()):
+        content = read_page(open_page(original, page, kb.settings.limits), page) if page in with_text else None
+        for cell in cells.values():
+            if content is None or (box := cell.box()) is None:
+                outcome.recorded += 1
+                continue
+            outcome.boxes += 1
+            if "".join((found := text_in_box(content, box)).split()) != "".join(cell.text.split()):
+                outcome.failures.append(f"{_place(cell)}: its box holds “{found}”")
+
+
+def _letters(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())
+
+
+def _place(cell: Citation) -> str:
+    return f"“{cell.text}” in {cell.document}, page {cell.page}"
