@@ -70,7 +70,7 @@ def _relations(db: duckdb.DuckDBPyConnection, names: Sequence[str]) -> dict[str,
 
 
 def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[object, ...]]:
-    while batch := relation.fetchmany(BATCH):
+    while batch := relation.fetchmany(BATCH):  # type: ignore[operator]  # the stubs lack this method
         yield from batch
 
 

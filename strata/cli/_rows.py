@@ -25,7 +25,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     widths = [max(cell_len(line[column]) for line in lines) for column in range(len(columns))]
     numeric = [any(isinstance(row[column], int | float | Decimal) for row in body) for column in range(len(columns))]
     lines.insert(1, ["-" * width for width in widths])
-    click.echo("\n".join("  ".join(map(_padded, line, widths, numeric)).rstrip() for line in lines))
+    click.echo("\n".join("  ".join(map(_padded, line, widths, numeric, strict=True)).rstrip() for line in lines))
 
 
 def print_json(record: object) -> None:
