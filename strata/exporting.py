@@ -7,6 +7,8 @@ from typing import Literal
 
 import duckdb
 import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from strata.querying import connect, read_ontology
 from strata.spreadsheets import write_csv, write_excel
@@ -18,7 +20,7 @@ from strata_resources.sql_text import quoted
 type DataFormat = Literal["parquet", "csv", "xlsx"]
 type ModelFormat = Literal["turtle", "json", "mermaid"]
 
-BATCH = 10_000  # rows
+BATCH = 100_000  # rows
 
 
 def export(kb: Path | str, to: Path | str, names: Sequence[str] = (), form: DataFormat = "parquet") -> list[Path]:
@@ -27,7 +29,7 @@ def export(kb: Path | str, to: Path | str, names: Sequence[str] = (), form: Data
         relations = _relations(db, names)
         for name, relation in relations.items():
             with replacing(Path(to) / f"{name}.{form}") as aside:
-                WRITERS[form](aside, name, db.sql(relation))
+                _write(aside, name, form, db.sql(relation).to_arrow_reader(BATCH))
     return [Path(to) / f"{name}.{form}" for name in relations]
 
 
@@ -69,32 +71,17 @@ def _relations(db: duckdb.DuckDBPyConnection, names: Sequence[str]) -> dict[str,
     return {name: known[name] for name in wanted}
 
 
-def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[object, ...]]:
-    while batch := relation.fetchmany(BATCH):  # type: ignore[operator]  # the stubs lack this method
-        yield from batch
-
-
-def _parquet(path: Path, _: str, relation: duckdb.DuckDBPyRelation) -> None:
-    import pyarrow.parquet as pq
-
-    with path.open("wb") as file:
-        pq.write_table(relation.to_arrow_table(), file, compression="zstd")
-
-
-def _csv(path: Path, _: str, relation: duckdb.DuckDBPyRelation) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        write_csv(file, relation.columns, _rows(relation))
-
-
-def _excel(path: Path, name: str, relation: duckdb.DuckDBPyRelation) -> None:
-    write_excel(path, name, relation.columns, _rows(relation))
-
-
-WRITERS: dict[DataFormat, Callable[[Path, str, duckdb.DuckDBPyRelation], None]] = {
-    "parquet": _parquet,
-    "csv": _csv,
-    "xlsx": _excel,
-}
+def _write(path: Path, name: str, form: DataFormat, rows: pa.RecordBatchReader) -> None:
+    records = (row for batch in rows for row in zip(*(column.to_pylist() for column in batch), strict=True))
+    if form == "xlsx":
+        write_excel(path, name, rows.schema.names, records)
+    elif form == "csv":
+        with path.open("w", encoding="utf-8", newline="") as file:
+            write_csv(file, rows.schema.names, records)
+    else:
+        with pq.ParquetWriter(path, rows.schema, compression="zstd") as writer:
+            for batch in rows:
+                writer.write_batch(batch)
 
 
 def _mermaid(ontology: Ontology) -> Iterator[str]:
