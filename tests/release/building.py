@@ -96,3 +96,13 @@ def dbt(folder, *arguments, **environment):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+HOSTILE = ["=1+1", "{{ 6*7 }}", "O'Neil \"x\"; drop table y --", "- a: [b] #c", "<script>x</script>", "{% raw %}"]
+
+
+def hostile(year):
+    """Jinja, YAML, SQL and a formula as title, headers, labels and unit."""
+    header = "@order | year | {{ 6*7 }} <script> | group: 'a' \"b\" #c | day | _table_id"
+    rows = " // ".join(f"{label} | {year} | 1 {{{{'u'}}}} | 2 | 3 | 4" for label in HOSTILE)
+    return document(f"{{{{x}}}}'{year}.pdf", table(f"{header} // {rows}", "Select {% if %} */", cluster="odd"))

@@ -1,0 +1,43 @@
+"""The Great Expectations suites, and the dbt tests that come from the same rules."""
+
+import duckdb
+import yaml
+
+from strata_assets.release.quality import check_types
+from tests.ontology.building import document, table
+from tests.release.test_transitions import OLD
+
+
+def staff(year):
+    return document(f"staff-{year}.pdf", table(f"@site | year | staff // North | {year} | 1 // South | {year} | 2", "Staff", cluster="s"))
+
+
+def failing(night, version):
+    checks = list(check_types(night.kb, version, ["readings"]))
+    assert [check.topic for check in checks] == ["keys", "types", "links", "completeness"]
+    return {check.topic: check.findings for check in checks if check.findings}
+
+
+def test_a_drop_in_completeness_warns_and_shows_the_rows(night):
+    assert not failing(night, night.run(OLD, staff(2023)))
+    gappy = document("2024.pdf", table("@site | year | volume | ~note // North | 2024 | | shut // South | 2024 | ND | ok"))
+    also = document("2025.pdf", table("@site | year | volume | ~note // North | 2025 | 1 | ok // South | 2025 | 2 | ok"))
+    version = night.run(OLD, gappy, also, staff(2023))
+    [(topic, [finding])] = failing(night, version).items()
+    assert (topic, finding.count, finding.rows[0][1]) == ("completeness", 1, "2024.pdf")
+    assert "readings.volume fills 5 of 6 rows" in (night.kb.reports / "v2.md").read_text()
+    [model] = yaml.safe_load((night.kb.dbt_project / "models/marts/readings.yml").read_text())["models"]
+    assert model["data_tests"][-1]["complete"]["arguments"] == {"floors": {"volume, volume_qualifier": 1.0}}
+
+
+def test_a_broken_key_type_or_link_fails_its_check(night):
+    version = night.run(OLD, staff(2023))
+    with duckdb.connect(night.kb.warehouse) as db:
+        db.execute("create table odd as select * replace ('Atlantis' as site, volume::varchar as volume) from ontology.readings")
+        db.execute("create or replace view ontology.readings as from main.odd")
+    found = failing(night, version)
+    assert {topic: [one.count for one in findings] for topic, findings in found.items()} == {
+        "keys": [2],
+        "types": [1],
+        "links": [2],
+    }
