@@ -1,7 +1,7 @@
 """Writes the warehouse's views as files, or the ontology as Turtle, JSON or a Mermaid diagram."""
 
 import difflib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 

@@ -76,7 +76,11 @@ def _findings(db: Database, batches: Any, view: ObjectType, rules: list[Rule]) -
     relation = db.table(f"ontology.{quoted(view.name)}")
     typed = [rule for rule in rules if isinstance(rule, Typed)]
     declared = [f"{rule.column} {db.sqltype(rule.data_type)}" for rule in typed]
-    schema = relation.limit(0).df().set_axis(map("{} {}".format, relation.columns, relation.types, strict=True), axis="columns")
+    schema = (
+        relation.limit(0)
+        .df()
+        .set_axis(map("{} {}".format, relation.columns, relation.types, strict=True), axis="columns")
+    )
     expectation = expect.ExpectTableColumnsToMatchSet(column_set=declared, exact_match=False)
     if not batches.get_batch({"dataframe": schema}).validate(expectation).success:
         broken = (rule for rule, column in zip(typed, declared, strict=True) if column not in schema)

@@ -56,7 +56,8 @@ def _remade(kb: KnowledgeBase, version: Version, holdings: list[Holding]) -> Ver
     rulings = replace(read_governance(kb), promotions=(), frozen=True)
     remade = successor_of(kb, version, holdings, documents, ensure_matched(kb, holdings, documents), rulings)
     now = remade.transition
-    transition = replace(version.transition, answers=now.answers, quarantines=now.quarantines)
+    answers = tuple(replace(one, changed_by=()) for one in now.answers)
+    transition = replace(version.transition, answers=answers, quarantines=now.quarantines)
     own = {"number": version.number, "parent": version.parent, "created": version.created}
     return replace(remade, **own, decisions=version.decisions, transition=transition)
 
@@ -70,6 +71,10 @@ def _unquoted(transition: Transition, names: Collection[str]) -> Transition:
     return replace(
         transition,
         shifts=tuple(replace(one, examples=kept(one.examples)) for one in transition.shifts),
+        answers=tuple(
+            replace(one, documents=tuple(name for name in one.documents if name not in names))
+            for one in transition.answers
+        ),
         quarantines=tuple(
             replace(one, reasons=tuple("\n".join(kept(reason.split("\n"))) for reason in one.reasons))
             for one in transition.quarantines

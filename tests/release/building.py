@@ -98,7 +98,7 @@ def dbt(folder, *arguments, **environment):
     return done.stdout
 
 
-HOSTILE = ["=1+1", "{{ 6*7 }}", "O'Neil \"x\"; drop table y --", "- a: [b] #c", "<script>x</script>", "{% raw %}"]
+HOSTILE = ["=1+1", "{{ 6*7 }}", 'O\'Neil "x"; drop table y --', "- a: [b] #c", "<script>x</script>", "{% raw %}"]
 
 
 def hostile(year):

@@ -13,7 +13,7 @@ from strata import versioning
 from strata.cli import main
 from strata_resources.store import KnowledgeBase
 from tests.release.building import HOSTILE, Nightly, hostile, readings
-from tests.release.test_quality import staff
+from tests.release.test_quality import STAFF
 from tests.release.test_transitions import NEW, OLD, doubled, reprint, spoil
 
 
@@ -26,7 +26,7 @@ def strata(night, *arguments, code=0):
 @pytest.fixture(scope="module")
 def grown(tmp_path_factory):
     night = Nightly(tmp_path_factory.mktemp("commands") / "kb")
-    rest = [OLD, staff(2023), hostile(2020), hostile(2021)]
+    rest = [readings(2022, 0, 0), OLD, *STAFF, hostile(2020), hostile(2021)]
     night.run(*rest)
     more = [readings(year, more="lead | 0.5 | 0.25") for year in (2024, 2025)]
     version = night.run(*rest, *more, reprint("later.pdf", "2026-01-01", 15))
@@ -64,11 +64,11 @@ def test_exports_keep_text_as_text(grown, tmp_path):
     for form in ("parquet", "csv", "xlsx"):
         strata(grown, "export", grown.odd, "overflow.facts", "--format", form, "--to", tmp_path)
     assert pq.read_table(tmp_path / f"{grown.odd}.parquet").num_rows == 12
-    assert set(pq.read_table(tmp_path / f"{grown.odd}.parquet")[0].to_pylist()) == set(HOSTILE)
+    assert set(pq.read_table(tmp_path / f"{grown.odd}.parquet")[1].to_pylist()) == set(HOSTILE)
     with (tmp_path / f"{grown.odd}.csv").open() as file:
-        labels = {row[0] for row in list(csv.reader(file))[1:]}
+        labels = {row[1] for row in list(csv.reader(file))[1:]}
     assert labels == {f"'{text}" if text[0] in "=-" else text for text in HOSTILE}
-    cells = openpyxl.load_workbook(tmp_path / f"{grown.odd}.xlsx").active["A"][1:]
+    cells = openpyxl.load_workbook(tmp_path / f"{grown.odd}.xlsx").active["B"][1:]
     assert {(cell.value, cell.data_type) for cell in cells} == {(text, "s") for text in HOSTILE}
     assert "Did you mean readings?" in strata(grown, "export", "reading", "--to", tmp_path, code=1)
 
@@ -90,7 +90,7 @@ def test_diff_covers_schema_and_data(grown):
         "readings.lead: new, DECIMAL",
         "readings.volume: sum 30 → 41",
         "readings: 4 added, 0 removed",
-        "North, 2023: 10 → 15",
+        "North, 2023, year: 10 → 15",
         "readings.volume: 1 of its values, since a later issue revised them",
     ):
         assert line in printed
@@ -117,4 +117,7 @@ def test_rulings_are_written_beside_a_persons_comments(night, monkeypatch):
     strata(night, "rollback", 1)
     assert "Rolled back to version 1" in strata(night, "versions")
     assert night("select sum(volume) from readings") == [(30,)]
-    assert night.kb.governance_file.read_text() == f'# ours\naccepted = ["{held.key}"]\nfrozen = true\nrolled_back_to = 1\n'
+    assert (
+        night.kb.governance_file.read_text()
+        == f'# ours\naccepted = ["{held.key}"]\nfrozen = true\nrolled_back_to = 1\n'
+    )

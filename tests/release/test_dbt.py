@@ -60,7 +60,7 @@ def test_printed_text_stays_text(built):
     assert "&#123;&#123; 6*7 &#125;&#125;" in described
     assert "<script>" not in described
     [name] = (name for name in built.version.contents if "select" in name)
-    assert {row[0] for row in built.marts.sql(f'select * from "{name}"').fetchall()} == set(HOSTILE)
+    assert {row[1] for row in built.marts.sql(f'select * from "{name}"').fetchall()} == set(HOSTILE)
 
 
 def test_metrics_obey_how_each_measure_adds(built):
@@ -89,7 +89,9 @@ def test_another_project_installs_it_and_still_builds_after_a_breaking_change(ni
     night.run(*APART)
     team = tmp_path / "team"
     (team / "models").mkdir(parents=True)
-    (team / "models/mine.sql").write_text("select sum(volume) as v, sum(flow) as f from {{ ref('strata', 'readings', v=1) }}")
+    (team / "models/mine.sql").write_text(
+        "select sum(volume) as v, sum(flow) as f from {{ ref('strata', 'readings', v=1) }}"
+    )
     attach = [{"path": str(night.kb.warehouse), "alias": "warehouse", "read_only": True}]
     output = {"type": "duckdb", "path": "team.duckdb", "attach": attach}
     for name, content in {

@@ -61,7 +61,9 @@ def test_the_project_matches_the_warehouse_at_every_write(night, tmp_path, monke
         assert is_published(kb, new)
         assert not [path for path in kb.root.rglob("*") if path.is_symlink()]
         assert models_that_dbt_reads(kb) == models_that_dbt_reads(night.kb)
-        assert (kb.dbt_project / "dbt_project.yml").read_text() == (night.kb.dbt_project / "dbt_project.yml").read_text()
+        assert (kb.dbt_project / "dbt_project.yml").read_text() == (
+            night.kb.dbt_project / "dbt_project.yml"
+        ).read_text()
     assert seen == sorted(seen)
     assert set(seen) == {1, 2}
 

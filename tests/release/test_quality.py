@@ -5,11 +5,17 @@ import yaml
 
 from strata_assets.release.quality import check_types
 from tests.ontology.building import document, table
-from tests.release.test_transitions import OLD
+from tests.release.test_transitions import NEW, OLD
 
 
 def staff(year):
-    return document(f"staff-{year}.pdf", table(f"@site | year | staff // North | {year} | 1 // South | {year} | 2", "Staff", cluster="s"))
+    return document(
+        f"staff-{year}.pdf",
+        table(f"@site | year | staff // North | {year} | 1 // South | {year} | 2", "Staff", cluster="s"),
+    )
+
+
+STAFF = [staff(2023), staff(2024)]
 
 
 def failing(night, version):
@@ -19,25 +25,29 @@ def failing(night, version):
 
 
 def test_a_drop_in_completeness_warns_and_shows_the_rows(night):
-    assert not failing(night, night.run(OLD, staff(2023)))
-    gappy = document("2024.pdf", table("@site | year | volume | ~note // North | 2024 | | shut // South | 2024 | ND | ok"))
-    also = document("2025.pdf", table("@site | year | volume | ~note // North | 2025 | 1 | ok // South | 2025 | 2 | ok"))
-    version = night.run(OLD, gappy, also, staff(2023))
+    assert not failing(night, night.run(OLD, NEW, *STAFF))
+    gappy = document(
+        "2025.pdf", table("@site | year | volume | ~note // North | 2025 | | shut // South | 2025 | ND | ok")
+    )
+    also = document(
+        "2026.pdf", table("@site | year | volume | ~note // North | 2026 | 1 | ok // South | 2026 | 2 | ok")
+    )
+    version = night.run(OLD, NEW, gappy, also, *STAFF)
     [(topic, [finding])] = failing(night, version).items()
-    assert (topic, finding.count, finding.rows[0][1]) == ("completeness", 1, "2024.pdf")
-    assert "readings.volume fills 5 of 6 rows" in (night.kb.reports / "v2.md").read_text()
+    assert (topic, finding.count, finding.rows[0][1]) == ("completeness", 1, "2025.pdf")
+    assert "readings.volume fills 7 of 8 rows" in (night.kb.reports / "v2.md").read_text()
     [model] = yaml.safe_load((night.kb.dbt_project / "models/marts/readings.yml").read_text())["models"]
     assert model["data_tests"][-1]["complete"]["arguments"] == {"floors": {"volume, volume_qualifier": 1.0}}
 
 
 def test_a_broken_key_type_or_link_fails_its_check(night):
-    version = night.run(OLD, staff(2023))
+    version = night.run(OLD, NEW, *STAFF)
     with duckdb.connect(night.kb.warehouse) as db:
-        db.execute("create table odd as select * replace ('Atlantis' as site, volume::varchar as volume) from ontology.readings")
+        db.execute("create table odd as select * replace ('Z' as site, volume::text as volume) from ontology.readings")
         db.execute("create or replace view ontology.readings as from main.odd")
     found = failing(night, version)
     assert {topic: [one.count for one in findings] for topic, findings in found.items()} == {
-        "keys": [2],
+        "keys": [4],
         "types": [1],
-        "links": [2],
+        "links": [4],
     }

@@ -12,7 +12,9 @@ def column(name, data_type="VARCHAR", role="dimension", **more):
 
 
 def view(name, *properties, key=("site",), **more):
-    return ObjectType(name=name, kind="facts", description="", grain="", key=key, properties=properties, backings=(), **more)
+    return ObjectType(
+        name=name, kind="facts", description="", grain="", key=key, properties=properties, backings=(), **more
+    )
 
 
 SITE, PH = column("site"), column("ph", "DECIMAL(38, 1)", "measure", lineage=("lab/ph",))

@@ -79,11 +79,13 @@ def successor_of(
         )
         new, transition = verifier.verify(Snapshot(kb, db, model.ontology, files, relations))
         contents = {name: _contents(new, name, parent.contents.get(name) if parent else None) for name in new.types}
+    # Why a candidate is promoted changes once it has been published, and that alone is no news.
+    seen = {name: file for name, file in new.files.items() if name != "overflow.candidates"}
     return Version(
         number=max(archive.version_numbers(kb), default=0) + 1,
         parent=parent.number if parent else None,
         created=dt.datetime.now(dt.UTC).replace(microsecond=0),
-        digest=digest(new.ontology, new.files, transition.quarantines, gold),
+        digest=digest(new.ontology, seen, transition.quarantines, gold),
         holdings=tuple(holdings),
         decisions=decisions,
         ontology=new.ontology,

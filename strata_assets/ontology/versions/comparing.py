@@ -43,6 +43,7 @@ SEMI JOIN (FROM new_cells WHERE role = 'value' AND document IN (FROM added)) USI
 ANTI JOIN old_numbers AS filled USING (object_type, row_id, property)
 GROUP BY ALL
 """
+IN_VIEW = ("standing", "reprint", "rounded")
 BY_STATUS: dict[str, Cause] = {
     "reprint": "reprint",
     "rounded": "reprint",
@@ -151,7 +152,7 @@ def _differences(gone: list[Placement], came: list[Placement], events: Events) -
         yield Difference(before, after, _own_cause(before, events) or _cause_of_loss(before, after, events))
     waited = next((one for one in gone if one.status != "standing"), None)
     for after in gains:
-        yield Difference(None, after, _own_cause(after, events) or _cause_of_gain(waited, events))
+        yield Difference(waited, after, _own_cause(after, events) or _cause_of_gain(waited, events))
 
 
 def _own_cause(placement: Placement, events: Events) -> Cause | None:
@@ -199,7 +200,7 @@ def _example(difference: Difference) -> str:
 def _where(placement: Placement | None) -> str:
     if placement is None:
         return "absent"
-    if placement.status in ("standing", "reprint", "rounded"):
+    if placement.status in IN_VIEW:
         value = "NULL" if placement.value is None else plain(placement.value)
         details = [f"{value} in {'.'.join(placement.column())}", placement.period and f"for {placement.period}"]
         return " ".join(filter(None, details)) + ("" if placement.status == "standing" else ", as a reprint")
@@ -210,7 +211,8 @@ def _moves(differences: list[Difference]) -> tuple[Move, ...]:
     moved = Counter(
         (*before.column(), *after.column())
         for before, after, _ in differences
-        if before and after and after.status in ("standing", "reprint", "rounded") and before.column() != after.column()
+        if before and after and before.status == "standing" and after.status in IN_VIEW
+        if before.column() != after.column()
     )
     return tuple(
         Move(old_type=old_type, old_property=old, new_type=new_type, new_property=new, values=count)

@@ -29,7 +29,7 @@ class Typed:
     data_type: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Linked:
     link: LinkType
 
