@@ -28,23 +28,23 @@ def collect_versions(kb: KnowledgeBase) -> list[Version]:
     return kept
 
 
-def erase_documents(kb: KnowledgeBase, names: Collection[str]) -> None:
-    """Rewrites every kept version as it would have been without these documents. It can be run again after a crash.
+def erase_documents(kb: KnowledgeBase, files: Collection[str]) -> None:
+    """Rewrites every kept version as it would have been without these originals. It can be run again after a crash.
 
     Filtering rows would leave their text in labels, descriptions and evidence, and their digits in rounded reprints.
     So each version is made again from its other documents, under its own number and names.
     """
-    for number in archive.version_numbers(kb):
-        version = archive.load_version(kb, number)
-        rest = [one for one in version.holdings if one.entry.name not in names]
+    versions = [archive.load_version(kb, number) for number in archive.version_numbers(kb)]
+    names = {one.entry.name for version in versions for one in version.holdings if one.entry.file in files}
+    for version in reversed(versions):  # newest first, since the oldest holder is the last to know the names
+        rest = [one for one in version.holdings if one.entry.file not in files]
         erased = _remade(kb, version, rest) if len(rest) < len(version.holdings) else version
-        if erased is not version:  # a report gives the sums of its version, and of the one before
-            for later in archive.version_numbers(kb):
-                if later >= number:
-                    remove(report_file(kb, later))
-        transition = _unquoted(erased.transition, names)
-        if (erased, transition) != (version, version.transition):
-            archive.store_version(kb, replace(erased, transition=transition))
+        erased = replace(erased, transition=_unquoted(erased.transition, names))
+        if erased != version:
+            for later in versions:  # a report gives the sums of its version, and of its parent
+                if version.number in (later.number, later.parent):
+                    remove(report_file(kb, later.number))
+            archive.store_version(kb, erased)
     collect_versions(kb)
 
 

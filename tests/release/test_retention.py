@@ -29,11 +29,11 @@ def test_a_purge_leaves_no_cell_in_any_version(night, monkeypatch):
     rows = "@site | year | volume // North | 2023 | 987654 // Hidden Lake | 2023 | 876543"
     secret = document("secret.pdf", table(rows), date="2024-06-01")
     night.kb.gold_file.write_text('[[query]]\nname = "all"\nsql = "from readings"\n')
-    night.run(OLD, secret)
+    _, purged = night.run(OLD, secret).holdings
     night.run(OLD, NEW, secret)
     night.run(OLD, NEW)
 
-    erase_documents(night.kb, {"secret.pdf"})
+    erase_documents(night.kb, {purged.entry.file})
     night.run(OLD, NEW)
     texts = [str(pq.read_table(file).to_pylist()) for file in night.kb.versions.glob("relations/*")]
     texts += [file.read_text() for file in (*night.kb.versions.glob("*.json"), *night.kb.reports.glob("*"))]
