@@ -1,11 +1,21 @@
 """The SQL of the warehouse's views and of the dbt models. The caller says how a relation is referred to."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from sqlglot import exp
 
 from strata_assets.ontology.model import BOOKKEEPING
 from strata_assets.ontology.records import Backing, ObjectType, Ontology, Property
+
+# sqlglot puts every clause on lines of its own, and no space between steps. These change white space alone.
+LAYOUT = (
+    (r"select\s+\*\s+from", "select * from"),
+    (r"filter\(where\s+", "filter (where "),
+    (r"where\n\s+", "where "),
+    (r"\n\), ", "\n),\n\n"),
+    (r"\n\)\n", "\n)\n\n"),
+)
 
 
 def stagings(ontology: Ontology) -> Iterator[tuple[ObjectType, Backing]]:
@@ -59,7 +69,9 @@ def _standing(object_type: ObjectType, column: Property, qualifiers: dict[str | 
     if measure not in qualifiers:
         return _call("arg_min", name, precedence).as_(column.name)
     # A later "not detected" replaces an earlier number, so a measure and its qualifier come from one printing.
-    is_printed = exp.or_(*(exp.column(one).is_(exp.null()).not_() for one in (measure, qualifiers[measure])))
+    is_printed = exp.or_(
+        *(exp.Is(this=exp.column(one), expression=exp.null(), negate=True) for one in (measure, qualifiers[measure]))
+    )
     first = _call("arg_min_null", name, precedence)
     return exp.Filter(this=first, expression=exp.Where(this=is_printed)).as_(column.name)
 
@@ -77,4 +89,7 @@ def _written(steps: dict[str, exp.Query]) -> str:
     query = _everything(next(reversed(steps)))
     for name, step in steps.items():
         query.with_(name, as_=step, copy=False)
-    return query.sql(dialect="duckdb", pretty=True, indent=4, pad=4, max_text_width=120, copy=False).lower()
+    text = query.sql(dialect="duckdb", pretty=True, indent=4, pad=4, max_text_width=120, copy=False).lower()
+    for pattern, spaced in LAYOUT:
+        text = re.sub(pattern, spaced, text)
+    return text

@@ -5,6 +5,7 @@ import pytest
 from tests.ontology.building import Built, document, table
 
 HEAD = "@site | year | flow // "
+WEIRS = {"North": "2020 | 5", "South": "2021 | 6"}
 
 
 def issue(name, date, rows, **options):
@@ -188,3 +189,31 @@ def test_a_coarser_table_prints_totals():
     fine = table("@site | @sex | staff // N | F | 5 // N | M | 7")
     built = Built(document("a", fine, table("@site | staff // N | 12")))
     assert built("select sum(staff) from readings") == built("select staff from readings_totals") == [(12,)]
+
+
+def test_a_caption_names_the_member_even_where_no_rows_clash():
+    north, south = (table(f"year | flow // {row}", title=f"Flow at {site} weir") for site, row in WEIRS.items())
+    assert Built(document("a", north, south))("select caption, flow from flow_weir order by 1") == [
+        ("North", 5),
+        ("South", 6),
+    ]
+
+
+def test_a_later_report_on_another_site_is_no_revision():
+    def report(site, date, flows):
+        return document(
+            site,
+            table(f"year | flow // 2020 | {flows[0]} // 2021 | {flows[1]}", title=f"Flow at {site} weir"),
+            date=date,
+        )
+
+    built = Built(report("North", "2022-01-01", (50, 51)), report("South", "2022-02-01", (52, 53)))
+    assert built("select sum(flow) from flow_weir") == [(206,)]
+
+
+def test_a_reworded_caption_is_no_column():
+    a, b = (
+        issue(y, f"{y}-12-31", f"N | {y} | 5", title=f"Site flow {word}")
+        for y, word in (("2020", "log"), ("2021", "list"))
+    )
+    assert "caption" not in Built(a, b).columns("site_flow")

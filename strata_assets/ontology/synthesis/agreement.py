@@ -27,7 +27,7 @@ def is_rounding(coarse: Printing, fine: Printing, field: Field) -> bool:
     if a.number is None or b.number is None or (a.unit and b.unit and a.unit != b.unit):
         return False
     step = last_digit(coarse, field)
-    return step > last_digit(fine, field) and 2 * abs(a.number - b.number) <= step
+    return 2 * abs(a.number - b.number) <= step and step > last_digit(fine, field)
 
 
 def last_digit(printing: Printing, field: Field) -> Decimal:

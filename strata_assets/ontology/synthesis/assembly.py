@@ -58,8 +58,7 @@ class _Assembly:
         gather_rows(draft)
         keys.choose_key(draft)
         reveal_totals(draft)
-        if not draft.is_listing:
-            tell_siblings_apart(draft)
+        tell_siblings_apart(draft)
         if is_dimension := keys.describes_members(draft) and (before is None or before.kind == "dimension"):
             keys.drop_from_key(draft, PERIOD)
             if len({sheet.subject for sheet in draft.sheets}) == 1:
