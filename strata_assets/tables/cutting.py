@@ -24,7 +24,7 @@ def cut_tables(name: str, document: Document) -> DocumentTables:
     sheets = [sheet_of(page) for page in document.pages]
     furniture = find_furniture(sheets)
     front = front_matter(sheets, furniture)
-    headings = sections(sheets, furniture)
+    headings = sections(sheets, furniture, front.title)
     by_page = {sheet.page.number: sheet for sheet in sheets}
     tables: list[RawTable] = []
     for table in _join(name, sheets, furniture):

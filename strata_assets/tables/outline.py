@@ -8,7 +8,18 @@ from strata_assets.documents.records import Block, Grid, Span
 from strata_assets.tables.furniture import Furniture
 from strata_assets.tables.records import FrontMatter
 from strata_assets.tables.sheets import Placed, Sheet, Text, span_of
-from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, TABLE_LABEL, has_words, is_prose, is_unit_line
+from strata_assets.tables.wording import (
+    DIVISION_LABEL,
+    FIGURE_LABEL,
+    NOTE_LABEL,
+    NOTE_MARK,
+    TABLE_LABEL,
+    UNREADABLE,
+    has_words,
+    is_prose,
+    is_unit_line,
+    squash,
+)
 
 _LARGER = 1.12  # times the body's size
 _LONGEST_HEADING = 16  # words
@@ -30,21 +41,37 @@ def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
     )
 
 
-def sections(sheets: list[Sheet], furniture: Furniture) -> dict[Placed[Grid], list[Text]]:
+def sections(sheets: list[Sheet], furniture: Furniture, title: Span | None) -> dict[Placed[Grid], list[Text]]:
     """Outermost heading first. A heading lasts until one that is as prominent."""
     body = _body_size(sheets)
     stack: list[tuple[Rank, Text]] = []
     found: dict[Placed[Grid], list[Text]] = {}
-    for sheet in sheets:
+    for before, sheet in zip([None, *sheets], sheets, strict=False):
+        if before and _opens_with_caption(sheet, furniture):
+            stack = [(rank, text) for rank, text in stack if rank[0] or _leads_off_page(text, before)]
         grids = iter(sheet.grids)
         texts = iter(sheet.texts)
         for placed in sheet.items:
             if isinstance(placed.item, Grid):
                 found[next(grids)] = [text for _, text in stack]
             elif (text := next(texts)) not in furniture and (rank := _rank(text.item, body)):
+                if title and title.page == text.item.page and squash(text.item.text) in squash(title.text):
+                    continue
                 stack = [(outer, heading) for outer, heading in stack if _outranks(outer, rank)]
                 stack.append((rank, text))
     return found
+
+
+def _opens_with_caption(sheet: Sheet, furniture: Furniture) -> bool:
+    """Such a page starts afresh: statements that follow a release's "Outlook" are no part of it."""
+    above = [text for text in sheet.texts if sheet.grids and text.is_above(sheet.grids[0])]
+    own = [text for text in above if text not in furniture or text in furniture.table_heads]
+    return bool(own) and not is_prose(min(own, key=lambda text: text.top).item.text)
+
+
+def _leads_off_page(heading: Text, sheet: Sheet) -> bool:
+    """Whether a heading stands last on a page other than the cover, with no table of its own."""
+    return heading.item.page == sheet.page.number > 1 and not any(heading.is_above(grid) for grid in sheet.grids)
 
 
 def _outranks(outer: Rank, inner: Rank) -> bool:
@@ -55,6 +82,8 @@ def _outranks(outer: Rank, inner: Rank) -> bool:
 def _rank(block: Block, body: float) -> Rank | None:
     text = block.text
     if len(text.split()) > _LONGEST_HEADING or not has_words(text) or is_prose(text) or is_unit_line(text):
+        return None
+    if NOTE_LABEL.fullmatch(text) or NOTE_MARK.match(text) or "=" in text or UNREADABLE in text:
         return None
     if TABLE_LABEL.match(text) or FIGURE_LABEL.match(text) or block.size < body / _LARGER:
         return None
@@ -74,6 +103,7 @@ def _body_size(sheets: list[Sheet]) -> float:
 def _title(first_page: list[Text]) -> Span | None:
     """The largest words on the first page, with the lines of that size that follow them."""
     worded = [text for text in first_page if has_words(text.item.text) and not is_prose(text.item.text)]
+    worded = [text for text in worded if not text.item.text.startswith(UNREADABLE)]
     if not worded:
         return None
     largest = max(text.item.size for text in worded)

@@ -42,6 +42,7 @@ _UNIT_LINE = re.compile(
     r"|\(?(?:units?|einheit|unité|unidade?|単位|单位|單位|단위)\s*[:：]|[（(](?:単位|单位)|\(?[%$€£]\s?[mk]?\)?$",
     re.IGNORECASE,
 )
+UNREADABLE = "\ufffd"  # stands for a character that could not be read
 _LONGEST_UNIT_LINE = 16  # words
 _LONGEST_CAPTION = 32  # words, where no label says that it is a caption
 _SHORTEST_SENTENCE = 7
@@ -73,7 +74,9 @@ def is_prose(text: str) -> bool:
         return True
     lower_case = sum(word[0].islower() for word in words)
     ends_sentence = text.rstrip().endswith((".", ":", ";"))
-    if ends_sentence and words[0][0].islower() and not is_unit_line(text):
+    if ends_sentence and words[0].islower() and not is_unit_line(text):
+        return True
+    if words[0].islower() and len(words) >= 2 * _SHORTEST_SENTENCE and not is_unit_line(text):
         return True
     return ends_sentence and len(words) >= _SHORTEST_SENTENCE and 2 * lower_case > len(words)
 

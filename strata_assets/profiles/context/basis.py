@@ -35,6 +35,8 @@ _VINTAGE = _any_of(
     r"bráðabirgðatölur|bráðab\.|brt\.",
 )
 _LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
+_BOTH = _any_of(r"actuals?|outturns?|results|historical|current (?:and|prices)|and current")  # the columns say which
+_LONGEST_HEADING = 5  # words; a longer one is a headline, which may only mention an outlook
 _INDEX_BASE = re.compile(rf"{_YEAR}\s*=\s*100")
 
 
@@ -65,8 +67,9 @@ def find_basis(text: str) -> tuple[str | None, str]:
 
 def context_basis(context: Context) -> tuple[str | None, tuple[Span, ...]]:
     """The basis that a table's unit line, caption or, failing a caption, nearest heading gives to all of it."""
-    spans = [*([context.unit_line] if context.unit_line else []), *(context.caption or context.section[-1:])]
-    stated = [(span, basis) for span in spans if (basis := find_basis(span.text)[0])]
+    heading = [span for span in context.section[-1:] if len(span.text.split()) <= _LONGEST_HEADING]
+    spans = [*([context.unit_line] if context.unit_line else []), *(context.caption or heading)]
+    stated = [(span, basis) for span in spans if (basis := find_basis(span.text)[0]) and not _BOTH.search(span.text)]
     if not stated:
         return None, ()
     span, basis = max(stated, key=lambda pair: len(pair[1]))

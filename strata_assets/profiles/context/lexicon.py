@@ -149,6 +149,7 @@ def _cues(locale: Locale, extra: dict[str, Any]) -> Entries:
     for kind in (Kind.FISCAL, Kind.ENDED, Kind.OPENS, Kind.TO, Kind.VERSUS, Kind.NUMBERING, Kind.FILLER, Kind.AT):
         yield from ((phrase, Meaning(kind)) for phrase in _listed(extra, kind.name.lower()))
     yield from ((word, Meaning(Kind.FILLER)) for word in _date_literals(locale))
+    yield from ((name, Meaning(Kind.UNIT, 3, "month")) for name in _listed(extra, "quarter_long"))
     yield from ((name, Meaning(Kind.UNIT, 6, "month")) for name in _listed(extra, "half"))
 
 

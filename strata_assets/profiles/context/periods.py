@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import without_base_years
 from strata_assets.profiles.context.combining import combine, is_complete
@@ -27,6 +29,7 @@ _PRINT_DATE = re.compile(
     r"impreso|impresso|gerado|emitido|stampato)(?:\s+(?:date|time))?\W*$|©\s*$",
     re.IGNORECASE,
 )
+_ABBREVIATION = re.compile(r"\s\([A-Z]{3,}-?\d\d\)")  # it shows that the year before it is part of a name
 _PRINT_TIME = re.compile(r",?\s*\d\d?:\d\d(?::\d\d|\s?[ap]m\b)", re.IGNORECASE)
 
 
@@ -56,7 +59,11 @@ def find_period(text: str, locale: str | None, habits: Habits) -> Found:
     rest = tidy(" ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
     if not any(letter.isalnum() or letter in "%$€£¥" for letter in rest):
         rest = ""
-    stated = sorted((one.parts for one in mentions if not is_print_date(text, one)), key=_precision, reverse=True)
+    stated = sorted(
+        (one.parts for one in mentions if not is_print_date(text, one) and not _ABBREVIATION.match(text, one.end)),
+        key=_precision,
+        reverse=True,
+    )
     return Found(combine(*stated), rest, bool(stated) and not rest)
 
 
@@ -92,7 +99,13 @@ class PeriodReader:
         for at in range(len(texts) - 1):  # a phrase broken over two rows: "Three Months" over "Ended July 31"
             if found[at].rest and (joined := self.find(f"{texts[at]} {texts[at + 1]}")).is_whole:
                 found[at] = found[at + 1] = joined
-        return combine(*(one.parts for one in reversed(found))), tuple(found)
+        parts = combine(*(one.parts for one in reversed(found)))
+        if parts and parts.year and not parts.month:  # "Fiscal Year" over "2023"
+            for at, text in enumerate(texts):
+                if (joined := self.find(f"{text} {parts.year}")).is_whole and joined.parts and joined.parts.fiscal:
+                    parts = replace(parts, fiscal=True)
+                    found[at] = Found(found[at].parts or parts, "", True)
+        return parts, tuple(found)
 
     def resolve(self, parts: Parts | None) -> Period | None:
         if parts is None:

@@ -35,20 +35,31 @@ def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     front = document.front
     for rule in (_registrant, _listed_company, _labelled, _in_title, _in_masthead, _headline, _in_running_heads):
         for name, span in rule(front):
-            return spelled(name), span
+            return _as_in_prose(spelled(name), front), span
     for name, span in _over_statements(document):
         return spelled(name), span
     return next(((spelled(name), None) for name in _parties(front)), None)
+
+
+def _as_in_prose(name: str, front: FrontMatter) -> str:
+    """One word in capitals may be an acronym or only a headline's style."""
+    return name.capitalize() if name.isupper() and name.capitalize() in front.prose else name
 
 
 def masthead(front: FrontMatter) -> list[Span]:
     """The first page's lines, down to its first paragraph."""
     lines: list[Span] = []
     for span in front.cover:
-        if span.page != front.cover[0].page or (is_prose(span.text) and span.text.count("\n") < len(span.text) / 60):
+        if span.page != front.cover[0].page or (is_prose(span.text) and _is_sentence(span.text)):
             break
         lines.append(span)
     return lines
+
+
+def _is_sentence(text: str) -> bool:
+    """As against a name, a title or an address, whose words are capitalised."""
+    words = text.split()
+    return sum(word.islower() and len(word) > 3 for word in words) > max(2, len(words) / 6)
 
 
 def _registrant(front: FrontMatter) -> Candidates:
@@ -77,7 +88,7 @@ def _in_title(front: FrontMatter) -> Candidates:
 
 
 def _in_masthead(front: FrontMatter) -> Candidates:
-    spans = [span for span in masthead(front) if not NOTE_LABEL.match(span.text)]
+    spans = [span for span in masthead(front) if not NOTE_LABEL.match(span.text) and not _is_sentence(span.text)]
     names = [name for name in names_in("\n".join(span.text for span in spans)) if name.is_marked]
     for name in sorted(names, key=lambda name: name.is_union):
         yield name.text, next(span for span in spans if name.text.split()[0] in span.text)

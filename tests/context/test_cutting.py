@@ -1,0 +1,110 @@
+import pytest
+
+from strata_assets.documents.records import Block, Grid
+from strata_assets.tables.cutting import cut_tables
+from tests.context.pages import document, grid, heading
+
+HEADER = "!Site|Lead|Zinc"
+FIRST = [HEADER, "North|1|2"]
+PROSE = "The samples were taken in the morning and tested on the same day."
+
+
+def cut(built):
+    return cut_tables("a.pdf", built).tables
+
+
+def rows(table):
+    texts = [[""] * table.column_count for _ in range(table.row_count)]
+    for cell in table.cells:
+        texts[cell.row][cell.column] = cell.text
+    return ["|".join(row) for row in texts]
+
+
+def texts(spans):
+    return [span.text for span in spans]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        [["South|3|4"]],
+        [[HEADER, "South|3|4"]],
+        [["!South|3|4"]],
+        ["Table 1 (continued)", [HEADER, "South|3|4"]],
+        ["Table 1. Metals in 2023", [HEADER, "South|3|4"]],
+    ],
+)
+def test_table_goes_on_over_a_page(second):
+    [table] = cut(document(["Table 1. Metals in 2023", FIRST], second, foot="Water report | Page {}"))
+    assert rows(table) == ["Site|Lead|Zinc", "North|1|2", "South|3|4"]
+    assert [cell.page for cell in table.cells if cell.column == 0] == [1, 1, 2]
+    assert texts(table.context.caption) == ["Table 1. Metals in 2023"]
+
+
+def test_column_blank_on_one_page_keeps_its_place():
+    [table] = cut(document([FIRST], [["South||4"]]))
+    assert rows(table)[-1] == "South||4"
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [["Metals in 2023", FIRST], ["Metals in 2024", FIRST]],
+        [["Results for well 1", FIRST], ["Results for well 2", FIRST]],
+        [["Plant A", FIRST], ["Plant B", FIRST]],
+        [[FIRST, PROSE], [FIRST]],
+        [[FIRST], [["!Site|Iron|Copper", "North|1|2"]]],
+        [[["!Site|2021|2022", "North|1|2"]], [["!Site|2023|2024", "North|1|2"]]],
+    ],
+)
+def test_look_alikes_stay_apart(pages):
+    assert [table.pages for table in cut(document(*pages))] == [(1,), (2,)]
+
+
+@pytest.mark.parametrize("form", ["boxes", "no boxes", "turned"])
+def test_context(form):
+    built = document(
+        [
+            *(heading("Water report", 20), heading("Metals"), PROSE, "Table 1. Lead", "(in thousands)"),
+            *([HEADER, "North|1^a|2"], "a) Estimated.", "Table 2. Zinc", FIRST),
+        ]
+    )
+    for item in built.pages[0].items:
+        x0, top, x1, bottom = item.box
+        if form == "no boxes":
+            item.box = None
+        elif form == "turned":
+            item.box, item.turn = (top, 800 - x1, bottom, 800 - x0), 270
+    first, second = (table.context for table in cut(built))
+    assert (first.title.text, texts(first.section), first.preceding.text) == ("Water report", ["Metals"], PROSE)
+    assert (texts(first.caption), first.unit_line.text) == (["Table 1. Lead"], "(in thousands)")
+    assert [(note.marks, note.text) for note in first.footnotes] == [(("a",), "Estimated.")]
+    assert (texts(second.caption), second.unit_line, second.footnotes) == (["Table 2. Zinc"], None, ())
+
+
+def test_side_by_side_tables_take_their_own_captions():
+    built = document([])
+    for left, text in ((50, "Plant A"), (320, "Plant B")):
+        built.pages[0].items += [Block(text=text, page=1, box=(left, 80, left + 60, 92)), grid(1, 100, FIRST, left)]
+    assert [texts(table.context.caption) for table in cut(built)] == [["Plant A"], ["Plant B"]]
+
+
+def test_stacked_table_shares_the_lines_that_it_does_not_reprint():
+    _, second = cut(document(["Teachers", "Effective July 1, 2022", FIRST, "Effective July 1, 2023", FIRST]))
+    assert texts(second.context.caption) == ["Teachers", "Effective July 1, 2023"]
+
+
+def test_caption_left_on_the_page_before():
+    [table] = cut(document([PROSE, "Table 4. Lead"], [FIRST]))
+    assert texts(table.context.caption) == ["Table 4. Lead"]
+
+
+def test_statement_on_its_own_page_leaves_earlier_headings_behind():
+    [table] = cut(document([heading("Release", 20), heading("Outlook"), PROSE], [PROSE], ["Balance sheet", FIRST]))
+    assert table.context.section == ()
+
+
+def test_malformed_grid_fails_alone():
+    built = document([FIRST, "Zinc", FIRST])
+    next(item for item in built.pages[0].items if isinstance(item, Grid)).column_count = 1
+    assert [table.status for table in cut(built)] == ["extraction_failed", "extracted"]

@@ -1,0 +1,80 @@
+import datetime as dt
+
+import pytest
+
+from strata_assets.profiles.context.issue import read_issue, same_issue
+from strata_assets.tables.cutting import cut_tables
+from strata_resources.errors import StrataError
+from tests.context.pages import document, heading
+
+TABLE = ["!Item|2022|2023", "Sales|1|2"]
+
+
+def issue(title, *lines, **corrections):
+    return read_issue(cut_tables("in/report.pdf", document([heading(title, 20), *lines, TABLE])), **corrections)
+
+
+@pytest.mark.parametrize(
+    ("lines", "subject", "origin"),
+    [
+        (["Acme Tools, Inc. Reports First Quarter 2023 Results"], "Acme Tools", "printed"),
+        (
+            ["News", "RENO, May 3, 2023 -- Acme Tools (NYSE: ACM) today said that its sales rose."],
+            "Acme Tools",
+            "printed",
+        ),
+        (["FORM 10-Q", "ACME TOOLS CORPORATION", "(Exact name of registrant as specified)"], "Acme Tools", "printed"),
+        (["2023 Water Quality Report", "CITY OF\nFAIRVIEW"], "City of Fairview", "printed"),
+        (["Agreement", "Elm Teachers Association", "Elm School Committee"], "Elm School Committee", "printed"),
+        (["Geschäftsbericht 2023", "Nordlicht Energie GmbH"], "Nordlicht Energie", "printed"),
+        (
+            ["Cholera Report – 37", "The Ministry of Transport has closed all the roads to the north."],
+            "Cholera Report",
+            "title",
+        ),
+        (["Consumer prices, March 2024"], "Consumer prices", "title"),
+        (["APPENDIX A", "Salary Schedule"], "report", "file"),
+    ],
+)
+def test_subject(lines, subject, origin):
+    read = issue(*lines)
+    assert (read.subject, read.subject_from) == (subject, origin)
+
+
+@pytest.mark.parametrize(
+    ("lines", "period", "date"),
+    [
+        (["Output 2003", "19 March 2004"], "2003", "2004-03-19"),
+        (["Output in the second quarter of 2023"], "2023-Q2", "2023-06-30"),
+        (["Market report", "12 June 2026"], "2026-06-12", "2026-06-12"),
+        (["Market report", "Printed on 12 June 2026"], None, "2026-06-12"),
+        (["Market report"], None, "2023-12-31"),
+    ],
+)
+def test_period_and_date(lines, period, date):
+    read = issue(*lines)
+    assert (read.period and read.period.label, read.date) == (period, dt.date.fromisoformat(date))
+
+
+def test_language_gives_month_names():
+    read = issue("Relatório de mercado", "12 de junho de 2026", "Os preços não subiram em relação ao mês anterior.")
+    assert (read.locale, read.date) == ("pt", dt.date(2026, 6, 12))
+
+
+def test_corrections_win():
+    read = issue("Output 2003", subject="Elm", period="Q1 FY2024", locale="en-AU", fiscal_year_end=(6, 30))
+    assert (read.subject, read.locale, read.period.start) == ("Elm", "en_AU", dt.date(2023, 7, 1))
+
+
+@pytest.mark.parametrize("correction", [{"period": "soon"}, {"locale": "Klingon"}])
+def test_unreadable_correction_is_named(correction):
+    with pytest.raises(StrataError, match=next(iter(correction.values()))):
+        issue("Output", **correction)
+
+
+def test_same_issue():
+    first = issue("Output 2003", "19 March 2004")
+    assert same_issue(first, issue("Output 2003", "19 March 2004"))
+    assert not same_issue(first, issue("Output 2003", "20 September 2004"))
+    assert not same_issue(first, issue("Output 2004", "19 March 2004"))
+    assert not same_issue(issue("APPENDIX A"), issue("APPENDIX A"))

@@ -1,0 +1,123 @@
+import datetime as dt
+from pathlib import Path
+
+import pytest
+from babel.dates import format_date
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles.context.basis import context_basis, find_basis
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.records import Issue
+from strata_assets.tables.records import Context
+
+LINES = Path(__file__).with_name("periods.txt").read_text(encoding="utf-8").splitlines()
+LOCALES = "en_US en_GB de fr es pt it nl is sv da fi pl cs hu ro tr ru uk el he ar hi id vi ja zh ko".split()  # noqa: SIM905
+PIECES = (
+    "0|1|12|31|99|2024|2023|1850|2100|-|/|.|,|'|Feb|May|Q4|H2|FY|week|months|years|ended|to|from|ago|of|#|"
+    "2024-02-30|29/02/2023|after commencement|2024M13|3月|²|٣"
+).split("|")  # noqa: SIM905
+
+
+def reader(locale="en", **fields):
+    return PeriodReader(Issue(subject="", subject_from="file", locale=locale, date=dt.date(2024, 3, 15), **fields))
+
+
+def spans(*texts):
+    return tuple(Span(text=text, page=1) for text in texts)
+
+
+@pytest.mark.parametrize("line", [line for line in LINES if line and not line.startswith("#")])
+def test_header(line):
+    printed, expected = line.split(" ->")
+    locale, path = printed.split(": ", 1)
+    parts, found = reader(locale).find_path(path.split(" > "))
+    period = reader(locale).resolve(parts)
+    rest = " ".join(one.rest for one in found if one.rest)
+    assert (f"{period.label} | {period.length} | {rest}".strip() if period else "") == expected.strip()
+
+
+@pytest.mark.parametrize(
+    ("own", "caption", "label"),
+    [
+        ("Mar", "Water analysis (2019)", "2019-03"),
+        ("October", "1 July 2014 to 30 June 2015", "2014-10"),
+        ("February", "1 July 2014 to 30 June 2015", "2015-02"),
+        ("2022", "Year ended 30 June 2023", "2021-07-01 to 2022-06-30"),
+        ("2022", "Report of March 2023", "2022"),
+        ("2001", "Output 1998–2003", "2001"),
+        ("June 30, 2023", "Six months ended", "2023-H1"),
+        ("Total", "Data as of 26 February 2020", "2020-02-26"),
+    ],
+)
+def test_caption_completes_a_period(own, caption, label):
+    period, _ = reader().place(reader().find(own).parts, Context(caption=spans(caption)))
+    assert period.label == label
+
+
+def test_nearest_text_wins_and_is_cited():
+    context = Context(caption=spans("Sales in 2022"), section=spans("Review of 2023"))
+    period, cited = reader().place(None, context)
+    assert (period.label, cited) == ("2022", context.caption)
+
+
+def test_fiscal_year_has_dates_only_when_its_end_is_known():
+    parts = reader().find("Q1 FY2024").parts
+    assert reader().resolve(parts).start is None
+    period = reader(fiscal_year_end=(9, 30)).resolve(parts)
+    assert (period.start, period.end) == (dt.date(2023, 10, 1), dt.date(2023, 12, 31))
+
+
+def test_column_decides_date_order_before_the_locale():
+    assert reader("en_US").dates(["02/04/2012", "25/04/2012", "n/a"]) == [
+        dt.date(2012, 4, 2),
+        dt.date(2012, 4, 25),
+        None,
+    ]
+
+
+def test_axis_tells_a_month_from_a_split_year():
+    labels = [
+        reader().resolve(reader().find_all(axis)[1].parts).length
+        for axis in (["2011-11", "2011-12"], ["2010-11", "2011-12"])
+    ]
+    assert labels == ["month", "year"]
+
+
+@pytest.mark.parametrize(
+    ("text", "basis", "rest"),
+    [
+        ("GDP at constant 2000 prices", "constant prices of 2000", "GDP"),
+        ("2025F", "forecast", "2025"),
+        ("2023 (preliminary)", None, "2023"),
+        ("Revenue", None, "Revenue"),
+    ],
+)
+def test_basis(text, basis, rest):
+    assert find_basis(text) == (basis, rest)
+
+
+def test_headline_that_mentions_an_outlook_makes_no_forecast():
+    assert context_basis(Context(section=spans("Company Raises Outlook for Fiscal Year 2023")))[0] is None
+    assert context_basis(Context(section=spans("Fiscal 2023 Outlook")))[0] == "forecast"
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(
+    st.dates(dt.date(1970, 1, 1), dt.date(2060, 1, 1)), st.sampled_from(LOCALES), st.sampled_from(["long", "medium"])
+)
+def test_any_printed_date_reads_back(date, locale, width):
+    assert reader(locale).dates([format_date(date, width, locale)]) == [date]
+
+
+@settings(derandomize=True, deadline=None, max_examples=1000)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=8),
+    st.sampled_from(["", " "]),
+    st.lists(st.sampled_from(PIECES), max_size=5),
+)
+def test_any_text_gives_an_ordered_period_or_none(pieces, gap, caption):
+    one = reader()
+    period, _ = one.place(one.find(gap.join(pieces)).parts, Context(caption=spans(" ".join(caption))))
+    assert period is None or None in (period.start, period.end) or period.start <= period.end
