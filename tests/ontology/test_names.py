@@ -83,3 +83,9 @@ def test_a_measure_and_the_limit_of_another_do_not_share_a_name():
     assert built("select lead, lead_qualifier, lead_limit::text, lead_limit_2 from readings") == [
         (None, "<", "0.50", 15)
     ]
+
+
+def test_a_published_column_keeps_its_unit():
+    first, later = (document(unit, table(f"@site | lead [{unit}] // {unit} | 2")) for unit in ("ppb", "ppm"))
+    built = Built(first, later, previous=Built(first), factors={"ppb": "0.001"})
+    assert built("select lead_ppb from readings order by 1") == [(2,), (2000,)]

@@ -32,7 +32,8 @@ def synthesize(
     """The facts follow from the documents and matches alone. `previous` only makes names and promotions last."""
     drafts = outline(documents, matches)
     continued = naming.name_types(drafts, previous)
-    assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts)))
+    published = frozenset(part for one in previous.types for column in one.properties for part in column.lineage)
+    assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), published))
     for draft in sorted(drafts, key=lambda draft: draft.name):
         assembly.add(draft, continued.get(draft))
     return assembly.finish()

@@ -23,6 +23,7 @@ class Rules:
     promotions: frozenset[str]
     frozen: bool
     lone_documents: frozenset[str]
+    published: frozenset[str]  # the lineage of every published column, whichever column or type it now falls to
 
 
 @dataclass(slots=True)
@@ -78,10 +79,12 @@ def pass_gate(draft: Draft, before: ObjectType | None, rules: Rules) -> list[Can
         is_asked_for = one.name in rules.promotions or (
             draft.name in rules.promotions and len(field.columns) == len(draft.sheets)
         )
-        one.judge(rules, is_published=field.name in published, is_asked_for=is_asked_for)
+        has_moved = not rules.frozen and not rules.published.isdisjoint(field.lineage)
+        one.judge(rules, is_published=field.name in published or has_moved, is_asked_for=is_asked_for)
     whole = _weigh_type(draft, list(columns.values()))
     is_asked_for = any(one.name in rules.promotions for one in (whole, *columns.values()))
-    whole.judge(rules, is_published=before is not None, is_asked_for=is_asked_for)
+    has_moved = not rules.frozen and any(not rules.published.isdisjoint(field.lineage) for field in columns)
+    whole.judge(rules, is_published=before is not None or has_moved, is_asked_for=is_asked_for)
     if whole.is_promoted and columns and not any(one.is_promoted for one in columns.values()):
         if is_asked_for and not rules.frozen:
             for one in columns.values():

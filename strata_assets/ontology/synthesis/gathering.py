@@ -123,7 +123,7 @@ def text_of(value: Value) -> str | None:
 
 def _converted(value: Value, field: Field, sheet: Sheet, column: Column) -> Value:
     if factor := sheet.factors.get(field):
-        unit = field.group.unit if field.group else None
+        unit = field.unit or (field.group.unit if field.group else None)
         return replace(
             value, number=value.number and value.number * factor, limit=value.limit and value.limit * factor, unit=unit
         )

@@ -8,6 +8,7 @@ from strata_assets.ontology.records import ObjectType, Ontology
 from strata_assets.ontology.synthesis.drafts import CONTEXT, Draft, Field
 from strata_assets.ontology.synthesis.titles import type_names
 from strata_assets.ontology.synthesis.words import first_free, snake, with_unit
+from strata_assets.profiles.conversion import conversion
 
 PERIOD_PARTS = ("period_year", "period_length", "period_start", "period_end")
 KEPT_FOR_CONTEXT = frozenset((*(field.name for field in CONTEXT), *PERIOD_PARTS, "issue_date"))
@@ -47,8 +48,8 @@ def name_fields(draft: Draft, before: ObjectType | None, retired: dict[str, tupl
     own = {field: set(field.lineage) for field in draft.fields if field not in chosen.values()}
     heirs, taken = _inherit(own, lineages, published)
     for field, name in list(heirs.items()):
-        if name in published and published[name].unit and published[name].unit != field.unit:
-            del heirs[field]  # `lead_ppb` never holds ppm
+        if name in published and not _keep_unit(field, published[name].unit):
+            del heirs[field]
     heirs |= {field: name for name, field in chosen.items()}
     taken |= (
         KEPT_FOR_CONTEXT
@@ -64,6 +65,18 @@ def name_fields(draft: Draft, before: ObjectType | None, retired: dict[str, tupl
             taken.update(f"{name}_{companion}" for companion in COMPANIONS)
     for field in draft.fields:
         field.name = heirs[field]
+
+
+def _keep_unit(field: Field, unit: str | None) -> bool:
+    """`lead_ppb` never holds ppm. Converts the field to its published unit, and says whether that could be done."""
+    if unit is None or unit == field.unit:
+        return True
+    if field.unit is None or (factor := conversion(field.unit, unit)) is None:
+        return False
+    field.unit = unit
+    for sheet, _ in field.columns:
+        sheet.factors[field] = sheet.factors.get(field, 1) * factor
+    return True
 
 
 def _field_names(field: Field) -> Iterator[str]:
