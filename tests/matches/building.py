@@ -29,7 +29,10 @@ class WordEmbedder:
 
 
 def table(title, text, *, shape="crosstab", basis=None):
-    """Cells are parted by `|`. `period` heads years, `Name [unit]` a measure's unit, and `A > B` is a path."""
+    """Cells are parted by `|`. `period` heads years, `Name [unit]` a measure's unit, and `A > B` is a path.
+
+    A row that opens with `Total` is a total.
+    """
     header, *body = [[cell.strip() for cell in line.split("|")] for line in text.strip().splitlines()]
     at = [index for index, printed in enumerate(header) if printed != "period"]
     columns = [_column(header[index], [line[index] for line in body]) for index in at]
@@ -40,7 +43,7 @@ def table(title, text, *, shape="crosstab", basis=None):
             sources.append(Source(text=line[index], page=1, box=(0, 0, 1, 1), role="value"))
             content = {"number": Decimal(line[index]), "unit": column.unit} if column.role == "measure" else None
             values.append(Value(len(sources) - 1, **(content or {"text": line[index]})))
-        rows.append(Row(values, _year(line[header.index("period")]) if "period" in header else None, basis))
+        rows.append(Row(values, _year(line[header.index("period")]) if "period" in header else None, basis, line[0] == "Total"))
     return Profile(
         table_id="",
         document="",
