@@ -8,7 +8,7 @@ from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.values import level_ratio, shared_labels, tracking
-from strata_assets.matches.words import DERIVATIONS, overlap
+from strata_assets.matches.words import DERIVATIONS, HEADS, overlap
 
 type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
@@ -127,9 +127,17 @@ def _doubt(pair: Pair, weights: dict[str, float]) -> str | None:
         return f"only one of them says “{min(derived)}”, and no reprint shows that it makes no difference"
     if "slot" not in weights:
         return "their names differ, and neither a reprint nor a slot shows a renaming"
-    if likeness.relation == "different" and not likeness.shared:
-        return "their names share no word, and no reprint shows a renaming"
+    if likeness.relation == "different" and (pair.kinship.is_series or not _share_a_telling_word(pair)):
+        return "one name has words in place of the other's, and no reprint shows a renaming"
     return None
+
+
+def _share_a_telling_word(pair: Pair) -> bool:
+    """Two publishers' lines share a word that no other line of either table has, as two kinds of cost do not."""
+    others = (c for family in (pair.a.family, pair.b.family) for c in family.measures if c not in (pair.a, pair.b))
+    return bool(
+        set(pair.a.name.words).intersection(pair.b.name.words).difference(HEADS, *(c.name.words for c in others))
+    )
 
 
 def _sums(concept: Concept) -> list[Concept]:

@@ -37,7 +37,7 @@ class Family:
 
     @cached_property
     def topic(self) -> frozenset[str]:
-        return frozenset(caption_words(self.title))
+        return frozenset(words(self.gist))
 
     @cached_property
     def measures(self) -> list[Concept]:
@@ -210,7 +210,7 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
             if column.key not in known:
                 is_unnamed = not read_name(text).words
                 if is_unnamed and column.role == "measure" and family.topic:
-                    name = read_name(" ".join(caption_words(family.title)))
+                    name = read_name(family.gist)
                 else:
                     name = read_name(text)
                 known[column.key] = Concept(family, column, len(family.concepts), name, is_unnamed)

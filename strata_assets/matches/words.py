@@ -45,6 +45,7 @@ GRAMMAR = frozenset(_LEXICON["grammar"].split())
 FILLERS = frozenset(_read(_LEXICON["fillers"]))
 CAPTION_WORDS = frozenset(_read(_LEXICON["caption_words"]))
 DEPENDENT = frozenset(_read(_LEXICON["dependent"]))
+HEADS = frozenset(_read(_LEXICON["heads"])) | frozenset(_read(_LEXICON["dependent"]))
 DERIVATIONS = frozenset(_read(_LEXICON["derivations"]))
 LEGAL_FORMS = frozenset(_LEXICON["legal_forms"].split())
 CONTRASTS = tuple(frozenset(_read(line)) for line in _LEXICON["contrasts"])
@@ -62,7 +63,8 @@ def words(text: str) -> tuple[str, ...]:
 
 def caption_words(title: str) -> tuple[str, ...]:
     """What a caption says that its table is about."""
-    return tuple(w for w in words(title) if w not in CAPTION_WORDS and w not in FILLERS and (len(w) > 1 or w.isdigit()))
+    kept = (word for word in tokens(title) if stem(word) not in CAPTION_WORDS and stem(word) not in FILLERS)
+    return tuple(word for word in kept if word not in GRAMMAR)
 
 
 def overlap[T](a: frozenset[T] | set[T], b: frozenset[T] | set[T]) -> float:

@@ -43,7 +43,9 @@ def table(title, text, *, shape="crosstab", basis=None):
             sources.append(Source(text=line[index], page=1, box=(0, 0, 1, 1), role="value"))
             content = {"number": Decimal(line[index]), "unit": column.unit} if column.role == "measure" else None
             values.append(Value(len(sources) - 1, **(content or {"text": line[index]})))
-        rows.append(Row(values, _year(line[header.index("period")]) if "period" in header else None, basis, line[0] == "Total"))
+        rows.append(
+            Row(values, _year(line[header.index("period")]) if "period" in header else None, basis, line[0] == "Total")
+        )
     return Profile(
         table_id="",
         document="",

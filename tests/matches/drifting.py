@@ -93,7 +93,9 @@ def drifting_series(seed, subject="Aqua Valley"):
             column.drift(rng, renames=0.25, swaps=0.08)
         for row in rows:
             row.drift(rng, renames=0.15, swaps=0.05)
-        stub, title = (rng.choice(known) if rng.random() < 0.2 else now for known, now in ((STUBS, stub), (TITLES, title)))
+        stub, title = (
+            rng.choice(known) if rng.random() < 0.2 else now for known, now in ((STUBS, stub), (TITLES, title))
+        )
         if rng.random() < 0.1:
             rng.shuffle(columns)
     rng.shuffle(series.documents)

@@ -11,7 +11,7 @@ def statement(first_year, lines, title="Statement of income"):
 
 def test_a_reprinted_comparative_proves_a_renaming():
     old = statement(2022, {"Net sales": (9123, 9876), "Goodwill": (411, 432), "Tax": (731, 768)})
-    new = statement(2023, {"Revenue": (9876, 10412), "Goodwill": (432, 457), "Tax": (768, 801)})
+    new = statement(2023, {"Receipts": (9876, 10412), "Goodwill": (432, 457), "Tax": (768, 801)})
     group = group_of(matched(document("a.pdf", old), document("b.pdf", new)), old, "Net sales")
     assert len(group.members) == 2
     assert "reprint" in {evidence.rule for evidence in group.evidence}
@@ -19,11 +19,11 @@ def test_a_reprinted_comparative_proves_a_renaming():
 
 def test_without_a_reprint_the_same_renaming_is_asked_about():
     old = statement(2020, {"Net sales": (9123, 9876), "Goodwill": (411, 432), "Tax": (731, 768)})
-    new = statement(2023, {"Revenue": (9911, 10412), "Goodwill": (439, 457), "Tax": (779, 801)})
+    new = statement(2023, {"Receipts": (9911, 10412), "Goodwill": (439, 457), "Tax": (779, 801)})
     matches = matched(document("a.pdf", old), document("b.pdf", new))
     assert len(group_of(matches, old, "Net sales").members) == 1
     [question] = matches.queue
-    assert {side.names for side in question.sides} == {("Net sales",), ("Revenue",)}
+    assert {side.names for side in question.sides} == {("Net sales",), ("Receipts",)}
     assert [group.key for group in matches.groups if group.status == "review"] == [question.key]
 
 
