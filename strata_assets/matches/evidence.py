@@ -53,6 +53,8 @@ def context(pair: Pair) -> Finding:
 def reprint(pair: Pair) -> Finding:
     """Comparatives repeat last time's figures, whatever the line is called now."""
     found = pair.agreement
+    if found.shared and not found.equal and pair.likeness.relation != "equal" and pair.kinship.has_comparatives:
+        return -1.5 * min(found.shared, 3), "its neighbours reprint their figures, and it does not"
     if not found.equal or (2 * found.equal < found.shared and found.distinctive < 2):
         return None
     weight = (

@@ -7,7 +7,7 @@ from functools import cached_property
 from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.meanings import Meanings, graded
 from strata_assets.matches.numbers import ratio
-from strata_assets.matches.values import factor, shared_labels
+from strata_assets.matches.values import agreement, factor, shared_labels
 from strata_assets.matches.words import DERIVATIONS, overlap
 
 type Slot = tuple[Concept | None, Concept | None]  # the anchors before and after a column, as columns of `b`
@@ -81,6 +81,12 @@ class Kinship:
                         waiting.append(concept)
                 found |= dict.fromkeys(waiting, (before, None))
         return found
+
+    @cached_property
+    def has_comparatives(self) -> bool:
+        """Whether the columns that kept their names mostly kept their figures too."""
+        found = [agreement(ours, self.anchors[ours]) for ours in self.a.measures if ours in self.anchors]
+        return 2 * sum(one.equal for one in found) > sum(one.shared for one in found)
 
     @cached_property
     def are_siblings(self) -> bool:
