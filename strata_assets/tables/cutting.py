@@ -6,11 +6,12 @@ from strata_assets.documents.records import Document
 from strata_assets.tables.captions import inherit, is_same_caption, table_context
 from strata_assets.tables.furniture import Furniture, find_furniture
 from strata_assets.tables.joining import Joined
+from strata_assets.tables.notes import is_note
 from strata_assets.tables.outline import front_matter, sections
 from strata_assets.tables.records import Context, DocumentTables, RawTable
 from strata_assets.tables.sheets import Sheet, sheet_of
 from strata_assets.tables.surroundings import Surroundings, caption_among, surround
-from strata_assets.tables.wording import CONTINUED, TABLE_LABEL, has_words
+from strata_assets.tables.wording import CONTINUED, has_words
 
 
 @dataclass
@@ -87,7 +88,7 @@ def _take_stranded_caption(around: Surroundings, before: Sheet, furniture: Furni
     if last:
         last.sort(key=lambda text: -text.bottom)
         caption, around.preceding = caption_among(last, last[0].bottom)
-        around.caption = [text for text in caption if text.item.bold or TABLE_LABEL.match(text.item.text)]
+        around.caption = [text for text in caption if not is_note(text.item, set(), is_close=True)]
 
 
 def _raw_table(name: str, table: _Table, context: Context) -> RawTable:

@@ -103,7 +103,7 @@ def _body_size(sheets: list[Sheet]) -> float:
 def _title(first_page: list[Text]) -> Span | None:
     """The largest words on the first page, with the lines of that size that follow them."""
     worded = [text for text in first_page if has_words(text.item.text) and not is_prose(text.item.text)]
-    worded = [text for text in worded if not text.item.text.startswith(UNREADABLE)]
+    worded = [text for text in worded if UNREADABLE not in text.item.text[:1] and not NOTE_LABEL.match(text.item.text)]
     if not worded:
         return None
     largest = max(text.item.size for text in worded)

@@ -56,6 +56,14 @@ def test_period_and_date(lines, period, date):
     assert (read.period and read.period.label, read.date) == (period, dt.date.fromisoformat(date))
 
 
+def test_first_of_several_schedules_does_not_date_the_document():
+    assert issue("Salaries", "Effective July 1, 2022", TABLE, "Effective July 1, 2023").period is None
+
+
+def test_a_later_caption_shows_the_date_order():
+    assert issue("Salaries", "Effective 9/1/2023", TABLE, "Effective August 31, 2026").day_first is False
+
+
 def test_language_gives_month_names():
     read = issue("Relatório de mercado", "12 de junho de 2026", "Os preços não subiram em relação ao mês anterior.")
     assert (read.locale, read.date) == ("pt", dt.date(2026, 6, 12))

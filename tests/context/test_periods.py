@@ -13,11 +13,8 @@ from strata_assets.profiles.context.records import Issue
 from strata_assets.tables.records import Context
 
 LINES = Path(__file__).with_name("periods.txt").read_text(encoding="utf-8").splitlines()
-LOCALES = "en_US en_GB de fr es pt it nl is sv da fi pl cs hu ro tr ru uk el he ar hi id vi ja zh ko".split()  # noqa: SIM905
-PIECES = (
-    "0|1|12|31|99|2024|2023|1850|2100|-|/|.|,|'|Feb|May|Q4|H2|FY|week|months|years|ended|to|from|ago|of|#|"
-    "2024-02-30|29/02/2023|after commencement|2024M13|3月|²|٣"
-).split("|")  # noqa: SIM905
+LOCALES = "en_US en_GB de fr es pt it nl is sv da fi pl cs hu ro tr ru uk el he ar hi id vi th lt ja zh ko".split()  # noqa: SIM905
+PIECES = ["0", "1", "12", "31", "99", "2024", "2023", "1850", "2100", "-", "/", ".", ",", "'", "Feb", "May", "Q4", "H2", "FY", "week", "months", "years", "ended", "to", "from", "ago", "of", "#", "2024-02-30", "29/02/2023", "after commencement", "2024M13", "3月", "²", "٣"]
 
 
 def reader(locale="en", **fields):
@@ -60,6 +57,19 @@ def test_nearest_text_wins_and_is_cited():
     context = Context(caption=spans("Sales in 2022"), section=spans("Review of 2023"))
     period, cited = reader().place(None, context)
     assert (period.label, cited) == ("2022", context.caption)
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "label"),
+    [
+        ("Debt fell in 2021. It stood as follows at 30 June 2023:", "2023-06-30"),
+        ("Debt fell sharply in 2021.", None),
+        ("The table below compares 2022 and 2023.", None),
+    ],
+)
+def test_only_an_introducing_sentence_dates_a_table(paragraph, label):
+    period, _ = reader().place(None, Context(preceding=Span(text=paragraph, page=1)))
+    assert (period and period.label) == label
 
 
 def test_fiscal_year_has_dates_only_when_its_end_is_known():

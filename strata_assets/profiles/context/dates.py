@@ -13,7 +13,7 @@ from strata_assets.profiles.context.words import NUMERIC_DATE
 _LAST_SHORT_YEAR = 68  # POSIX reads 68 as 2068 and 69 as 1969
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DAY_MONTH = re.compile(rf"\b\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}")
-_MONTH_DAY = re.compile(rf"\b{_MONTH} \d\d?(?:st|nd|rd|th)?, \d{{4}}")
+_MONTH_DAY = re.compile(rf"\b{_MONTH} \d\d?(?:st|nd|rd|th)? ?, \d{{4}}")
 
 
 def full_year(year: int) -> int:
@@ -45,6 +45,12 @@ def numeric_date(text: str, day_first: bool | None) -> dt.date | None:
     if day_first is None:
         return dmy if separator == "." else None  # no locale writes month.day.year
     return dmy if day_first else mdy
+
+
+def ambiguous_year(text: str) -> int | None:
+    """The year of a date whose day and month could be either way round."""
+    date = numeric_date(text, day_first=True)
+    return date.year if date else None
 
 
 def proven_order(texts: Iterable[str]) -> bool | None:

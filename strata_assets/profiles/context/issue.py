@@ -36,15 +36,17 @@ def read_issue(
     front = document.front
     opening = [span.text for span in (*front.cover, *front.running_heads)]
     cells = [cell.text for table in document.tables for cell in table.cells[:_SAMPLED_CELLS]]
+    captions = [span.text for table in document.tables for span in table.context.caption]
+    texts = [*opening, front.prose, *captions, *cells]
     issue = Issue(subject="", subject_from="file", fiscal_year_end=fiscal_year_end)
-    issue.locale = _known_locale(locale) if locale else detect_locale(" ".join([*opening, front.prose, *cells]))
-    issue.day_first = proven_order([*opening, front.prose, *cells])
-    if issue.day_first is None and issue.locale == "en" and not locale:
-        issue.day_first = written_order([*opening, front.prose, *cells])
+    issue.locale = _known_locale(locale) if locale else detect_locale(" ".join(texts))
+    issue.day_first = proven_order(texts)
+    if issue.day_first is None and issue.locale in ("en", None):
+        issue.day_first = written_order(texts)
     reader = PeriodReader(issue)
     issue.title = _title(front, reader)
     _name_subject(issue, document, subject)
-    issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(front, reader)
+    issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(document, reader)
     issue.period = reader.resolve(issue.period_parts)
     issue.date = _printed_date(front, reader) or _latest_day(document, issue.period, reader)
     return issue
@@ -102,12 +104,29 @@ def _front_lines(front: FrontMatter) -> list[Span]:
     return [*([front.title] if front.title else []), *masthead(front), *heads]
 
 
-def _covered(front: FrontMatter, reader: PeriodReader) -> tuple[Parts | None, Span | None]:
+def _covered(document: DocumentTables, reader: PeriodReader) -> tuple[Parts | None, Span | None]:
     """The period in the title, else in the lines around it. A bare day is only the last resort."""
-    stated = [(parts, span) for span in _front_lines(front) if (parts := reader.find(span.text).parts) and parts.year]
+    front = document.front
+    lines = [
+        span for span in _front_lines(front) if not _is_under_first_table(span, document) or span in front.running_heads
+    ]
+    stated = [(parts, span) for span in lines if (parts := reader.find(span.text).parts) and parts.year]
     if not stated:
         return None, None
-    return max(stated, key=lambda pair: _says_coverage(*pair, front, reader))
+    parts, span = max(stated, key=lambda pair: _says_coverage(*pair, front, reader))
+    return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
+
+
+def _is_under_first_table(span: Span, document: DocumentTables) -> bool:
+    corner = next((cell for table in document.tables for cell in table.cells), None)
+    return bool(corner and corner.box and span.box and corner.page == span.page and span.box[1] > corner.box[3])
+
+
+def _dates_only_one_table(parts: Parts, document: DocumentTables, reader: PeriodReader) -> bool:
+    """A document that opens with the first of several years' schedules is not about that year."""
+    stated = [{reader.find(span.text).parts for span in table.context.caption} - {None} for table in document.tables]
+    opens_with_table = bool(stated) and document.tables[0].pages[0] == document.front.cover[0].page
+    return opens_with_table and parts in stated[0] and any(others and parts not in others for others in stated)
 
 
 def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> tuple[bool, ...]:

@@ -10,7 +10,7 @@ from strata_assets.profiles.context.lexicon import month_names
 
 _ENGLISH = frozenset("the of and by with from this that are were which year".split())  # noqa: SIM905
 _ENGLISH_SHARE = 0.05  # of all words; running English has three times that
-_FEWEST_WORDS = 4
+_FEWEST_LETTERS = 24
 _SURE = 0.9
 _SAMPLE = 4000  # characters
 _RIVALS = 8
@@ -19,7 +19,7 @@ _RIVALS = 8
 def detect_locale(text: str) -> str | None:
     """A Babel identifier, or None when there is too little to go by."""
     words = re.findall(r"[^\W\d_]{2,}", text[:_SAMPLE].casefold())
-    if len(words) < _FEWEST_WORDS:
+    if sum(map(len, words)) < _FEWEST_LETTERS:
         return None
     if sum(word in _ENGLISH for word in words) >= _ENGLISH_SHARE * len(words):
         return "en"

@@ -120,6 +120,10 @@ def _months(locale: Locale, extra: dict[str, Any]) -> Entries:
         yield name, Meaning(Kind.MONTH, month)
         if name[0].isdigit():
             yield f"0{name}", Meaning(Kind.MONTH, month)
+    if glued := re.search(r"([^\s']*)%\(MMMM\)s(\w*)", locale.date_formats["long"].format):  # Hebrew's "in March"
+        for month, name in locale.months["format"]["wide"].items():
+            if glued[1].isalpha() or glued[2]:
+                yield f"{glued[1] if glued[1].isalpha() else ''}{name}{glued[2]}", Meaning(Kind.MONTH, month)
     yield "sept", Meaning(Kind.MONTH, 9)
     for era, year in extra.get("eras", {}).items():
         yield f"{era} {COUNT}", Meaning(Kind.YEAR, year)
@@ -149,6 +153,8 @@ def _cues(locale: Locale, extra: dict[str, Any]) -> Entries:
     for kind in (Kind.FISCAL, Kind.ENDED, Kind.OPENS, Kind.TO, Kind.VERSUS, Kind.NUMBERING, Kind.FILLER, Kind.AT):
         yield from ((phrase, Meaning(kind)) for phrase in _listed(extra, kind.name.lower()))
     yield from ((word, Meaning(Kind.FILLER)) for word in _date_literals(locale))
+    if "G" in locale.date_formats["long"].pattern:
+        yield locale.eras["abbreviated"][1], Meaning(Kind.FILLER)
     yield from ((name, Meaning(Kind.UNIT, 3, "month")) for name in _listed(extra, "quarter_long"))
     yield from ((name, Meaning(Kind.UNIT, 6, "month")) for name in _listed(extra, "half"))
 
@@ -169,10 +175,10 @@ def _relatives(locale: Locale, extra: dict[str, Any]) -> Entries:
 
 
 def _durations(locale: Locale, extra: dict[str, Any]) -> Entries:
-    literals = _date_literals(locale)
+    literals = [*_date_literals(locale), *(name.rstrip(" 0123456789") for name, _ in month_names(locale))]
     for field, (size, unit) in UNITS.items():
         for pattern, name in zip(_unit_patterns(locale, field), _unit_names(locale, field), strict=True):
-            if name not in literals:  # "31日" is a day of the month
+            if name not in literals:  # "31日" is a day of the month, and "14 tháng 1" the 14th of January
                 yield pattern.replace("{0}", COUNT), Meaning(Kind.DURATION, size, unit)
                 yield f"{COUNT} - {name}", Meaning(Kind.DURATION, size, unit)
                 yield name, Meaning(Kind.UNIT, size, unit)

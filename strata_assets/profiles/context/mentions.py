@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from strata_assets.profiles.context.combining import combine
-from strata_assets.profiles.context.dates import full_year, numeric_date, valid_date
+from strata_assets.profiles.context.dates import ambiguous_year, full_year, numeric_date, valid_date
 from strata_assets.profiles.context.lexicon import Kind, Lexicon
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.context.tokens import Token, tokenise
@@ -137,7 +137,9 @@ def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[_Run]:
 def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
     if token := fields.get("date"):
         date = numeric_date(token.key, habits.day_first)
-        return Parts(year=date.year, month=date.month, day=date.day) if date else None
+        if date:
+            return Parts(year=date.year, month=date.month, day=date.day)
+        return Parts(year=year, event=token.key) if (year := ambiguous_year(token.key)) else None
     if token := fields.get("relative"):
         return Parts(offset=(token.value, token.unit))
     if "short" in fields and len(fields["short"].key) != 2:
@@ -172,6 +174,8 @@ def _year_and_number(year: int, token: Token, habits: Habits) -> Parts | None:
 
 
 def _with_fiscal_word(run: _Run, kinds: str) -> _Run:
+    if run.parts.year and run.parts.month and not run.parts.day and re.match(r"F(?![EYn])", kinds[run.stop :]):
+        return _Run(replace(run.parts, duration=(1, "year")), run.first, run.stop + 1)  # named by its last month
     if run.parts.year is None or run.parts.divides_year:
         return run
     if before := re.search(r"F[-x]?$", kinds[max(run.first - 2, 0) : run.first]):
@@ -202,8 +206,11 @@ def _as_one(left: Parts, right: Parts, between: str) -> Parts | None:
 
 
 def _as_range(left: Parts, right: Parts, between: str) -> Parts | None:
-    if between not in ("-", "t", "A") or left.since or right.since or left.offset or right.offset:
+    if between not in ("-", "t", "A") or left.offset or right.offset or left.event or right.event:
         return None
+    if left.since or right.since:  # "2003-04 to 2021-22"
+        are_years = left.since and right.since and not left.divides_year and not right.divides_year
+        return replace(right, since=left.since) if are_years and _order(left) < _order(right) else None
     if _grain(left) != _grain(right) or (between == "A" and not left.day):  # "du 1er mai au 30 juin"
         return None
     if left.year and right.year and _order(left) >= _order(right):

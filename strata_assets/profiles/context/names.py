@@ -24,6 +24,7 @@ class Vocabulary(NamedTuple):
     links: frozenset[str]
     document_words: frozenset[str]
     common: frozenset[str]
+    adjectives: frozenset[str]
 
 
 class Name(NamedTuple):
@@ -48,7 +49,7 @@ def names_in(text: str) -> list[Name]:
     names: list[Name | None] = []
     run: list[str] = []
     for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
-        if piece == "\n" and known.links.intersection((fold(before or "."), fold(after or "."))):
+        if piece == "\n" and before and after and _bridges(fold(before), fold(after)):
             continue
         if run and piece.replace(".", "") in known.legal_forms and not (len(piece) == 2 and before == ","):
             names.append(_name(run, has_legal_form=True))
@@ -59,6 +60,12 @@ def names_in(text: str) -> list[Name]:
             names.append(_name(run))
             run = []
     return [name for name in (*names, _name(run)) if name]
+
+
+def _bridges(before: str, after: str) -> bool:
+    """No name ends in "of" or "National", nor starts with "of"."""
+    known = _vocabulary()
+    return before in known.links or before in known.adjectives or (after in known.links and after != "the")
 
 
 def _is_name_word(piece: str) -> bool:
@@ -73,7 +80,7 @@ def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
     words = run[kept[0] : kept[-1] + 1] if kept else []
     keys = {fold(word) for word in words}
     bodies = {key for key in keys if key in known.bodies or key.endswith(tuple(known.body_endings))}
-    distinctive = keys - bodies - known.links - known.common - known.unions
+    distinctive = keys - bodies - known.links - known.common - known.adjectives - known.unions
     if len(words) > _LONGEST_NAME or not any(len(key) > 1 for key in distinctive):
         return None
     is_union = bool(keys & known.unions) and not bodies

@@ -168,9 +168,19 @@ class PeriodReader:
     def _around(self, context: Context) -> Iterator[tuple[Span, Parts, bool]]:
         """Nearest first. Only a close text, the caption, may say more about a period that is already whole."""
         close = [*reversed(context.caption), *([context.unit_line] if context.unit_line else [])]
-        far = [*reversed(context.section), *context.page_heads]
+        far = [*self._lead_in(context), *reversed(context.section), *context.page_heads]
         for spans, is_close in ((close, True), (far, False)):
             stated = [(span, parts) for span in spans if (parts := self.find(span.text).parts) and not parts.offset]
             if is_close:
                 stated.sort(key=lambda pair: _precision(pair[1]), reverse=True)
             yield from ((span, parts, is_close) for span, parts in stated)
+
+    def _lead_in(self, context: Context) -> list[Span]:
+        """The sentence that introduces an uncaptioned table, if it names just one period."""
+        if context.caption or context.preceding is None:
+            return []
+        sentence = re.split(r"(?<=\w{3}[.!?])\s+(?=[A-Z])", context.preceding.text)[-1]
+        named = {mention.parts for mention in mentions_in(sentence, self._issue.locale, self._habits)}
+        introduces = sentence.endswith(":") or re.search(r"\b(?:following|follows|below)\b", sentence)
+        is_one_period = len(named) == 1 and named.pop().year is not None
+        return [replace(context.preceding, text=sentence)] if introduces and is_one_period else []

@@ -24,7 +24,7 @@ class Parts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache
     duration: tuple[int, TimeUnit] | None = None  # "three months ended"
     opens: bool = False  # "with effect from"
     offset: tuple[int, TimeUnit] | None = None  # from the document's own period: "a week ago"
-    event: str | None = None  # "12 months after commencement"
+    event: str | None = None  # a day that the document does not fix: "12 months after commencement", "02/04/2012"
 
     @property
     def divides_year(self) -> bool:

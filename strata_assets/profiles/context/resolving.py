@@ -17,7 +17,7 @@ _MONTHS_IN_WEEKS = {13: 3, 14: 3, 26: 6, 27: 6, 39: 9, 40: 9, 52: 12, 53: 12}
 
 def resolve(parts: Parts, issue: Issue) -> Period | None:
     if parts.event:
-        return Period(label=parts.event, length="open")
+        return Period(label=parts.event, year=parts.year, length="day" if parts.year else "open")
     if parts.offset:
         return _relative(*parts.offset, issue)
     if parts.fiscal and parts.month and parts.year:

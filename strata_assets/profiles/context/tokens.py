@@ -13,7 +13,7 @@ _LARGEST_COUNT = 99
 
 # Four digits are an amount, a code or a base year, and no period, between these.
 _BEFORE_NO_YEAR = re.compile(r"(?:[$€£¥₹#<>≤≥=+§]\s?|\d{5}-|\d{3}/(?<!(?:19|20)\d\d/))$")
-_AFTER_NO_YEAR = re.compile(r"\s?(?:[%$€£+]|=\s?100|(?:mg|kg|km|ml|m|g|ft|hours|hrs|mw|kw|kwh|ppm|ppb)\b)")
+_AFTER_NO_YEAR = re.compile(r"\s?(?:[%$€£+]|=\s?100|(?:mg|kg|km|ml|[mg](?!\.)|ft|hours|hrs|mw|kw|kwh|ppm|ppb)\b)")
 
 
 class Token(NamedTuple):
