@@ -1,0 +1,1 @@
+"""The web explorer: a JSON API over a KB, and the pages that use it."""
