@@ -71,9 +71,10 @@ def _nothing_between(parts: list[Surroundings], around: Surroundings, furniture:
     """Only furniture, notes and the table's own caption may stand between two of its parts."""
     if not is_same_caption(parts[0], around, furniture):
         return False
-    if around.says_continued or around.caption:
+    if around.says_continued:
         return True
-    after = [text.item.text for text in parts[-1].below]
+    # Under a reprinted caption, only a new heading ends the table; plain text is its unmarked notes.
+    after = [text.item.text for text in parts[-1].below if text.item.bold or not around.caption]
     return not any(has_words(text) and not CONTINUED.search(text) for text in after)
 
 

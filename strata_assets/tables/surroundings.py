@@ -33,10 +33,7 @@ class Surroundings:
     below: list[Text] = field(default_factory=list)  # all down to the next grid, less notes and furniture
     opens_page: bool = True
     closes_page: bool = True
-
-    @property
-    def says_continued(self) -> bool:
-        return any(CONTINUED.search(text.item.text) for text in self.above if not is_prose(text.item.text))
+    says_continued: bool = False  # in its own caption; a running head that says so speaks of the chapter
 
 
 def surround(sheet: Sheet, furniture: Furniture) -> list[Surroundings]:
@@ -51,6 +48,7 @@ def surround(sheet: Sheet, furniture: Furniture) -> list[Surroundings]:
         around.above = [text for text in around.above if text not in furniture.page_numbers and text not in notes]
         own = [text for text in around.above if text not in furniture or text in furniture.table_heads]
         around.caption, around.preceding = caption_among(own, around.grid.top)
+        around.says_continued = any(CONTINUED.search(text.item.text) for text in around.caption)
     captions = {text for around in found for text in around.caption}
     for around in found:
         _take_caption_below(around, captions)

@@ -30,7 +30,7 @@ CONTINUED = re.compile(
 )
 NOTE_LABEL = re.compile(
     r"\s*(?:notes?|sources?|n\.?b|key|legend|quellen?|q|anmerkung(?:en)?|hinweis|fuentes?|fontes?|notas?|bron|källa|kilde|"
-    r"heimild|skýringar?|источник|примечание|注|資料|资料来源|出典)\s*(?:\d\s*)?[:：.–]",
+    r"heimild|skýringar?|источник|примечание|注|資料|资料来源|出典)\s*(?:\d\s*:|[:：.–])",
     re.IGNORECASE,
 )
 NOTE_MARK = re.compile(

@@ -53,6 +53,7 @@ def test_column_blank_on_one_page_keeps_its_place():
         [["Results for well 1", FIRST], ["Results for well 2", FIRST]],
         [["Plant A", FIRST], ["Plant B", FIRST]],
         [[FIRST, PROSE], [FIRST]],
+        [["Notes (continued)", FIRST, PROSE], ["Notes (continued)", FIRST], ["Notes (continued)", PROSE]],
         [[FIRST], [["!Site|Iron|Copper", "North|1|2"]]],
         [[["!Site|2021|2022", "North|1|2"]], [["!Site|2023|2024", "North|1|2"]]],
     ],

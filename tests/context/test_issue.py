@@ -26,6 +26,7 @@ def issue(title, *lines, **corrections):
         (["FORM 10-Q", "ACME TOOLS CORPORATION", "(Exact name of registrant as specified)"], "Acme Tools", "printed"),
         (["2023 Water Quality Report", "CITY OF\nFAIRVIEW"], "City of Fairview", "printed"),
         (["Agreement", "Elm Teachers Association", "Elm School Committee"], "Elm School Committee", "printed"),
+        (["Agreement between the Elm School Committee and the Elm Teachers Union"], "Elm School Committee", "printed"),
         (["Geschäftsbericht 2023", "Nordlicht Energie GmbH"], "Nordlicht Energie", "printed"),
         (
             ["Cholera Report – 37", "The Ministry of Transport has closed all the roads to the north."],

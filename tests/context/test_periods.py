@@ -14,7 +14,11 @@ from strata_assets.tables.records import Context
 
 LINES = Path(__file__).with_name("periods.txt").read_text(encoding="utf-8").splitlines()
 LOCALES = "en_US en_GB de fr es pt it nl is sv da fi pl cs hu ro tr ru uk el he ar hi id vi th lt ja zh ko".split()  # noqa: SIM905
-PIECES = ["0", "1", "12", "31", "99", "2024", "2023", "1850", "2100", "-", "/", ".", ",", "'", "Feb", "May", "Q4", "H2", "FY", "week", "months", "years", "ended", "to", "from", "ago", "of", "#", "2024-02-30", "29/02/2023", "after commencement", "2024M13", "3月", "²", "٣"]
+PIECES = [
+    *("0", "1", "12", "31", "99", "2024", "2023", "1850", "2100", "-", "/", ".", ",", "'", "#", "3月", "²", "٣"),
+    *("Feb", "May", "Q4", "H2", "FY", "week", "months", "years", "ended", "to", "from", "ago", "of"),
+    *("2024-02-30", "29/02/2023", "after commencement", "2024M13"),
+]
 
 
 def reader(locale="en", **fields):

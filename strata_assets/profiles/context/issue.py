@@ -93,10 +93,15 @@ def _name_subject(issue: Issue, document: DocumentTables, corrected: str | None)
     elif printed := printed_subject(document):
         issue.subject, issue.subject_source = printed
         issue.subject_from = "printed"
-    elif issue.title and title and not DIVISION_LABEL.match(title.text):  # an excerpt's first heading names nobody
+    elif issue.title and title and not _is_excerpt(title, document):
         issue.subject, issue.subject_from, issue.subject_source = issue.title, "title", title
     else:
         issue.subject = PurePosixPath(document.document).stem.removesuffix("_content_list")
+
+
+def _is_excerpt(title: Span, document: DocumentTables) -> bool:
+    """Pages cut from a longer document have no title, only whatever heading is largest."""
+    return bool(DIVISION_LABEL.match(title.text)) or _is_under_first_table(title, document)
 
 
 def _front_lines(front: FrontMatter) -> list[Span]:
@@ -113,7 +118,7 @@ def _covered(document: DocumentTables, reader: PeriodReader) -> tuple[Parts | No
     stated = [(parts, span) for span in lines if (parts := reader.find(span.text).parts) and parts.year]
     if not stated:
         return None, None
-    parts, span = max(stated, key=lambda pair: _says_coverage(*pair, front, reader))
+    parts, span = max(stated, key=lambda pair: _says_coverage(pair[0], pair[1], front, reader))
     return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
 
 

@@ -120,10 +120,8 @@ def _months(locale: Locale, extra: dict[str, Any]) -> Entries:
         yield name, Meaning(Kind.MONTH, month)
         if name[0].isdigit():
             yield f"0{name}", Meaning(Kind.MONTH, month)
-    if glued := re.search(r"([^\s']*)%\(MMMM\)s(\w*)", locale.date_formats["long"].format):  # Hebrew's "in March"
-        for month, name in locale.months["format"]["wide"].items():
-            if glued[1].isalpha() or glued[2]:
-                yield f"{glued[1] if glued[1].isalpha() else ''}{name}{glued[2]}", Meaning(Kind.MONTH, month)
+    if glued := re.search(r"(\w+)%\(MMMM\)s", locale.date_formats["long"].format):  # Hebrew's "in March"
+        yield from ((glued[1] + name, Meaning(Kind.MONTH, month)) for name, month in month_names(locale))
     yield "sept", Meaning(Kind.MONTH, 9)
     for era, year in extra.get("eras", {}).items():
         yield f"{era} {COUNT}", Meaning(Kind.YEAR, year)

@@ -26,6 +26,7 @@ _FORMS = [
         r"(?P<month>M)(?P<day>n)(?P<year>Y)",
         r"(?P<day>n)(?P<month>M)(?P<short>n)$",
         r"(?P<year>Y)(?P<month>M)(?P<day>n)",
+        r"(?P<year>Y)(?P<month>M)(?=F)",
         r"(?P<month>M)[-/]?(?P<year>Y)",
         r"(?P<month>M)[-/'](?P<short>n)(?!M)",
         r"(?P<day>n)-?(?P<month>M)",

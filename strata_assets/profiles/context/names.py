@@ -51,7 +51,10 @@ def names_in(text: str) -> list[Name]:
     for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
         if piece == "\n" and before and after and _bridges(fold(before), fold(after)):
             continue
-        if run and piece.replace(".", "") in known.legal_forms and not (len(piece) == 2 and before == ","):
+        if fold(piece) == "and" and len(run) > 1 and (fold(after or ".") == "the" or fold(before) in known.bodies):
+            names.append(_name(run))  # the first of two parties
+            run = []
+        elif run and piece.replace(".", "") in known.legal_forms and not (len(piece) == 2 and before == ","):
             names.append(_name(run, has_legal_form=True))
             run = []
         elif _is_name_word(piece) or (run and fold(piece) in known.links):
