@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from strata_assets.documents.layout.content import Word
 from strata_assets.documents.layout.kinds import ENUMERATOR, Kind, kind_of
+from strata_assets.documents.layout.lines import SPACE
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
 from strata_assets.documents.layout.regions import Region
 
@@ -249,6 +250,7 @@ def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:
             and left.x1 < columns.extents[column][0] + left.size / 2
             and right.x0 > columns.extents[column - 1][1] - left.size / 2
             and not (right.mark or right.leader)
+            and (gap > SPACE * phrase.size or right.text[0].isdigit())
         )
         is_wide = gap > max(0.4 * phrase.size, 1.3 * min(gaps) if len(gaps) > 1 else 0) or (
             not left.spaced and gap > 0.33 * phrase.size
@@ -258,7 +260,7 @@ def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:
         )
         if is_at_edge and (
             is_wide
-            or _are_flush(phrase, left, right, columns.extents[column - 1 : column + 1])
+            or _are_flush(phrase, left, right, columns.extents[column - 1 : column + 1], is_header)
             or (is_figure and (not is_header or phrase.is_value))
         ):
             runs.append([])
@@ -266,13 +268,14 @@ def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:
     return [phrase] if len(runs) == 1 else [Phrase(run) for run in runs]
 
 
-def _are_flush(phrase: Phrase, left: Word, right: Word, extents: list[Extent]) -> bool:
+def _are_flush(phrase: Phrase, left: Word, right: Word, extents: list[Extent], is_header: bool) -> bool:
     """Whether the words on each side of a space line up with their own column, both on the left or on the right."""
     slack = phrase.size / 6
     (first_start, first_end), (second_start, second_end) = extents
     if abs(left.x1 - first_end) < slack:
         return any(abs(word.x1 - second_end) < 3 * slack for word in phrase.words)
-    return abs(right.x0 - second_start) < slack and any(abs(word.x0 - first_start) < slack for word in phrase.words)
+    is_flush_left = abs(right.x0 - second_start) < slack and abs(phrase.x0 - first_start) < slack
+    return is_flush_left and not (is_header and left.spaced)
 
 
 def value_columns(rows: list[Line]) -> set[int]:

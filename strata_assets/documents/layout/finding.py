@@ -75,7 +75,7 @@ class _Sheet:
             if (
                 taken.isdisjoint(phrases_of(region.lines))
                 and (table := build_table(region))
-                and is_table(table, self.page)
+                and is_table(table, self.upright, self.page.drawings)
             ):
                 self.tables.append(table)
                 taken.update(phrases_of(region.lines), region.turned)

@@ -38,7 +38,7 @@ def header_depth(region: Region, lines: list[Line]) -> int:
     first = None
     if figures - {0}:
         candidates = range(min(len(lines), DEEPEST_HEADER))
-        first = next((index for index in candidates if _is_data(index, lines, figures, breaks)), None)
+        first = next((index for index in candidates if _is_data(region, index, lines, figures, breaks)), None)
     if first is None:
         return _worded_depth(lines, breaks, figures)
     depth = _past_sections(lines, first, breaks)
@@ -46,11 +46,15 @@ def header_depth(region: Region, lines: list[Line]) -> int:
     for index in breaks:
         if 0 < index < depth and _is_complete(lines[:index], rows) and _is_worded_row(lines[index:depth], lines[first]):
             return index
+    opening = max((index for index in breaks if index <= depth), default=depth)
+    is_sparse = all(2 * len(line.phrases) <= len(lines[first].phrases) for line in lines[opening:depth])
+    if opening < depth and is_sparse and lines[opening].phrases[0].first == 0 and _is_complete(lines[:opening], rows):
+        return opening
     # The lines of a ruled cell stay together.
     if breaks and depth not in breaks and depth and region.boxed and len(breaks) > len(rows) / 2:
         return max(
             (index for index in breaks if index < depth),
-            default=0 if len(lines[0].phrases) < len(lines[first].phrases) / 2 else min(breaks),
+            default=0 if _value_count(lines[first]) > len(figures) / 2 + 1 else min(breaks),
         )
     return depth
 
@@ -67,7 +71,7 @@ def ruled_breaks(region: Region, lines: list[Line]) -> list[int]:
     return breaks
 
 
-def _is_data(index: int, lines: list[Line], figures: set[int], breaks: list[int]) -> bool:
+def _is_data(region: Region, index: int, lines: list[Line], figures: set[int], breaks: list[int]) -> bool:
     line = lines[index]
     cells = [one for one in line.phrases if one.first in figures and one.first > 0]
     values = [one for one in cells if one.is_value]
@@ -81,6 +85,12 @@ def _is_data(index: int, lines: list[Line], figures: set[int], breaks: list[int]
         return False
     if _numbers_columns(line) and not _numbers_columns(below[0]):
         return False
+    if 2 * len(values) < len(figures) and any(_names_columns(one, figures) for one in lines[index + 1 : index + 3]):
+        return (
+            bool(index)
+            and any(_names_columns(one, figures) for one in lines[:index])
+            or any(one.turn for one in region.turned)
+        )
     if _share(values, Kind.ABSENT) == 1 and len(values) < len(line.phrases) - 1 and _share(under, Kind.NUMBER) > 0.5:
         return len(line.phrases) - len(values) <= len(below[0].phrases) - len(cells)
     is_ruled_off = (
@@ -91,9 +101,20 @@ def _is_data(index: int, lines: list[Line], figures: set[int], breaks: list[int]
         return is_under_label or (_is_like(values, under) and not _is_scale(values))
     is_styled = line.bold and not any(one.bold for one in below[:3])
     is_first = all(len(one.phrases) < len(line.phrases) - 1 for one in lines[:index])
+    if is_ruled_off and index and line.top - lines[index - 1].bottom < line.size / 2 and not _is_like(values, under):
+        return bool(region.rulings.between(lines[index - 1].middle, line.middle))
     if is_first and (is_ruled_off or is_styled):
         return not _is_scale(values) and (_is_like(values, under) or len(values) == len(cells))
     return True
+
+
+def _value_count(line: Line) -> int:
+    return sum(one.is_value for one in line.phrases)
+
+
+def _names_columns(line: Line, figures: set[int]) -> bool:
+    """Whether the line has words over most columns of figures."""
+    return 2 * sum(one.first in figures and not one.is_value for one in line.phrases) > len(figures)
 
 
 def _is_scale(values: list[Phrase]) -> bool:

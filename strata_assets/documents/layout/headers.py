@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from strata_assets.documents.layout.columns import Columns
-from strata_assets.documents.layout.content import Rule
+from strata_assets.documents.layout.content import Rule, overlap
 from strata_assets.documents.layout.kinds import Kind
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
 from strata_assets.documents.layout.pieces import Piece
@@ -20,7 +20,9 @@ def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], colum
         phrase.first, phrase.last = walled_columns(region, phrase, turned, columns) or (phrase.first, phrase.last)
     notes = _notes(region, lines, columns)
     for line in reversed(lines[: len(lines) - len(notes)]):
-        _spread(region, line, [one for one in phrases if one.top > line.middle and one not in notes], columns)
+        below = [one for one in phrases if one.top > line.middle and one not in notes]
+        level = [one for one in phrases if overlap(one.top, one.bottom, line.top, line.bottom) > one.size / 5]
+        _spread(region, line, level, below, columns)
     pieces = _stack(region, phrases)
     _assign_rows(region, pieces, columns)
     return pieces
@@ -44,28 +46,29 @@ def _notes(region: Region, lines: list[Line], columns: Columns) -> list[Phrase]:
     return notes
 
 
-def _spread(region: Region, line: Line, below: list[Phrase], columns: Columns) -> None:
-    """Widen each phrase of a line to the columns that it heads."""
+def _spread(region: Region, line: Line, level: list[Phrase], below: list[Phrase], columns: Columns) -> None:
+    """Widen each phrase of a line to the columns that it heads. `level` are those that share some of its height."""
     unsettled = []
     for phrase in line.phrases:
+        beside = [one for one in level if not one.overlaps(phrase) and one.bottom > phrase.middle - phrase.size / 4]
         span = walled_columns(region, phrase, line.phrases, columns) or _underlined(
-            region, phrase, line, below, columns
+            region, phrase, beside, below, columns
         )
         if span:
             phrase.first, phrase.last = span
-        elif phrase.last > 0:
+        elif phrase.last > 0 and any(one.first <= phrase.last and phrase.first <= one.last for one in below):
             unsettled.append(phrase)
     if not _tile(unsettled, below, columns):
         for phrase in unsettled:
-            _centre(phrase, line, below, columns)
+            _centre(phrase, [one for one in level if not one.overlaps(phrase)], below, columns)
 
 
 def _underlined(
-    region: Region, phrase: Phrase, line: Line, below: list[Phrase], columns: Columns
+    region: Region, phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns
 ) -> tuple[int, int] | None:
     """The columns over a ruling that runs under this phrase alone."""
     for rule in region.rulings.crossing(phrase.centre, phrase.middle, phrase.bottom + 1.3 * phrase.size)[:1]:
-        if any(one is not phrase and rule.start < one.centre < rule.end for one in line.phrases):
+        if any(rule.start < one.centre < rule.end and one.middle < rule.at for one in beside):
             return None
         if any(rule.start < one.centre < rule.end and one.middle < rule.at for one in below):
             return None
@@ -98,10 +101,8 @@ def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
     return False
 
 
-def _centre(phrase: Phrase, line: Line, below: list[Phrase], columns: Columns) -> None:
+def _centre(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> None:
     """Give a phrase the widest run of free columns on which it is centred."""
-    if not below:
-        return
     under = [one for one in below if one.overlaps(phrase)]
     nearest = min(under, key=lambda one: one.top, default=None)
     if (
@@ -114,11 +115,11 @@ def _centre(phrase: Phrase, line: Line, below: list[Phrase], columns: Columns) -
             min(abs(nearest.centre - phrase.centre), abs(nearest.x0 - phrase.x0), abs(nearest.x1 - phrase.x1))
             < phrase.size / 3
         )
-        if is_flush and not (nearest.kind is Kind.PERIOD and len(line.phrases) < len(columns) / 3):
+        if is_flush and not (nearest.kind is Kind.PERIOD and len(beside) + 1 < len(columns) / 3):
             phrase.first, phrase.last = nearest.first, nearest.last
             return
-    low = max([one.last + 1 for one in line.phrases if one.x0 < phrase.x0] + [min(1, phrase.first)])
-    high = min([one.first - 1 for one in line.phrases if one.x0 > phrase.x0] + [len(columns) - 1])
+    low = max([one.last + 1 for one in beside if one.x0 < phrase.x0] + [min(1, phrase.first)])
+    high = min([one.first - 1 for one in beside if one.x0 > phrase.x0] + [len(columns) - 1])
     reach = [_reach(column, columns, below) for column in range(len(columns))]
     headed = {column for one in below for column in range(one.first, one.last + 1)}
     spans = [

@@ -18,7 +18,7 @@ _PERIOD = re.compile(
     rf"|\d\d?[./-]\d\d?[./-](?:{_YEAR}|\d\d)|{_YEAR}[./-]\d\d[./-]\d\d"
 )
 _ABSENT = re.compile(r"[$€£]? ?[\W_]{1,4} ?%?|\(?(?:n[./]? ?[adrsm]\.?|x|nil)\)?", re.IGNORECASE)
-_NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w']|_)*\d[\d\W]*(?:(?:to|[eEx]) ?[\d\W]+)?(?:[^\W\d]{1,2}|bps|pts)?\W*")
+_NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w']|_)*\d[\d\W]*(?:(?:to|[eEx]) ?[\d\W]+)?(?:(?<!/)[^\W\d]{1,2}|bps|pts)?\W*")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?\W*")
 _LEADING_GROUP = re.compile(r"\W*\d{1,3}")
 

@@ -61,7 +61,7 @@ def line_text(words: list[Word]) -> str:
         if word.x0 - before.x1 > SPACE * word.size:
             if before.spaced or not _meet_unspaced(before.text, word.text):
                 parts.append(" ")
-        elif word.x0 < before.x1 - word.size / 2 or (word.confidence is not None):
+        elif before.spaced or word.x0 < before.x1 - word.size / 2:
             parts.append(" ")
         parts.append(word.text)
     text = "".join(parts)

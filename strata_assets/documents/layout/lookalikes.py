@@ -4,17 +4,19 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from strata_assets.documents.layout.content import PageContent, overlap
+from strata_assets.documents.layout.charts import is_chart
 from strata_assets.documents.layout.kinds import BULLET, ENUMERATOR, Kind
-from strata_assets.documents.layout.phrases import Phrase, phrases_of
+from strata_assets.documents.layout.phrases import Phrase
 from strata_assets.documents.layout.structure import Table
 from strata_assets.documents.layout.zones import is_prose
+from strata_assets.documents.records import Box
 
 PAGE_NUMBER = re.compile(r"\d{1,4}")
 
 
-def is_table(table: Table, page: PageContent) -> bool:
-    return not (_is_too_small(table) or _is_chart(table, page) or _is_contents(table) or _is_list(table))
+def is_table(table: Table, phrases: list[Phrase], drawings: list[Box]) -> bool:
+    is_lookalike = _is_too_small(table) or _is_scattered(table) or _is_contents(table) or _is_list(table)
+    return not (is_lookalike or is_chart(table, phrases, drawings))
 
 
 def _is_too_small(table: Table) -> bool:
@@ -30,34 +32,11 @@ def _column(table: Table, column: int) -> list[Phrase]:
     return [piece.phrases[0] for piece in table.body if piece.first == column]
 
 
-def _is_chart(table: Table, page: PageContent) -> bool:
-    x0, top, x1, bottom = table.region.box
-    size = table.region.lines[0].size
-    body = table.body
-    filled = sum(len(piece.slots()) for piece in body) / ((table.row_count - table.header_rows) * len(table.columns))
-    drawn = [
-        box
-        for box in page.drawings
-        if x0 < (box[0] + box[2]) / 2 < x1 and top < (box[1] + box[3]) / 2 < bottom
-        if max(box[2] - box[0], box[3] - box[1]) > 2 * size and box[3] - box[1] > size / 2
-        if overlap(box[0], box[2], x0, x1) * overlap(box[1], box[3], top, bottom) < 0.9 * (x1 - x0) * (bottom - top)
-    ]
-    phrases = phrases_of(table.region.lines)
-    axes = sum(_is_axis([one for one in phrases if one.first == column]) for column in range(len(table.columns)))
-    density = len(phrases) / len(table.region.lines) / len(table.columns)
-    if axes and (density < 0.6 or axes == len(table.columns) or drawn):
-        return True
-    if not table.region.boxed and not table.figures - {0} and filled < 0.7:
-        return True
-    return filled < (0.7 if drawn else 0.25) or (bool(drawn) and density < 0.4)
-
-
-def _is_axis(phrases: list[Phrase]) -> bool:
-    """Whether the numbers fall by equal steps."""
-    digits = [re.sub(r"[^\d-]", "", one.text.replace("−", "-")) for one in phrases if one.kind is Kind.NUMBER]
-    numbers = [int(one) for one in digits if re.fullmatch(r"-?\d+", one)]
-    steps = Counter(a - b for a, b in pairwise(numbers))
-    return any(step > 0 and count >= max(3, 0.6 * len(numbers)) for step, count in steps.items())
+def _is_scattered(table: Table) -> bool:
+    filled = sum(len(piece.slots()) for piece in table.body) / (
+        (table.row_count - table.header_rows) * len(table.columns)
+    )
+    return filled < (0.25 if table.region.boxed or table.figures - {0} else 0.7)
 
 
 def _is_contents(table: Table) -> bool:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
+from statistics import median
 
 from strata_assets.documents.layout.columns import Columns
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
@@ -11,6 +12,7 @@ from strata_assets.documents.layout.regions import Region
 type Room = tuple[list[Phrase], float, float]
 """One cell's phrases, and the heights between which it covers the rows."""
 
+GROUP_GAP = 1.4  # row pitches
 TIGHT_STACK = 1.45  # font sizes between the lines of one label
 
 
@@ -109,7 +111,8 @@ def centred_labels(lines: list[Line], figures: set[int]) -> list[Room]:
         labels = [one for one in phrases_of(lines) if one.first == one.last == column]
         if not labels or len(rows) < 2 or len(labels) >= len(rows):
             break
-        found = _tiling(_stacks(labels, rows), rows)
+        stacks = _stacks(labels, rows)
+        found = _tiling(stacks, rows) or _one_to_a_group(stacks, rows)
         if not found:
             break
         rooms += found
@@ -146,3 +149,18 @@ def _tiling(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
         start = ends[0] + 1
     is_last_a_total = start == len(rows) - 1 and len(rooms) > 1
     return rooms if start == len(rows) or is_last_a_total else []
+
+
+def _one_to_a_group(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
+    """Where gaps part the rows into groups, a group's only label names all its rows, unless labels open their groups."""
+    pitch = median(lower.middle - upper.middle for upper, lower in pairwise(rows))
+    groups = [[rows[0]]]
+    for upper, lower in pairwise(rows):
+        if lower.middle - upper.middle > GROUP_GAP * pitch:
+            groups.append([])
+        groups[-1].append(lower)
+    if len(groups) != len(stacks) or len(groups) < 2:
+        return []
+    rooms = [(stack, group[0].top, group[-1].bottom) for stack, group in zip(stacks, groups, strict=True)]
+    is_inside = all(top < stack[0].middle < bottom for stack, top, bottom in rooms)
+    return rooms if is_inside and any(stack[0].top > top + stack[0].size / 2 for stack, top, _ in rooms) else []

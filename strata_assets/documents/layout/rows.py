@@ -65,6 +65,7 @@ class _Wraps:
             2 * sum(line.phrases[0].text[0].islower() for line in anchors) <= len(anchors)
             or len(anchors) < len(lines) * 0.7
         )
+        self.margin = min(line.x0 for line in lines)
         self.stub_end = max((one.x1 for line in lines for one in line.phrases[:1] if one.last == 0), default=0)
 
     def is_anchor(self, line: Line) -> bool:
@@ -142,6 +143,8 @@ class _Wraps:
         if step > WIDEST_WRAP * size or (self.is_anchor(upper) and self.is_anchor(lower)):
             return 0
         above, below = upper.phrases[0], lower.phrases[0]
+        if not self.figures and not self.is_anchor(lower) and (below.first > 0 or below.text[0].islower()):
+            return 3
         if below.first > 0 and not self.is_anchor(lower):
             return 0 if below.first < below.last and below.first in self.figures else 3
         if above.first > 0 and not self.is_anchor(upper):
@@ -154,8 +157,19 @@ class _Wraps:
         opener = below.words[0].text
         if above.first > 0 or above.text.endswith(":") or above.bold != below.bold:
             return 0
-        if BULLET.fullmatch(opener) or (ENUMERATOR.fullmatch(opener) and len(below.words) > 1):
+        if BULLET.fullmatch(opener) or (
+            ENUMERATOR.fullmatch(opener)
+            and len(lower.text) > len(opener) + 3
+            and (len(below.words) > 1 or lower.phrases[1].first == 0)
+        ):
             return 0
+        if (
+            below.x0 < above.x0 - below.size / 3
+            and not opener[0].islower()
+            and not self.is_anchor(upper)
+            and upper.x0 > self.margin + upper.size
+        ):
+            return 0  # the end of a hanging indent
         if OPEN_ENDED.search(above.text) or (opener[0].islower() and self.capitalises):
             return 4
         if opener[0] == "(" or lower.middle - upper.middle < 0.87 * self.pitch:

@@ -1,7 +1,7 @@
 """Regions marked out by text that lines up."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from strata_assets.documents.layout.content import bounds, overlap
 from strata_assets.documents.layout.kinds import CAPTION, ENUMERATOR, NOTE, Kind
@@ -100,6 +100,19 @@ def _is_caption(line: Line) -> bool:
     return bool(CAPTION.match(first) or NOTE.match(first))
 
 
+def _is_in_caption(lines: list[Line], index: int) -> bool:
+    """Whether the line opens a caption, or goes on from one."""
+    for upper in range(index, max(index - 4, -1), -1):
+        line = lines[upper]
+        if _is_caption(line):
+            return True
+        above = lines[upper - 1]
+        is_alike = abs(above.size - line.size) < 0.3 and above.phrases[-1].bold == line.bold
+        if len(line.phrases) > 1 or not is_alike or not 0 < line.middle - above.middle < 1.35 * line.size:
+            return False
+    return False
+
+
 def _bodies(lines: list[Line]) -> list[list[int]]:
     """The indexes of the lines with figures, in groups that share their columns."""
     bodies: list[list[int]] = []
@@ -149,24 +162,39 @@ def _straddles(line: Line, row: Line) -> int:
 
 def _heads_columns(line: Line, rows: list[Line]) -> bool:
     """Whether words or years stand where the rows have numbers, as in the header of the next table."""
-    last = max(rows[-2:], key=lambda row: len(row.phrases))
-    numbers = [phrase for phrase in last.phrases[1:] if phrase.kind in (Kind.NUMBER, Kind.ABSENT)]
-    others = [one for one in line.phrases if one.kind in (Kind.TEXT, Kind.PERIOD) and one.x0 > last.phrases[0].x1]
-    if not others or not numbers:
+    others = [one for one in line.phrases if one.kind in (Kind.TEXT, Kind.PERIOD) and one.x0 > rows[-1].phrases[0].x1]
+    if not others:
         return False
-    heads = [one for one in others if any(one.overlaps(number) for number in numbers)]
-    if len(heads) < min(2, len(numbers)) or sum(one.kind is Kind.NUMBER for one in line.phrases[1:]) >= len(heads):
+    last = max(rows[-2:], key=lambda row: len(row.phrases))
+    numbers = [one for one in last.phrases[1:] if one.kind in (Kind.NUMBER, Kind.ABSENT)]
+    words = [one for one in last.phrases if one not in numbers]
+    heads = [
+        one for one in others if numbers and one.x1 > numbers[0].x0 - 6 * one.size and not any(map(one.overlaps, words))
+    ]
+    if len(heads) < min(2, len(numbers) or 1) or sum(one.kind is Kind.NUMBER for one in line.phrases[1:]) >= len(heads):
+        return False
+    if len(heads) > 2 and len({one.text for one in heads}) == 1:  # a section's name or unit, once for each column
         return False
     is_set_off = line.middle - rows[-1].middle > 1.2 * TIGHT * line.size
     return is_set_off or (len(heads) > 1 and (line.bold or all(one.kind is Kind.PERIOD for one in heads)))
 
 
 def _is_header_only(rows: list[int], lines: list[Line]) -> bool:
-    """A line or two of years is the header of the body below it."""
-    figures = [one for row in rows[:3] for one in lines[row].phrases[1:] if one.is_value]
+    """A line or two of years, or a lone line of numbers, is the header of the body below it."""
+    if len(rows) > 2:
+        return False
+    own = [lines[row] for row in rows]
     following = lines[rows[-1] + 1 : rows[-1] + 7]
-    is_dated = all(one.kind is not Kind.NUMBER for one in figures)
-    return len(rows) <= 1 + is_dated and any(map(_is_row, following))
+    if not any(map(_is_row, following)):
+        return False
+    if all(one.kind is not Kind.NUMBER for row in own for one in row.phrases[1:]):
+        return True
+    between = takewhile(lambda line: not _is_row(line), following)
+    return len(rows) == 1 and not any(
+        _is_caption(line)
+        or (own[0].phrases[0].kind is Kind.TEXT and len(own[0].phrases) > 2 and _heads_columns(line, own))
+        for line in between
+    )
 
 
 def _header_start(lines: list[Line], first: int, floor: int, body: list[Line], rulings: Rulings) -> int:
@@ -182,8 +210,11 @@ def _header_start(lines: list[Line], first: int, floor: int, body: list[Line], r
             rule for rule in rulings.between(line.middle, below.middle) if overlap(rule.start, rule.end, x0, x1) > 0
         ]
         is_closed = any(rule.start < x0 + (stub_end - x0) / 2 and rule.end > x1 - 3 * line.size for rule in rules)
+        if step < 0.8 and headed and not _is_caption(line):  # it shares its height with the line below
+            start = index
+            continue
         if (
-            _is_caption(line)
+            _is_in_caption(lines, index)
             or step > (WIDEST_HEADER_GAP if headed else WIDEST_ROW_GAP)
             or line.size > 1.35 * model.size
         ):

@@ -43,6 +43,8 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
     leaves_line = (np.abs(np.diff(glyphs.baseline)) > BASELINE_SHIFT * size) | (np.diff(glyphs.x0) < -size / 4)
     leader = _leaders(glyphs, leaves_line | (gap > 1))
     parted = (gap > WIDEST_KERNING) | (glyphs.before_gap[:-1] & (gap > THINNEST_SPACE))
+    is_letter = glyphs.code >= ord("A")
+    parted |= glyphs.before_space[:-1] & (is_letter[:-1] | is_letter[1:])  # an italic letter may overhang its space
     parted |= np.abs(np.diff(glyphs.size)) > size / 8
     parted |= (np.diff(glyphs.run) != 0) & (gap < -WIDEST_KERNING)
     parted |= _ruled_apart(glyphs, ~parted & ~leaves_line & (gap > THINNEST_SPACE / 2), verticals)
