@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han and Hangul: a word for each sign
 DASHES = "-‐‑‒–—―−~～〜"
-NUMERIC_DATE = re.compile(r"(\d{1,4})\s?([./-])\s?(\d{1,2})\s?\2\s?(\d{4}|\d{1,2})(?!\d|\2\d)")
+NUMERIC_DATE = re.compile(r"(\d{1,4})[\s\u200f]?([./-])\s?(\d{1,2})[\s\u200f]?\2\s?(\d{4}|\d{1,2})(?!\d|\2\d)")
 
 _WORD = re.compile(
     rf"""(?P<date>{NUMERIC_DATE.pattern.replace(r"\2", r"\3")})
