@@ -68,9 +68,7 @@ def main() -> None:
         print(", ".join(f"{sum(one[name] for one in scores)} {name}" for name in ("right", "declined", "wrong")))
     if options.mineru:
         peer = mineru_seconds([corpus / "pdfs" for corpus in corpora])
-        print(
-            f"Strata, to the dbt project: {cpu:.1f} s. MinerU flash, parsing alone: {peer:.1f} s. Ratio {cpu / peer:.2f}."
-        )
+        print(f"Strata, all stages: {cpu:.1f} s. MinerU flash, parsing: {peer:.1f} s. Ratio {cpu / peer:.2f}.")
 
 
 if __name__ == "__main__":

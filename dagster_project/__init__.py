@@ -1,3 +1,3 @@
 """Dagster definitions, jobs, sensors, schedules and instance settings."""
 
-import strata_resources  # noqa: F401  (turns the libraries' telemetry off before they load)
+import strata_resources  # noqa: F401  (it must come before any library)

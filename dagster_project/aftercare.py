@@ -25,9 +25,9 @@ ALERTS = {
 }
 
 
-def after_release(launcher: Launcher, *, has_news: bool, read: int) -> None:
+def after_release(launcher: Launcher, *, has_news: bool) -> None:
     def tidy(kb: KnowledgeBase, _: Activity) -> None:
-        if has_news or read:
+        if has_news:
             holdings = complete_holdings(kb)
             collect(kb, holdings)
             prune_partitions(launcher, kb, holdings)
@@ -37,7 +37,7 @@ def after_release(launcher: Launcher, *, has_news: bool, read: int) -> None:
                     alert_once(kb, event, heading, dict(db.execute(query).fetchall()))
 
     operations = launcher.scope.open().settings.operations
-    if has_news or read or operations.webhook:
+    if has_news or operations.webhook:
         launcher.write("tidy", tidy)
     if operations.dbt_build:
         from dagster_project.dbt_build import build_if_stale

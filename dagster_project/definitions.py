@@ -15,8 +15,7 @@ from strata_assets.release.assets import type_specs
 from strata_resources.store import KnowledgeBase
 
 
-def definitions(kb: Path | str) -> dg.Definitions:
-    """Everything that runs this KB, to load alone or to merge with a team's own through `Definitions.merge`."""
+def kb_definitions(kb: Path | str) -> dg.Definitions:
     opened = KnowledgeBase.create(kb)
     scope = Scope.of(opened)
     operations = opened.settings.operations
@@ -37,4 +36,4 @@ def definitions(kb: Path | str) -> dg.Definitions:
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    return definitions(os.environ.get("STRATA_KB", "kb"))
+    return kb_definitions(os.environ.get("STRATA_KB", "kb"))

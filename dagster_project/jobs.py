@@ -14,6 +14,7 @@ from dagster_project import pipeline
 from dagster_project.aftercare import after_release
 from dagster_project.alerts import alert
 from dagster_project.launching import KB_TAG, Launcher, silent
+from dagster_project.purging import erase_marked
 from strata_assets.assets import Scope
 from strata_assets.documents.registry import read_registry
 from strata_resources.activity import active
@@ -61,7 +62,11 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
     @dg.op(name=scope.named("consolidate"))
     def consolidate(context: dg.OpExecutionContext, read: list[int], confirm: bool) -> None:
         with _launcher(scope, context) as launcher:
-            after_release(launcher, has_news=pipeline.consolidate(launcher, confirm=confirm), read=sum(read))
+            has_news = pipeline.consolidate(launcher, confirm=confirm)
+            if erase_marked(launcher):
+                pipeline.read_documents(launcher, pipeline.pending_documents(launcher))
+                has_news = pipeline.consolidate(launcher, confirm=confirm)
+            after_release(launcher, has_news=has_news or any(read))
 
     @dg.failure_hook(name=scope.named("alert_failure"), required_resource_keys={"alive"})
     def alert_failure(context: dg.HookContext) -> None:

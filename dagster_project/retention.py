@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 
 from strata_assets.matches.stored import matches_key
-from strata_assets.ontology.versions.archive import load_version, version_numbers
 from strata_assets.profiles.stored import Holding
+from strata_assets.release.retention import collect_versions
 from strata_resources.files import PARTIAL, remove
 from strata_resources.store import KnowledgeBase
 
@@ -14,7 +14,7 @@ GRACE_SECONDS = 24 * 3600  # a run that is reading needs no pool, so what it has
 
 def collect(kb: KnowledgeBase, holdings: list[Holding], grace: float = GRACE_SECONDS) -> None:
     """Only the writer may call it."""
-    kept = {*holdings, *(one for number in version_numbers(kb) for one in load_version(kb, number).holdings)}
+    kept = {*holdings, *(one for version in collect_versions(kb) for one in version.holdings)}
     originals = {Path(one.entry.file).stem for one in kept if one.entry.file}
     needed = {
         kb.originals: originals,

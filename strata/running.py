@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from strata.reporting import Problem, Status, status
 from strata_resources.activity import LISTENER, Activity
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError as StrataError
 from strata_resources.sources import absolute, find_documents
 from strata_resources.store import KnowledgeBase
 

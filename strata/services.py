@@ -1,13 +1,23 @@
-"""Starts Dagster's own long-running programs on a KB. Each replaces the calling process."""
+"""A KB in Dagster's long-running programs: a team's own, or ones started here in the calling process's place."""
 
 import os
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from strata_resources.store import KnowledgeBase
 
+if TYPE_CHECKING:
+    from dagster import Definitions
+
 MODULE = ("--module-name", "dagster_project.definitions")
+
+
+def definitions(kb: Path | str) -> Definitions:
+    """Everything that runs this KB, to merge with a team's own through `dagster.Definitions.merge`."""
+    from dagster_project.definitions import kb_definitions
+
+    return kb_definitions(kb)
 
 
 def start_ui(kb: Path | str, port: int = 3000) -> NoReturn:

@@ -2,6 +2,9 @@
 
 import os
 
+# Before pyarrow or DuckDB: they load the system's C++ library, which some Pythons' SQLite finds too old.
+import sqlite3  # noqa: F401
+
 # The libraries read these when they are imported, and every part of Strata imports this package first.
 os.environ.update(
     DAGSTER_DISABLE_TELEMETRY="1",

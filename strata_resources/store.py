@@ -26,6 +26,7 @@ class KnowledgeBase:
         self.warehouse = self.root / "warehouse.duckdb"
         self.dbt_project = self.root / "dbt_ontology"
         self.reports = self.root / "reports"
+        self.uploads = self.root / "uploads"
         # Stored work.
         self.store = self.root / "store"
         self.format_file = self.store / "FORMAT"

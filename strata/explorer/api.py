@@ -139,7 +139,7 @@ class Explorer:
         is_plain = name.isprintable() and not {"/", "\\"} & set(name) and not name.startswith(".")
         if not is_plain or len(name.encode()) > 200 or not name.casefold().endswith(ENDINGS):
             raise StrataError(f"{name!r} is not the plain name of a PDF or a *_content_list.json file.")
-        return self._kb.root / "uploads" / name
+        return self._kb.uploads / name
 
     def _start(self, change: Callable[[], object]) -> object:
         """A change takes a run, so it goes on after the reply. `activity` tells how it ends."""

@@ -3,11 +3,10 @@
 import threading
 from typing import Any
 
-from strata_resources.sql_text import quoted
-
 from strata.asking.release import Release
 from strata.explorer.rows import NotFoundError
 from strata_assets.documents.workers import Worker
+from strata_resources.sql_text import quoted
 from strata_resources.store import KnowledgeBase
 
 type Record = dict[str, Any]
@@ -87,7 +86,8 @@ class Renderer:
 
     def draw(self, release: Release, document: str, page: int) -> tuple[bytes, float, float]:
         """The page as JPEG, and its width and height in points."""
-        listed = "SELECT file FROM warehouse.catalog.documents WHERE document = ? AND ? BETWEEN 1 AND pages AND file LIKE '%.pdf'"
+        listed = """SELECT file FROM warehouse.catalog.documents
+                    WHERE document = ? AND ? BETWEEN 1 AND pages AND file LIKE '%.pdf'"""
         if not (found := release.fetch(listed, [document, page])):
             raise NotFoundError(f"There is no page {page} of a PDF named {document}.")
         limits = self._kb.settings.limits

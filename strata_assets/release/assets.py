@@ -13,11 +13,15 @@ from strata_assets.ontology.assets import partition_of
 from strata_assets.ontology.records import ObjectType
 from strata_assets.ontology.versions.archive import active_version
 from strata_assets.ontology.versions.records import Version
+from strata_assets.release.changes import report_file
+from strata_assets.release.quality import SHOWN, TOPICS, check_types
 from strata_assets.release.stamp import built_by, is_published
 from strata_resources.errors import StrataError
 
 if TYPE_CHECKING:
     import duckdb
+
+LONGEST_REPORT = 20_000  # characters
 
 # A nightly run confirms the release even when nothing has changed.
 FRESHNESS = dg.FreshnessPolicy.time_window(fail_window=dt.timedelta(hours=50), warn_window=dt.timedelta(hours=26))
@@ -46,7 +50,11 @@ def release_assets(scope: Scope) -> dg.AssetsDefinition:
         **shared,
     )
 
-    @dg.multi_asset(name=scope.named("release"), specs=[warehouse, project], can_subset=True, pool=scope.pool)
+    checks = [dg.AssetCheckSpec(topic, asset=warehouse.key, description=about) for topic, about in TOPICS.items()]
+
+    @dg.multi_asset(
+        name=scope.named("release"), specs=[warehouse, project], check_specs=checks, can_subset=True, pool=scope.pool
+    )
     def release(context: dg.AssetExecutionContext) -> Iterator[Any]:
         with running(scope, context, "warehouse") as step:
             yield from _release(step)
@@ -82,15 +90,28 @@ def _release(step: Step) -> Iterator[Event]:
         from strata_assets.release.publishing import publish
 
         publish(kb, version, _connect)
-    yield from _changed_types(step, version)
+    # Compared with what Dagster last recorded, so that a crash after publishing loses no event.
+    changed = [
+        one
+        for one in version.ontology.types
+        if scope.latest_version(step.context.instance, "ontology", one.name) != version.contents[one.name].hash
+    ]
+    checks = list(_checks(step, version, changed))
+    for one in changed:
+        contents = version.contents[one.name]
+        metadata = {"dagster/row_count": contents.rows, **_describe(scope, one)}
+        yield dg.AssetMaterialization(type_key(scope, one.name), metadata=metadata, tags={DATA_VERSION: contents.hash})
     shared = {"version": scope.links("ontology_version", [partition_of(version.number)]), "changed": is_news}
     rows = sum(contents.rows for contents in version.contents.values())
     own: dict[str, dict[str, Any]] = {
         "warehouse": {"path": dg.MetadataValue.path(kb.warehouse), "dagster/row_count": rows},
         "dbt_project": {"path": dg.MetadataValue.path(kb.dbt_project), "marts": len(version.ontology.types)},
     }
+    if is_news and (report := report_file(kb, version.number)).exists():
+        own["warehouse"]["what changed"] = dg.MetadataValue.md(report.read_text(encoding="utf-8")[:LONGEST_REPORT])
     for asset, metadata in own.items():
         yield dg.AssetMaterialization(scope.key(asset), metadata=shared | metadata, tags={DATA_VERSION: version.digest})
+    yield from checks
 
 
 def _connect(path: Path) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
@@ -103,13 +124,18 @@ def _connect(path: Path) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
     return connection
 
 
-def _changed_types(step: Step, version: Version) -> Iterator[Event]:
-    """Compared with what Dagster last recorded, so that a crash after publishing loses no event."""
-    for one in version.ontology.types:
-        key, contents = type_key(step.scope, one.name), version.contents[one.name]
-        if step.scope.latest_version(step.context.instance, "ontology", one.name) != contents.hash:
-            metadata = {"dagster/row_count": contents.rows, **_describe(step.scope, one)}
-            yield dg.AssetMaterialization(key, metadata=metadata, tags={DATA_VERSION: contents.hash})
+def _checks(step: Step, version: Version, changed: list[ObjectType]) -> Iterator[Event]:
+    """The Great Expectations suites of the types whose rows changed."""
+    results = list(check_types(step.kb, version, (one.name for one in changed)))
+    for topic in TOPICS:
+        if own := [result for result in results if result.topic == topic]:
+            findings = [(result.object_type, finding) for result in own for finding in result.findings]
+            rows = [(name, one.rule, one.count, *row) for name, one in findings for row in one.rows or [()]]
+            shown = {
+                "rules": sum(one.rules for one in own),
+                "rows": preview(("type", "rule", "count", *SHOWN), rows, 100),
+            }
+            yield step.checked(topic, None, not findings, shown, warn=topic == "completeness")
 
 
 def _describe(scope: Scope, one: ObjectType) -> dict[str, Any]:

@@ -9,7 +9,6 @@ import duckdb
 import pytest
 
 import strata
-from dagster_project.definitions import definitions
 from strata_resources.errors import StrataError
 from tests.pipeline.reports import command, delivered, documents, on_instance, parcels, stages_of, write_report
 
@@ -104,7 +103,7 @@ def test_two_first_runs_at_once_both_succeed(kb, inbox):
 
 def test_every_partition_is_recorded_and_can_be_materialized_again(kb, inbox):
     strata.run(inbox, kb)
-    assets = [asset for asset in definitions(kb).assets if isinstance(asset, dg.AssetsDefinition)]
+    assets = [asset for asset in strata.definitions(kb).assets if isinstance(asset, dg.AssetsDefinition)]
     parents = {
         "raw_table": "document",
         "profile": "raw table",
@@ -129,7 +128,7 @@ def test_every_partition_is_recorded_and_can_be_materialized_again(kb, inbox):
 def test_another_instance_is_refused(kb, inbox):
     strata.run(inbox, kb)
     with pytest.raises(StrataError, match="owns"):
-        definitions(kb).resolve_job_def("refresh").execute_in_process()
+        strata.definitions(kb).resolve_job_def("refresh").execute_in_process()
 
 
 def test_a_newer_format_is_refused_untouched(kb, inbox):
