@@ -9,14 +9,14 @@ from strata_resources.settings.section import Section
 type Positive = Annotated[int, Meta(gt=0)]
 
 
-class Parsing(Section):
+class Parsing(Section, frozen=True):
     parser: Literal["geometric", "mineru"] = "geometric"
     mineru_tier: Literal["flash", "basic", "standard", "advanced"] = "flash"
     second_opinion_below: Annotated[float, Meta(ge=0, le=1)] = 0.35  # a grid's quality; 0 never asks
     ocr: bool = True
 
 
-class Limits(Section):
+class Limits(Section, frozen=True):
     file_megabytes: Positive = 2000
     content_list_megabytes: Positive = 200
     pages: Positive = 20_000

@@ -34,7 +34,7 @@ def whiten(grey: Image) -> Image:
     for tone in PANEL_TONES:
         _invert_panels(grey, (cv2.blur(grey, (3, 3)) < tone * paper).view(np.uint8))
     ground = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, rectangle(THICKEST_STROKE, THICKEST_STROKE))
-    return ~cv2.divide(cv2.subtract(ground, grey), np.maximum(ground, DARKEST_PAPER), scale=255)
+    return cv2.bitwise_not(cv2.divide(cv2.subtract(ground, grey), np.maximum(ground, DARKEST_PAPER), scale=255))
 
 
 def _invert_panels(grey: Image, dark: Image) -> None:
@@ -49,7 +49,7 @@ def _invert_panels(grey: Image, dark: Image) -> None:
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
     for label in range(1, count):
         left, top, width, height, _ = stats[label]
-        window = np.s_[top : top + height, left : left + width]
+        window = np.s_[max(top - 3, 0) : top + height + 3, max(left - 3, 0) : left + width + 3]
         inside = labels[window] == label
         darkest, tone, lightest = np.percentile(
             cv2.blur(grey[window], (3, 3))[inside], (0.3, 50, 99.7)
@@ -61,13 +61,14 @@ def _invert_panels(grey: Image, dark: Image) -> None:
         elif lightest - tone > max(tone - darkest, PANEL_CONTRAST):
             core = cv2.erode(inside.view(np.uint8), rectangle(5, 5), borderValue=(0,)).view(bool)
             inverted = np.clip((lightest - grey[window]) * 255 / (lightest - tone), 0, 255)
-            grey[window][inside] = np.where(core, inverted, 255)[inside]
+            edged = cv2.dilate(inside.view(np.uint8), rectangle(7, 7)).view(bool)
+            grey[window][edged] = np.where(core, inverted, 255)[edged]
 
 
 def find_ink(white: Image) -> Image:
     """1 where there is ink."""
     threshold, _ = cv2.threshold(white[::2, ::2], 0, 1, cv2.THRESH_OTSU)
-    return (white < np.clip(threshold, *INK_BELOW)).view(np.uint8)
+    return np.asarray(white < np.clip(threshold, *INK_BELOW)).view(np.uint8)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from strata_resources.ocr import LINE_HEIGHT, Letter, read_line
 ABOVE, BELOW, BESIDE = 0.22, 0.33, 0.2  # letter heights: the margins that the recogniser reads best with
 # Time grows with width. Text squeezed to this many pixels a letter reads as well as any; at 13, digits go missing.
 SQUEEZED_LETTER = 17
+SQUEEZED_TEXT = 14.5  # in a long phrase, the words help
 NARROWEST = 0.52
 WIDEST_PITCH = 0.93  # letter heights to a mark; wider marks are letters that have run together
 TEXT_PITCH = 0.65
@@ -26,7 +27,8 @@ ILLEGIBLE = "\N{REPLACEMENT CHARACTER}"
 def first_look(white: Image, phrase: Phrase) -> list[Letter]:
     pitch = phrase.width / phrase.marks / phrase.height
     natural = (pitch if pitch < WIDEST_PITCH else TEXT_PITCH) * LINE_HEIGHT / (1 + ABOVE + BELOW)
-    return _read(white, phrase, float(np.clip(SQUEEZED_LETTER / natural, NARROWEST, 1)), 0)
+    wanted = SQUEEZED_TEXT if phrase.marks > LONG else SQUEEZED_LETTER
+    return _read(white, phrase, float(np.clip(wanted / natural, NARROWEST, 1)), 0)
 
 
 def read_letters(white: Image, phrase: Phrase) -> list[Letter]:

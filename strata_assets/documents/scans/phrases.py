@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from strata_assets.documents.scans.ink import SMALLEST_LETTER, Marks, Numbers, rectangle
+from strata_assets.documents.scans.ink import SMALLEST_LETTER, Image, Marks, Numbers, rectangle
 from strata_assets.documents.scans.records import Box
 
 # Lengths are in letter heights.
@@ -46,8 +46,11 @@ def find_phrases(marks: Marks, shape: tuple[int, ...], rulings: list[Box]) -> li
     marks = _part_touching_lines(marks[_could_be_text(marks, usual)], usual)
     is_letter = marks.height >= max(0.5 * usual, SMALLEST_LETTER - 1)
     is_dash = ~is_letter & (marks.width >= np.maximum(1.8 * marks.height, 0.2 * usual)) & (marks.width < 2.5 * usual)
-    groups = _link(marks, is_letter, is_dash, shape, rulings, usual)
-    loose = ~np.isin(groups, groups[is_letter]) & ~_is_leader(marks, ~is_letter & ~is_dash, shape, usual)
+    is_dot = ~is_letter & ~is_dash
+    is_leader = _is_leader(marks, is_dot, shape, usual)
+    bands = _bands(marks[is_letter | is_dash], marks[is_dot & ~is_leader], shape, rulings, usual)
+    groups = np.where(is_dot, 0, bands[marks.top + marks.height // 2, marks.left + marks.width // 2])
+    loose = ~np.isin(groups, groups[is_letter]) & ~is_leader
     _attach(marks, groups, is_letter, loose, shape, usual)
     order = np.argsort(groups, kind="stable")
     phrases = []
@@ -65,7 +68,7 @@ def _could_be_text(marks: Marks, usual: float) -> Numbers:
     is_drawing |= (marks.width > 2 * usual) & (marks.area < 0.1 * marks.width * marks.height)
     is_sliver = (marks.height > 1.7 * usual) & (marks.area < 0.06 * marks.height**2)
     is_block = (marks.height > usual / 2) & (marks.width > 2 * usual) & (marks.area > 0.85 * marks.width * marks.height)
-    return ~(is_speck | is_drawing | is_sliver | is_block) & (marks.height <= TALLEST_LETTER * usual)
+    return np.asarray(~(is_speck | is_drawing | is_sliver | is_block) & (marks.height <= TALLEST_LETTER * usual))
 
 
 def _part_touching_lines(marks: Marks, usual: float) -> Marks:
@@ -85,28 +88,32 @@ def _part_touching_lines(marks: Marks, usual: float) -> Marks:
     return parted
 
 
-def _link(
-    marks: Marks, is_letter: Numbers, is_dash: Numbers, shape: tuple[int, ...], rulings: list[Box], usual: float
-) -> Numbers:
-    """A group number for each letter and dash, by a band drawn through its middle. Other marks get 0."""
+def _bands(letters: Marks, dots: Marks, shape: tuple[int, ...], rulings: list[Box], usual: float) -> Image:
+    """Numbers the bands drawn through the letters' middles. A point bridges the wide gap that a typewriter gives it."""
     bands = np.zeros(shape, np.uint8)
-    x, y = marks.left + marks.width // 2, marks.top + marks.height // 2
-    reach = (REACH * np.maximum(marks.height, usual)).astype(int)
-    half = np.maximum(marks.height // 5, 1)
-    boxes = np.column_stack([np.maximum(marks.left - reach, 0), np.maximum(y - half, 0), marks.right + reach, y + half])
-    for left, top, right, bottom in boxes[is_letter | is_dash].tolist():
+    y, half = letters.top + letters.height // 2, np.maximum(letters.height // 5, 1)
+    reach = REACH * np.maximum(letters.height, usual)
+    points = dots[(dots.area >= 0.015 * usual**2) & (dots.width < 0.5 * usual)]
+    level = points.top - 0.3 * usual
+    boxes = np.vstack(
+        [
+            np.column_stack([letters.left - reach, y - half, letters.right + reach, y + half]),
+            np.column_stack([points.left - REACH * usual, level, points.right + REACH * usual, level]),
+        ]
+    )
+    for left, top, right, bottom in np.maximum(boxes, 0).astype(int).tolist():
         bands[top : bottom + 1, left:right] = 1
     for x0, y0, x1, y1 in rulings:
         if y1 - y0 > x1 - x0:
             bands[int(y0) : int(y1), int((x0 + x1) / 2)] = 0
-    return np.where(is_letter | is_dash, cv2.connectedComponents(bands)[1][y, x], 0)
+    return cv2.connectedComponents(bands)[1]
 
 
 def _is_leader(marks: Marks, is_dot: Numbers, shape: tuple[int, ...], usual: float) -> Numbers:
     """Dots in a row, with no letter between them."""
-    dots = cv2.dilate(marks[is_dot].paint(shape), rectangle(0.8 * usual, 1))
+    dots = cv2.dilate(marks[is_dot].paint(shape), rectangle(usual, 1))
     rows = cv2.connectedComponents(dots)[1][marks.top, marks.left] * is_dot
-    return is_dot & (np.bincount(rows, minlength=1)[rows] >= FEWEST_LEADER_DOTS)
+    return np.asarray(is_dot & (np.bincount(rows, minlength=1)[rows] >= FEWEST_LEADER_DOTS))
 
 
 def _attach(
@@ -116,7 +123,7 @@ def _attach(
     owners = np.zeros(shape, np.int32)
     letters = marks[is_letter]
     boxes = np.column_stack([letters.left, letters.top, letters.right, letters.bottom, groups[is_letter]]).tolist()
-    for side, rise, drop in ((0.55, 0.35, 0.25), (0.3, 0, 0.1)):  # the closer claim is drawn last
+    for side, rise, drop in ((0.55, 0.35, 0.25), (0.75, -0.5, 0.15), (0.3, 0, 0.1)):  # the closer claim is drawn last
         for left, top, right, bottom, group in boxes:
             rows = np.s_[max(int(top - rise * usual), 0) : int(bottom + drop * usual) + 1]
             owners[rows, max(int(left - side * usual), 0) : int(right + side * usual) + 1] = group

@@ -19,9 +19,11 @@ def lift_rulings(white: Image, ink: Image, letter_height: float) -> list[Box]:
     across, level_boxes = _level_lines(faint, ink, SHORTEST_ACROSS * letter_height)
     down, upright_boxes = _level_lines(cv2.transpose(faint), cv2.transpose(ink), SHORTEST_DOWN * letter_height)
     lines = across | cv2.transpose(down)
-    fringe = cv2.dilate(lines, rectangle(3, 3))
+    fringe: Image = cv2.dilate(lines, rectangle(3, 3))
     # A comma or descender that runs into a line keeps the part that lies in it.
-    hanging = cv2.dilate(cv2.morphologyEx(ink & ~fringe, cv2.MORPH_OPEN, np.ones((3, 2), np.uint8)), rectangle(1, 5))
+    hanging: Image = cv2.dilate(
+        cv2.morphologyEx(ink & ~fringe, cv2.MORPH_OPEN, np.ones((3, 2), np.uint8)), rectangle(1, 5)
+    )
     ink[fringe.view(bool)] = 0
     white[(fringe & ~hanging).view(bool)] = 255
     return level_boxes + [(top, left, bottom, right) for left, top, right, bottom in upright_boxes]
@@ -33,7 +35,7 @@ def without_remnants(marks: Marks, rulings: list[Box], shape: tuple[int, ...]) -
     courses = np.zeros((2, *shape), np.uint8)  # across, down
     for left, top, right, bottom in rulings:
         is_upright = bottom - top > right - left
-        dx, dy = (3, 3 * usual) if is_upright else (3 * usual, 3)
+        dx, dy = (3, 1.5 * usual) if is_upright else (3 * usual, 3)
         cv2.rectangle(
             courses[int(is_upright)], (int(left - dx), int(top - dy)), (int(right + dx), int(bottom + dy)), (1,), -1
         )
@@ -60,7 +62,7 @@ def _level_lines(faint: Image, ink: Image, shortest: float) -> tuple[Image, list
             boxes.append((float(left), middle - float(thickness) / 2, float(right), middle + float(thickness) / 2))
     # Where a line wavers, short pieces of it lie just beside the long runs.
     beside = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest / 2.5, 1)) & cv2.dilate(
-        lines, rectangle(shortest, 3)
+        lines, rectangle(shortest / 4, 3)
     )
     return lines | beside, boxes
 

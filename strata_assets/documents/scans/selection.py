@@ -12,8 +12,8 @@ LIST_MARKER = 4.5
 PROSE = 25  # a line of running text is longer
 LINE_PITCH = 2.2  # within a paragraph
 NEIGHBOURING = 8  # rows of one table lie within this of each other
-CONTEXT_ABOVE = 14  # a caption, and the paragraph that introduces it
-CONTEXT_BELOW = 12  # notes
+CONTEXT_ABOVE = 11  # a caption, and the paragraph that introduces it
+CONTEXT_BELOW = 8  # notes
 WORD = 4  # marks
 COVER_LINES = 12
 MOST_HEADINGS = 3
@@ -134,7 +134,9 @@ def _paragraphs(lines: list[Line], usual: float) -> list[list[Line]]:
 
 
 def _is_prose(line: Line, usual: float) -> bool:
-    return max(phrase.width for phrase in line) > 1.6 * PROSE * usual and not _is_heading(line, usual)
+    return max(right - left for left, right in _cells(line, usual)) > 1.6 * PROSE * usual and not _is_heading(
+        line, usual
+    )
 
 
 def _is_near(line: Line, stretches: list[Stretch], usual: float) -> bool:

@@ -12,7 +12,7 @@ from strata_assets.documents.scans.phrases import Phrase, find_phrases
 from strata_assets.documents.scans.records import Box, ScannedWord
 from strata_assets.documents.scans.rulings import lift_rulings, without_remnants
 from strata_assets.documents.scans.straightening import straighten
-from strata_assets.documents.scans.words import read_phrase
+from strata_assets.documents.scans.words import read_phrase, with_raised_marks_small
 
 SAMPLE = 6  # phrases that tell which way is up
 SAMPLE_WIDTH = 8  # letter heights
@@ -37,7 +37,9 @@ class Sheet:
 
     def read(self, phrases: list[Phrase]) -> list[ScannedWord]:
         usual = self.marks.letter_height
-        return [word for phrase in phrases for word in read_phrase(self.white, self.ink, phrase, usual)]
+        return with_raised_marks_small(
+            [word for phrase in phrases for word in read_phrase(self.white, self.ink, phrase, usual)]
+        )
 
     def legibility(self) -> float:
         """The recogniser's mean confidence on the starts of phrases from all over the page."""
@@ -55,7 +57,7 @@ class Sheet:
         letters, usual = self.marks.letters(), self.marks.letter_height
         stacked = cv2.dilate(letters.paint(self.ink.shape), rectangle(1, 0.3 * usual))
         _, labels, stats, middles = cv2.connectedComponentsWithStats(stacked)
-        owners = labels[letters.top, letters.left]
+        owners: Numbers = labels[letters.top, letters.left]
         count = np.bincount(owners, minlength=len(stats))
         lying = np.bincount(owners, letters.width > letters.height, minlength=len(stats))
         is_word = (count >= 3) & (lying >= 0.6 * count) & (stats[:, 2] < 1.5 * usual) & (stats[:, 3] > 2.2 * usual)

@@ -1,5 +1,6 @@
 """Cuts a recognised phrase into words at the gaps in its ink. Lengths are in letter heights."""
 
+import re
 import unicodedata
 from bisect import bisect
 from statistics import median
@@ -21,6 +22,8 @@ SPACE_BY_NARROW_LETTER = 0.8  # a 1 or a comma has wide margins of its own
 GUESS = 0.5  # a lone mark read with less confidence is illegible
 SLIVER = 0.25  # narrower than a 1: dirt, or the edge of the paper
 PEN_STROKES = frozenset("一丨丿丶")  # what the recogniser makes of one
+SEPARATED = re.compile(r"\d[.,]\d")
+MARK_SIZE = 0.55  # of the size of the text that carries it
 COMMA_DROP = 0.11  # below the baseline
 
 type Gap = tuple[int, int]
@@ -106,11 +109,8 @@ def _cuts(letters: list[Letter], printed: list[Letter], gaps: list[Gap], height:
         pair = spelling(printed[max(index - 1, 0) : index + 1])
         if end - start >= _least_space(pair, usual / height) * height:
             cuts.setdefault(index, (start, end))
-    return {
-        index: gap
-        for index, gap in cuts.items()
-        if 0 < index < len(printed) and not _clings(printed, index, gap, height)
-    }
+    inner = {index: gap for index, gap in cuts.items() if 0 < index < len(printed)}
+    return {index: gap for index, gap in inner.items() if not _clings(printed, index, gap, gaps, height)}
 
 
 def _least_space(pair: str, usual_gap: float) -> float:
@@ -119,17 +119,29 @@ def _least_space(pair: str, usual_gap: float) -> float:
     return max(SPACE_IN_TEXT if pair.isalpha() else SPACE_IN_FIGURES, min(2.2 * usual_gap, SPACE_BY_NARROW_LETTER))
 
 
-def _clings(printed: list[Letter], index: int, gap: Gap, height: float) -> bool:
-    return (
-        printed[index].text in ",.)"
-        and gap[1] - gap[0] < SPACE_BY_NARROW_LETTER * height
-        and not _starts_figure(printed, index)
-    )
+def _clings(printed: list[Letter], index: int, gap: Gap, gaps: list[Gap], height: float) -> bool:
+    """Punctuation keeps to its word. A separator midway between two digits, as a typewriter sets it, joins them."""
+    width, at = gap[1] - gap[0], gaps.index(gap)
+    if width >= SPACE_BY_NARROW_LETTER * height:
+        return False
+    if SEPARATED.fullmatch(spelling(printed[max(index - 2, 0) : index + 1])):
+        return bool(at) and width < 1.4 * (gaps[at - 1][1] - gaps[at - 1][0]) + 0.1 * height
+    starts_figure = not printed[index - 1].text.isdigit() and spelling(printed[index + 1 : index + 2]).isdigit()
+    return printed[index].text in ",.)" and not starts_figure
 
 
-def _starts_figure(printed: list[Letter], index: int) -> bool:
-    """As in `.05`."""
-    return printed[index].text == "." and spelling(printed[index + 1 : index + 2]).isdigit()
+def with_raised_marks_small(words: list[ScannedWord]) -> list[ScannedWord]:
+    """Measured heights are rough, so a footnote mark is given a size that leaves no doubt."""
+    left, top, right, bottom = np.array([word.box for word in words]).reshape(-1, 4).T
+    size = bottom - top
+    baseline = top + ASCENT * size
+    for at in (at for at, word in enumerate(words) if len(word.text) <= 3):
+        gap, rise = (left[at] - right) / size, (baseline - baseline[at]) / size
+        hosts = size[(abs(gap) < 0.5) & (rise > 0.18) & (rise < 0.7) & (size[at] < 0.9 * size)]
+        if len(hosts):
+            small = min(size[at], MARK_SIZE * hosts[0])
+            words[at].box = (left[at], baseline[at] - ASCENT * small, right[at], baseline[at] + (1 - ASCENT) * small)
+    return words
 
 
 def _stroke(patch: Image) -> float:

@@ -17,10 +17,10 @@ PAGE = (400, 260)
 PROSE = "The parties agree that the terms set out in this clause apply to each employee."
 
 
-def table_pdf(path, pages=1, *, ruled=True, dark_header=False, mark=None, **options):
+def table_pdf(path, pages=1, *, ruled=True, dark_header=False, mark=None, font="Helvetica", **options):
     canvas = Canvas(str(path), pagesize=PAGE, **options)
     for _ in range(pages):
-        canvas.setFont("Helvetica", 11)
+        canvas.setFont(font, 11)
         canvas.drawString(50, 215, "Pay from July 2024")
         if ruled:
             canvas.grid([50, 150, 250, 350], [200, 180, 160, 140, 120])

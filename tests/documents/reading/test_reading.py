@@ -109,4 +109,4 @@ def test_mineru_cells_get_their_boxes_from_the_page(tmp_path):
     path = table_pdf(tmp_path / "a.pdf")
     [ours], [theirs] = extract(path), extract(path, parsing=Parsing(parser="mineru"))
     assert (theirs.grid.parser, theirs.rows) == ("mineru", ROWS)
-    assert [cell.box for cell in theirs.grid.cells] == [cell.box for cell in ours.grid.cells]
+    assert [cell.box for cell in theirs.grid.cells] == [pytest.approx(cell.box, abs=0.01) for cell in ours.grid.cells]

@@ -32,6 +32,7 @@ def grid_of(page):
         ({"ruled": False}, -3, 0),
         ({"dark_header": True}, 0.5, 0),
         ({"mark": "2"}, 0, 0),
+        ({"font": "Courier"}, 1, 0),
         ({}, 91, 270),
         ({}, 179, 180),
         ({}, 270, 90),
