@@ -2,23 +2,29 @@
 
 from decimal import Decimal
 
+from strata_assets.matches import numbers
 from strata_assets.ontology.synthesis.drafts import Field, Printing
 from strata_assets.profiles.records import Value
+from strata_assets.profiles.words import Words
 
-LARGEST_REVISION = Decimal("0.25")  # of the larger value; beyond it, two figures are more likely two things
-DISTINCTIVE_DIGITS = 3  # two unrelated cells seldom share this many
+NOT_DETECTED = Words("n_?d n_?n bdl lod loq mdl not_detected non_?detect")
 
 
 def is_equal(a: Value, b: Value) -> bool:
     same_unit = a.unit == b.unit or not a.unit or not b.unit
     if a.number is not None:
         return same_unit and a.number == b.number
-    return same_unit and b.number is None and (a.text, a.qualifier, a.limit) == (b.text, b.qualifier, b.limit)
+    same_mark = a.qualifier == b.qualifier or (_is_not_detected(a) and _is_not_detected(b))
+    return same_unit and same_mark and b.number is None and (a.text, a.limit) == (b.text, b.limit)
+
+
+def _is_not_detected(value: Value) -> bool:
+    return value.qualifier is not None and NOT_DETECTED.are(value.qualifier)
 
 
 def is_blank(value: Value) -> bool:
     """A dash or "n/a" says that this table has no figure. "ND" and "<0.5" are findings."""
-    return value.number is None and value.text is None and value.limit is None and value.qualifier != "ND"
+    return value.number is None and value.text is None and value.limit is None and not _is_not_detected(value)
 
 
 def is_rounding(coarse: Printing, fine: Printing, field: Field) -> bool:
@@ -45,8 +51,8 @@ def agree(a: Printing, b: Printing, field: Field) -> bool:
 def is_far(a: Value, b: Value) -> bool:
     if a.number is None or b.number is None:
         return False
-    return abs(a.number - b.number) > LARGEST_REVISION * max(abs(a.number), abs(b.number))
+    return not numbers.could_be_revised(float(a.number), float(b.number))
 
 
 def is_distinctive(value: Value) -> bool:
-    return value.number is not None and len(value.number.normalize().as_tuple().digits) >= DISTINCTIVE_DIGITS
+    return value.number is not None and numbers.is_distinctive(float(value.number))

@@ -4,19 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from strata_assets.matches.words import GRAMMAR
 from strata_assets.ontology.synthesis.drafts import Draft
 from strata_assets.ontology.synthesis.words import snake, words_of
 
 MOST_WORDS = 5
 LONGEST_CAPTION = 25  # words; anything longer is a paragraph that happened to stand above the table
-# Articles and prepositions of the languages whose periods and notation Strata reads.
-SMALL_WORDS = frozenset(
-    words_of(
-        "a an the of for in on at to from and or as with by per is are "
-        "der die das des den dem und von fur im nach zu  de la le les du et en par des el los las del y por "
-        "o os do da dos das e em no na di il della dei van het og af til och av"
-    )
-)
+SMALL_WORDS = GRAMMAR | {"a", "e", "o", "y", "no", "is", "are", "og", "af"}
 FILLER = frozenset(words_of("table tables continued cont unaudited condensed consolidated appendix annex attachment"))
 # The generated project has models of its own, and each type may gain totals and a history.
 KEPT_FOR_STRATA = re.compile(r"(stg|dim|strata)_.*|.*_(totals|history|v\d+)")

@@ -1,15 +1,15 @@
 """Names that a data engineer would type: short, lower case, and safe in SQL, YAML and file names."""
 
 import re
-import unicodedata
 from collections.abc import Container, Iterable
 from itertools import chain, count
 
 from sqlglot.dialects.duckdb import DuckDB
 
+from strata_assets.profiles.words import slug
+
 LONGEST_NAME = 60  # characters; with a suffix, it still fits a line of generated SQL
-LETTERS = str.maketrans({"ð": "d", "þ": "th", "æ": "ae", "ø": "o", "đ": "d", "ł": "l", "œ": "oe", "ı": "i", "μ": "u"})
-SIGNS = {"%": " pct ", "‰": " permille ", "+": " plus ", "&": " and ", "°": " deg ", "#": " number ", "'": "", "’": ""}
+SIGNS = str.maketrans({"‰": " permille ", "&": " and ", "°": " deg ", "µ": "u", "μ": "u", "'": "", "’": ""})
 CURRENCIES = {"$": " dollars ", "€": " eur ", "£": " gbp ", "¥": " yen "}
 RESERVED = frozenset(DuckDB.Generator.RESERVED_KEYWORDS) | {
     "anti", "asof", "at", "authorization", "between", "binary", "by", "collation", "columns", "concurrently", "cross",
@@ -21,10 +21,7 @@ RESERVED = frozenset(DuckDB.Generator.RESERVED_KEYWORDS) | {
 
 def words_of(text: str) -> list[str]:
     """Latin letters lose their accents. Other scripts keep their letters, since nothing else could name the column."""
-    folded = unicodedata.normalize("NFKD", text).casefold().translate(LETTERS).translate(str.maketrans(SIGNS))
-    plain = unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", folded))
-    kept = "".join(c if c.isalnum() or unicodedata.category(c).startswith("M") else " " for c in plain)
-    return kept.lower().split()
+    return slug(text.translate(SIGNS)).lower().replace("_", " ").split()
 
 
 def snake(text: str, fallback: str = "value") -> str:
