@@ -33,8 +33,8 @@ _MARGIN = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
 _ARROW = re.compile(r"[▲▼△▽↑↓=] ?(?=\()")
 _BLANK = re.compile(r"[$€£]? ?(?:[-_.…•*/]+(?: [-.]+)*|[x:])(?: ?%)?", re.IGNORECASE)
 _NO_VALUE = Words(
-    "n_?[admrs] n_?n n_?v k_?a s_?[do] bdl lod loq mdl nil none null nan tbd tba unknown suppressed "
-    "not_(?:detected|applicable|available|reported|tested|meaningful) non_?detect no_data"
+    "nd na nr nm ns nt nn n_[admrsntv] k_a s_[do] bdl lod loq mdl nil none null nan tbd tba unknown suppressed "
+    "not_(?:detected|applicable|available|reported|tested|meaningful) non_detect no_data"
 )
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?P<by>[.,' ])\d{3}(?:(?P=by)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 

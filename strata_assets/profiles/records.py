@@ -12,6 +12,9 @@ type SemanticType = Literal[
     "measurement", "currency", "percentage", "ratio", "count", "number",
     "date", "identifier", "category", "location", "organisation", "unit", "free_text",
 ]  # fmt: skip
+type Role = Literal["value", "header", "label", "caption"]
+type Origin = Literal["column", "row", "header", "section", "caption"]
+type Shape = Literal["listing", "crosstab", "statement", "key_value", "none"]
 type Additivity = Literal["additive", "over_members", "none"]
 """additive: over members and time. over_members: a balance or a cumulative count. none: pH, a rate, a price."""
 
@@ -23,7 +26,7 @@ class Column(msgspec.Struct, kw_only=True, omit_defaults=True):
     printed: str  # the header or line label as printed; "" for an unheaded stub
     path: tuple[str, ...]  # its header or row path, outermost first, less periods and units
     role: Literal["label", "measure", "attribute"]  # labels tell rows apart; attributes only describe them
-    origin: Literal["column", "row", "header", "section", "caption"]
+    origin: Origin
     data_type: Literal["text", "integer", "decimal", "date"]
     semantic_type: SemanticType
     unit: str | None = None  # canonical; None when there is none or when it varies by row
@@ -64,7 +67,7 @@ class Row(msgspec.Struct, array_like=True, gc=False):
 
 
 class Source(Span, kw_only=True, omit_defaults=True, gc=False):
-    role: Literal["value", "header", "label", "caption"]
+    role: Role
 
 
 class SetAside(msgspec.Struct, kw_only=True):
@@ -100,7 +103,7 @@ class Profile(msgspec.Struct, kw_only=True, omit_defaults=True):
     family: str  # the layout fingerprint, as a snake_case name that ends in a short hash
     title: str  # the caption or nearest heading, less periods, units and numbering
     section: tuple[str, ...] = ()
-    shape: Literal["listing", "crosstab", "statement", "key_value", "none"]  # a listing's rows are events
+    shape: Shape  # a listing's rows are events
     grain: str = ""
     columns: list[Column]  # in printed order
     rows: list[Row]

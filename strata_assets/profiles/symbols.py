@@ -42,7 +42,9 @@ _BY_SPELLING = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()} | {
     "ºc": "°C", "ºf": "°F", "℃": "°C", "℉": "°F", "degc": "°C", "degf": "°F", "p.p": "pp", "ton": "ton",
 }  # fmt: skip
 # These are also words, codes or initials: "US", "MS", "GB", "Mg", "PP". They count only as spelt here.
-_CASED = frozenset({"us", "ms", "mg", "pp", "mi", "ha", "ft", "l", "um", "su", "cu", "mm", "nm", "mv", "ng", "pg", "gal"})
+_CASED = frozenset(
+    {"us", "ms", "mg", "pp", "mi", "ha", "ft", "l", "um", "su", "cu", "mm", "nm", "mv", "ng", "pg", "gal"}
+)
 _CASED_SPELLINGS = frozenset([*_SYMBOLS.split(), "uS", "um"])
 # These name a unit only where nothing else could stand: in brackets, a row of units, or after a number.
 _LETTERS = {"m": "m", "g": "g", "t": "t", "l": "L", "h": "h", "s": "s", "W": "W", "V": "V", "F": "°F", "C": "°C"}

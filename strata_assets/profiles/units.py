@@ -15,7 +15,9 @@ _EXCEPT = re.compile(
     r"[,;(]?\s*\b(?:except|excluding|other than|sauf|au(?:ß|ss)er|ausgenommen|excepto|exceto|salvo|tranne)\b([^)]*)\)?",
     re.IGNORECASE,
 )
-_POWER_OF_TEN = re.compile(r"(?<![\d.,=])(?:10{0,2}(?:[.,' ]?000)+|['’]000|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])")
+_POWER_OF_TEN = re.compile(
+    r"(?<![\d.,=])(?:10{0,2}(?:[.,' ]?000)+|['’]000|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])"
+)
 _TOKEN = re.compile(r"[^\s,;:()\[\]]+")
 _GLUED = re.compile(r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK)([A-Za-z]{0,8})")
 _PHRASES = [
@@ -51,6 +53,10 @@ class Stated(msgspec.Struct, frozen=True):
     printed: str = ""
     exceptions: str = ""  # what follows "except"
 
+    def final(self) -> Stated:
+        """The same, but taking no scale from outside."""
+        return Stated(self.unit, self.scale or Decimal(1), self.printed)
+
     def over(self, outer: Stated | None) -> Stated:
         """This statement, completed by one that covers more. A unit of another kind does not take the outer scale."""
         if outer is None:
@@ -60,7 +66,9 @@ class Stated(msgspec.Struct, frozen=True):
         both_money = is_currency(self.unit) and is_currency(outer.unit)
         refines = both_money and self.unit in VAGUE_CURRENCIES and "/" not in (outer.unit or "")
         unit = outer.unit if refines else self.unit
-        takes_scale = self.unit not in RELATIVE and "/" not in self.unit and outer.unit in (None, unit, *VAGUE_CURRENCIES)
+        takes_scale = (
+            self.unit not in RELATIVE and "/" not in self.unit and outer.unit in (None, unit, *VAGUE_CURRENCIES)
+        )
         if self.scale is None and outer.scale and takes_scale and (is_currency(unit) or outer.unit == unit):
             return Stated(unit, outer.scale, f"{self.printed} {outer.printed}", outer.exceptions)
         return Stated(unit, self.scale, self.printed, self.exceptions)
@@ -110,7 +118,9 @@ def find_unit(text: str) -> Stated | None:
         if stated is None:
             continue
         has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit)
-        is_announced = stated.scale and (stated.unit or re.search(r"\b(?:in|en|em) \S*" + stated.printed[:3], phrase, re.I))
+        is_announced = stated.scale and (
+            stated.unit or re.search(r"\b(?:in|en|em) \S*" + stated.printed[:3], phrase, re.I)
+        )
         if has_sign or is_announced or (stated.unit and "/" in stated.unit):
             return stated
     return None

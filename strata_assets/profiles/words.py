@@ -55,7 +55,7 @@ class Words:
     """Alternatives, parted by spaces, that match as whole words. `*` is any ending or start, and `_` a space."""
 
     def __init__(self, listed: str) -> None:
-        choices = (one.replace("*", r"\w{0,24}").replace("_", r"\W+") for one in listed.split())
+        choices = (one.replace("*", r"\w{0,24}").replace("_?", r"\W?").replace("_", r"\W+") for one in listed.split())
         self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")
 
     def within(self, text: str) -> bool:
@@ -143,4 +143,13 @@ ORGANISATION = Words(
     "company employer organi[sz]ation agency firm publisher developer operator supplier vendor institution "
     "department unternehmen firma entreprise societe empresa azienda"
 )
-TABLE = Words("table tab tabelle tableau tabla tabela tabella tabel tabell tafla taulukko cuadro quadro exhibit таблица")
+TABLE = Words(
+    "table tab tabelle tableau tabla tabela tabella tabel tabell tafla taulukko cuadro quadro exhibit таблица"
+)
+NOTE = Words("notes? anhang nota notas footnotes?")
+CHANGE = Words("change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione")
+FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
+TARIFF = Words(
+    "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? index indices "
+    "gehalt* entgelt* besoldung* salaires? salarios? tarifs? tarifas?"
+)

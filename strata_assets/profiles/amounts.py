@@ -1,0 +1,134 @@
+"""Reads every value cell of a table as a number, under a notation that the evidence supports."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import median
+
+from strata_assets.documents.records import Cell
+from strata_assets.profiles import notation
+from strata_assets.profiles.numbers import Figure, read_figures
+from strata_assets.profiles.shapes.table import Series, Table
+from strata_assets.profiles.words import one_line
+
+LONGEST_MARK = 30  # characters of a remark, such as "Absent", that stands in a number's place
+LEAST_CONFIDENCE = 0.5  # under which recognition has guessed
+
+
+@dataclass(slots=True)
+class Amount:
+    """A value as printed: signed, but not yet scaled."""
+
+    cell: Cell
+    figure: Figure
+    part: int | None = None
+    number: Decimal | None = None
+    decimal_mark: str = "."
+    brackets_negative: bool = False
+    fault: str | None = None  # why it is withheld
+
+    @property
+    def exact(self) -> Decimal | None:
+        """Its number, unless that is only a limit."""
+        return None if self.figure.qualifier else self.number
+
+
+type Amounts = list[list[Amount | None]]
+"""By series, then by line."""
+
+
+@dataclass(slots=True, frozen=True)
+class Notation:
+    """What to take where a column and its table prove nothing, and whether to try brackets the other way."""
+
+    fallback: str | None
+    forced: str | None = None
+    flips_brackets: bool = False
+
+
+def read_amounts(table: Table, rules: Notation) -> Amounts:
+    amounts = [[_amount(table.value_cell(stub, one.column), one) for stub in table.stubs] for one in table.series]
+    columns = [[amount.figure for amount in column if amount] for column in amounts]
+    votes = [notation.count_votes(figures) for figures in columns]
+    everything = [figure for figures in columns for figure in figures]
+    table_mark = notation.winner(sum(votes, notation.count_votes(())))
+    prints_minus = any(figure.minus for figure in everything)
+    mixes = any(len({figure.bracketed for figure in figures if figure.is_number}) > 1 for figures in columns)
+    by_shape = notation.mark_by_shape(everything)
+    for column, figures, own in zip(amounts, columns, votes, strict=True):
+        mark = rules.forced or notation.winner(own) or table_mark or rules.fallback or by_shape
+        if not rules.forced and own and not notation.winner(own):
+            mark = None
+        negative = notation.brackets_are_negative(figures, prints_minus, mixes)
+        if rules.flips_brackets and not any(figure.role == "second" for figure in figures):
+            negative = not negative
+        present = [amount for amount in column if amount]
+        if scanned := _mark_of_scan(present):
+            mark = scanned
+        for amount in present:
+            _read(amount, mark, negative)
+        _mend_separators(present)
+    return amounts
+
+
+def _amount(cell: Cell | None, series: Series) -> Amount | None:
+    if cell is None:
+        return None
+    figures = read_figures(cell.text)
+    if len(figures) == 1 and (series.is_range or not series.role):
+        return Amount(cell, figures[0])
+    for part, figure in enumerate(figures):
+        if figure.role == series.role:
+            return Amount(cell, figure, part)
+    if figures or series.role not in ("", "low" if series.is_range else ""):
+        return None
+    text = one_line(cell.text)
+    if any(map(str.isdigit, text)):
+        return Amount(cell, Figure(), fault="it is not one well-formed number")
+    fault = None if len(text) <= LONGEST_MARK else "it is text in a column of numbers"
+    return Amount(cell, Figure(qualifier=text), fault=fault)
+
+
+def _read(amount: Amount, mark: str | None, brackets_negative: bool) -> None:
+    figure = amount.figure
+    if not figure.is_number:
+        return
+    if amount.cell.confidence is not None and amount.cell.confidence < LEAST_CONFIDENCE:
+        amount.fault = "its recognition is doubtful"
+    elif mark is None and notation.is_ambiguous(figure):
+        amount.fault = "nothing shows whether its separator marks thousands or decimals"
+    else:
+        amount.decimal_mark = mark or ("," if figure.point is None else ".")
+        amount.brackets_negative = brackets_negative and figure.bracketed
+        amount.number = figure.signed(amount.decimal_mark, brackets_negative)
+        if amount.number is None:
+            amount.fault = "its separators contradict the rest of its column"
+
+
+def _mark_of_scan(column: list[Amount]) -> str | None:
+    """Recognition confuses points with commas. A column that mixes them before three digits holds no decimals."""
+    if not column or column[0].cell.confidence is None or notation.count_votes(one.figure for one in column):
+        return None
+    marks = [
+        "." if f.point > f.comma else ","
+        for one in column
+        if (f := one.figure).point and f.comma and f.point != f.comma
+    ]
+    return max(".,", key=marks.count) if len(set(marks)) == 2 else None
+
+
+def _mend_separators(column: list[Amount]) -> None:
+    """58.894 among 61,906 and 64,916 has the wrong separator, and is a thousand times too small as it stands."""
+    unclear = [one for one in column if one.number is not None and notation.is_ambiguous(one.figure)]
+    strays = [one for one in unclear if abs(one.number or 0) < 1000]
+    if not strays or 2 * len(strays) >= len(unclear):
+        return
+    if any(one.number is not None and one.number % 1 and not notation.is_ambiguous(one.figure) for one in column):
+        return
+    typical = median(abs(one.number or 0) for one in unclear)
+    for stray in strays:
+        other = "," if stray.decimal_mark == "." else "."
+        number = stray.figure.signed(other, stray.brackets_negative)
+        if stray.cell.confidence is not None and number and typical / 3 < abs(number) < typical * 3:
+            stray.number, stray.decimal_mark = number, other
+        else:
+            stray.number, stray.fault = None, "its separators contradict the rest of its column"

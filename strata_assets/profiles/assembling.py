@@ -1,0 +1,91 @@
+"""Gives a pivot's columns their types and keys, and lines its rows up under them."""
+
+from strata_assets.profiles import semantics
+from strata_assets.profiles.records import Column, Row, Value
+from strata_assets.profiles.tidying import Draft, Measure, Pivot
+
+
+def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]:
+    drafts = [
+        draft for draft in pivot.drafts.values() if draft.values or not pivot.table.series or pivot.table.is_listing
+    ]
+    placed: list[tuple[float, Column, list[Value | None]]] = []
+    summaries = [draft.summary for draft in drafts]
+    for field in pivot.fields:
+        values = [field.values[draft.line] for draft in drafts]
+        if field.column.key == "summary" and field.column.origin == "row":
+            summaries = [across or down for across, down in zip(summaries, values, strict=True)]
+        else:
+            placed.append((field.order, field.column, values))
+    for key, values in (("member", [draft.member for draft in drafts]), ("summary", summaries)):
+        if present := list(filter(None, values)):
+            kind = semantics.label_type("", present, False, locale)
+            column = Column(
+                key=key, printed="", path=(), role="label", origin="header", data_type="text", semantic_type=kind
+            )
+            placed.append((-0.5, column, values))
+    for key, measure in pivot.measures.items():
+        values = [draft.values.get(key) for draft in drafts]
+        if any(values):
+            _type_measure(measure, values, drafts, pivot)
+            placed.append((measure.order, measure.column, values))
+    _name_parts(pivot)
+    placed.sort(key=lambda one: one[0])
+    columns = [column for _, column, _ in placed]
+    _make_keys_unique(columns)
+    for column in columns:
+        column.description = semantics.describe(column, pivot.title)
+    for draft, *values in zip(drafts, *(values for _, _, values in placed), strict=True):
+        draft.row.values = values
+    return columns, [draft.row for draft in drafts]
+
+
+def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Draft], pivot: Pivot) -> None:
+    column, audit = measure.column, pivot.numbers.audit
+    present = list(filter(None, values))
+    units = {value.unit for value in present if value.number is not None} or {value.unit for value in present}
+    if len(units) == 2 and None in units and not any(stub.stated for stub in pivot.table.stubs):
+        units.discard(None)  # the sign was printed on some cells only
+        for value in present:
+            value.unit = next(iter(units))
+    numbers = (number for value in present for number in (value.number, value.limit) if number is not None)
+    is_whole = all(int(number.as_tuple().exponent) >= 0 and abs(number) < 2**62 for number in numbers)
+    column.unit = next(iter(units)) if len(units) == 1 else None
+    for value in present if column.unit else ():
+        value.unit = column.unit
+    name = " ".join(column.path)
+    column.semantic_type = semantics.measure_type(name, units, is_whole)
+    column.data_type = "integer" if is_whole and column.semantic_type == "count" else "decimal"
+    if pivot.is_statement:
+        summed = {entry.index for found in audit.line_sums if found.holds for entry in (found.total, *found.parts)}
+        adds = True if measure.lines & summed else None
+    else:
+        across = {entry.index for _, found in audit.column_sums for entry in (found.total, *found.parts)}
+        adds = (
+            False if measure.series & audit.not_adding else True if measure.series & (audit.adding | across) else None
+        )
+    is_instant = all(draft.row.period and draft.row.period.length == "instant" for draft in drafts)
+    column.additivity = semantics.additivity(column, units, adds, pivot.title, is_instant)
+
+
+def _name_parts(pivot: Pivot) -> None:
+    audit = pivot.numbers.audit
+    keys: dict[int, str] = {}
+    for key, measure in sorted(pivot.measures.items(), key=lambda pair: -pair[1].order):
+        keys |= dict.fromkeys(measure.lines if pivot.is_statement else measure.series, key)
+    for found in audit.line_sums if pivot.is_statement else [found for _, found in audit.column_sums]:
+        total, parts = keys.get(found.total.index), [keys.get(part.index) for part in found.parts]
+        if total and total not in parts and -1 not in found.signs and len(found.holds) > len(found.fails):
+            pivot.measures[total].column.parts = tuple(dict.fromkeys(filter(None, parts)))
+
+
+def _make_keys_unique(columns: list[Column]) -> None:
+    """Measures keep their keys, which totals refer to."""
+    taken = {column.key for column in columns if column.role == "measure"}
+    for column in columns:
+        if column.role != "measure":
+            stem, number = column.key, 1
+            while column.key in taken:
+                number += 1
+                column.key = f"{stem}_{number}"
+            taken.add(column.key)

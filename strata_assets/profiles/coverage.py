@@ -1,0 +1,201 @@
+"""Which unit and scale cover each value: its own signs, then its line, its column and its table."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles import words
+from strata_assets.profiles.amounts import Amount, Amounts
+from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.shapes.table import Table
+from strata_assets.profiles.symbols import is_currency
+from strata_assets.profiles.units import RELATIVE, Stated, read_unit, split_unit
+from strata_assets.profiles.words import Words, fold, one_line
+from strata_assets.tables.records import Context
+
+NOTHING = Stated()
+LARGEST_PERCENTAGE = 1000  # a column of larger numbers is not what a caption's "%" speaks of
+_PER_SHARE = Words("per_(?:\\w+_){0,2}(?:share|unit|ads) eps je_aktie par_action por_acc?(?:ion|ao) per_azione")
+_PER_HEAD = Words("per_capita per_head per_employee pro_kopf je_einwohner par_habitant por_habitante")
+_SHARES = Words("shares aktien actions acciones acoes azioni")
+_OPENS_COUNT = Words("weighted shares number basic diluted average common_shares anzahl nombre numero")
+_NUMBER_OF = Words("number_of no_of count headcount employees anzahl nombre_de numero_de")
+_PROPORTION = Words("margin rate ratio percent* growth yield index days")
+_VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
+_AND = re.compile(r",|&|\b(?:and|und|et|y|e)\b")
+
+
+@dataclass(slots=True, frozen=True)
+class TableUnit:
+    stated: Stated | None = None
+    spans: tuple[Span, ...] = ()
+
+
+def find_table_unit(table: Table, context: Context) -> TableUnit:
+    """From the corner, the unit line and the caption; from further off, only a line that says nothing else."""
+    corner = [cell for at, name in table.names.items() if at == min(table.names) for cell in name.cells]
+    close: list[Span] = [*table.layout.titles, *filter(None, [context.unit_line]), *reversed(context.caption)]
+    found = [(span, _corner_unit(one_line(span.text))) for span in corner]
+    found += [(span, split_unit(one_line(span.text))[0] or _announced(span.text)) for span in close]
+    for span in (*context.section[-1:], *context.footnotes, *table.layout.notes, *context.page_heads):
+        if not span.marks and (stated := _announced(span.text)):
+            found.append((span, stated))
+    result, spans = None, []
+    for span, stated in found:
+        if stated and (merged := result.over(stated) if result else stated) != result:
+            result = merged
+            spans.append(span)
+    return TableUnit(result, tuple(spans))
+
+
+def _corner_unit(text: str) -> Stated | None:
+    """ "Depth (m)" is about the labels under it. Only a scale, a percentage or a bare unit is about the values."""
+    stated, rest = split_unit(text)
+    return (
+        stated
+        if stated and (not rest or stated.scale or stated.unit in RELATIVE) and not words.POSITION.opens(text)
+        else None
+    )
+
+
+def _announced(text: str) -> Stated | None:
+    """A line or a bracket that is only a unit: "Note: all amounts in thousands of euros."."""
+    text = one_line(text)
+    phrases = [text, text.partition(":")[2], *re.findall(r"\(([^()]*)\)", text)]
+    stated = next((one for phrase in phrases if len(phrase) > 3 and (one := read_unit(phrase))), None)
+    return stated if stated and (stated.scale or " in " in f" {fold(text)}") else None
+
+
+def cover(table: Table, amounts: Amounts, whole: Stated | None) -> list[list[Stated]]:
+    """By series, then by line."""
+    signs = [[_sign(table, one) if one else None for one in column] for column in amounts]
+    has_money = any(sign and is_currency(sign.unit) for column in signs for sign in column)
+    whole_numbers = [_are_whole(column) for column in amounts]
+    lines = [
+        _LineSense.of(stub, [column[at] for column in amounts], whole, has_money) for at, stub in enumerate(table.stubs)
+    ]
+    units_by_line = any(stub.stated for stub in table.stubs)
+    covered = []
+    for at, series in enumerate(table.series):
+        stands_out = whole_numbers[at] and units_by_line and _is_among_decimals(amounts, at, whole_numbers)
+        columns = [
+            _ColumnSense.of(heading, amounts[at], whole, stands_out, _leads_with_percent(signs, at))
+            for heading in series.headings
+        ]
+        spread, column = None, []
+        for stub, line, sign in zip(table.stubs, lines, signs[at], strict=True):
+            if sign and is_currency(sign.unit) and not line.is_price:
+                spread = sign.unit  # printed on the first line, and meant for those under it
+            column.append(_combine(sign, line, columns[stub.line.block], spread))
+        covered.append(column)
+    return covered
+
+
+@dataclass(slots=True, frozen=True)
+class _LineSense:
+    stated: Stated | None
+    is_count: bool = False
+    is_price: bool = False  # per share
+    is_unscaled: bool = False
+    is_bare: bool = False  # takes nothing from outside
+
+    @classmethod
+    def of(cls, stub: Stub, amounts: list[Amount | None], whole: Stated | None, has_money: bool) -> _LineSense:
+        if not has_money and not whole:
+            return cls(stub.stated)
+        names = [name for name in (stub.name, *(one.text for one in reversed(stub.sections))) if name]
+        exceptions = whole.exceptions if whole else ""
+        is_money = has_money or bool(whole and is_currency(whole.unit))
+        has_decimals = not _are_whole(amounts)
+        for name in names:
+            if _SHARES.within(name) and _OPENS_COUNT.opens(name):
+                return cls(stub.stated, is_count=True, is_unscaled=_is_excepted("shares", exceptions))
+            if _PER_SHARE.within(name) and (has_decimals or name == stub.name):
+                return cls(stub.stated, is_price=True, is_unscaled=True)
+        if is_money and _NUMBER_OF.within(stub.name):
+            return cls(stub.stated, is_count=True, is_unscaled=True)
+        is_rate = (
+            has_decimals and is_money and _PROPORTION.within(stub.name) and not words.ACCOUNT.opens(stub.name[-8:])
+        )
+        is_unscaled = _PER_HEAD.within(stub.name) or any(_is_excepted(name, exceptions) for name in names)
+        return cls(stub.stated, is_unscaled=is_unscaled, is_bare=is_rate and bool(exceptions))
+
+
+@dataclass(slots=True, frozen=True)
+class _ColumnSense:
+    stated: Stated | None  # with what it takes from the table
+    overrules_lines: bool
+
+    @classmethod
+    def of(
+        cls, heading: Heading, column: list[Amount | None], whole: Stated | None, stands_out: bool, is_percent: bool
+    ) -> _ColumnSense:
+        own = heading.stated or (Stated("%", None, "%") if is_percent else None)
+        name = heading.path[-1] if heading.path else ""
+        is_count = words.COUNT.within(name) and not words.MONEY.within(name) and not words.RATE.within(name)
+        if own and own.unit:
+            return cls(own.over(whole), own.unit in RELATIVE or not is_currency(own.unit))
+        if stands_out or (is_count and _are_whole(column)):
+            return cls((own or NOTHING).over(whole if whole and not whole.unit else None), True)
+        if whole and whole.unit in RELATIVE:
+            sizes = [abs(one.number) for one in column if one and one.number is not None]
+            if sum(size > LARGEST_PERCENTAGE for size in sizes) > len(sizes) / 4:
+                return cls(own, False)
+        if whole and (_PER_SHARE.within(name) or _PER_HEAD.within(name) or _is_excepted(name, whole.exceptions)):
+            whole = Stated(whole.unit, None, whole.unit or "")
+        return cls(own.over(whole) if own else whole, False)
+
+
+@lru_cache(maxsize=10_000)
+def _combine(sign: Stated | None, line: _LineSense, column: _ColumnSense, spread: str | None) -> Stated:
+    outer = column.stated
+    if not column.overrules_lines:
+        if spread and not (outer and outer.unit):
+            outer = Stated(spread, None, spread).over(outer)
+        if outer and (line.is_bare or line.is_count or line.is_unscaled):
+            unit = None if line.is_bare or (line.is_count and is_currency(outer.unit)) else outer.unit
+            scale = None if line.is_bare or line.is_unscaled else outer.scale
+            outer = Stated(unit, scale, outer.printed if scale else unit or "")
+        if line.stated:
+            outer = line.stated.over(outer)
+    stated = sign.over(outer) if sign else outer or NOTHING
+    if line.is_price and is_currency(stated.unit) and "/" not in (stated.unit or ""):
+        return Stated(f"{stated.unit}/share", None, stated.printed)
+    return Stated(stated.unit, None, stated.printed) if stated.unit in RELATIVE else stated
+
+
+def _sign(table: Table, amount: Amount) -> Stated | None:
+    apart = table.sheet.signs.get((amount.cell.row, amount.cell.column))
+    text = apart.text.strip(") ") if apart and "%" not in amount.figure.affix else amount.figure.affix
+    if "%" in text and text != "%":
+        text = "%"  # the currency sign beside it is the next column's
+    return (read_unit(text) or NOTHING) if text else None
+
+
+def _leads_with_percent(signs: list[list[Stated | None]], at: int) -> bool:
+    """A column that prints "%" on its first line, where other columns print none, is percentages all the way down."""
+    first = signs[at][0]
+    if not first or first.unit != "%" or any(sign and sign.unit != "%" for sign in signs[at]):
+        return False
+    return any(not (sign := column[0]) or sign.unit != "%" for column in signs) or all(signs[at][-1:])
+
+
+def _are_whole(amounts: list[Amount | None]) -> bool:
+    return all(one.number.as_tuple().exponent == 0 for one in amounts if one and one.number is not None)
+
+
+def _is_among_decimals(amounts: Amounts, at: int, whole_numbers: list[bool]) -> bool:
+    """Whole numbers beside columns that always print decimals count something, and are not in their lines' units."""
+    decimal = [column for column, is_whole in zip(amounts, whole_numbers, strict=True) if not is_whole]
+    return len(amounts[at]) > 2 and any(
+        not any(one and one.number is not None and _are_whole([one]) for one in column) for column in decimal
+    )
+
+
+def _is_excepted(name: str, exceptions: str) -> bool:
+    phrases = (
+        one_line(_VAGUE.removed(phrase)).replace("-", " ").removesuffix("s") for phrase in _AND.split(exceptions)
+    )
+    return any(len(phrase) > 3 and phrase in fold(name) for phrase in phrases)

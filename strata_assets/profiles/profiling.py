@@ -1,0 +1,226 @@
+"""From a document's raw tables to their profiles."""
+
+import os
+from dataclasses import dataclass
+
+from strata_assets.documents.records import Cell
+from strata_assets.profiles import notation, semantics
+from strata_assets.profiles.amounts import Notation
+from strata_assets.profiles.assembling import assemble
+from strata_assets.profiles.citations import Citations
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.records import Issue
+from strata_assets.profiles.correcting import Corrector, same_text
+from strata_assets.profiles.corrections import Corrections, FamilyCorrection, Orientation
+from strata_assets.profiles.coverage import TableUnit, find_table_unit
+from strata_assets.profiles.family import family_name, find_title, fingerprint, name_in
+from strata_assets.profiles.interpreting import Numbers, read_numbers
+from strata_assets.profiles.labelling import Labeller
+from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles.records import DocumentProfile, Mismatch, Profile, Shape
+from strata_assets.profiles.shapes import orientation
+from strata_assets.profiles.shapes.sheet import make_sheet
+from strata_assets.profiles.shapes.stubs import nest_repeats
+from strata_assets.profiles.shapes.table import Table, read_table
+from strata_assets.profiles.tidying import Pivot
+from strata_assets.profiles.units import Stated, read_unit
+from strata_assets.tables.records import DocumentTables, RawTable
+
+MOST_COLUMNS = 1000
+MOST_SLOTS = 20_000_000
+EVIDENCE_CELLS = 2000  # of each table, that vote on the document's notation
+
+
+class Unreadable(Exception):
+    """Why a table gives no facts."""
+
+
+@dataclass(slots=True)
+class _Document:
+    issue: Issue
+    reader: PeriodReader
+    corrector: Corrector
+    decimal_mark: str | None
+
+
+@dataclass(slots=True)
+class _Interpretation:
+    table: Table
+    unit: TableUnit
+    numbers: Numbers
+    is_statement: bool
+
+
+def profile_document(document: DocumentTables, corrections: Corrections) -> DocumentProfile:
+    corrector = Corrector(corrections, document.document)
+    issue = corrector.issue(document)
+    tables = corrector.with_cells_corrected(document.tables)
+    mark = None if corrector.sets_locale else _evident_mark(tables, document.front.prose)
+    shared = _Document(issue, PeriodReader(issue), corrector, mark or notation.locale_mark(issue.locale))
+    profiles = [_profile_or_set_aside(table, shared) for table in tables]
+    return DocumentProfile(
+        document=document.document, issue=issue, profiles=profiles, corrections_used=tuple(sorted(corrector.used))
+    )
+
+
+def _evident_mark(tables: list[RawTable], prose: str) -> str | None:
+    """From the values, and not from the first column, where 6.1 is a clause's number."""
+    texts = (cell.text for table in tables for cell in table.cells[:EVIDENCE_CELLS] if cell.column)
+    in_tables = notation.count_votes(figure for text in texts for figure in read_figures(text))
+    return notation.winner(in_tables) or notation.winner(notation.prose_votes(prose))
+
+
+def _profile_or_set_aside(raw: RawTable, document: _Document) -> Profile:
+    try:
+        return _profile(raw, document)
+    except Unreadable as fault:
+        return _set_aside(raw, str(fault))
+    except Exception as error:  # one table must not fail its document
+        if os.environ.get("STRATA_DEBUG"):
+            raise
+        return _set_aside(raw, f"Strata failed on it ({type(error).__name__}: {error})")
+
+
+def _set_aside(raw: RawTable, reason: str) -> Profile:
+    citations = Citations()
+    for cell in raw.cells:
+        citations.withhold(cell, reason, False if cell.row < raw.header_rows else None)
+    return Profile(
+        table_id=raw.table_id,
+        document=raw.document,
+        family=family_name("set_aside"),
+        title="",
+        shape="none",
+        columns=[],
+        rows=[],
+        sources=citations.sources,
+        readings=list(citations.readings),
+        set_aside=citations.set_aside,
+        ledger=citations.close(raw.cells, len(raw.cells), raw.repeated_cells),
+        failure=reason,
+    )
+
+
+def _profile(raw: RawTable, document: _Document) -> Profile:
+    if document.corrector.ignores(raw):
+        raise Unreadable("a correction ignores it")
+    cells, strays = _usable_cells(raw)
+    read = _interpret(raw, cells, document, [])
+    title, captions = find_title([*read.table.layout.titles], raw.context, document.reader)
+    family = fingerprint(title, read.table, _shape(read), read.unit.stated.unit if read.unit.stated else None)
+    if corrections := document.corrector.for_family(family):
+        read = _interpret(raw, cells, document, corrections)
+
+    table, citations = read.table, Citations()
+    labeller = Labeller(table, citations, document.reader, document.issue.locale)
+    fields = [] if read.is_statement else labeller.fields()
+    if not (read.is_statement or table.is_listing):
+        table.is_listing = not labeller.tell_lines_apart(fields)
+    spans = (*raw.context.caption, *table.layout.titles, *captions, *read.unit.spans)
+    captions = tuple({id(span): span for span in spans}.values())
+    pivot = Pivot(
+        table, read.numbers, fields, citations, document.reader, raw.context, title, captions, read.is_statement
+    )
+    pivot.run()
+    columns, rows = assemble(pivot, document.issue.locale)
+
+    citations.count_as_naming([*table.layout.framing, *table.sheet.spare])
+    for cell in table.layout.notes:
+        citations.withhold(cell, "it is a note under the last row")
+    printed = [*(cell for row in table.sheet.rows for cell in row if cell), *table.sheet.spare, *strays]
+    mismatches = tuple(
+        Mismatch(
+            source=citations.cite(one.amount.cell, "value"), label=one.label, printed=one.printed, computed=one.computed
+        )
+        for one in read.numbers.audit.discrepancies
+    )
+    ledger = citations.close(printed, len(raw.cells), raw.repeated_cells)
+    shape = _shape(read) if rows else "none"
+    return Profile(
+        table_id=raw.table_id,
+        document=raw.document,
+        family=family,
+        title=title,
+        section=tuple(filter(None, (name_in(span.text, document.reader) for span in raw.context.section))),
+        shape=shape,
+        grain=semantics.grain(shape, columns, any(row.period for row in rows), any(row.basis for row in rows)),
+        columns=columns if rows else [],
+        rows=rows,
+        sources=citations.sources,
+        readings=list(citations.readings),
+        set_aside=citations.set_aside,
+        totals_checked=read.numbers.audit.checked,
+        mismatches=mismatches,
+        ledger=ledger,
+        failure=None if rows else "none of its values could be read",
+    )
+
+
+def _usable_cells(raw: RawTable) -> tuple[list[Cell], list[Cell]]:
+    """The cells that have text and a slot to themselves, and the others."""
+    if raw.status != "extracted":
+        raise Unreadable(raw.reason or "its grid could not be read")
+    slots = {(cell.row, cell.column): cell for cell in reversed(raw.cells) if cell.text.strip()}
+    cells = [cell for cell in raw.cells if slots.get((cell.row, cell.column)) is cell]
+    if not cells:
+        raise Unreadable("it is empty")
+    if raw.column_count > MOST_COLUMNS or raw.column_count * raw.row_count > MOST_SLOTS:
+        raise Unreadable(f"it is over the limit of {MOST_COLUMNS:,} columns or {MOST_SLOTS:,} cells")
+    return cells, [cell for cell in raw.cells if slots.get((cell.row, cell.column)) is not cell]
+
+
+def _interpret(
+    raw: RawTable, cells: list[Cell], document: _Document, corrections: list[FamilyCorrection]
+) -> _Interpretation:
+    forced: Orientation | None = None
+    mark = None
+    for one in corrections:
+        forced, mark = one.orientation or forced, one.decimal_mark or mark
+        if not one.column:
+            document.corrector.use(one)
+        if one.ignore:
+            raise Unreadable("a correction ignores its family")
+    table = read_table(make_sheet(cells, raw.header_rows), document.reader, forced and forced == "listing")
+    if not table.stubs:
+        raise Unreadable("it has no rows under its header")
+    unit = _correct_units(table, find_table_unit(table, raw.context), corrections, document.corrector)
+    if forced != "measures_across":
+        orientation.take_members(table, document.issue.locale, forced == "members_across")
+    numbers = read_numbers(table, Notation(document.decimal_mark, mark), unit)
+    orientation.unite_period_columns(table, numbers.amounts)
+    orientation.tell_columns_apart(table, numbers.units)
+    if not table.is_listing:
+        nest_repeats(table.stubs)
+    if forced == "measures_down":
+        orientation.take_members(table, document.issue.locale, is_forced=True)
+    is_statement = forced == "measures_down" or (
+        forced is None and orientation.lines_are_measures(table, numbers.units, numbers.audit, document.issue.locale)
+    )
+    return _Interpretation(table, unit, numbers, is_statement and bool(table.series))
+
+
+def _correct_units(
+    table: Table, unit: TableUnit, corrections: list[FamilyCorrection], corrector: Corrector
+) -> TableUnit:
+    for one in corrections:
+        if not one.unit:
+            continue
+        stated = read_unit(one.unit) or Stated(one.unit, None, one.unit)
+        if not one.column:
+            unit = TableUnit(stated)
+            continue
+        for heading in (heading for series in table.series for heading in series.headings):
+            if any(same_text(name, one.column) for name in (heading.printed, *heading.path[-1:])):
+                heading.stated = stated.final()
+                corrector.use(one)
+        for stub in table.stubs:
+            if same_text(stub.name, one.column):
+                stub.stated = stated.final()
+                corrector.use(one)
+    return unit
+
+
+def _shape(read: _Interpretation) -> Shape:
+    if read.table.sheet.is_key_value:
+        return "key_value"
+    return "statement" if read.is_statement else "listing" if read.table.is_listing else "crosstab"

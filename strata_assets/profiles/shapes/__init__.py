@@ -1,0 +1,1 @@
+"""Finds the parts of a printed table: headers, sections, stubs and values."""

@@ -1,0 +1,88 @@
+"""What the cells over a column say: a name, and perhaps a period, a basis and a unit."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+
+from strata_assets.documents.records import Cell
+from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.units import Stated, read_unit, split_unit
+from strata_assets.profiles.words import one_line, plain
+
+# "2.5% increase" beside an effective date says how the column was worked out, and is no part of its name.
+_RISE = re.compile(
+    r"\(?\+?\d+(?:[.,]\d+)? ?%(?: ?(?:pay |salary )?(?:increase|rise|raise|cola))?\)?(?: on\b)?", re.IGNORECASE
+)
+
+
+@dataclass(slots=True)
+class Heading:
+    cells: tuple[Cell, ...] = ()
+    printed: str = ""  # its lowest level that names something
+    path: tuple[str, ...] = ()
+    parts: Parts | None = None
+    basis: str | None = None
+    stated: Stated | None = None
+    member: str | None = None  # the level that names a member, taken out of the path
+
+
+def read_heading(cells: list[Cell], reader: PeriodReader, in_unit_row: frozenset[int] = frozenset()) -> Heading:
+    """The heading of a column of values. In a row of units, even a lone "F" is one."""
+    heading = Heading(tuple(cells))
+    named = []
+    for cell in cells:
+        text = one_line(cell.text)
+        if cell.row in in_unit_row or (named and cell is cells[-1] and len(text) > 1 and split_unit(text)[1] == ""):
+            stated = read_unit(text) or (None if not any(map(str.isalpha, text)) else Stated(text, None, text))
+            heading.stated = stated.over(heading.stated) if stated else heading.stated
+        else:
+            named.append(cell)
+    levels = join_levels(named)
+    heading.parts, found = reader.find_path([plain(level) for level in levels])
+    path = []
+    for level, one in zip(levels, found, strict=True):
+        heading.basis = find_basis(level)[0] or heading.basis
+        stated, name = split_unit(find_basis(one.rest)[1])
+        heading.stated = stated.over(heading.stated) if stated else heading.stated
+        if name := tidy_name(without_rise(name) if heading.parts else name):
+            path.append(name)
+            heading.printed = level
+    heading.path = tuple(dict.fromkeys(path))
+    heading.printed = heading.printed or (levels[-1] if levels else "")
+    return heading
+
+
+def read_label_heading(cells: list[Cell]) -> Heading:
+    """The heading of a column of labels, whose dates and units are part of its name."""
+    levels = join_levels(cells)
+    return Heading(tuple(cells), levels[-1] if levels else "", tuple(map(plain, levels)))
+
+
+def join_levels(cells: list[Cell]) -> list[str]:
+    """Cells of equal extent, one under the other, are the lines of one header."""
+    runs = groupby(cells, key=lambda cell: (cell.column, cell.column_span))
+    return [one_line(" ".join(dict.fromkeys(cell.text for cell in run))) for _, run in runs]
+
+
+def unit_rows(columns: list[list[Cell]]) -> frozenset[int]:
+    """The rows of a header, below its first, that print mostly units."""
+    rows: dict[int, dict[int, str]] = {}
+    for cells in columns:
+        for cell in cells[1:]:
+            rows.setdefault(cell.row, {})[cell.column] = one_line(cell.text)
+    return frozenset(
+        row
+        for row, texts in rows.items()
+        if sum(len(text) > 1 and read_unit(text) is not None for text in texts.values()) >= max(2, 0.7 * len(texts))
+    )
+
+
+def without_rise(text: str) -> str:
+    return _RISE.sub(" ", text)
+
+
+def tidy_name(text: str) -> str:
+    name = plain(one_line(text).replace("()", "")).strip(" ,;:–—-")
+    return name if any(map(str.isalnum, name)) else ""

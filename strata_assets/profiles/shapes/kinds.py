@@ -1,0 +1,122 @@
+"""What each printed column holds."""
+
+import re
+from itertools import pairwise
+from typing import Literal
+
+from strata_assets.profiles import words
+from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.numbers import Figure, read_figures
+from strata_assets.profiles.shapes.layout import NUMERIC_SHARE, YEAR, Layout
+from strata_assets.profiles.units import read_unit, split_unit
+from strata_assets.profiles.words import one_line
+
+type Kind = Literal["empty", "text", "code", "date", "period", "unit", "note", "value"]
+"""code: numbers that name a row and measure nothing. date: a day that describes its row. period: when its row is."""
+
+SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
+_OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
+
+
+def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
+    lines = layout.lines if len(layout.lines) <= SAMPLE else layout.lines[:: len(layout.lines) // SAMPLE]
+    kinds: list[Kind] = []
+    columns = [[one_line(cell.text) for line in lines if (cell := line.cells[at])] for at in range(layout.width)]
+    for at, texts in enumerate(columns):
+        texts = texts or [one_line(cell.text) for line in layout.lines if (cell := line.cells[at])][:SAMPLE]
+        over = layout.headers[0][at]
+        header = one_line(" ".join(cell.text for cell in over if cell.column_span == 1 or cell is over[-1]))
+        is_first = all(kind == "empty" for kind in kinds)
+        has_later_numbers = any(_numeric_share(later) >= NUMERIC_SHARE for later in columns[at + 1 :])
+        in_stub = "value" not in kinds and has_later_numbers
+        kind = _kind(texts, header, reader, is_first=is_first, in_stub=in_stub)
+        if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
+            kind = "code"
+        kinds.append(kind)
+    return kinds
+
+
+def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool, in_stub: bool) -> Kind:
+    if not texts:
+        return "empty"
+    if words.NOTE.are(header) and all(len(text) <= 8 for text in texts):
+        return "note"
+    if _are_years(texts) and (words.YEAR.within(header) or (is_first and in_stub)):
+        return "period" if in_stub else "code"
+    if _numeric_share(texts) >= NUMERIC_SHARE:
+        if in_stub and is_first and not all(text.isdecimal() for text in texts) and _are_periods(texts, reader):
+            return "period"
+        figures = [figure for text in texts for figure in read_figures(text)]
+        return "code" if _are_codes(texts, figures, header, is_first and in_stub, in_stub) else "value"
+    if sum(date is not None for date in reader.dates(texts)) >= NUMERIC_SHARE * len(texts):
+        return "date"
+    if in_stub and _are_periods(texts, reader):
+        return "period"
+    units = sum(read_unit(text) is not None for text in texts)
+    if (
+        not is_first
+        and (units >= 0.8 * len(texts) or (words.UNIT.are(header) and units))
+        and not _names_currencies(header)
+    ):
+        return "unit"
+    return "text"
+
+
+def _numeric_share(texts: list[str]) -> float:
+    """Marks such as "-" stand in text columns too, so they count only where there is nothing else."""
+    read = [read_figures(text) for text in texts]
+    numbers = sum(any(figure.is_number for figure in figures) for figures in read)
+    others = sum(not figures for figures in read)
+    marks = len(read) - numbers - others
+    return (numbers + marks / 4) / (numbers + marks / 4 + others) if read else 0
+
+
+def _are_years(texts: list[str]) -> bool:
+    numbers = [text for text in texts if read_figures(text)]
+    return len(numbers) >= len(texts) / 2 and all(
+        YEAR.match(text) and len(text.rstrip("*prfe ")) == 4 for text in numbers
+    )
+
+
+def _are_periods(texts: list[str], reader: PeriodReader) -> bool:
+    distinct = [
+        text for text in dict.fromkeys(texts) if not words.TOTAL.within(text) and not words.STATISTIC.within(text)
+    ]
+    found = reader.find_all([find_basis(text)[1] or text for text in distinct[:24]])
+    return bool(found) and sum(one.is_whole for one in found) >= NUMERIC_SHARE * len(found)
+
+
+def _names_currencies(header: str) -> bool:
+    """In a table about currencies, their codes are the data."""
+    return words.CODE.within(header) or "iso" in words.fold(header)
+
+
+def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool, in_stub: bool) -> bool:
+    numbers = [figure for figure in figures if figure.is_number]
+    if not numbers:
+        return False
+    if sum(figure.zero_led for figure in numbers) >= max(1, len(numbers) / 20):
+        return True
+    are_plain = all(text.isdecimal() for text in texts if read_figures(text))
+    is_counted = words.COUNT.within(header) and not words.CODE.within(header)
+    if words.CODE.within(header) and not any(figure.affix for figure in numbers):
+        return True
+    if in_stub and words.POSITION.are(header) and not split_unit(header)[0]:
+        return True
+    if not leads or len(texts) < 2:
+        return False
+    are_bands = sum(figure.role == "low" or bool(figure.qualifier) for figure in figures) >= len(texts) / 2
+    are_outline = all(_OUTLINE_NUMBER.fullmatch(text) for text in texts) and any(text.endswith(".") for text in texts)
+    return are_bands or are_outline or (are_plain and not is_counted and (not header or words.POSITION.within(header)))
+
+
+def _counts_off(texts: list[str], later: list[list[str]], header: str, reader: PeriodReader) -> bool:
+    """Small whole numbers that go up or down by one, as steps and ranks do, before the real values."""
+    steps = [int(text) for text in texts if text.isdecimal() and len(text) <= 4]
+    if len(steps) < max(3, 0.7 * len(texts)) or words.COUNT.within(header) or reader.find(header).parts:
+        return False
+    by_one = sum(abs(a - b) == 1 for a, b in pairwise(steps))
+    following = [text for text in next((texts for texts in later if texts), []) if read_figures(text)]
+    is_dwarfed = bool(following) and min(map(len, following)) >= 5 and max(steps) < 100
+    return by_one >= (0.5 if is_dwarfed else 0.9) * (len(steps) - 1) and (is_dwarfed or len(steps) > 5)

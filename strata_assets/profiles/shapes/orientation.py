@@ -1,0 +1,166 @@
+"""Whether each axis holds measures or members.
+
+The signs are the printed names and units, which stay the same from issue to issue, and hardly ever the numbers.
+"""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+from strata_assets.profiles import words
+from strata_assets.profiles.amounts import Amounts
+from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.stubs import stub_columns
+from strata_assets.profiles.shapes.table import Table
+from strata_assets.profiles.totals.audit import Audit
+from strata_assets.profiles.units import RELATIVE, Stated, split_unit
+from strata_assets.profiles.words import fold
+
+MOST_MEASURES = 150  # lines; a longer stub lists members
+ACCOUNT_SHARE = 0.3  # of a stub's labels that use the words of accounts
+_BAND = re.compile(r"\d+ ?(?:[-–]|to|bis) ?\d+(?: \w+)?|[<>≤≥] ?\d+(?: \w+)?|\d+ ?\+|(?:under|over|unter) \d+(?: \w+)?")
+_CODE = re.compile(r"(?:[^\W\d]+[ .-]*){0,3}\d[\w.]{0,4}")
+_ANY_VERSION = words.Words(
+    "current existing new old previous prior proposed pre post from effective as at on of the structure scales? rates?"
+)
+
+
+def unite_period_columns(table: Table, amounts: Amounts) -> None:
+    """Columns of like values, each for another date, are one measure however their headers are worded."""
+    for block in range(len(table.layout.headers)):
+        headings = [series.headings[block] for series in table.series]
+        dated = [heading.parts for heading in headings if heading.parts]
+        if not dated or len(set(dated)) < len(dated) or len({heading.path for heading in headings}) == 1:
+            continue
+        anchor = next(at for at, heading in enumerate(headings) if heading.parts)
+        alike = [
+            heading
+            for at, heading in enumerate(headings)
+            if _track(amounts, anchor, at) and (heading.parts or _is_version(heading, headings[anchor]))
+        ]
+        if len(alike) < 2:
+            continue
+        names = Counter(name for heading in alike if (name := _core(heading)))
+        path = (names.most_common(1)[0][0],) if names else ()
+        for heading in alike:
+            heading.parts = heading.parts or Parts(event=fold(" ".join(heading.path)))
+            heading.path = path
+            heading.stated = heading.stated or next((one.stated for one in alike if one.stated), None)
+
+
+def _track(amounts: Amounts, first: int, second: int) -> bool:
+    pairs = [(a.number, b.number) for a, b in zip(amounts[first], amounts[second], strict=True) if a and b]
+    ratios = [a / b for a, b in pairs if a and b]
+    return bool(ratios) and sum(0.7 < ratio < 1.4 for ratio in ratios) >= 0.9 * len(ratios)
+
+
+def _is_version(heading: Heading, dated: Heading) -> bool:
+    """ "Current salary" beside "Salary from 14 February"."""
+    name = " ".join(heading.path)
+    return _ANY_VERSION.within(name) or words.MONEY.within(name) and _core(heading) == _core(dated)
+
+
+def _core(heading: Heading) -> str:
+    kept = [word for word in " ".join(heading.path).split() if not _ANY_VERSION.are(word)]
+    return " ".join(kept).capitalize()
+
+
+def take_members(table: Table, locale: str | None, is_forced: bool) -> None:
+    """Moves the level of the header that names members, if one does, out of the measures' paths."""
+    for block in range(len(table.layout.headers)):
+        headings = [series.headings[block] for series in table.series if series.headings[block].path]
+        for level in (0, -1):
+            names = list(dict.fromkeys(heading.path[level] for heading in headings))
+            if len(names) > 1 and (is_forced or _are_members(names, locale) or (level == 0 and _partition(headings))):
+                for heading in headings:
+                    heading.member = heading.path[level]
+                    heading.path = heading.path[1:] if level == 0 else heading.path[:-1]
+                break
+
+
+def _are_members(names: list[str], locale: str | None) -> bool:
+    parts = [fold(name) for name in names if not words.TOTAL.within(name)]
+    known = sum(name in place_names(locale) or bool(_BAND.fullmatch(name)) for name in parts)
+    return known >= max(2, 0.7 * len(parts))
+
+
+def _partition(headings: list[Heading]) -> bool:
+    """Spanners over the same columns, one of which is the total of the others: men, women, all."""
+    under: dict[str, list[tuple[str, ...]]] = {}
+    for heading in headings:
+        under.setdefault(heading.path[0], []).append(heading.path[1:])
+    first = next(iter(under.values()))
+    is_crossed = len(under) > 2 and all(first) and len(set(first)) > 1 and all(one == first for one in under.values())
+    return is_crossed and any(map(words.TOTAL.are, under))
+
+
+@cache
+def place_names(locale: str | None) -> frozenset[str]:
+    from babel import Locale
+
+    return frozenset(fold(name) for one in {"en", locale or "en"} for name in Locale.parse(one).territories.values())
+
+
+def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
+    """Two columns under one header differ in unit, as an amount and its percentage do, or else only in order."""
+    for block in range(len(table.layout.headers)):
+        seen: Counter[object] = Counter()
+        headings = [series.headings[block] for series in table.series]
+        relative = [is_relative(column) for column in units]
+        plain_paths = {heading.path for heading, is_share in zip(headings, relative, strict=True) if not is_share}
+        for series, heading, is_share in zip(table.series, headings, relative, strict=True):
+            path = (*heading.path, "%") if is_share and heading.path in plain_paths else heading.path
+            key = (tuple(map(fold, path)), heading.member, heading.parts, heading.basis)
+            seen[key] += 1
+            series.headings[block] = replace(heading, path=(*path, str(seen[key])) if seen[key] > 1 else path)
+
+
+def is_relative(column: list[Stated]) -> bool:
+    sample = column[:: len(column) // 100 + 1]
+    return (
+        sum(stated.unit in RELATIVE for stated in sample) > len(sample) / 2
+        and not any(stated.scale for stated in sample if stated.unit is None)
+        or all(stated.unit in RELATIVE for stated in sample)
+    )
+
+
+def is_companion(heading: Heading) -> bool:
+    """A percentage or a change beside the amounts of a statement."""
+    name = " ".join(heading.path)
+    return "%" in name or words.CHANGE.within(name) or bool(heading.stated and heading.stated.unit in RELATIVE)
+
+
+def lines_are_measures(table: Table, units: list[list[Stated]], audit: Audit, locale: str | None) -> bool:
+    """A statement: the columns name no measure, and the lines do. When unsure, they are members."""
+    columns = stub_columns(table.kinds)
+    texts = [at for at, kind in enumerate(table.kinds) if kind == "text"]
+    if table.is_listing or not table.series or not columns or not 0 < len(texts) <= 2 or "date" in table.kinds:
+        return False
+    headings = [heading for series in table.series for heading in series.headings]
+    if len({heading.path for heading in headings if not is_companion(heading)}) > 1 or "period" in table.kinds:
+        return False
+    names = [stub.name for stub in table.stubs if stub.name and not words.TOTAL.are(stub.name)]
+    if not names or len(table.stubs) > MOST_MEASURES or _name_members(names, locale):
+        return False
+    corner = " ".join(table.names[texts[0]].path)
+    names_axis = bool(corner) and not split_unit(corner)[0] and len(corner.split()) <= 3
+    if words.MEASURE_AXIS.are(corner) and any(one.parts for one in headings):
+        return True
+    if len({(stated.unit, stated.scale) for stated in units[0] if stated.unit}) > 1:
+        return not names_axis or any(one.parts or one.member for one in headings)
+    if any(found.signs and -1 in found.signs for found in audit.line_sums):
+        return True
+    paths = [" ".join(stub.path) for stub in table.stubs]
+    share = sum(map(words.ACCOUNT.within, names)) / len(names)
+    is_named = share >= (2 * ACCOUNT_SHARE if names_axis else ACCOUNT_SHARE)
+    return is_named or (not names_axis and share > 0 and all(map(words.ACCOUNT.within, paths)))
+
+
+def _name_members(names: list[str], locale: str | None) -> bool:
+    known = sum(
+        fold(name) in place_names(locale) or bool(_BAND.fullmatch(fold(name)) or _CODE.fullmatch(name))
+        for name in names
+    )
+    return known >= len(names) / 2

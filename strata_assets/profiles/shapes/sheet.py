@@ -1,0 +1,115 @@
+"""A table's cells in slots, with the tricks of its typesetting undone."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from strata_assets.documents.records import Cell
+from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles.symbols import currency_of
+from strata_assets.profiles.words import one_line
+
+type Slots = list[Cell | None]
+type Place = tuple[int, int]
+
+_TRAILING_SIGNS = frozenset({"%", ")", ")%", "%)", ") %"})
+_ORNAMENTS = frozenset("▲▼△▽↑↓=")
+
+
+@dataclass(slots=True)
+class Sheet:
+    rows: list[Slots]  # each cell in the first slot that it covers
+    header_rows: int
+    signs: dict[Place, Cell] = field(default_factory=dict)  # a "$" or "%" in a cell of its own, by its number's place
+    spare: list[Cell] = field(default_factory=list)  # signs, and headers that were printed again
+    is_key_value: bool = False
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0]) if self.rows else 0
+
+
+def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
+    """`cells` must start in distinct slots."""
+    cells, spare = _unfold(cells, header_rows)
+    if is_key_value := _is_key_value(cells, header_rows):
+        cells = [replace(one, row=one.column, column=one.row, row_span=1, column_span=1) for one in cells]
+        header_rows = 1
+    sheet = Sheet(_slots(cells), header_rows, spare=spare, is_key_value=is_key_value)
+    _attach_signs(sheet)
+    return sheet
+
+
+def _slots(cells: list[Cell]) -> list[Slots]:
+    width = max(cell.column + cell.column_span for cell in cells)
+    rows: list[Slots] = [[None] * width for _ in range(max(cell.row for cell in cells) + 1)]
+    for cell in cells:
+        rows[cell.row][cell.column] = cell
+    return rows
+
+
+def _unfold(cells: list[Cell], header_rows: int) -> tuple[list[Cell], list[Cell]]:
+    """A narrow table set in several panels side by side repeats its whole header. Puts them under each other."""
+    width = max(cell.column + cell.column_span for cell in cells)
+    header = [cell for cell in cells if cell.row < header_rows]
+    names = [[one_line(c.text) for c in header if c.column <= at < c.column + c.column_span] for at in range(width)]
+    for panel in range(2, width // 2 + 1):
+        is_repeated = width % panel == 0 and names[panel:] == names[:-panel]
+        if is_repeated and names[0] and names[0] != names[1] and any(names[1:panel]):
+            height = max(cell.row for cell in cells) + 1 - header_rows
+            spare = [cell for cell in header if cell.column >= panel]
+            kept = [cell for cell in cells if cell.row >= header_rows or cell.column < panel]
+            moved = [
+                replace(
+                    cell,
+                    row=cell.row + cell.column // panel * height,
+                    column=cell.column % panel,
+                    column_span=min(cell.column_span, panel - cell.column % panel),
+                )
+                for cell in kept
+            ]
+            return moved, spare
+    return cells, []
+
+
+def _is_key_value(cells: list[Cell], header_rows: int) -> bool:
+    """Two columns with no header, whose keys end in colons or whose values are of mixed kinds."""
+    if len(cells) > 200 or max(cell.column for cell in cells) != 1:
+        return False
+    keys = [cell.text for cell in cells if cell.column == 0]
+    values = [cell.text for cell in cells if cell.column == 1]
+    if len(keys) < 2 or len(set(keys)) < len(keys) or len(values) > len(keys) or any(map(read_figures, keys)):
+        return False
+    if all(key.endswith(":") for key in keys):
+        return True
+    numbers = sum(bool(read_figures(text)) for text in values)
+    is_mixed = numbers and len(values) - numbers >= max(2, len(values) / 4)
+    return header_rows == 0 and bool(is_mixed)
+
+
+def _attach_signs(sheet: Sheet) -> None:
+    vacated: dict[int, int] = {}  # a column that held signs -> the step towards their numbers
+    for row in sheet.rows[sheet.header_rows :]:
+        for at, cell in enumerate(row):
+            if cell is None or len(cell.text) > 3 or cell.text[-1].isalnum():
+                continue
+            step = -1 if cell.text in _TRAILING_SIGNS or cell.text in _ORNAMENTS else 1 if currency_of(cell.text) else 0
+            number = next(filter(None, row[at + 1 :] if step > 0 else reversed(row[:at])), None) if step else None
+            if number and read_figures(number.text):
+                if cell.text not in _ORNAMENTS and cell.text != ")":
+                    sheet.signs[number.row, number.column] = cell
+                sheet.spare.append(cell)
+                row[at] = None
+                vacated[at] = step
+    for at, step in vacated.items():
+        if not any(row[at] for row in sheet.rows[sheet.header_rows :]):
+            _extend_headers(sheet, at, step)
+
+
+def _extend_headers(sheet: Sheet, at: int, step: int) -> None:
+    """A header that stands over the signs alone belongs to their numbers."""
+    for row in sheet.rows[: sheet.header_rows]:
+        for cell in filter(None, list(row)):
+            end = cell.column + cell.column_span
+            if step > 0 and end == at + 1 < len(row) and row[end] is None:
+                row[cell.column] = replace(cell, column_span=cell.column_span + 1)

@@ -1,0 +1,219 @@
+"""What stands beside and above a line's values: its labels, its sections, and perhaps a period and a unit."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+
+from strata_assets.documents.records import Cell
+from strata_assets.profiles import words
+from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.periods import PeriodReader, combine
+from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.shapes.headings import tidy_name, without_rise
+from strata_assets.profiles.shapes.kinds import Kind
+from strata_assets.profiles.shapes.layout import INDENT, Layout, Line
+from strata_assets.profiles.units import Stated, read_unit, split_unit
+from strata_assets.profiles.words import one_line, plain, split_numbering
+
+_DITTO = frozenset({'"', "''", "〃", "„", "”", "ditto", "do.", "idem"})
+
+
+@dataclass(slots=True, frozen=True)
+class Label:
+    text: str
+    cell: Cell
+
+
+@dataclass(slots=True)
+class Stub:
+    line: Line
+    labels: dict[int, Label]  # by column
+    sections: tuple[Label, ...] = ()
+    parts: Parts | None = None
+    basis: str | None = None
+    stated: Stated | None = None
+    givers: tuple[Cell, ...] = ()  # cells that gave only a period or a unit
+    summary: Label | None = None  # "Total" or "Average", where the other lines have periods
+    own: Label | None = None  # the innermost label that is printed on this very line
+    parent: Stub | None = None  # the line with values that this one is a part of
+
+    @property
+    def name(self) -> str:
+        label = self.summary or self.own
+        return label.text if label else ""
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """Its names, outermost first."""
+        above = self.parent.path if self.parent else tuple(section.text for section in self.sections)
+        names = [label.text for label in self.labels.values() if any(map(str.isalpha, label.text))]
+        return (*above, *(names or [label.text for label in self.labels.values()]))
+
+
+def stub_columns(kinds: list[Kind]) -> list[int]:
+    """The columns of labels before the first value or, failing those, the first one after."""
+    texts = [at for at, kind in enumerate(kinds) if kind in ("text", "code")]
+    first = kinds.index("value") if "value" in kinds else 0
+    return [at for at in texts if at < first] or ([] if "period" in kinds else texts[:1])
+
+
+def read_stubs(layout: Layout, kinds: list[Kind], reader: PeriodReader, is_listing: bool) -> list[Stub]:
+    stubs = [Stub(line, {}) for line in layout.lines]
+    _read_sections(stubs, reader)
+    columns = stub_columns(kinds)
+    for at in columns:
+        _read_labels(stubs, at, is_listing or "value" not in kinds or kinds[at] == "code")
+    for at, kind in enumerate(kinds):
+        if kind == "period":
+            _read_periods(stubs, at, reader)
+        elif kind == "unit":
+            _read_units(stubs, at)
+    if not is_listing and "value" in kinds:
+        _fill_down(stubs, columns)
+        _close_sections(stubs)
+        _nest_by_numbering(stubs)
+    return stubs
+
+
+def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
+    cells = list({id(cell): cell for stub in stubs for cell in stub.line.sections}.values())
+    texts = list(dict.fromkeys(plain(cell.text) for cell in cells))
+    found = dict(zip(texts, reader.find_all(texts), strict=True))
+    are_dated = sum(one.parts is not None for one in found.values()) >= len(found) / 2
+    previous = None
+    for stub in stubs:
+        if previous and previous.line.sections == stub.line.sections:
+            stub.sections, stub.parts, stub.basis = previous.sections, previous.parts, previous.basis
+            stub.stated, stub.givers = previous.stated, previous.givers
+            continue
+        previous = stub
+        for cell in stub.line.sections:
+            text = plain(cell.text)
+            if (one := found[text]).parts and (one.is_whole or are_dated):
+                stub.parts, text = combine(one.parts, stub.parts), one.rest
+            basis, text = find_basis(text)
+            stated, text = split_unit(without_rise(text) if stub.parts else text)
+            stub.basis = basis or stub.basis
+            stub.stated = stated.over(stub.stated) if stated else stub.stated
+            if name := tidy_name(split_numbering(text)[1]):
+                stub.sections += (Label(name, cell),)
+            else:
+                stub.givers += (cell,)
+
+
+def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
+    @cache
+    def read(text: str) -> tuple[Stated | None, str]:
+        name = plain(text)
+        if is_verbatim:
+            return None, name
+        stated, rest = split_unit(split_numbering(name)[1])
+        is_band = any(map(str.isdigit, rest)) and "(" not in name  # "Under 5 ha" is a member's name
+        return (
+            (None, name) if stated and (is_band or (not rest and stated.unit != "%")) else (stated, plain(rest) or name)
+        )
+
+    above = None
+    for stub in stubs:
+        if cell := stub.line.cells[at]:
+            stated, name = read(cell.text)
+            stub.labels[at] = above = Label(above.text if above and name in _DITTO else name, cell)
+            if stated:
+                stub.stated = stated.over(stub.stated)
+            if stub.own is None or not words.TOTAL.within(stub.own.text):
+                stub.own = stub.labels[at]
+
+
+def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader) -> None:
+    texts = list(dict.fromkeys(plain(cell.text) for stub in stubs if (cell := stub.line.cells[at])))
+    found = dict(zip(texts, reader.find_all(texts), strict=True))
+    above = None
+    for stub in stubs:
+        cell = stub.line.cells[at]
+        if cell is None and (not above or words.TOTAL.within(stub.name) and not any(stub.line.cells[:at])):
+            continue
+        if cell is None and not stub.name and not any(stub.line.cells[at + 1 : at + 2]):
+            continue
+        above = cell = cell or above
+        assert cell is not None
+        text = plain(cell.text)
+        stub.parts = combine(found[text].parts, stub.parts)
+        if found[text].parts and not (words.TOTAL.within(text) or words.STATISTIC.within(text)):
+            stub.basis = find_basis(text)[0] or stub.basis
+            stub.givers += (cell,)
+        else:
+            stub.summary = Label(tidy_name(found[text].rest) or text, cell)
+            above = None
+
+
+def _read_units(stubs: list[Stub], at: int) -> None:
+    for stub in stubs:
+        if cell := stub.line.cells[at]:
+            text = one_line(cell.text)
+            stub.stated = read_unit(text) or (Stated(text, None, text) if any(map(str.isalpha, text)) else None)
+            stub.givers += (cell,)
+
+
+def _fill_down(stubs: list[Stub], columns: list[int]) -> None:
+    """A label printed once stands for the lines under it, until a label further left changes."""
+    for previous, stub in zip(stubs, stubs[1:], strict=False):
+        if stub.summary or previous.line.sections != stub.line.sections or words.TOTAL.within(previous.name):
+            continue
+        for at in columns:
+            if at in stub.labels and stub.labels[at].text != getattr(previous.labels.get(at), "text", None):
+                break
+            if at not in stub.labels and at in previous.labels:
+                stub.labels[at] = previous.labels[at]
+        stub.labels = dict(sorted(stub.labels.items()))
+
+
+def _close_sections(stubs: list[Stub]) -> None:
+    """Where a section's lines are indented, it ends at the first that is not."""
+    first_indent: dict[int, float] = {}
+    closed: set[int] = set()
+    for stub in stubs:
+        indent = stub.own.cell.indent if stub.own else None
+        for section in stub.sections:
+            key, margin = id(section.cell), section.cell.indent + INDENT
+            if indent is not None and stub.own and stub.own.cell.column == section.cell.column:
+                is_outdented = first_indent.setdefault(key, indent) > margin >= indent
+                if is_outdented and not _totals(stub.name, section.text):
+                    closed.add(key)
+        if closed:
+            stub.sections = tuple(section for section in stub.sections if id(section.cell) not in closed)
+        if stub.sections and _totals(stub.name, stub.sections[-1].text) and not words.TOTAL.are(stub.name):
+            closed.add(id(stub.sections[-1].cell))
+
+
+def _totals(name: str, section: str) -> bool:
+    """ "Total current assets" under "Current assets"."""
+    return words.TOTAL.within(name) and (words.TOTAL.are(name) or words.fold(section) in words.fold(name))
+
+
+def _nest_by_numbering(stubs: list[Stub]) -> None:
+    numbered: dict[str, Stub] = {}
+    for stub in stubs:
+        first = next(iter(stub.labels.values()), None)
+        if first and first.cell.text[0].isdigit():
+            text = one_line(first.cell.text)
+            number = split_numbering(text)[0] or (text.rstrip(".") if len(stub.labels) > 1 else "")
+            stub.parent = numbered.get(number.rpartition(".")[0]) if "." in number else None
+            numbered[number] = stub
+
+
+def nest_repeats(stubs: list[Stub]) -> None:
+    """A label that recurs, such as "Male" or "% of revenue", belongs to the nearest line above that it is set under."""
+    keys = [(stub.line.block, stub.parts, stub.basis, stub.path) for stub in stubs]
+    times = Counter(keys)
+    above: list[Stub] = []
+    for stub, key in zip(stubs, keys, strict=True):
+        if not stub.own or stub.parent or stub.summary:
+            continue
+        if times[key] == 1:
+            above = [one for one in above if one.own and one.own.cell.indent < stub.own.cell.indent - INDENT][-5:] + [
+                stub
+            ]
+        elif len(stub.labels) == 1 and above and above[-1].sections == stub.sections:
+            outer = [one for one in above if one.own and one.own.cell.indent < stub.own.cell.indent - INDENT]
+            is_aside = stub.stated is not None or words.RATE.within(stub.name) or words.OF_WHICH.opens(stub.name)
+            stub.parent = outer[-1] if outer else above[-1] if is_aside else None

@@ -1,0 +1,112 @@
+"""A table with its parts told apart, before any number is read."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from strata_assets.documents.records import Cell
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles.shapes.headings import Heading, read_heading, read_label_heading, tidy_name, unit_rows
+from strata_assets.profiles.shapes.kinds import Kind, find_kinds
+from strata_assets.profiles.shapes.layout import Layout, find_layout
+from strata_assets.profiles.shapes.sheet import Sheet
+from strata_assets.profiles.shapes.stubs import Stub, read_stubs
+
+ROLES = ("", "low", "high", "second", "margin")
+_ASIDE = re.compile(r"\s*\(([^()]+)\)")
+
+
+@dataclass(slots=True)
+class Series:
+    """One run of values down a column. A column whose cells print two values has two."""
+
+    column: int
+    role: str  # as Figure.role
+    headings: list[Heading]  # one for each block
+    is_range: bool = False  # a lone value in a column of ranges is both of its ends
+
+
+@dataclass(slots=True)
+class Table:
+    sheet: Sheet
+    layout: Layout
+    kinds: list[Kind]
+    names: dict[int, Heading]  # the headings of the columns that hold no values
+    series: list[Series]
+    stubs: list[Stub]
+    is_listing: bool
+
+    @property
+    def is_dated_across(self) -> bool:
+        return any(heading.parts for series in self.series for heading in series.headings)
+
+    def value_cell(self, stub: Stub, column: int) -> Cell | None:
+        """A value that spans rows is counted in the first."""
+        cell = stub.line.cells[column]
+        return cell if cell and cell.row == stub.line.row else None
+
+
+def read_table(sheet: Sheet, reader: PeriodReader, as_listing: bool | None = None) -> Table:
+    layout = find_layout(sheet)
+    kinds = find_kinds(layout, reader) if layout.lines else []
+    is_listing = _lists_events(kinds, layout) if as_listing is None else as_listing
+    kinds = [_settled(kind, at, kinds, is_listing) for at, kind in enumerate(kinds)]
+    names = {
+        at: read_label_heading(layout.headers[0][at]) for at, kind in enumerate(kinds) if kind not in ("value", "empty")
+    }
+    values = [at for at, kind in enumerate(kinds) if kind == "value"]
+    in_unit_row = [unit_rows([header[at] for at in values]) for header in layout.headers]
+    series = []
+    for at in values:
+        headings = [read_heading(h[at], reader, rows) for h, rows in zip(layout.headers, in_unit_row, strict=True)]
+        series += _series_of(layout, at, headings)
+    return Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
+
+
+def _lists_events(kinds: list[Kind], layout: Layout) -> bool:
+    """Dates that describe each row, and are not one axis of a grid."""
+    if "date" not in kinds:
+        return False
+    if kinds.count("date") > 1 or "value" not in kinds:
+        return True
+    if kinds.index("date") > kinds.index("value"):
+        return False
+    texts = [at for at, kind in enumerate(kinds) if kind == "text"]
+    distinct = [len({cell.text for line in layout.lines if (cell := line.cells[at])}) for at in texts]
+    dates = {cell.text for line in layout.lines if (cell := line.cells[kinds.index("date")])}
+    return len(texts) > 1 or (len(dates) > 2 and max(distinct, default=0) > len(layout.lines) / 2)
+
+
+def _settled(kind: Kind, at: int, kinds: list[Kind], is_listing: bool) -> Kind:
+    if "value" not in kinds and kind in ("unit", "note", "period"):
+        return "text"
+    if kind == "date" and not is_listing and "value" in kinds and at < kinds.index("value"):
+        return "period"
+    return kind
+
+
+def _series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]:
+    roles = Counter(
+        figure.role
+        for line in layout.lines
+        if (cell := line.cells[at])
+        for figure in read_figures(cell.text)
+        if figure.is_number
+    )
+    if is_range := roles["high"] > 0 and roles["high"] >= roles[""]:
+        del roles[""]
+    found = [role for role in ROLES if roles[role] or (role == "low" and roles["high"])] or [""]
+    return [Series(at, role, [_named(one, role, "second" in found) for one in headings], is_range) for role in found]
+
+
+def _named(heading: Heading, role: str, is_pair: bool) -> Heading:
+    """Under "Cases (new)", the figure in brackets is the new cases."""
+    aside = _ASIDE.search(heading.path[-1]) if is_pair and heading.path else None
+    path = (*heading.path[:-1], tidy_name(_ASIDE.sub("", heading.path[-1]))) if aside else heading.path
+    path = tuple(filter(None, path))
+    is_second_unit = is_pair and not aside and heading.stated is not None and "(" in heading.printed
+    if role == "second":
+        name = aside[1] if aside else heading.stated.printed if heading.stated and is_second_unit else "in brackets"
+        return replace(heading, path=(*path, name), stated=heading.stated if is_second_unit or aside else None)
+    return replace(heading, path=(*path, role) if role else path, stated=None if is_second_unit else heading.stated)

@@ -1,0 +1,1 @@
+"""Finds totals by arithmetic, and audits a table by them."""

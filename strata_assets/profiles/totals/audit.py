@@ -1,0 +1,214 @@
+"""Marks a table's total lines and columns, and checks each against its parts."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from strata_assets.profiles import words
+from strata_assets.profiles.amounts import Amount, Amounts
+from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.shapes.table import Table
+from strata_assets.profiles.totals.search import Claim, Entry, Sum, allowance, find_sums
+from strata_assets.profiles.units import RELATIVE, Stated
+
+SAMPLE = 120  # lines that suffice to find a total column
+_CONNECTIVES = words.Words("for of the de des du der fur region regions general net")
+
+
+@dataclass(slots=True)
+class Discrepancy:
+    amount: Amount
+    label: str
+    printed: Decimal
+    computed: Decimal
+
+
+@dataclass(slots=True)
+class Audit:
+    line_sums: list[Sum] = field(default_factory=list)
+    column_sums: list[tuple[int, Sum]] = field(default_factory=list)  # with their block
+    total_lines: set[int] = field(default_factory=set)  # also averages, extremes and "of which" lines
+    adding: set[int] = field(default_factory=set)  # series that are shown to add down their lines
+    not_adding: set[int] = field(default_factory=set)
+    checked: int = 0
+    discrepancies: list[Discrepancy] = field(default_factory=list)
+
+    @property
+    def merit(self) -> int:
+        return self.checked - 2 * len(self.discrepancies)
+
+
+def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Audit:
+    audit = Audit()
+    if not amounts:
+        return audit
+    numbers = [[None if one is None or (n := one.exact) is None else float(n) for one in column] for column in amounts]
+    steps = [[_step(one) for one in column] for column in amounts]
+    _audit_lines(audit, table, list(zip(*numbers, strict=True)), list(zip(*steps, strict=True)), units)
+    _check_lines(audit, table, amounts, units)
+    for block in range(len(table.layout.headers)):
+        lines = [at for at, stub in enumerate(table.stubs) if stub.line.block == block]
+        for found in _column_sums(table, block, lines[:: len(lines) // SAMPLE + 1], numbers, steps, units):
+            audit.column_sums.append((block, found))
+            for line in lines:
+                parts = [(amounts[part.index][line], sign) for part, sign in _signed_parts(found)]
+                total = found.total.index
+                label = f"{table.stubs[line].name}: {table.series[total].headings[block].printed}"
+                if units[total][line].unit not in RELATIVE or len(found.holds) > len(found.fails):
+                    _check(audit, amounts[total][line], parts, label, units[total][line])
+    return audit
+
+
+def _step(amount: Amount | None) -> float:
+    return 1.0 if amount is None or amount.number is None else 10.0 ** int(amount.number.as_tuple().exponent)
+
+
+def _audit_lines(
+    audit: Audit,
+    table: Table,
+    numbers: list[tuple[float | None, ...]],
+    steps: list[tuple[float, ...]],
+    units: list[list[Stated]],
+) -> None:
+    by_unit: dict[object, list[Entry]] = defaultdict(list)
+    is_plain = sum(map(_is_styled, table.stubs)) > len(table.stubs) / 2
+    for at, stub in enumerate(table.stubs):
+        claim = _claim(stub, is_plain)
+        if _is_beside_the_parts(stub, at, table):
+            audit.total_lines.add(at)
+        elif claim != "none" or not table.is_listing or len(table.stubs) - at > 0:
+            stated = units[0][at]
+            kind = (
+                stated.scale,
+                stated.unit if stub.stated or stated.unit in RELATIVE or "/" in (stated.unit or "") else None,
+            )
+            group = id(stub.line.sections[-1]) if stub.line.sections else 0
+            by_unit[kind].append(Entry(at, numbers[at], steps[at], claim, group))
+    for entries in by_unit.values():
+        if table.is_listing and all(entry.claim == "none" for entry in entries):
+            continue
+        sums = find_sums(entries, signed=not table.is_listing and "period" not in table.kinds)
+        audit.line_sums += sums
+        audit.total_lines.update(entry.index for entry in entries if entry.is_total or entry.claim == "total")
+        audit.total_lines.update(_reprinted(entries, sums))
+        audit.total_lines.update(_named_and_largest(entries))
+
+
+def _is_beside_the_parts(stub: Stub, at: int, table: Table) -> bool:
+    """An average, an extreme or a share of the line above is no part of any sum."""
+    if stub.summary:
+        return not words.TOTAL.within(stub.name)
+    is_closing = len(table.stubs) > 5 and at >= len(table.stubs) - 4 and not words.STATISTIC.are(table.stubs[0].name)
+    return words.OF_WHICH.opens(stub.name) or (is_closing and words.STATISTIC.are(stub.name))
+
+
+def _claim(stub: Stub, is_plain: bool) -> Claim:
+    name = stub.name or next((cell.text for cell in stub.line.cells if cell and cell.text[0].isalpha()), "")
+    if words.TOTAL.within(name):
+        rest = _CONNECTIVES.removed(words.EVERY.removed(words.TOTAL.removed(name))).split()
+        section = words.fold(" ".join(cell.text for cell in stub.line.sections))
+        return "total" if stub.summary or all(word in section for word in rest if word.isalpha()) else "mentions"
+    if words.EVERY.opens(name):
+        return "mentions"
+    return "styled" if not name or (not is_plain and _is_styled(stub)) else "none"
+
+
+def _is_styled(stub: Stub) -> bool:
+    last = next((cell for cell in reversed(stub.line.cells) if cell), None)
+    return bool((stub.own and stub.own.cell.bold) or (last and (last.bold or last.ruled_above)))
+
+
+def _reprinted(entries: list[Entry], sums: list[Sum]) -> list[int]:
+    """A recapitulation prints totals again, under other names."""
+    proven = {tuple(one.total.numbers): one.total.index for one in sums if one.bits > 20}
+    return [entry.index for entry in entries if tuple(entry.numbers) in proven] if proven else []
+
+
+def _named_and_largest(entries: list[Entry]) -> list[int]:
+    """ "Total, 40 countries" over a list of the ten largest is a total, though not of what is printed."""
+    ends = [entry for entry in (entries[0], entries[-1]) if entry.claim == "mentions" and len(entries) > 3]
+    return [
+        end.index
+        for end in ends
+        if all(
+            number is None
+            or number >= sum(other.numbers[at] or 0 for other in entries if other is not end and not other.is_total) > 0
+            for at, number in enumerate(end.numbers[:1])
+        )
+    ]
+
+
+def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
+    for at, series in enumerate(table.series):
+        tested = [one for one in audit.line_sums if at in one.holds or at in one.fails]
+        holds = any(at in one.holds and len(one.parts) > 1 and one.total.numbers[at] for one in tested)
+        name = " ".join(series.headings[0].path)
+        is_rate = words.RATE.within(name) or any(units[at][one.total.index].unit in RELATIVE for one in tested)
+        if is_rate:
+            holds = holds and sum(at in one.holds for one in tested) > len(tested) / 2
+        if holds:
+            audit.adding.add(at)
+        elif any(at in one.fails for one in tested) and (is_rate or all(_lies_among(one, at) for one in tested)):
+            audit.not_adding.add(at)
+            continue
+        for found in tested:
+            line = found.total.index
+            parts = [(amounts[at][part.index], sign) for part, sign in _signed_parts(found)]
+            label = ": ".join(
+                filter(None, [table.stubs[line].name, series.headings[table.stubs[line].line.block].printed])
+            )
+            _check(audit, amounts[at][line], parts, label, units[at][line])
+
+
+def _lies_among(found: Sum, place: int) -> bool:
+    """The total line holds an average or an extreme here."""
+    parts = [number for part in found.parts if (number := part.numbers[place]) is not None]
+    return min(parts) <= (found.total.numbers[place] or 0) <= max(parts)
+
+
+def _signed_parts(found: Sum) -> list[tuple[Entry, int]]:
+    return list(zip(found.parts, found.signs or (1,) * len(found.parts), strict=True))
+
+
+def _check(
+    audit: Audit, total: Amount | None, parts: list[tuple[Amount | None, int]], label: str, stated: Stated
+) -> None:
+    known = [sign * number for part, sign in parts if part and (number := part.exact) is not None]
+    if total is None or total.exact is None or not known:
+        return
+    computed, step = sum(known, Decimal(0)), _step(total)
+    is_counted = step == 1 and not stated.unit and not stated.scale  # nothing was rounded
+    audit.checked += 1
+    if abs(computed - total.exact) > (0 if is_counted else allowance(step, len(known))):
+        audit.discrepancies.append(Discrepancy(total, label, total.exact, computed))
+
+
+def _column_sums(
+    table: Table,
+    block: int,
+    lines: list[int],
+    numbers: list[list[float | None]],
+    steps: list[list[float]],
+    units: list[list[Stated]],
+) -> list[Sum]:
+    """Columns add within their role and unit: side by side, or as the same header under each spanner."""
+    groups: dict[object, list[Entry]] = defaultdict(list)
+    headings = [series.headings[block] for series in table.series]
+    leaves = [heading.path[-1:] if len(heading.path) > 1 or heading.member else () for heading in headings]
+    is_crossed = (
+        all(leaves)
+        and len(set(leaves)) > 1
+        and len({leaves.count(leaf) for leaf in leaves}) == 1 < leaves.count(leaves[0])
+    )
+    for at, (series, heading) in enumerate(zip(table.series, headings, strict=True)):
+        stated = units[at][lines[0]]
+        names = [*filter(None, [heading.member]), *heading.path]
+        claim: Claim = "mentions" if any(map(words.TOTAL.within, names)) else "none"
+        if any(map(words.TOTAL.are, names[-1:])) and not heading.parts:
+            claim = "mentions" if len(lines) > 2 else "total"
+        kind = (series.role, stated.unit in RELATIVE, stated.scale)
+        for axis in ((), leaves[at]) if is_crossed else ((),):
+            column = [numbers[at][line] for line in lines]
+            groups[kind, axis].append(Entry(at, column, [steps[at][line] for line in lines], claim))
+    found = [one for entries in groups.values() if len(entries) > 2 for one in find_sums(entries, signed=False)]
+    return [one for one in found if len(one.parts) > 1 and len(one.holds) >= 2 * len(one.fails)]
