@@ -1,19 +1,18 @@
 """Each type's quality rules as a Great Expectations suite, run on the published warehouse."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 from strata_assets.ontology.records import ObjectType
 from strata_assets.ontology.versions.records import Version
 from strata_assets.ontology.versions.rules import Complete, Linked, NotNull, Rule, Typed, Unique, describe, rules_of
 from strata_assets.ontology.versions.views import Database, any_filled
-from strata_resources.sql_text import quoted
+from strata_resources.sql_text import literal, quoted
 from strata_resources.store import KnowledgeBase
 from strata_resources.warehouse import open_warehouse
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 type Topic = Literal["keys", "types", "links", "completeness"]
 
@@ -22,6 +21,13 @@ TOPICS: dict[Topic, str] = {
     "types": "Every column has its declared type.",
     "links": "Every row finds its dimension.",
     "completeness": "No measure is emptier than in the version before.",
+}
+TOPIC_OF: dict[type, Topic] = {
+    NotNull: "keys",
+    Unique: "keys",
+    Typed: "types",
+    Linked: "links",
+    Complete: "completeness",
 }
 SHOWN = ("_row_id", "_source_document", "_source_page")
 MOST_ROWS = 20
@@ -44,6 +50,15 @@ class Check:
     findings: list[Finding]  # empty when the check passes
 
 
+class Probe(NamedTuple):
+    """An expectation on a column that is worked out for it, so that a rule on several columns needs no special one."""
+
+    topic: Topic
+    rule: str
+    column: str  # as SQL
+    expectation: Callable[..., object]
+
+
 def check_types(kb: KnowledgeBase, version: Version, names: Iterable[str]) -> Iterator[Check]:
     """A check for each topic that these types have rules on. Importing the library takes seconds, so ask for few."""
     wanted = set(names)
@@ -59,78 +74,66 @@ def check_types(kb: KnowledgeBase, version: Version, names: Iterable[str]) -> It
         for view in version.ontology.types:
             if view.name in wanted:
                 rules = list(rules_of(view, version.ontology, version.contents[view.name].floors))
-                findings = dict(_findings(db, batches, view, rules))
-                for topic in TOPICS:
-                    if own := [rule for rule in rules if _topic(rule) == topic]:
-                        yield Check(view.name, topic, len(own), [findings[rule] for rule in own if rule in findings])
+                findings = list(_findings(db, batches, view, list(_probes(db, rules))))
+                for topic, count in Counter(TOPIC_OF[type(rule)] for rule in rules).items():
+                    yield Check(view.name, topic, count, [finding for of, finding in findings if of == topic])
 
 
-def _topic(rule: Rule) -> Topic:
-    topics: dict[type, Topic] = {Unique: "keys", NotNull: "keys", Typed: "types", Linked: "links"}
-    return topics.get(type(rule), "completeness")
-
-
-def _findings(db: Database, batches: Any, view: ObjectType, rules: list[Rule]) -> Iterator[tuple[Rule, Finding]]:
+def _probes(db: Database, rules: list[Rule]) -> Iterator[Probe]:
+    """An expectation costs 5 ms and a statement can have hundreds of lines, so all columns share one for each topic."""
     import great_expectations.expectations as expect
 
-    relation = db.table(f"ontology.{quoted(view.name)}")
-    typed = [rule for rule in rules if isinstance(rule, Typed)]
-    declared = [f"{rule.column} {db.sqltype(rule.data_type)}" for rule in typed]
-    schema = (
-        relation.limit(0)
-        .df()
-        .set_axis(map("{} {}".format, relation.columns, relation.types, strict=True), axis="columns")
-    )
-    expectation = expect.ExpectTableColumnsToMatchSet(column_set=declared, exact_match=False)
-    if not batches.get_batch({"dataframe": schema}).validate(expectation).success:
-        broken = (rule for rule, column in zip(typed, declared, strict=True) if column not in schema)
-        yield from ((rule, Finding(describe(rule), 1, [])) for rule in broken)
-    yield from _row_findings(db, batches, view, [rule for rule in rules if not isinstance(rule, Typed)])
+    for rule in rules:
+        match rule:
+            case NotNull(column):
+                yield Probe("keys", describe(rule), quoted(column), expect.ExpectColumnValuesToNotBeNull)
+            case Unique(columns):
+                yield Probe("keys", describe(rule), _as_one(columns), expect.ExpectColumnValuesToBeUnique)
+            case Linked(link):
+                own, other = zip(*link.on, strict=True)
+                members = db.sql(f"SELECT {_as_one(other)} FROM ontology.{quoted(link.to_type)}").fetchall()
+                in_set = partial(expect.ExpectColumnValuesToBeInSet, value_set=[key for (key,) in members])
+                is_named = " AND ".join(f"{quoted(name)} IS NOT NULL" for name in own)
+                yield Probe("links", describe(rule), f"CASE WHEN {is_named} THEN {_as_one(own)} END", in_set)
+    mistyped = {
+        rule: f"typeof({quoted(rule.column)}) <> {literal(str(db.sqltype(rule.data_type)))}"
+        for rule in rules
+        if isinstance(rule, Typed)
+    }
+    yield Probe("types", "", _broken(mistyped.items()), expect.ExpectColumnValuesToBeNull)
+    gaps = [(rule, _is_gap(rule)) for rule in rules if isinstance(rule, Complete)]
+    if gaps:
+        yield Probe("completeness", "", _broken(gaps), expect.ExpectColumnValuesToBeNull)
 
 
-def _row_findings(db: Database, batches: Any, view: ObjectType, rules: list[Rule]) -> Iterator[tuple[Rule, Finding]]:
-    """Each rule gets a column of its own, so that one on several columns needs no special expectation."""
+def _findings(db: Database, batches: Any, view: ObjectType, probes: list[Probe]) -> Iterator[tuple[Topic, Finding]]:
     import great_expectations as gx
 
-    named = {f"rule_{position}": rule for position, rule in enumerate(rules)}
-    columns = ", ".join([*SHOWN, *(f"{_subject(rule)} AS {name}" for name, rule in named.items())])
-    frame: pd.DataFrame = db.sql(
-        f"SELECT {columns} FROM ontology.{quoted(view.name)} ORDER BY _source_document DESC, _source_page, _row_id"
-    ).df()
-    suite = gx.ExpectationSuite(name=view.name, expectations=[_expectation(db, *one) for one in named.items()])
-    style = {"result_format": "SUMMARY", "partial_unexpected_count": MOST_ROWS}
-    for outcome in batches.get_batch({"dataframe": frame}).validate(suite, result_format=style).results:
+    named = {f"probe_{position}": probe for position, probe in enumerate(probes)}
+    columns = ", ".join([*SHOWN, *(f"{probe.column} AS {name}" for name, probe in named.items())])
+    order = "_source_document DESC, _source_page, _row_id"
+    frame = db.sql(f"SELECT {columns} FROM ontology.{quoted(view.name)} ORDER BY {order}").df()
+    suite = gx.ExpectationSuite(view.name, [probe.expectation(column=name) for name, probe in named.items()])
+    for outcome in batches.get_batch({"dataframe": frame}).validate(suite, result_format="COMPLETE").results:
         if not outcome.success:
-            rule, result = named[outcome.expectation_config.kwargs["column"]], outcome.result
-            rows = frame.loc[result.get("partial_unexpected_index_list", []), list(SHOWN)]
-            yield rule, Finding(describe(rule), result.get("unexpected_count", 0), list(map(tuple, rows.to_numpy())))
+            name = outcome.expectation_config.kwargs["column"]
+            offenders, probe = frame.loc[outcome.result["unexpected_index_list"]], named[name]
+            offenders["rule"] = probe.rule or offenders[name].str.split("\n")
+            for rule, rows in offenders.explode("rule").groupby("rule"):
+                shown = rows[list(SHOWN)].head(MOST_ROWS).itertuples(index=False, name=None)
+                yield probe.topic, Finding(str(rule), len(rows), list(shown))
 
 
-def _subject(rule: Rule) -> str:
-    match rule:
-        case Unique(columns):
-            return _as_one(columns)
-        case Linked(link):
-            own = [name for name, _ in link.on]
-            return f"CASE WHEN {' AND '.join(f'{quoted(name)} IS NOT NULL' for name in own)} THEN {_as_one(own)} END"
-        case Complete(columns):
-            return f"CASE WHEN {any_filled(columns)} THEN 1 END"
-        case NotNull(column) | Typed(column):
-            return quoted(column)
+def _is_gap(rule: Complete) -> str:
+    filled = any_filled(rule.columns)
+    return f"NOT ({filled}) AND count_if({filled}) OVER () < {rule.floor} * count(*) OVER ()"
 
 
-def _expectation(db: Database, column: str, rule: Rule) -> object:
-    import great_expectations.expectations as expect
-
-    match rule:
-        case Unique():
-            return expect.ExpectColumnValuesToBeUnique(column=column)
-        case Linked(link):
-            keys = db.sql(f"SELECT {_as_one([name for _, name in link.on])} FROM ontology.{quoted(link.to_type)}")
-            return expect.ExpectColumnValuesToBeInSet(column=column, value_set=[key for (key,) in keys.fetchall()])
-        case _:
-            return expect.ExpectColumnValuesToNotBeNull(column=column, mostly=getattr(rule, "floor", 1))
+def _broken(conditions: Iterable[tuple[Rule, str]]) -> str:
+    """SQL for the rules that a row breaks, one a line; NULL when it breaks none."""
+    lines = (f"CASE WHEN {condition} THEN {literal(describe(rule))} END" for rule, condition in conditions)
+    return f"nullif(concat_ws(chr(10), {', '.join(lines)}), '')"
 
 
 def _as_one(columns: Iterable[str]) -> str:
-    return f"md5(row({', '.join(map(quoted, columns))})::VARCHAR)"
+    return f"row({', '.join(map(quoted, columns))})::VARCHAR"

@@ -20,7 +20,7 @@ STAFF = [staff(2023), staff(2024)]
 
 def failing(night, version):
     checks = list(check_types(night.kb, version, ["readings"]))
-    assert [check.topic for check in checks] == ["keys", "types", "links", "completeness"]
+    assert {check.topic for check in checks} == {"keys", "types", "links", "completeness"}
     return {check.topic: check.findings for check in checks if check.findings}
 
 
@@ -48,6 +48,6 @@ def test_a_broken_key_type_or_link_fails_its_check(night):
     found = failing(night, version)
     assert {topic: [one.count for one in findings] for topic, findings in found.items()} == {
         "keys": [4],
-        "types": [1],
+        "types": [4],
         "links": [4],
     }

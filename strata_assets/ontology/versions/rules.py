@@ -85,23 +85,25 @@ def describe(rule: Rule) -> str:
 
 def breaches(db: Database, view: ObjectType, ontology: Ontology, relation: Callable[[str], str]) -> Iterator[str]:
     """Each broken key or link, in words. `relation` says how a type is referred to."""
-    for rule in blocking_rules(view, ontology):
-        if examples := db.execute(f"{_offenders(rule, view.name, relation)} ORDER BY ALL LIMIT 3").fetchall():
-            shown = "; ".join(", ".join(map(str, example)) for example in examples)
-            yield f"{view.name} breaks the rule that {describe(rule)}: {shown}"
+    rules = list(blocking_rules(view, ontology))
+    firsts = (f"(SELECT min(concat_ws(', ', *COLUMNS(*))) FROM ({_offenders(rule, relation)}))" for rule in rules)
+    [examples] = db.execute(f"WITH checked AS (FROM {relation(view.name)}) SELECT {', '.join(firsts)}").fetchall()
+    for rule, example in zip(rules, examples, strict=True):
+        if example is not None:
+            yield f"{view.name} breaks the rule that {describe(rule)}: {example or 'NULL'}"
 
 
-def _offenders(rule: Blocking, view: str, relation: Callable[[str], str]) -> str:
+def _offenders(rule: Blocking, relation: Callable[[str], str]) -> str:
     match rule:
         case Unique(columns):
-            return f"SELECT {', '.join(map(quoted, columns))} FROM {relation(view)} GROUP BY ALL HAVING count(*) > 1"
+            return f"SELECT {', '.join(map(quoted, columns))} FROM checked GROUP BY ALL HAVING count(*) > 1"
         case NotNull(column):
-            return f"SELECT {quoted(column)} FROM {relation(view)} WHERE {quoted(column)} IS NULL"
+            return f"SELECT {quoted(column)} FROM checked WHERE {quoted(column)} IS NULL"
         case Linked(link):
             own = [f"own.{quoted(name)}" for name, _ in link.on]
             joined = " AND ".join(f"own.{quoted(name)} = other.{quoted(to)}" for name, to in link.on)
             return (
-                f"SELECT DISTINCT {', '.join(own)} FROM {relation(view)} own "
+                f"SELECT DISTINCT {', '.join(own)} FROM checked own "
                 f"ANTI JOIN {relation(link.to_type)} other ON {joined} "
                 f"WHERE {' AND '.join(f'{name} IS NOT NULL' for name in own)}"
             )

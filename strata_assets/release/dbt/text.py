@@ -1,6 +1,7 @@
 """Keeps text from documents inert in a dbt project, whose files are Jinja first and SQL, YAML or Markdown after."""
 
 import re
+from functools import cache
 
 import yaml
 from sqlglot import exp
@@ -17,7 +18,8 @@ UNFOLDED = 1_000_000
 
 def prose(text: str) -> str:
     """One line of Markdown that shows as `text`. An entity stays inert however often dbt renders it."""
-    line = " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    printable = text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+    line = " ".join(printable.split())
     return ACTIVE.sub(lambda found: f"&#{ord(found[0])};", line)
 
 
@@ -26,6 +28,7 @@ def sql_text(text: str) -> str:
     return re.sub(r"[{\r\n]", lambda found: f"' || chr({ord(found[0])}) || '", literal(text))
 
 
+@cache
 def column(name: str) -> str:
     """Quoted only where it must be."""
     return exp.column(name).sql(dialect="duckdb")
