@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from sqlglot import exp
 
@@ -29,12 +30,14 @@ def staging_select(object_type: ObjectType, backing: Backing, source: str) -> st
     """Renames and casts one typed table. `source` is written as given: `typed.x`, or a dbt `source()` call."""
     data_types = {one.name: one.data_type for one in object_type.properties}
     renamed = [
-        exp.TryCast(this=exp.column(column), to=exp.DataType.build(data_types[name], dialect="duckdb")).as_(name)
+        exp.TryCast(this=_column(column), to=_data_type(data_types[name]).copy()).as_(name, copy=False)
         for column, name in backing.columns.items()
     ]
     steps: dict[str, exp.Query] = {
         "source": _everything(source),
-        "renamed": exp.select(*renamed, *map(exp.column, BOOKKEEPING.names)).from_("source", copy=False),
+        "renamed": exp.select(*renamed, *map(_column, BOOKKEEPING.names), copy=False).from_(
+            _table("source"), copy=False
+        ),
     }
     return _written(steps)
 
@@ -46,9 +49,9 @@ def type_select(object_type: ObjectType, staging: Callable[[Backing], str]) -> s
         printed = exp.Union(this=printed, expression=_everything(staging(backing)), distinct=False, by_name=True)
     qualifiers = {one.of: one.name for one in object_type.properties if one.semantic_type == "qualifier"}
     columns = (_standing(object_type, one, qualifiers) for one in object_type.properties)
-    standing = exp.select(*columns, copy=False).from_("printed", copy=False)
+    standing = exp.select(*columns, copy=False).from_(_table("printed"), copy=False)
     if object_type.kind != "dimension":
-        is_total = exp.column("_is_total")
+        is_total = _column("_is_total")
         standing.where(is_total if object_type.holds_totals else is_total.not_(), copy=False)
     standing.set("group", exp.Group(all=True))
     return _written({"printed": printed, "vintages" if object_type.kind == "history" else "standing": standing})
@@ -56,39 +59,52 @@ def type_select(object_type: ObjectType, staging: Callable[[Backing], str]) -> s
 
 def _standing(object_type: ObjectType, column: Property, qualifiers: dict[str | None, str]) -> exp.Expr:
     """One column of the view, from all the printings of a row."""
-    name, precedence = exp.column(column.name), exp.column("_precedence")
+    name, precedence = _column(column.name), _column("_precedence")
     if object_type.kind == "history" and column.name == "issue_date":
-        return exp.column("_issue_date").as_(column.name)
+        return _column("_issue_date").as_(column.name, copy=False)
     if object_type.kind == "history" and column.name == "_row_id":
-        return _call("concat_ws", exp.Literal.string("@"), name, exp.column("_issue_date")).as_(column.name)
+        return _call("concat_ws", exp.Literal.string("@"), name, _column("_issue_date")).as_(column.name, copy=False)
     if column.name == "_row_id" or column.name in object_type.key:
         return name
     if column.name == "_conflict":
-        return _call("bool_or", name).as_(column.name)
+        return _call("bool_or", name).as_(column.name, copy=False)
     measure = column.of or column.name
     if measure not in qualifiers:
-        return _call("arg_min", name, precedence).as_(column.name)
+        return _call("arg_min", name, precedence).as_(column.name, copy=False)
     # A later "not detected" replaces an earlier number, so a measure and its qualifier come from one printing.
     is_printed = exp.or_(
-        *(exp.Is(this=exp.column(one), expression=exp.null(), negate=True) for one in (measure, qualifiers[measure]))
+        *(exp.Is(this=_column(one), expression=exp.null(), negate=True) for one in (measure, qualifiers[measure]))
     )
     first = _call("arg_min_null", name, precedence)
-    return exp.Filter(this=first, expression=exp.Where(this=is_printed)).as_(column.name)
+    return exp.Filter(this=first, expression=exp.Where(this=is_printed)).as_(column.name, copy=False)
+
+
+def _column(name: str) -> exp.Column:
+    return exp.Column(this=exp.to_identifier(name))
+
+
+@cache
+def _data_type(name: str) -> exp.DataType:
+    return exp.DataType.build(name, dialect="duckdb")
 
 
 def _call(function: str, *arguments: exp.Expr) -> exp.Anonymous:
     return exp.Anonymous(this=function, expressions=list(arguments))
 
 
+def _table(relation: str) -> exp.Table:
+    return exp.Table(this=exp.Var(this=relation))
+
+
 def _everything(relation: str) -> exp.Select:
-    return exp.select(exp.Star()).from_(exp.Table(this=exp.Var(this=relation)), copy=False)
+    return exp.Select(expressions=[exp.Star()]).from_(_table(relation), copy=False)
 
 
 def _written(steps: dict[str, exp.Query]) -> str:
     """Named steps, in lower case. No printed text is in them: only names, which are lower case already."""
     query = _everything(next(reversed(steps)))
-    for name, step in steps.items():
-        query.with_(name, as_=step, copy=False)
+    named = [exp.CTE(this=step, alias=exp.TableAlias(this=exp.to_identifier(name))) for name, step in steps.items()]
+    query.set("with_", exp.With(expressions=named))
     text = query.sql(dialect="duckdb", pretty=True, indent=4, pad=4, max_text_width=120, copy=False).lower()
     for pattern, spaced in LAYOUT:
         text = re.sub(pattern, spaced, text)

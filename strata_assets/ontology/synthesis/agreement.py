@@ -7,7 +7,7 @@ from strata_assets.ontology.synthesis.drafts import Field, Printing
 from strata_assets.profiles.records import Value
 from strata_assets.profiles.words import Words
 
-NOT_DETECTED = Words("n_?d n_?n bdl lod loq mdl not_detected non_?detect")
+NOT_DETECTED = Words("nd n_d nn n_n bdl lod loq mdl not_detected nondetect non_detect")
 
 
 def is_equal(a: Value, b: Value) -> bool:
