@@ -9,6 +9,7 @@ from .explorer.app import serve as serve
 from .exporting import export as export
 from .exporting import export_ontology as export_ontology
 from .extraction import extract as extract
+from .extraction import extract_each as extract_each
 from .modelling import conflicts as conflicts
 from .modelling import model as model
 from .modelling import overflow as overflow

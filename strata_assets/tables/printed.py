@@ -1,13 +1,16 @@
 """A raw table as rows of text."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
-import pyarrow as pa
-
+from strata_assets.documents.records import Grid
 from strata_assets.tables.records import RawTable
 
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-def text_rows(table: RawTable) -> list[list[str]]:
+
+def text_rows(table: RawTable | Grid) -> list[list[str]]:
     """Every row, headers included, with a spanning cell's text in each slot that it covers."""
     rows = [[""] * table.column_count for _ in range(table.row_count)]
     for cell in table.cells:
@@ -35,6 +38,8 @@ def column_names(header: list[list[str]], count: int) -> list[str]:
 
 def as_arrow(table: RawTable) -> pa.Table:
     """The body as text, under its printed headers."""
+    import pyarrow as pa
+
     rows = text_rows(table)
     names = column_names(rows[: table.header_rows], table.column_count)
     body = rows[table.header_rows :]
