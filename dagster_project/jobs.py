@@ -13,7 +13,7 @@ import dagster as dg
 from dagster_project import pipeline
 from dagster_project.aftercare import after_release
 from dagster_project.alerts import alert
-from dagster_project.launching import KB_TAG, Launcher, silent
+from dagster_project.launching import KB_TAG, LOGGERS, SILENTLY, Launcher
 from dagster_project.purging import erase_marked
 from strata_assets.assets import Scope
 from strata_assets.documents.registry import read_registry
@@ -86,7 +86,7 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
         description="Takes in documents, then runs each stage that has work, through to the release.",
         resource_defs={"alive": alive, "io_manager": dg.fs_io_manager if workers else dg.mem_io_manager},
         executor_def=workers or dg.in_process_executor,
-        logger_defs={"console": silent},
+        logger_defs=LOGGERS,
         hooks={alert_failure},
         tags={KB_TAG: scope.named("strata")},
     )
@@ -98,7 +98,7 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
 
 
 def refresh_config(scope: Scope, paths: list[str], **options: object) -> dict[str, Any]:
-    return {"ops": {scope.named("take_in"): {"config": {"paths": paths, **options}}}}
+    return {"ops": {scope.named("take_in"): {"config": {"paths": paths, **options}}}} | SILENTLY
 
 
 def execute_refresh(launcher: Launcher, paths: list[str]) -> list[str]:

@@ -26,6 +26,10 @@ def silent(_: dg.InitLoggerContext) -> logging.Logger:
     return logging.Logger("strata", logging.CRITICAL + 1)
 
 
+LOGGERS = {"silent": silent}
+SILENTLY: dict[str, Any] = {"loggers": {"silent": {}}}  # a run that names no logger gets Dagster's console
+
+
 @dataclass(frozen=True)
 class Launcher:
     scope: Scope
@@ -37,12 +41,14 @@ class Launcher:
         assets = stage_assets(self.scope)
         asset = assets[stage]
         job = dg.define_asset_job(self.scope.named(f"materialize_{stage}"), selection=[asset])
-        definitions = dg.Definitions(assets=list(assets.values()), jobs=[job], loggers={"console": silent})
-        config = {"ops": {asset.op.name: {"config": {"documents": documents}}}} if documents else None
+        definitions = dg.Definitions(assets=list(assets.values()), jobs=[job], loggers=LOGGERS)
+        config = {"ops": {asset.op.name: {"config": {"documents": documents}}}} if documents else {}
         with self._run(stage, writer=asset.op.pool is not None) as (activity, options):
             key = BATCH + activity.run_id if asset.partitions_def else None
             with self._passing_partition(stage, key):
-                definitions.resolve_job_def(job.name).execute_in_process(config, partition_key=key, **options)
+                definitions.resolve_job_def(job.name).execute_in_process(
+                    config | SILENTLY, partition_key=key, **options
+                )
 
     def write[T](self, stage: str, edit: Callable[[KnowledgeBase, Activity], T]) -> T:
         """Runs `edit` as the KB's one writer."""
@@ -55,13 +61,13 @@ class Launcher:
 
             @dg.job(
                 name=self.scope.named(f"{stage}_job"),
-                logger_defs={"console": silent},
+                logger_defs=LOGGERS,
                 resource_defs={"io_manager": dg.mem_io_manager},
             )
             def job() -> None:
                 apply()
 
-            job.execute_in_process(**options)
+            job.execute_in_process(SILENTLY, **options)
         return outcome[0]
 
     @contextmanager
