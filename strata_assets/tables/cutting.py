@@ -44,6 +44,9 @@ def _join(name: str, sheets: list[Sheet], furniture: Furniture) -> list[_Table]:
             before, open_tables = None, []
         on_page: list[_Table] = []
         for number, around in enumerate(surround(sheet, furniture), 1):
+            if on_page and _is_next_band(on_page[-1], around):
+                on_page[-1].parts.append(around)
+                continue
             if table := _continued(open_tables, around, furniture):
                 open_tables.remove(table)
                 table.parts.append(around)
@@ -55,6 +58,12 @@ def _join(name: str, sheets: list[Sheet], furniture: Furniture) -> list[_Table]:
             on_page.append(table)
         open_tables = [table for table in on_page if table.parts[-1].closes_page]
     return tables
+
+
+def _is_next_band(table: _Table, around: Surroundings) -> bool:
+    last = table.parts[-1]
+    is_right_under = last.grid.overlaps(around.grid) and last.grid.is_above(around.grid) and not around.above
+    return is_right_under and not last.notes and table.joined.extend(around.grid.item)
 
 
 def _continued(open_tables: list[_Table], around: Surroundings, furniture: Furniture) -> _Table | None:
@@ -98,7 +107,7 @@ def _raw_table(name: str, table: _Table, context: Context) -> RawTable:
     return RawTable(
         table_id=table.table_id,
         document=name,
-        pages=tuple(grid.page for grid in grids),
+        pages=tuple(dict.fromkeys(grid.page for grid in grids)),
         row_count=table.joined.row_count,
         column_count=len(table.joined.columns),
         header_rows=first.header_rows,

@@ -49,13 +49,18 @@ class Joined:
         return table
 
     def extend(self, grid: Grid) -> bool:
-        """Add the grid if it has this table's header or none, and its columns line up."""
+        """Add the grid if it has this table's header or none, and its columns line up.
+
+        Within a page, only a band with the same columns and no header goes on a table.
+        """
         first = self.grids[0]
         if first.failure or grid.failure or not grid.cells:
             return False
         repeated = _repeated_rows(first, grid)
         targets = self._targets(grid, repeated)
-        if targets is None or not (repeated or _opens_with_data(grid, targets)):
+        if grid.page == self.grids[-1].page and (repeated or targets != self.columns or not _opens_with_band(grid)):
+            return False
+        if targets is None or not (repeated or _opens_with_band(grid) or _opens_with_data(grid, targets)):
             return False
         for at, column in enumerate(targets):
             if column not in self.columns:
@@ -157,6 +162,12 @@ def _same_header(one: list[str], other: list[str], is_scan: bool) -> bool:
     if a == b or not is_scan:
         return a == b
     return re.findall(r"\d", a) == re.findall(r"\d", b) and Indel.normalized_similarity(a, b) >= _OCR_LIKENESS
+
+
+def _opens_with_band(grid: Grid) -> bool:
+    """One label printed over every column names a group of rows: it cannot be a header, as it tells no two apart."""
+    labels = [squash(cell.text) for cell in grid.cells[: grid.column_count] if cell.row == 0]
+    return grid.header_rows <= 1 and len(labels) > 2 and len(set(labels)) == 1 and bool(_WORDY.search(labels[0]))
 
 
 def _opens_with_data(grid: Grid, targets: list[_Column]) -> bool:

@@ -41,6 +41,11 @@ def test_table_goes_on_over_a_page(second):
     assert texts(table.context.caption) == ["Table 1. Metals in 2023"]
 
 
+def test_bands_of_one_table_are_joined_within_a_page():
+    band = ["!Inland|Inland|Inland", "South|3|4"]
+    assert [table.row_count for table in cut(document([FIRST, band, FIRST]))] == [4, 2]
+
+
 def test_column_blank_on_one_page_keeps_its_place():
     [table] = cut(document([FIRST], [["South||4"]]))
     assert rows(table)[-1] == "South||4"

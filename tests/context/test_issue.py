@@ -65,6 +65,11 @@ def test_a_later_caption_shows_the_date_order():
     assert issue("Salaries", "Effective 9/1/2023", TABLE, "Effective August 31, 2026").day_first is False
 
 
+def test_subject_from_the_full_title_after_a_bare_cover():
+    built = document([heading("Enterprise Agreement", 20)], ["ELM AUDIT OFFICE ENTERPRISE AGREEMENT", TABLE])
+    assert read_issue(cut_tables("a.pdf", built)).subject == "Elm Audit Office"
+
+
 def test_language_gives_month_names():
     read = issue("Relatório de mercado", "12 de junho de 2026", "Os preços não subiram em relação ao mês anterior.")
     assert (read.locale, read.date) == ("pt", dt.date(2026, 6, 12))

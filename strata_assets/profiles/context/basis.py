@@ -37,6 +37,7 @@ _VINTAGE = _any_of(
 _LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
 _BOTH = _any_of(r"actuals?|outturns?|results|historical|current (?:and|prices)|and current")  # the columns say which
 _LONGEST_HEADING = 5  # words; a longer one is a headline, which may only mention an outlook
+_SHORTEST_CAPTION = 2  # words, such as a company's name, which leave it to the heading to say what a table holds
 _INDEX_BASE = re.compile(rf"{_YEAR}\s*=\s*100")
 
 
@@ -68,7 +69,9 @@ def find_basis(text: str) -> tuple[str | None, str]:
 def context_basis(context: Context) -> tuple[str | None, tuple[Span, ...]]:
     """The basis that a table's unit line, caption or, failing a caption, nearest heading gives to all of it."""
     heading = [span for span in context.section[-1:] if len(span.text.split()) <= _LONGEST_HEADING]
-    spans = [*([context.unit_line] if context.unit_line else []), *(context.caption or heading)]
+    spans = [*([context.unit_line] if context.unit_line else []), *context.caption]
+    if sum(len(span.text.split()) for span in context.caption) <= _SHORTEST_CAPTION:
+        spans += heading
     stated = [(span, basis) for span in spans if (basis := find_basis(span.text)[0]) and not _BOTH.search(span.text)]
     if not stated:
         return None, ()

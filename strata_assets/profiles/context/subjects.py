@@ -7,12 +7,12 @@ title, masthead and running heads, and set phrases. A name that the prose merely
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.names import Name, names_in, spelled
 from strata_assets.tables.records import DocumentTables, FrontMatter
-from strata_assets.tables.wording import NOTE_LABEL, is_prose
+from strata_assets.tables.wording import NOTE_LABEL, is_prose, squash
 
 type Candidates = Iterator[tuple[str, Span]]
 
@@ -36,7 +36,7 @@ def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     for rule in (_registrant, _listed_company, _labelled, _in_title, _in_masthead, _headline, _in_running_heads):
         for name, span in rule(front):
             return _as_in_prose(spelled(name), front), span
-    for name, span in _over_statements(document):
+    for name, span in chain(_over_statements(document), _in_full_title(front)):
         return spelled(name), span
     return next(((spelled(name), None) for name in _parties(front)), None)
 
@@ -119,6 +119,14 @@ def _over_statements(document: DocumentTables) -> Candidates:
     counts = Counter(name for name, _ in seen)
     if len(counts) == 1:
         yield seen[0]
+
+
+def _in_full_title(front: FrontMatter) -> Candidates:
+    """A cover that leaves the name to its logo is often followed by the title in full."""
+    title = squash(front.title.text) if front.title else ""
+    for span in front.cover:
+        if title and title in squash(span.text) and not _is_sentence(span.text):
+            yield from ((name.text, span) for name in _organisations(span.text))
 
 
 def _parties(front: FrontMatter) -> Iterator[str]:
