@@ -1,0 +1,78 @@
+"""Questions and printed names as comparable words."""
+
+import re
+import tomllib
+from functools import lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from strata_assets.matches import words as matching
+
+ENGLISH = tomllib.loads(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
+_NUMBERS = {word: str(number) for number, word in enumerate(ENGLISH["numbers"]["words"].split())}
+_WORD = re.compile(
+    r"(?P<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)*)(?:(?:st|nd|rd|th)\b)?"
+    r"|(?P<initials>(?:[A-Z]\.){2,}|\b[A-Z]{1,2}&[A-Z]\b)"
+    r"|(?P<letters>[^\W\d_]+)(?:['’][sS]\b)?"
+    r"|(?P<sign>[<>]=?|[%+$€£¥≤≥])"
+)
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|e)$")
+_DOUBLED = re.compile(r"([b-df-hj-km-rtv-z])\1$")
+
+
+class Word(NamedTuple):
+    text: str
+    stem: str
+    start: int
+    end: int
+
+
+@lru_cache(1 << 16)
+def stem(word: str) -> str:
+    """One form for a word's plural, its participles and its usual abbreviations."""
+    folded = matching.fold(word)
+    if folded in _NUMBERS:
+        return _NUMBERS[folded]
+    singular = matching.stem(folded)
+    singular = matching.SYNONYMS.get(singular, singular)
+    return _DOUBLED.sub(r"\1", _SUFFIX.sub("", singular)) if len(singular) > 3 else singular
+
+
+def split(text: str) -> list[Word]:
+    found = []
+    for match in _WORD.finditer(text):
+        word = match[match.lastgroup or 0]
+        plain = word.replace(",", "") if match["number"] else stem(re.sub("[.&]", "", word))
+        found.append(Word(word, plain, *match.span()))
+    return found
+
+
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(word.stem for word in split(text))
+
+
+def meant(text: str) -> tuple[str, ...]:
+    """Its stems, less the words that only join others."""
+    return tuple(word.stem for word in split(text) if not is_grammar(word))
+
+
+def is_grammar(word: Word) -> bool:
+    """`US`, `IT` and the `A` of `Grade A` are names."""
+    return word.text.lower() in GRAMMAR and not (word.text.isupper() and len(word.text) <= 2 and word.start > 0)
+
+
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(stems(ENGLISH[name]))
+
+
+GRAMMAR = frozenset(ENGLISH["grammar"].split())
+LIGHT, VAGUE, MONEY, OMISSIBLE = map(_listed, ("light", "vague", "money", "omissible"))
+BINDING, DERIVED, SUBJECT_NOUNS, ROW_NOUNS, EVENT_NOUNS = map(
+    _listed, ("binding", "derived", "subjects", "rows", "events")
+)
+LEGAL_FORMS = frozenset(map(stem, matching.LEGAL_FORMS)) | {"the"}
+QUALIFIERS = (
+    frozenset(map(stem, matching.QUALIFIERS | matching.DERIVATIONS | {"other", "cost", "operating"})) - OMISSIBLE
+)
+"""A name that has one of these is never the name that lacks it."""
+SYNONYMS = [[meant(phrase) or stems(phrase) for phrase in line.split("|")] for line in ENGLISH["synonyms"]]

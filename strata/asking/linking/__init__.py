@@ -1,0 +1,1 @@
+"""Ties the words of a question to the types, measures and members of a model."""

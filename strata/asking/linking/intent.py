@@ -1,0 +1,50 @@
+"""A question as read against one view, before its data has been looked at."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from strata.asking.language.question import Threshold
+from strata.asking.language.times import When
+from strata.asking.linking.topics import Field, Topic
+from strata_assets.profiles.units import Stated
+
+type Axis = Field | Literal["year", "quarter", "month", "week", "day", "period", "document", "row"]
+type Members = tuple[str | int | None, ...]
+"""One thing that the question names: a member, or several spellings of it."""
+
+
+@dataclass
+class Intent:
+    topic: Topic
+    measures: list[Field] = field(default_factory=list)
+    members: dict[Field, list[Members]] = field(default_factory=dict)
+    excluded: dict[Field, list[Members]] = field(default_factory=dict)
+    thresholds: tuple[Threshold, ...] = ()
+    unit: Stated | None = None
+
+    times: list[When] = field(default_factory=list)
+    date: Field | None = None  # the date column that the times are about
+    length: str | None = None  # of the periods wanted
+    recency: tuple[Literal["latest", "earliest"], int] | None = None
+    issues: list[When] = field(default_factory=list)  # "in the report of ..."
+    issue_words: set[str] = field(default_factory=set)  # "in the laboratory reports"
+    latest_issue: bool = False
+
+    operation: Literal["sum", "mean", "median"] | None = None
+    extreme: Literal["max", "min"] | None = None
+    top: int | None = None
+    change: Literal["rise", "fall", "difference", "more", "less"] | None = None
+    groups: list[Axis] = field(default_factory=list)  # "by site"
+    per: list[Axis] = field(default_factory=list)  # "per year"
+    asked: list[Axis] = field(default_factory=list)  # "which site"
+    counted: Axis | None = None  # "how many sites"
+    over: list[Axis] = field(default_factory=list)  # "over all steps"
+    sizes: list[tuple[int, Axis]] = field(default_factory=list)  # "the 16 steps"
+    cues: set[str] = field(default_factory=set)  # the kind of every cue that was used
+    implied: set[str] = field(default_factory=set)  # and of those inside a name, as in "Total deaths"
+
+    cost: float = 0
+    named: frozenset[int] = frozenset()  # the places of the words that name the measure
+    unplaced: set[int] = field(default_factory=set)
+    unproven: list[tuple[str, str]] = field(default_factory=list)  # words of the question, and a longer name
+    objection: str | None = None  # why the words, though all placed, cannot mean this

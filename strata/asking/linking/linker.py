@@ -1,0 +1,239 @@
+"""Gives every word of a question one meaning, for one view and one choice of measure."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Any
+
+from strata.asking.language.question import Question
+from strata.asking.language.words import BINDING, EVENT_NOUNS, LIGHT, MONEY, ROW_NOUNS, VAGUE, meant, stem
+from strata.asking.linking.intent import Intent, Members
+from strata.asking.linking.members import Naming
+from strata.asking.linking.names import Hit
+from strata.asking.linking.phrasing import Mention, interpret
+from strata.asking.linking.topics import SUBJECT, Field, Topic
+
+# What a word costs when it is not part of a name, so that the reading whose names explain most is preferred.
+COSTS = {"noun": 0.4, "context": 1.0}
+PLAIN_WORD = 0.6
+UNNAMED_MEASURE = 0.5
+UNASKED_DERIVATION = 0.5
+TOTALS = 0.5
+MOST_BRANCHES = 8
+CHANGES = frozenset(map(stem, ("change", "growth")))
+JOINERS = frozenset({"and", "or", "vs", "versus", "than", "the", "of", "its", "their", "plus", "with"})
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A measure to try, with the words that name it. With neither, the question is about rows or labels."""
+
+    measure: Field | None = None
+    hit: Hit | None = None
+
+
+def link(question: Question, topic: Topic, choice: Choice, others: list[Choice], named: list[Naming]) -> list[Intent]:
+    """One intent for each way to read the members that share a name."""
+    linker = _Linker(question, topic, choice)
+    linker.take_names(others, named)
+    linker.take_the_rest(named)
+    picks = product(*(one.value for one in linker.mentions if one.kind == "member"))
+    return [linker.intent(iter(pick)) for pick in islice(picks, MOST_BRANCHES)]
+
+
+class _Linker:
+    def __init__(self, question: Question, topic: Topic, choice: Choice) -> None:
+        self._question, self._topic, self._choice = question, topic, choice
+        self._free = set(range(len(question.words)))
+        self._cost = TOTALS * topic.view.holds_totals
+        self.mentions: list[Mention] = []
+        if choice.hit:
+            self._take("measure", choice.hit.places, choice.measure, choice.hit.cost)
+        elif choice.measure:
+            self._cost += UNNAMED_MEASURE
+
+    def take_names(self, others: list[Choice], named: list[Naming]) -> None:
+        longest_partial = {at: len(one.places) for one in reversed(named) if not one.is_whole for at in one.places}
+        for naming in named:
+            is_outdone = any(longest_partial.get(at, 0) > len(naming.places) for at in naming.places)
+            if (naming.is_whole and not is_outdone) or len(naming.places) > 1:
+                self._take("member", naming.places, naming.options, naming.cost)
+        for _ in others if self._choice.hit else ():
+            if not any(self._take_listed_measure(other) for other in others):
+                break
+
+    def take_the_rest(self, named: list[Naming]) -> None:
+        question, topic = self._question, self._topic
+        for naming in named:
+            self._take("member", naming.places, naming.options, naming.cost)
+        self._take_nouns(shortest=2)
+        if topic.derived & CHANGES:
+            self._take_each("context", CHANGES)
+        for cue in question.cues:
+            self._take(cue.kind, cue.places, cue.value)
+        self._take_each("number", {word.stem for word in question.words if word.stem.isdecimal()}, self._is_count)
+        self._take_nouns(shortest=1)
+        self._take_each("noun", ROW_NOUNS | (EVENT_NOUNS if topic.is_listing else set()))
+        for at in sorted(self._free & question.grammar):
+            self._take("grammar", [at], cost=0)
+        self._take_each("light", LIGHT)
+        if (measure := self._choice.measure) and (measure.is_money or measure.about.semantic_type == "number"):
+            self._take_each("light", MONEY - topic.context.keys())
+        self._take_each("vague", VAGUE - (topic.context.keys() - topic.everywhere), lambda at: True)
+        self._take_each("context", (topic.context.keys() | topic.everywhere) - (BINDING - topic.derived))
+        self._take_each("light", self._other_spellings() - BINDING)
+        self._take_glosses()
+
+    def intent(self, picks: Iterator[tuple[Field, Members]]) -> Intent:
+        question, topic, choice = self._question, self._topic, self._choice
+        mentions = [one._replace(value=next(picks)) if one.kind == "member" else one for one in self.mentions]
+        intent = Intent(topic, unplaced=set(self._free), cost=self._cost)
+        if choice.hit:
+            intent.named = choice.hit.places
+            intent.implied = {cue.kind for cue in question.cues if choice.hit.places.issuperset(cue.places)}
+        elif choice.measure:
+            intent.measures.append(choice.measure)
+        interpret(intent, sorted(mentions, key=lambda one: one.places), question)
+        self._narrow_by_context(intent)
+        said = question.places.keys() | (CHANGES if question.places.keys() & CHANGES else set())
+        if topic.derived - said and not (intent.unit and intent.unit.unit == "%"):
+            intent.cost += UNASKED_DERIVATION
+        intent.objection = intent.objection or self._objection(intent)
+        return intent
+
+    def _take(self, kind: str, places: Iterable[int], value: Any = None, cost: float | None = None) -> bool:
+        """Grammar inside a name or a phrase goes with it."""
+        wanted = set(places)
+        if not wanted or not wanted <= self._free:
+            return False
+        wanted |= self._free & self._question.grammar & set(range(min(wanted), max(wanted)))
+        self._free -= wanted
+        self._cost += COSTS.get(kind, PLAIN_WORD) * len(wanted - self._question.grammar) if cost is None else cost
+        self.mentions.append(Mention(kind, tuple(sorted(wanted)), value))
+        return True
+
+    def _take_each(self, kind: str, stems: Any, test: Any = None) -> None:
+        for at in sorted(self._free):
+            if self._stem(at) in stems and (test is None or test(at)):
+                self._take(kind, [at], "row" if kind == "noun" else self._stem(at))
+
+    def _stem(self, at: int) -> str:
+        return self._question.words[at].stem
+
+    def _is_count(self, at: int) -> bool:
+        """Not the 19 of COVID-19."""
+        words = self._question.words
+        return not (at and words[at].start - words[at - 1].end <= 1 and self._question.text[words[at].start - 1] != " ")
+
+    def _take_listed_measure(self, other: Choice) -> bool:
+        """A second measure stands in a list with the first: "turbidity and pH"."""
+        assert other.hit is not None
+        first, last = min(other.hit.places), max(other.hit.places)
+        for mention in self.mentions:
+            if mention.kind == "measure" and mention.value is not other.measure:
+                start, stop = min(last, mention.places[-1]), max(first, mention.places[0])
+                between = self._question.text[self._question.words[start].end : self._question.words[stop].start]
+                words = between.lower().replace(",", " and ").split()
+                if {"and", "or", "vs", "versus", "than", "plus"} & set(words) and JOINERS.issuperset(words):
+                    return self._take("measure", other.hit.places, other.measure, other.hit.cost)
+        return False
+
+    def _take_nouns(self, shortest: int) -> None:
+        """A run of words that all belong to the names of one label: "monitoring site"."""
+        nouns, words = self._topic.nouns, self._question.words
+        for first in sorted(self._free - self._question.grammar):
+            labels, run = nouns.get(self._stem(first), []), [first]
+            for at in range(first + 1, len(words)):
+                if words[at].text == "of" and at + 1 in self._free:
+                    continue
+                shared = [one for one in labels if one in nouns.get(self._stem(at), ())]
+                if at not in self._free or not shared or self._stem(at) in map(self._stem, run):
+                    break
+                labels, run = shared, [*run, at]
+            if labels and len(run) >= shortest and (value := self._meaning(labels, run)):
+                self._take("noun", run, value)
+
+    def _meaning(self, labels: list[Field], run: list[int]) -> Field | str | None:
+        stems = set(map(self._stem, run))
+        label = max(labels, key=lambda one: (not one.path, _share(stems, one), one.name in self._topic.view.key))
+        if len(run) > 1:
+            return label
+        word = self._question.words[run[0]].text.lower()
+        if label.is_date:  # a Notice Date is the date of a notice, which is what a row is
+            return label if word.endswith(("ed", "ive")) else "row"
+        is_weak = stems <= LIGHT or not word.isalpha() or stems <= BINDING
+        return None if is_weak and _share(stems, label) < 1 else label
+
+    def _other_spellings(self) -> set[str]:
+        measure = self._choice.measure
+        return (
+            {one for text in measure.about.printed_as for one in meant(text)} if measure and self._choice.hit else set()
+        )
+
+    def _take_glosses(self) -> None:
+        """In "the current ('Hoje') forecast", the name in brackets says what the word before it means."""
+        text, words = self._question.text, self._question.words
+        for mention in list(self.mentions):
+            first = mention.places[0]
+            if (
+                mention.kind in ("measure", "member")
+                and first
+                and "(" in text[words[first - 1].end : words[first].start]
+            ):
+                self._take("light", [first - 1])
+
+    def _narrow_by_context(self, intent: Intent) -> None:
+        """A word printed around only some of the tables picks their subject, or whatever tells them apart."""
+        topic, question = self._topic, self._question
+        places = [one.places[0] for one in self.mentions if one.kind == "context"]
+        telling = [at for at in sorted(places) if self._stem(at) in topic.context.keys() - topic.everywhere]
+        if not telling:
+            return
+        for label, members in sorted(topic.table_members.items(), key=lambda pair: pair[0].name != SUBJECT):
+            subjects = intent.members.get(topic.fields.get(SUBJECT), [])  # type: ignore[arg-type]
+            is_one_subject = len(subjects) == 1 or all(one.name != SUBJECT for one in topic.table_members)
+            for at in telling:
+                found = {members[table] for table in topic.context[self._stem(at)] if table in members}
+                is_name = question.has_capitals and question.is_proper(at)
+                if label.name == SUBJECT:
+                    picks = is_name or (not question.has_capitals and len(found) == 1)
+                else:
+                    picks = is_one_subject or is_name
+                if found and found != set(members.values()):
+                    _narrow(intent, label, found, at, picks=picks, may_list=is_name and label.name == SUBJECT)
+
+    def _objection(self, intent: Intent) -> str | None:
+        kinds = {one.kind for one in self.mentions}
+        if self._topic.view.holds_totals and "member" not in kinds:
+            return "It names no total."
+        if self._choice.hit is None and self._choice.measure is not None:
+            titles = {one for title in self._topic.view.titles for one in meant(title)} | set(meant(self._topic.name))
+            is_titled = any(
+                self._stem(at) in titles
+                for one in self.mentions
+                if one.kind in ("context", "light", "noun")
+                for at in one.places
+            )
+            has_line = any(label.name != SUBJECT for label in intent.members)
+            if not is_titled and not (has_line and "count" not in intent.cues):
+                return "It names no measure."
+        if not intent.measures and not (intent.counted or intent.asked or intent.groups):
+            return "It names no measure."
+        return None
+
+
+def _narrow(intent: Intent, label: Field, found: set[str | None], at: int, *, picks: bool, may_list: bool) -> None:
+    listed = intent.members.get(label, [])
+    sharing = [members for members in listed if found.intersection(members)]
+    if listed and not sharing and not may_list:
+        intent.unplaced.add(at)
+    elif picks and sharing:
+        listed[listed.index(sharing[-1])] = tuple(one for one in sharing[-1] if one in found)
+    elif picks:
+        intent.members[label] = [*listed, tuple(sorted(found, key=str))]
+
+
+def _share(stems: set[str], label: Field) -> float:
+    """How much of the label's best-fitting name these words are."""
+    names = [set(meant(text)) for text in (label.name.replace("_", " "), *label.about.printed_as)]
+    return max((len(stems & name) / len(name) for name in names if name), default=0)

@@ -1,0 +1,136 @@
+"""Decides which members of a view a question names."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from strata.asking.language.question import Question
+from strata.asking.language.words import LIGHT, VAGUE
+from strata.asking.linking.intent import Members
+from strata.asking.linking.names import Hit, changes_meaning
+from strata.asking.linking.topics import Field, Member, Topic
+from strata_assets.matches.words import spelling
+
+PARTIAL = 0.4  # the cost of naming a member by some of its words
+JOINED = 0.2  # and of one that lies across a link
+OPERATIONS = frozenset({"mean", "median", "max", "min"})
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Some words of the question, and what they may name."""
+
+    places: frozenset[int]
+    options: tuple[tuple[Field, Members], ...]
+    cost: float
+    is_whole: bool
+
+
+def namings(question: Question, topic: Topic) -> list[Naming]:
+    """Whole names first, and longer before shorter. They may overlap."""
+    found: dict[tuple[frozenset[int], bool], list[tuple[float, Hit, Member]]] = defaultdict(list)
+    for hit, member in topic.members.find(question):
+        if fits_figures(hit, question) and _is_meant(hit, member.field, question, topic):
+            cost = hit.cost + PARTIAL * bool(hit.missing) + JOINED * len(member.field.path)
+            found[hit.places, not hit.missing].append((cost, hit, member))
+    every = [
+        Naming(places, tuple(_options(hits, places, question, topic)), min(hit[0] for hit in hits), is_whole)
+        for (places, is_whole), hits in found.items()
+    ]
+    return sorted(every, key=lambda one: (-len(one.places), not one.is_whole, one.cost, min(one.places)))
+
+
+def fits_figures(hit: Hit, question: Question) -> bool:
+    """A name may hold a period or a threshold ("Census 2020", "Under 18"), but not a piece of one."""
+    for cue in question.figures:
+        places = set(cue.places) - question.grammar
+        is_held = places < hit.places or (places == hit.places and cue.kind == "threshold")
+        if hit.places & places and (hit.missing or not is_held):
+            return False
+    return True
+
+
+def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
+    places = sorted(hit.places)
+    words = [question.words[at] for at in places]
+    stems = [word.stem for word in words]
+    if hit.strays or _spans_a_list(hit, question):
+        return False
+    if any(not one.isalpha() for one in hit.name.stems) and not _is_in_order(stems, hit.name.stems):
+        return False
+    if hit.missing:
+        return _is_short_for(hit, question, topic)
+    if not any(one.isalpha() for one in stems):
+        return _has_noun_beside(hit.places, label, question, topic) or not stems[0].isdecimal()
+    if len(words) > 1:
+        return True
+    if len(words[0].text) == 1:
+        return words[0].text.isupper() or _has_noun_beside(hit.places, label, question, topic)
+    is_written_as_name = question.has_capitals and places[0] > 0 and question.is_proper(places[0])
+    kinds = {cue.kind for cue in question.cues if places[0] in cue.places}
+    if kinds & OPERATIONS:
+        return not topic.is_listing
+    is_plain = kinds or stems[0] in LIGHT or stems[0] in VAGUE or stems[0] in topic.nouns
+    return is_written_as_name or not (is_plain or (topic.is_listing and stems[0] in topic.everywhere))
+
+
+def _is_short_for(hit: Hit, question: Question, topic: Topic) -> bool:
+    """A proper name may go by its first words. "Sudan" is not South Sudan, nor "revenue" "Revenue growth"."""
+    first = min(hit.places)
+    stem = question.words[first].stem
+    if stem != hit.name.required[0] or stem in LIGHT or not stem.isalpha() or len(stem) < 3 or first == 0:
+        return False
+    if {question.words[at].stem for at in hit.places} <= topic.everywhere | VAGUE:
+        return False
+    if any(not one.isalpha() for one in hit.missing) or any(first in cue.places for cue in question.cues):
+        return False
+    if topic.is_listing and stem in topic.nouns:  # "closures", under Layoff/Closure
+        return True
+    is_proper = question.is_proper(first) and hit.name.text[:1].isupper()
+    return is_proper and (question.has_capitals or not changes_meaning(hit.missing))
+
+
+def _spans_a_list(hit: Hit, question: Question) -> bool:
+    """ "North Korea and South Sudan" does not name "Korea, South"."""
+    between = question.text[question.words[min(hit.places)].start : question.words[max(hit.places)].end].lower()
+    printed = hit.name.text.lower().replace("&", " and ")
+    return any(word in between and word not in printed for word in (" and ", " or "))
+
+
+def _is_in_order(said: list[str], printed: tuple[str, ...]) -> bool:
+    rest = iter(printed)
+    return all(one in rest for one in said if one in printed)
+
+
+def _has_noun_beside(places: frozenset[int], label: Field, question: Question, topic: Topic) -> bool:
+    """A bare number is a member only as in "step 5" or "the 5th step"; "the 5 steps" counts them."""
+    before, after = min(places) - 1, max(places) + 1
+    word = question.words[after - 1]
+    is_ordinal = word.end - word.start > len(word.text) or word.text.isalpha()
+    beside = [at for at in (before, after if is_ordinal else -1) if 0 <= at < len(question.words)]
+    if any(label in topic.nouns.get(question.words[at].stem, ()) for at in beside):
+        return True
+    listed = before - (before > 0 and question.words[before].text in ("and", "or", "to"))
+    continues = listed > 0 and question.words[listed].stem.isdecimal()
+    return continues and _has_noun_beside(frozenset({listed}), label, question, topic)
+
+
+def _options(
+    hits: list[tuple[float, Hit, Member]], places: frozenset[int], question: Question, topic: Topic
+) -> Iterator[tuple[Field, Members]]:
+    by_label: dict[Field, list[tuple[float, Hit, Member]]] = defaultdict(list)
+    for entry in hits:
+        by_label[entry[2].field].append(entry)
+    announced = [label for label in by_label if _has_noun_beside(places, label, question, topic)]
+    own = [label for label in by_label if not label.path]
+    for label in announced or own or by_label:
+        entries = by_label[label]
+        if topic.is_listing:  # its names are not matched across rows: "Boeing" and "The Boeing Company" both occur
+            yield label, tuple(dict.fromkeys(member.value for _, _, member in entries))
+            continue
+        cheapest = min(cost for cost, _, _ in entries)
+        kept = [member.value for cost, hit, member in entries if hit.missing or cost == cheapest]
+        spellings: dict[str, dict[str | int, None]] = defaultdict(dict)
+        for value in kept:
+            spellings[spelling(str(value))][value] = None
+        yield from ((label, tuple(values)) for values in spellings.values())

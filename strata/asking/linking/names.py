@@ -1,0 +1,204 @@
+"""Finds a printed name among a question's words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from strata.asking.language.question import Question
+from strata.asking.language.words import (
+    LEGAL_FORMS,
+    OMISSIBLE,
+    QUALIFIERS,
+    SYNONYMS,
+    VAGUE,
+    Word,
+    is_grammar,
+    split,
+    stem,
+)
+
+# What each liberty costs. A reading's costs are added up, and the cheapest is preferred.
+REWORDED = 0.3
+OMITTED = 0.1
+GAP = 0.05
+
+LONGEST_NAME = 24  # words; a longer text is prose
+SHORTEST_ABBREVIATION = 3  # letters
+_NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(?=\D)")
+_ASIDE = re.compile(
+    r"\([^()]*\)|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
+)
+_SYNONYMS_BY_FIRST: dict[str, list[tuple[tuple[str, ...], list[tuple[str, ...]]]]] = defaultdict(list)
+for _line in SYNONYMS:
+    for _phrase in _line:
+        _SYNONYMS_BY_FIRST[_phrase[0]].append((_phrase, [other for other in _line if other != _phrase]))
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """One way to say a printed name."""
+
+    text: str
+    stems: tuple[str, ...]
+    optional: frozenset[str] = frozenset()
+    shortened: frozenset[str] = frozenset()  # printed with a full stop, as in "Turb."
+    cost: float = 0
+    is_initials: bool = False
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        return tuple(one for one in self.stems if one not in self.optional) or self.stems
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    name: Name
+    places: frozenset[int]
+    missing: tuple[str, ...]  # required words that the question lacks
+    strays: int  # other words that stand between its own
+    cost: float
+
+
+@lru_cache(1 << 14)
+def names_of(printed: str, is_bilingual: bool = False) -> tuple[Name, ...]:
+    """The name as printed, less its numbering, in each of its languages, by its synonyms and by its initials."""
+    plain = _NUMBERING.sub("", printed)
+    texts = dict.fromkeys([printed, plain, *(_languages(plain) if is_bilingual else ())])
+    names = [name for text in texts if (name := _name(printed, text))]
+    reworded = [other for name in names for other in _reworded(name)]
+    twice = [other for name in reworded[:8] for other in _reworded(name) if len(name.stems) > 1]
+    return (*names, *reworded, *twice, *(short for text in texts for short in _initials(printed, text)))
+
+
+def _name(printed: str, text: str) -> Name | None:
+    every = split(text)
+    words = [word for word in every if not is_grammar(word)] or every
+    if not 0 < len(words) <= LONGEST_NAME:
+        return None
+    asides = [found.span() for found in _ASIDE.finditer(text)]
+
+    def is_optional(place: int, word: Word) -> bool:
+        is_aside = any(start <= word.start < end for start, end in asides)
+        return is_aside or word.stem in OMISSIBLE or (place > 0 and word.stem in LEGAL_FORMS)
+
+    stems = tuple(word.stem for word in words)
+    optional = set(stems) - {word.stem for place, word in enumerate(words) if not is_optional(place, word)}
+    shortened = {word.stem for word in words if text.startswith(".", word.end) and word.text.isalpha()}
+    return Name(printed, stems, frozenset(optional), frozenset(shortened))
+
+
+def _languages(text: str) -> list[str]:
+    """A label in two languages starts its second with a capital: "Einkaneysla Private final consumption"."""
+    second = re.search(r"(?<=[^:\s])\s+(?:[/|–-]\s+)?(?=[A-Z])", text)
+    return [text[: second.start()], text[second.end() :]] if second else []
+
+
+def _reworded(name: Name) -> Iterator[Name]:
+    for form in dict.fromkeys([name.stems, name.required]):
+        for place, first in enumerate(form):
+            for phrase, others in _SYNONYMS_BY_FIRST.get(first, ()):
+                if form[place : place + len(phrase)] == phrase:
+                    for other in others:
+                        if len(other[0]) > 1 or not other[0].isalpha():
+                            stems = (*form[:place], *other, *form[place + len(phrase) :])
+                            yield replace(name, stems=stems, cost=name.cost + REWORDED)
+
+
+def _initials(printed: str, text: str) -> Iterator[Name]:
+    """GDP, R&D; and EL 2 for "Executive Level 2"."""
+    words = [word for word in split(_ASIDE.sub("", text)) if not is_grammar(word)]
+    letters = [word for word in words if word.text.isalpha()]
+    if len(letters) >= 2 and words[: len(letters)] == letters:
+        initials = stem("".join(word.text[0] for word in letters))
+        yield Name(printed, (initials, *(word.stem for word in words[len(letters) :])), cost=REWORDED, is_initials=True)
+
+
+class NameIndex[T]:
+    """The names of many things, each found by the words that it requires."""
+
+    def __init__(self, entries: Iterable[tuple[Name, T]], *, by_first_word: bool = False) -> None:
+        self._entries = list(entries)
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
+        for number, (name, _) in enumerate(self._entries):
+            for key in name.required[:1] if by_first_word else set(name.required):
+                self._by_stem[f"{key}." if key in name.shortened else key].append(number)
+
+    def find(self, question: Question) -> Iterator[tuple[Hit, T]]:
+        """Every name that shares a word with the question, once for each place where it might stand."""
+        keys = {*question.places, *spelled_out(question)}
+        keys |= {f"{one[:size]}." for one in question.places for size in range(1, len(one) + 1)}
+        for number in sorted({number for key in keys for number in self._by_stem.get(key, ())}):
+            name, thing = self._entries[number]
+            yield from ((hit, thing) for hit in hits(name, question))
+
+
+@lru_cache(64)
+def spelled_out(question: Question) -> dict[str, list[frozenset[int]]]:
+    """The initials of each run of words, so that "total organic carbon" finds TOC."""
+    places = [at for at, word in enumerate(question.words) if at not in question.grammar and word.text.isalpha()]
+    runs = defaultdict(list)
+    for size in (3, 4, 5):
+        for first in range(len(places) - size + 1):
+            run = places[first : first + size]
+            gaps = (question.words[at].text for at in range(run[0], run[-1]) if at not in run)
+            if all(gap in ("and", "of") for gap in gaps):
+                runs[stem("".join(question.words[at].text[0] for at in run))].append(frozenset(run))
+    return runs
+
+
+def hits(name: Name, question: Question) -> Iterator[Hit]:
+    options = {one: _places_of(one, name, question) for one in name.stems}
+    present = [one for one in name.required if options[one]]
+    if not present and name.text.isupper() and len(name.required) == 1:
+        for run in spelled_out(question).get(name.required[0], ()):
+            yield Hit(name, run, (), 0, name.cost + 2 * REWORDED)
+    anchor = min(present, key=lambda one: len(options[one]), default=None)
+    for place in options[anchor] if anchor else ():
+        if not name.is_initials or question.words[place].text.isupper() or not question.has_capitals:
+            yield _gathered(name, question, options, anchor or "", place)
+
+
+def _places_of(one: str, name: Name, question: Question) -> list[int]:
+    if one in name.shortened and len(one) >= SHORTEST_ABBREVIATION:
+        found = [at for at, word in enumerate(question.words) if word.stem.startswith(one)]
+    else:
+        found = question.places.get(one, [])
+    return [at for at in found if at not in question.grammar]
+
+
+def _gathered(name: Name, question: Question, options: dict[str, list[int]], anchor: str, place: int) -> Hit:
+    """Each word's nearest occurrence. One that the name can do without counts only beside the others."""
+    taken, required = {place}, set(name.required)
+    wanted = Counter(name.stems) - Counter([anchor])
+    found = {anchor}
+
+    def take(one: str, *, only_beside: bool) -> bool:
+        expected = place + name.stems.index(one) - name.stems.index(anchor)
+        free = [at for at in options[one] if at not in taken and (not only_beside or _is_beside(at, taken, question))]
+        if free:
+            taken.add(min(free, key=lambda at: abs(at - expected)))
+            wanted[one] -= 1
+            found.add(one)
+        return bool(free)
+
+    for one in dict.fromkeys(name.required):
+        if one != anchor:
+            take(one, only_beside=False)
+    while any([take(one, only_beside=True) for one in +wanted]):  # noqa: C419
+        pass
+    between = [at for at in range(min(taken), max(taken)) if at not in taken]
+    strays = sum(at not in question.grammar and question.words[at].stem not in VAGUE for at in between)
+    missing = tuple(one for one in dict.fromkeys(name.stems) if one in required and one not in found)
+    cost = name.cost + OMITTED * len(set(name.stems) - found) + GAP * (len(between) + strays)
+    return Hit(name, frozenset(taken), missing, strays, cost)
+
+
+def _is_beside(place: int, taken: set[int], question: Question) -> bool:
+    span = range(place + 1, min(taken)) if place < min(taken) else range(max(taken) + 1, place)
+    return all(question.words[at].text.lower() in ("of", "and", "number", "as") for at in span)
+
+
+def changes_meaning(stems: Iterable[str]) -> bool:
+    return any(one in QUALIFIERS or not one.isalpha() for one in stems)

@@ -1,0 +1,102 @@
+"""Every way that a question's words can be tied to a model."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from strata.asking.language.question import Question
+from strata.asking.language.words import OMISSIBLE, QUALIFIERS
+from strata.asking.linking.intent import Intent
+from strata.asking.linking.linker import Choice, link
+from strata.asking.linking.members import fits_figures, namings
+from strata.asking.linking.names import Hit, NameIndex, changes_meaning
+from strata.asking.linking.topics import Field, Topic
+from strata.asking.release import Release
+
+SKIPPED = 0.4  # the cost of leaving out a word from inside a name
+SHORTENED = 0.8  # and from one of its ends
+MOST_CHOICES = 12  # measures tried in one view
+
+
+class Vocabulary:
+    def __init__(self, release: Release) -> None:
+        self._release = release
+        self.topics = [Topic(release, view) for view in release.ontology.types if view.kind != "history"]
+        entries = [(name, (topic, measure)) for topic in self.topics for name, measure in topic.measure_names()]
+        self.measures = NameIndex(entry for entry in entries if not OMISSIBLE.issuperset(entry[0].stems))
+        self._unnamed: dict[Topic, dict[Field, None]] = defaultdict(dict)
+        """Measures called "Total" or "Result", which take their meaning from their tables' titles."""
+        for name, (topic, measure) in entries:
+            if OMISSIBLE.issuperset(name.stems):
+                self._unnamed[topic][measure] = None
+
+    @cached_property
+    def members(self) -> dict[tuple[str, str, str], str]:
+        """Every label's members, by view, property and member."""
+        labels = "SELECT DISTINCT object_type, property, member FROM warehouse.catalog.labels WHERE member NOT NULL"
+        views = {topic.name for topic in self.topics}
+        return {row: row[2] for row in self._release.fetch(f"{labels} ORDER BY ALL") if row[0] in views}
+
+    def readings(self, question: Question) -> list[Intent]:
+        """Cheapest first, whether or not they place every word."""
+        choices = self._choices(question)
+        intents = []
+        for topic in self.topics:
+            named = choices.get(topic, [])
+            if not named and not self._is_worth_trying(topic, question):
+                continue
+            members = namings(question, topic)
+            listable = [one for one, is_proven in named if is_proven]
+            unnamed = [(Choice(one), True) for one in (*self._unnamed.get(topic, ()), None)]
+            for choice, is_proven in [*named[:MOST_CHOICES], *unnamed]:
+                for intent in link(question, topic, choice, listable, members):
+                    if not is_proven and choice.hit:
+                        intent.unproven.append((" ".join(question.quote(choice.hit.places)), choice.hit.name.text))
+                    intents.append(intent)
+        return sorted(intents, key=lambda one: one.cost)
+
+    def _is_worth_trying(self, topic: Topic, question: Question) -> bool:
+        return topic in self._unnamed or topic.is_listing or not topic.nouns.keys().isdisjoint(question.places)
+
+    def _choices(self, question: Question) -> dict[Topic, list[tuple[Choice, bool]]]:
+        """The measures that the question names, each with whether the words alone prove it."""
+        found: dict[Topic, dict[tuple[Field, frozenset[int]], tuple[Hit, bool]]] = defaultdict(dict)
+        for hit, (topic, measure) in self.measures.find(question):
+            for judged, is_proven in _judged(hit, topic) if fits_figures(hit, question) else ():
+                known = found[topic].get((measure, hit.places))
+                if known is None or (not is_proven, judged.cost) < (not known[1], known[0].cost):
+                    found[topic][measure, hit.places] = judged, is_proven
+        return {topic: _undominated(hits) for topic, hits in found.items()}
+
+
+def _judged(hit: Hit, topic: Topic) -> Iterator[tuple[Hit, bool]]:
+    """A name may lose words that its table's title supplies, or one from its middle, but never a qualifier."""
+    if not hit.missing:
+        yield hit, True
+        return
+    if changes_meaning(hit.missing) or hit.name.is_initials:
+        return
+    required = hit.name.required
+    missing = [one for one in hit.missing if one not in topic.everywhere]
+    if not missing:
+        if any(one not in topic.everywhere for one in set(required) - set(hit.missing)):
+            yield replace(hit, cost=hit.cost + SKIPPED / 2), True
+    elif len(missing) == 1 and not hit.strays and hit.name.cost == 0:
+        if missing[0] not in (required[0], required[-1]):
+            yield replace(hit, cost=hit.cost + SKIPPED), True
+        elif not {"and", "of", "&"} & set(hit.name.text.lower().split()) and not QUALIFIERS.issuperset(
+            set(required) - set(missing)
+        ):
+            yield replace(hit, cost=hit.cost + SHORTENED), False
+
+
+def _undominated(hits: dict[tuple[Field, frozenset[int]], tuple[Hit, bool]]) -> list[tuple[Choice, bool]]:
+    """Where the question says "new cases", it does not also name "cases"."""
+    whole = [places for (_, places), (hit, is_proven) in hits.items() if is_proven and not hit.strays]
+    kept = [
+        (Choice(measure, hit), is_proven)
+        for (measure, places), (hit, is_proven) in hits.items()
+        if not any(places < other for other in whole)
+    ]
+    return sorted(kept, key=lambda pair: (not pair[1], -len(pair[0].hit.places), pair[0].hit.cost))  # type: ignore[union-attr]

@@ -1,0 +1,253 @@
+"""Each view as something to ask about: its measures, its labels and their members, and the words around its tables."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
+
+from strata.asking.guard.joins import MAX_JOINS
+from strata.asking.language.words import DERIVED, SUBJECT_NOUNS, meant, stems
+from strata.asking.linking.names import Name, NameIndex, names_of
+from strata.asking.planning.plan import Column
+from strata.asking.release import Release
+from strata_assets.ontology.records import LinkType, ObjectType, Property
+from strata_assets.ontology.synthesis.words import snake, with_unit
+from strata_assets.profiles.symbols import is_currency
+from strata_resources.sql_text import quoted
+
+SUBJECT, BASIS, CAPTION, OCCURRENCE, PERIOD, ISSUE_DATE = (
+    "subject", "basis", "caption", "occurrence", "period", "issue_date",
+)  # fmt: skip
+OWN_TABLES = "table_id IN (SELECT unnest(json_extract_string(?, '$[*]')))"  # JSON binds far faster than a list
+MOST_MEMBERS = 200_000  # of one property; more is free text
+SHARE_OF_ALL = 0.8  # a word printed around this share of a type's tables describes the type
+SHARE_FOREIGN = 0.25  # of a type's names that have letters beyond ASCII, where each is given in two languages
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A property of a view, or of one that its links lead to."""
+
+    view: str
+    about: Property
+    path: tuple[LinkType, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.about.name
+
+    @property
+    def column(self) -> Column:
+        return Column(self.view, self.name)
+
+    @property
+    def is_date(self) -> bool:
+        return self.about.data_type == "DATE"
+
+    @property
+    def is_money(self) -> bool:
+        return self.about.semantic_type == "currency" or is_currency(self.about.unit)
+
+    def name_in(self, unit: str) -> str:
+        """A column's name ends in its unit, so a converted value needs another."""
+        plain = self.name.removesuffix(with_unit("x", self.about.unit)[1:])
+        return f"{plain}_in_{snake(unit, 'units')}"
+
+
+@dataclass(frozen=True)
+class Member:
+    field: Field
+    value: str | int
+
+
+class Topic:
+    def __init__(self, release: Release, view: ObjectType) -> None:
+        self.release, self.view, self.name = release, view, view.name
+        self.fields = {one.name: Field(view.name, one) for one in view.properties}
+        self.measures = [one for one in self.fields.values() if one.about.role == "measure"]
+        self.labels = [*_labels(view, ()), *self._linked(view, ())]
+        """What rows can be picked and grouped by, periods aside."""
+        self.labels = [self.fields[one.name] if not one.path else one for one in self.labels]
+        self.is_listing = "_row_id" in view.key or view.kind == "listing"
+        self.is_dated = PERIOD in self.fields
+
+    def column(self, name: str) -> Column:
+        return Column(self.name, name)
+
+    def companions(self, measure: Field, role: str) -> list[Field]:
+        """A measure's own unit or qualifier columns. The row's unit serves a measure that has no other."""
+        own = [one for one in self.fields.values() if one.about.role == role and one.about.of == measure.name]
+        shared = [one for one in self.fields.values() if one.about.role == role == "unit" and one.about.of is None]
+        return own or ([] if measure.about.unit else shared)
+
+    @cached_property
+    def history(self) -> Topic | None:
+        views = self.release.ontology.types
+        owner = self.view.of or self.name
+        found = (v for v in views if v.kind == "history" and v.holds_totals == self.view.holds_totals)
+        return next((Topic(self.release, one) for one in found if one.of in (owner, self.name)), None)
+
+    @cached_property
+    def documents(self) -> list[tuple[Any, ...]]:
+        return self.release.fetch(
+            "SELECT document, title, issue_date, period, period_year, period_start, period_end, subject "
+            "FROM warehouse.catalog.documents WHERE document IN "
+            f"(SELECT document FROM warehouse.catalog.tables WHERE {OWN_TABLES}) ORDER BY document",
+            [self._table_ids],
+        )
+
+    @cached_property
+    def has_reprints(self) -> bool:
+        reprints = "FROM warehouse.provenance.cells WHERE object_type = ? AND status IN ('reprint', 'rounded') LIMIT 1"
+        return bool(self.release.fetch(reprints, [self.name]))
+
+    @property
+    def _table_ids(self) -> str:
+        return json.dumps([table for backing in self.view.backings for table in backing.tables])
+
+    def measure_names(self) -> Iterator[tuple[Name, Field]]:
+        is_bilingual = _is_bilingual([text for one in self.measures for text in one.about.printed_as])
+        for measure in self.measures:
+            yield from ((name, measure) for name in _property_names(measure.about, is_bilingual))
+
+    @cached_property
+    def nouns(self) -> dict[str, list[Field]]:
+        """The labels that each word may refer to."""
+        found: dict[str, dict[Field, None]] = defaultdict(dict)
+        for label in self.labels:
+            own = {one for name in _property_names(label.about, False) for one in name.stems}
+            for one in own | (SUBJECT_NOUNS if label.name == SUBJECT else set()):
+                found[one][label] = None
+        return {one: list(labels) for one, labels in found.items()}
+
+    @cached_property
+    def members(self) -> NameIndex[Member]:
+        self.release.load({self.name, *(one.view for one in self.labels)})
+        return NameIndex((entry for one in self.labels for entry in self._member_names(one)), by_first_word=True)
+
+    @cached_property
+    def tables(self) -> dict[str, frozenset[str]]:
+        """The words in each table's caption and headings, and in its document's title, subject and name."""
+        rows = self.release.fetch(
+            "SELECT table_id, document, t.title, caption, section, unit_line, d.title, subject "
+            "FROM warehouse.catalog.tables t JOIN warehouse.catalog.documents d USING (document) "
+            f"WHERE {OWN_TABLES}",
+            [self._table_ids],
+        )
+        return {
+            table: frozenset(one for text in (PurePosixPath(document).stem, *texts) if text for one in _around(text))
+            for table, document, *texts in rows
+        }
+
+    @cached_property
+    def context(self) -> dict[str, set[str]]:
+        """The tables that each word is printed around."""
+        found = defaultdict(set)
+        for table, words in self.tables.items():
+            for one in words:
+                found[one].add(table)
+        return dict(found)
+
+    @cached_property
+    def everywhere(self) -> frozenset[str]:
+        """The words that describe the whole type."""
+        common = (one for one, tables in self.context.items() if len(tables) >= SHARE_OF_ALL * len(self.tables))
+        alone = self.view.subjects if SUBJECT not in self.fields else ()
+        return frozenset(
+            {*common, *stems(self.view.of or self.name), *(one for text in alone for one in _around(text))}
+        )
+
+    @cached_property
+    def derived(self) -> frozenset[str]:
+        """Its titles' words that turn a measure into another: a table of growth in sales holds no sales."""
+        titles = [set(stems(title)) & DERIVED for title in self.view.titles]
+        return frozenset(set.intersection(*titles)) if titles else frozenset()
+
+    @cached_property
+    def table_members(self) -> dict[Field, dict[str, str | None]]:
+        """The labels that are the same all through each table, such as its subject, with each table's member."""
+        found = {}
+        self.release.load([self.name])
+        for label in self.labels:
+            if not label.path and label.name in self.view.key and label.name != OCCURRENCE:
+                rows = self.release.fetch(
+                    f"SELECT DISTINCT _source_table, {quoted(label.name)} FROM ontology.{quoted(self.name)} "
+                    f"LIMIT {len(self.tables) + 1}"
+                )
+                if len(members := dict(rows)) == len(rows) <= len(self.tables) and len(set(members.values())) > 1:
+                    found[label] = members
+        return found
+
+    def _linked(self, view: ObjectType, path: tuple[LinkType, ...]) -> Iterator[Field]:
+        visited = {self.name, *(link.to_type for link in path)}
+        for link in self.release.ontology.links:
+            if link.from_type == view.name and link.to_type not in visited and len(path) < MAX_JOINS:
+                target = self.release.views[link.to_type]
+                known = {end for _, end in link.on} | {one.name for one in view.properties}
+                yield from (one for one in _labels(target, (*path, link)) if one.name not in known)
+                yield from self._linked(target, (*path, link))
+
+    def _member_names(self, label: Field) -> Iterator[tuple[Name, Member]]:
+        if label.is_date or label.name == OCCURRENCE:
+            return
+        column = quoted(label.name)
+        values = self.release.fetch(
+            f"SELECT DISTINCT {column} FROM ontology.{quoted(label.view)} WHERE {column} IS NOT NULL "
+            f"ORDER BY 1 LIMIT {MOST_MEMBERS + 1}"
+        )
+        if len(values) > MOST_MEMBERS:
+            return
+        spellings = {value: {str(value): None} for (value,) in values}
+        for member, printed in self.release.fetch(
+            "SELECT member, printed FROM warehouse.catalog.labels WHERE object_type = ? AND property = ? ORDER BY ALL",
+            [label.view, label.name],
+        ):
+            if printed and member in spellings:
+                spellings[member][printed] = None
+        is_bilingual = not self.is_listing and _is_bilingual([str(value) for value in spellings])
+        for value, texts in spellings.items():
+            member = Member(label, value)
+            yield from ((name, member) for text in texts for name in names_of(text, is_bilingual))
+
+
+def _labels(view: ObjectType, path: tuple[LinkType, ...]) -> Iterator[Field]:
+    for one in view.properties:
+        is_own_date = one.role == "time" and not one.name.startswith(PERIOD) and one.name != ISSUE_DATE
+        if one.role in ("dimension", "attribute") or is_own_date:
+            yield Field(view.name, one, path)
+
+
+def _property_names(about: Property, is_bilingual: bool) -> list[Name]:
+    """Its own name and every printed one. The unit that either ends in need not be said."""
+    unit = set(stems(about.unit or "")) | {"per", "percent"} if about.unit else set()
+    found = []
+    for text in dict.fromkeys([about.name.replace("_", " "), *about.printed_as]):
+        for name in names_of(text, is_bilingual):
+            tail = _unit_words(name, unit)
+            found.append(replace(name, stems=name.stems[: len(name.stems) - tail]) if tail < len(name.stems) else name)
+    return list(dict.fromkeys(found))
+
+
+def _unit_words(name: Name, unit: set[str]) -> int:
+    count = 0
+    for one in reversed(name.stems):
+        if one not in unit and not (unit and one in ("usd", "u", "deg")):
+            break
+        count += 1
+    return count
+
+
+def _around(text: str) -> set[str]:
+    """Its words, and the initials of a name such as "Australian National Audit Office"."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text)
+    initials = {name.stems[0] for name in names_of(text) if name.is_initials and len(name.stems[0]) > 2}
+    return {*meant(text), *meant(spaced), *initials}
+
+
+def _is_bilingual(texts: list[str]) -> bool:
+    foreign = sum(any(letter.isalpha() and not letter.isascii() for letter in text) for text in texts)
+    return foreign > 0 and foreign >= SHARE_FOREIGN * len(texts)

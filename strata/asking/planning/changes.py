@@ -1,0 +1,85 @@
+"""Differences: between two periods, two members or two measures."""
+
+from dataclasses import replace
+
+from strata.asking.linking.intent import Intent
+from strata.asking.planning.plan import Aggregate, Change, Plan, Value, either
+from strata.asking.planning.scoping import scopes
+from strata.asking.planning.selection import Decline
+from strata.asking.planning.shaping import Shaper
+
+
+def plan_changes(intent: Intent) -> list[Plan]:
+    """Each side is planned as a question of its own, and the two are set side by side."""
+    if intent.extreme and not intent.asked or intent.counted or intent.thresholds or not intent.measures:
+        raise Decline("A difference can be taken only of a measure, its sum or its average.")
+    if intent.extreme:
+        raise Decline("Differences cannot be ranked. Ask for the difference for each one instead.")
+    before, after = _sides(intent)
+    pairs = [
+        (one, other)
+        for one in scopes(before)
+        for other in scopes(after)
+        if one.date == other.date and (one.date or one.slices[0].length == other.slices[0].length)
+    ]
+    if not pairs:
+        raise Decline("Those periods differ in length, so they cannot be compared.")
+    return [_compared(intent, Shaper(before, one), Shaper(after, other)) for one, other in pairs]
+
+
+def _sides(intent: Intent) -> tuple[Intent, Intent]:
+    """In the order that makes the answer the second less the first."""
+    times = intent.times
+    if len(times) == 1 and times[0].last and not any(len(named) == 2 for named in intent.members.values()):
+        times = [times[0]._replace(last=None), times[0]._replace(parts=times[0].last, last=None)]
+    ways = [
+        [replace(intent, members=intent.members | {label: [one]}) for one in named]
+        for label, named in intent.members.items()
+    ]
+    ways += [[replace(intent, measures=[one]) for one in intent.measures]]
+    dated = [[replace(intent, times=[one]) for one in times], [replace(intent, issues=[one]) for one in intent.issues]]
+    several = [way for way in (*ways, *dated) if len(way) > 1]
+    if len(several) != 1 or len(several[0]) != 2:
+        raise Decline("A difference needs exactly two periods, members or measures.", lacks_data=True)
+    first, second = several[0]
+    is_over_time = any(several[0] is way for way in dated)
+    if intent.change in ("more", "less") or (intent.change == "difference" and not is_over_time):
+        return second, first
+    if is_over_time and _day(second) < _day(first) and all(_day(second)[:1]):
+        return second, first
+    return first, second
+
+
+def _day(intent: Intent) -> tuple[int, ...]:
+    parts = (intent.times if len(intent.issues) != 1 or intent.times and len(intent.times) == 1 else intent.issues)[
+        0
+    ].parts
+    return tuple(one or 0 for one in (parts.year, parts.half, parts.quarter, parts.month, parts.day))
+
+
+def _compared(intent: Intent, before: Shaper, after: Shaper) -> Plan:
+    keys = before.groups
+    units = {unit for side in (before, after) for unit, _ in side.values(None)[0].conversion.factors}
+    if len(units) > 1 and not (intent.unit and intent.unit.unit not in (None, "%")):
+        raise Decline("The two sides are in different units.")
+    shared = tuple(one for one in before.selection.filters if one in after.selection.filters)
+    values: list[Value] = []
+    for side, prefix in ((before, "from"), (after, "to")):
+        own = tuple(one for one in side.selection.filters if one not in shared)
+        value = side.values(_aggregate(intent, side))[0]
+        values.append(replace(value, alias=f"{prefix}_{side.values(None)[0].alias}", only=own))
+    is_percent = bool(intent.unit and intent.unit.unit == "%")
+    is_fall = intent.change in ("fall", "less")
+    name = "fall" if intent.change == "fall" else "change" if intent.change == "rise" else "difference"
+    sides = either([one.only for one in values]) if all(one.only for one in values) else ()
+    selection = replace(before.selection, filters=(*shared, *sides))
+    change = Change(f"percent_{name}" if is_percent else name, is_fall, is_percent)
+    return selection.plan(keys=tuple(keys), values=tuple(values), change=change)
+
+
+def _aggregate(intent: Intent, side: Shaper) -> Aggregate:
+    """A side of one row is picked out by any aggregate."""
+    if intent.operation:
+        side.check(intent.operation, side.groups)
+        return intent.operation
+    return side.reduction(side.groups) or "max"

@@ -1,0 +1,105 @@
+"""Narrows a selection to what certain documents print: "in the report of 17 July 2020"."""
+
+import datetime as dt
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from strata.asking.language.times import When, find_times
+from strata.asking.language.words import meant
+from strata.asking.linking.intent import Intent
+from strata.asking.linking.topics import ISSUE_DATE, Topic
+from strata.asking.planning.describing import listed
+from strata.asking.planning.periods import is_named, is_within
+from strata.asking.planning.plan import among
+from strata.asking.planning.selection import Decline, Selection, Slice
+from strata_assets.profiles.context.resolving import between
+
+MOST_LISTED_ROWS = 400  # keeps the SQL within the guard's length
+
+
+class Document(NamedTuple):
+    name: str
+    title: str | None
+    issued: dt.date | None
+    covers: Slice
+
+    @property
+    def words(self) -> set[str]:
+        return {*meant(self.title or ""), *meant(PurePosixPath(self.name).stem)}
+
+
+def documents_of(topic: Topic) -> list[Document]:
+    return [
+        Document(name, title, issued, Slice(label, year, _length(start, end), start, end, subject, None, None, 0))
+        for name, title, issued, label, year, start, end, subject in topic.documents
+    ]
+
+
+def _length(start: dt.date | None, end: dt.date | None) -> str:
+    return between(start, end).length if start and end else "year"
+
+
+def named_documents(intent: Intent) -> list[Document] | None:
+    """None where the question names none."""
+    every = documents_of(intent.topic)
+    telling = [one for one in intent.issue_words if 0 < sum(one in document.words for document in every) < len(every)]
+    found = [one for one in every if one.words.issuperset(telling)]
+    if intent.issues:
+        found = list(dict.fromkeys(one for when in intent.issues for one in issues_of(when, found)))
+    return found if intent.issues or telling else None
+
+
+def issues_of(when: When, documents: list[Document]) -> list[Document]:
+    """By the period that each covers; failing that, by its name, and then by the day of its issue."""
+
+    def is_issued_then(one: Document) -> bool:
+        day = Slice(str(one.issued), one.issued and one.issued.year, "day", one.issued, one.issued, None, None, None, 0)
+        return one.issued is not None and is_within(when, day)
+
+    def is_called_so(one: Document) -> bool:
+        named = find_times(PurePosixPath(one.name).stem.replace("_", " "))
+        return any(other.parts == when.parts and other.last == when.last for other, _, _ in named)
+
+    tests = [lambda one: is_named(when, one.covers), lambda one: is_within(when, one.covers), is_called_so]
+    for test in [is_issued_then, *tests] if when.parts.day else [*tests, is_issued_then]:
+        if found := [one for one in documents if test(one)]:
+            return found
+    names = [one.name for one in documents]
+    raise Decline(f"No document of this kind is for “{when.text}”.", [listed(names)], lacks_data=True)
+
+
+def printed_in(selection: Selection, intent: Intent, documents: list[Document]) -> Selection:
+    """A row names only the first document that prints it as it stands, so reprints and revisions need more."""
+    topic, names = selection.topic, [one.name for one in documents]
+    if topic.history and all(one.issued for one in documents):
+        dates = sorted({one.issued for one in documents if one.issued})
+        selection = in_history(selection).where(among(topic.history.column(ISSUE_DATE), *dates))
+        topic = selection.topic
+    measures = [one.name for one in intent.measures]
+    printed = topic.release.fetch(
+        "SELECT DISTINCT row_id FROM warehouse.provenance.cells WHERE object_type = ? AND role = 'value' "
+        "AND list_contains(?, document) AND (? OR list_contains(?, property))",
+        [topic.name, names, not measures, measures or [""]],
+    )
+    ids = {row_id for (row_id,) in printed}
+    rows = selection.fetch([topic.column("_row_id"), topic.column("_source_document")])
+    wanted = sorted(row_id for row_id, _ in rows if row_id in ids)
+    if not wanted:
+        raise Decline(f"Nothing that was asked for is printed in {listed(names, 'or')}.", lacks_data=True)
+    if len(wanted) == len(rows) and topic.view.kind == "history":
+        return selection
+    if set(wanted) == {row_id for row_id, document in rows if document in names}:
+        return selection.where(among(topic.column("_source_document"), *names))
+    if len(wanted) > MOST_LISTED_ROWS:
+        raise Decline("Other documents print many of the same rows. Ask about a period, not a document.")
+    return selection.where(among(topic.column("_row_id"), *wanted)).noting(f"Only rows printed in {listed(names)}.")
+
+
+def in_history(selection: Selection) -> Selection:
+    """The same rows, in every vintage. A history has no links."""
+    history = selection.topic.history
+    assert history is not None
+    if selection.links:
+        raise Decline("Earlier printings cannot be joined with other types.")
+    return replace(selection, topic=history)
