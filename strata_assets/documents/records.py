@@ -51,6 +51,7 @@ class Grid(msgspec.Struct, kw_only=True, omit_defaults=True, tag=True):
     cells: list[Cell]  # by row, then column
     column_edges: tuple[float, ...] = ()  # column_count + 1 positions along the reading direction
     turn: int = 0
+    right_to_left: bool = False  # its labels are in its last columns
     parser: str = "geometric"
     quality: float = 1
     doubts: tuple[str, ...] = ()  # why the quality is under 1

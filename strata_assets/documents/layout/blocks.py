@@ -1,11 +1,10 @@
 """The text outside tables, in paragraphs."""
 
 from strata_assets.documents.layout.content import Word, bounds
-from strata_assets.documents.layout.frames import Transform
-from strata_assets.documents.layout.grids import rounded
 from strata_assets.documents.layout.kinds import BULLET, CAPTION, NOTE
 from strata_assets.documents.layout.lines import marks_of, offsets
 from strata_assets.documents.layout.phrases import Line, Phrase
+from strata_assets.documents.layout.sheets import Sheet
 from strata_assets.documents.records import Block
 
 # In font sizes.
@@ -49,7 +48,7 @@ def _goes_on(upper: Phrase, lower: Phrase) -> bool:
     return is_alike and not (opener.text[0].isupper() and (CAPTION.match(lower.text) or NOTE.match(lower.text)))
 
 
-def to_block(paragraph: list[Phrase], page: int, turn: int, display: Transform) -> Block:
+def to_block(paragraph: list[Phrase], sheet: Sheet) -> Block:
     """A mark that opens a line stays in the text, since it numbers a footnote."""
     texts, marked = [], list[Word]()
     for line in paragraph:
@@ -62,12 +61,12 @@ def to_block(paragraph: list[Phrase], page: int, turn: int, display: Transform) 
     x0, top, x1, bottom = bounds(paragraph)
     return Block(
         text="\n".join(texts),
-        page=page,
-        box=rounded(display.box(min(x0, paragraph[0].words[0].x0), top, x1, bottom)),
+        page=sheet.page.number,
+        box=sheet.displayed((min(x0, paragraph[0].words[0].x0), top, x1, bottom)),
         char_start=start,
         char_end=end,
         marks=marks_of(marked),
         size=round(paragraph[0].size, 1),
         bold=paragraph[0].bold,
-        turn=turn,
+        turn=sheet.turn,
     )

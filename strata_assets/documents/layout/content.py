@@ -27,6 +27,7 @@ class Word(msgspec.Struct, gc=False):
     mark: bool = False  # a raised footnote mark
     leader: bool = False  # a run of dots that leads the eye
     confidence: float | None = None
+    mirrored: bool = False  # its x is negated, so that a right-to-left table has its labels first
 
 
 class Rule(NamedTuple):

@@ -7,101 +7,80 @@ from msgspec.structs import replace
 
 from strata_assets.documents.layout.blocks import find_paragraphs, to_block
 from strata_assets.documents.layout.content import PageContent, Word, bounds, overlap
-from strata_assets.documents.layout.frames import Transform, turn_page, turn_words
 from strata_assets.documents.layout.grids import to_grid
 from strata_assets.documents.layout.lattices import boxed_regions, find_lattices
 from strata_assets.documents.layout.lookalikes import is_table
-from strata_assets.documents.layout.phrases import Phrase, find_phrases, lines_of, phrases_of
+from strata_assets.documents.layout.phrases import Phrase, lines_of, phrases_of
 from strata_assets.documents.layout.regions import Region
-from strata_assets.documents.layout.rulings import Rulings
+from strata_assets.documents.layout.sheets import Sheet, make_sheet
 from strata_assets.documents.layout.streams import aligned_regions, worded_regions
 from strata_assets.documents.layout.structure import Table, build_table
 from strata_assets.documents.layout.zones import split_zones
 from strata_assets.documents.records import Block, Box, Grid
+
+LEVEL = 10  # points within which two items start at one height
 
 
 def find_items(page: PageContent) -> list[Block | Grid]:
     """The page's text blocks and grids, in reading order. Text in its commonest direction comes first."""
     items: list[Block | Grid] = []
     while page.words:
-        turn = Counter(word.turn for word in page.words).most_common(1)[0][0]
-        sheet = _Sheet(turn_page(page, turn))
-        items += sheet.read(turn)
-        back = -turn % 360
-        left = [word for phrase in sheet.turned for word in phrase.words]
-        page = replace(page, words=turn_words(left, back, sheet.page.width, sheet.page.height))
+        sheet = make_sheet(page, _commonest_turn(page.words))
+        items += _read_sheet(sheet)
+        page = replace(page, words=sheet.words_left_over())
     return items
 
 
-class _Sheet:
-    """A page turned upright, whose phrases are taken away as tables claim them."""
+def _commonest_turn(words: list[Word]) -> int:
+    """Counted in phrases, since a table's turned headers may have more words than its cells."""
+    return Counter([word.turn for word in words if not word.spaced] or [words[0].turn]).most_common(1)[0][0]
 
-    def __init__(self, page: PageContent) -> None:
-        self.page = page
-        self.rulings = Rulings(page.horizontals, page.verticals)
-        self.upright = find_phrases([word for word in page.words if not word.turn], self.rulings)
-        self.turned = _turned_phrases(page)
-        self.tables: list[Table] = []
 
-    def read(self, turn: int) -> list[Block | Grid]:
-        for box in find_lattices(self.rulings, self.upright):
-            self._claim(boxed_regions(box, self.upright + self.turned, self.rulings))
-        zones = split_zones(self.upright, self.rulings) if self.upright else []
-        paragraphs = [paragraph for zone in zones for paragraph in self._read_zone(zone)]
-        display = Transform.to_upright(-turn % 360, self.page.width, self.page.height)
-        number = self.page.number
-        placed: list[tuple[Box, Block | Grid]] = [
-            (bounds(one), to_block(one, number, turn, display)) for one in paragraphs
-        ]
-        for table in sorted(self.tables, key=lambda one: (round(one.region.box[1] / 10), one.region.box[0])):
-            placed.insert(
-                _position(table.region.box, [box for box, _ in placed]),
-                (table.region.box, to_grid(table, number, turn, display)),
-            )
-        return [item for _, item in placed]
-
-    def _read_zone(self, zone: list[Phrase]) -> list[list[Phrase]]:
-        """Claim the zone's tables, and give its other text in paragraphs."""
+def _read_sheet(sheet: Sheet) -> list[Block | Grid]:
+    tables: list[Table] = []
+    paragraphs: list[list[Phrase]] = []
+    for box in find_lattices(sheet.rulings, sheet.upright):
+        tables += _claim(sheet, boxed_regions(box, sheet.upright + sheet.turned, sheet.rulings))
+    for zone in split_zones(sheet.upright, sheet.rulings):
         lines = lines_of(zone)
         for find_regions in (aligned_regions, worded_regions):
-            if taken := self._claim(find_regions(lines, self.turned, self.rulings)):
-                lines = [line for line in lines if line.phrases[0] not in taken]
-        return find_paragraphs(lines)
+            if found := _claim(sheet, find_regions(lines, sheet.turned, sheet.rulings)):
+                tables += found
+                taken = {line for table in found for line in table.region.lines}
+                lines = [line for line in lines if line not in taken]
+        paragraphs += find_paragraphs(lines)
 
-    def _claim(self, regions: Iterable[Region]) -> set[Phrase]:
-        taken: set[Phrase] = set()
-        for region in regions:
-            region.turned = [phrase for phrase in region.turned if phrase not in taken]
-            if (
-                taken.isdisjoint(phrases_of(region.lines))
-                and (table := build_table(region))
-                and is_table(table, self.upright, self.page.drawings)
-            ):
-                self.tables.append(table)
-                taken.update(phrases_of(region.lines), region.turned)
-        if taken:
-            self.upright = [phrase for phrase in self.upright if phrase not in taken]
-            self.turned = [phrase for phrase in self.turned if phrase not in taken]
-        return taken
+    boxes = [bounds(paragraph) for paragraph in paragraphs]
+    items: list[Block | Grid] = [to_block(paragraph, sheet) for paragraph in paragraphs]
+    for table in sorted(tables, key=lambda one: (round(one.region.box[1] / LEVEL), one.region.box[0])):
+        position = _position(table.region.box, boxes)
+        boxes.insert(position, table.region.box)
+        items.insert(position, to_grid(table, sheet))
+    return items
 
 
-def _turned_phrases(page: PageContent) -> list[Phrase]:
-    """The phrases that run in another direction, each found with its own direction upright."""
-    phrases = []
-    others = replace(page, words=[word for word in page.words if word.turn])
-    for turn in sorted({word.turn for word in others.words}):
-        own = turn_page(others, turn)
-        words: list[Word] = [word for word in own.words if not word.turn]
-        for phrase in find_phrases(words, Rulings(own.horizontals, own.verticals)):
-            phrases.append(Phrase(turn_words(phrase.words, -turn % 360, own.width, own.height)))
-    return phrases
+def _claim(sheet: Sheet, regions: Iterable[Region]) -> list[Table]:
+    """The regions that prove to be tables. Their phrases leave the sheet."""
+    tables = []
+    taken: set[Phrase] = set()
+    for region in regions:
+        phrases = phrases_of(region.lines)
+        region.turned = [phrase for phrase in region.turned if phrase not in taken]
+        if len(region.turned) > len(phrases) or not taken.isdisjoint(phrases):
+            continue
+        if (table := build_table(region)) and is_table(table, sheet.upright, sheet.page.drawings):
+            tables.append(table)
+            taken.update(phrases, region.turned)
+    if taken:
+        sheet.take(taken)
+    return tables
 
 
 def _position(box: Box, placed: list[Box]) -> int:
-    """A table is read after the last item that starts above it in its own column."""
-    above = [index for index, other in enumerate(placed) if other[1] < box[1] + 10]
+    """A table is read after the last item that starts above it in its own column, and those beside that item."""
+    above = [index for index, other in enumerate(placed) if other[1] < box[1] + LEVEL]
     over = [index for index in above if overlap(placed[index][0], placed[index][2], box[0], box[2]) > 0]
     position = max(over or above, default=-1) + 1
-    while position in above and placed[position][1] >= placed[position - 1][1] - 10:
+    while position in above and placed[position][1] >= placed[position - 1][1] - LEVEL:
         position += 1
     return position

@@ -83,3 +83,19 @@ def turn_page(page: PageContent, turn: int) -> PageContent:
         verticals=sorted(Rule(x0, top, bottom) for x0, top, _, bottom in tall),
         drawings=[move(*box) for box in page.drawings],
     )
+
+
+MIRROR = Transform(a=-1)
+
+
+def mirror_words(words: list[Word]) -> list[Word]:
+    return [replace(word, x0=-word.x1, x1=-word.x0, mirrored=not word.mirrored) for word in reversed(words)]
+
+
+def mirror_graphics(page: PageContent) -> PageContent:
+    return replace(
+        page,
+        horizontals=sorted(Rule(at, -end, -start) for at, start, end in page.horizontals),
+        verticals=sorted(Rule(-at, start, end) for at, start, end in page.verticals),
+        drawings=[MIRROR.box(*box) for box in page.drawings],
+    )

@@ -1,38 +1,44 @@
 """A finished table as a Grid, with its boxes as displayed."""
 
+from math import inf
+
 from strata_assets.documents.layout.content import bounds
-from strata_assets.documents.layout.frames import Transform
 from strata_assets.documents.layout.lines import cell_text, marks_of, offsets, printed
 from strata_assets.documents.layout.pieces import Piece
 from strata_assets.documents.layout.quality import assess
+from strata_assets.documents.layout.sheets import Sheet
 from strata_assets.documents.layout.structure import Table
-from strata_assets.documents.records import Box, Cell, Grid
+from strata_assets.documents.records import Cell, Grid
 
 
-def rounded(box: Box) -> Box:
-    return round(box[0], 2), round(box[1], 2), round(box[2], 2), round(box[3], 2)
-
-
-def to_grid(table: Table, page: int, turn: int, display: Transform) -> Grid:
+def to_grid(table: Table, sheet: Sheet) -> Grid:
     margins: dict[int, float] = {}
     for piece in table.body:
-        margins[piece.first] = min(margins.get(piece.first, piece.phrases[0].x0), piece.phrases[0].x0)
+        margins[piece.first] = min(margins.get(piece.first, inf), piece.phrases[0].x0)
+    cells = [_cell(piece, table, margins, sheet) for piece in table.pieces]
+    edges = table.columns.edges
+    if sheet.mirrored:
+        edges = [-edge for edge in reversed(edges)]
+        for cell in cells:
+            cell.column = len(table.columns) - cell.column - cell.column_span
+        cells.sort(key=lambda cell: (cell.row, cell.column))
     quality, doubts = assess(table)
     return Grid(
-        page=page,
-        box=rounded(display.box(*table.region.box)),
+        page=sheet.page.number,
+        box=sheet.displayed(table.region.box),
         row_count=table.row_count,
         column_count=len(table.columns),
         header_rows=table.header_rows,
-        cells=[_cell(piece, table, margins, page, display) for piece in table.pieces],
-        column_edges=tuple(round(edge, 2) for edge in table.columns.edges),
-        turn=turn,
+        cells=cells,
+        column_edges=tuple(round(edge, 2) for edge in edges),
+        turn=sheet.turn,
+        right_to_left=sheet.mirrored,
         quality=quality,
         doubts=doubts,
     )
 
 
-def _cell(piece: Piece, table: Table, margins: dict[int, float], page: int, display: Transform) -> Cell:
+def _cell(piece: Piece, table: Table, margins: dict[int, float], sheet: Sheet) -> Cell:
     head = piece.phrases[0]
     words = [word for phrase in piece.phrases for word in phrase.words]
     shown = printed(words)
@@ -40,8 +46,8 @@ def _cell(piece: Piece, table: Table, margins: dict[int, float], page: int, disp
     is_body = piece.first_row >= table.header_rows
     return Cell(
         text=head.text if len(piece.phrases) == 1 else cell_text(shown),
-        page=page,
-        box=rounded(display.box(*bounds(shown))),
+        page=sheet.page.number,
+        box=sheet.displayed(bounds(shown)),
         char_start=start,
         char_end=end,
         marks=() if len(shown) == len(words) or shown[0].mark else marks_of(words),

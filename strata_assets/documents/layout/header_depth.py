@@ -42,6 +42,8 @@ def header_depth(region: Region, lines: list[Line]) -> int:
     if first is None:
         return _worded_depth(lines, breaks, figures)
     depth = _past_sections(lines, first, breaks)
+    if depth and lines[depth - 1].is_banner and any(line.is_banner for line in lines[depth:]) and not region.turned:
+        return depth - 1
     # Rows of words can open a body: they are under a ruling, labelled, and set as the figures' rows are.
     for index in breaks:
         if 0 < index < depth and _is_complete(lines[:index], rows) and _is_worded_row(lines[index:depth], lines[first]):

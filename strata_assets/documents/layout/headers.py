@@ -115,7 +115,14 @@ def _centre(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: 
             min(abs(nearest.centre - phrase.centre), abs(nearest.x0 - phrase.x0), abs(nearest.x1 - phrase.x1))
             < phrase.size / 3
         )
-        if is_flush and not (nearest.kind is Kind.PERIOD and len(beside) + 1 < len(columns) / 3):
+        sides = [one.centre for one in below if one.last == nearest.first - 1 or one.first == nearest.last + 1]
+        is_too_wide = (
+            nearest.first > 1
+            and bool(sides)
+            and phrase.width > max(abs(x - nearest.centre) for x in sides)
+            and max(sides) > nearest.centre
+        )
+        if is_flush and not is_too_wide and not (nearest.kind is Kind.PERIOD and len(beside) + 1 < len(columns) / 3):
             phrase.first, phrase.last = nearest.first, nearest.last
             return
     low = max([one.last + 1 for one in beside if one.x0 < phrase.x0] + [min(1, phrase.first)])

@@ -7,7 +7,7 @@ from math import inf
 from operator import attrgetter
 
 from strata_assets.documents.layout.content import PageContent, Word, bounds, centred_in
-from strata_assets.documents.layout.frames import turn_words
+from strata_assets.documents.layout.frames import mirror_words, turn_words
 from strata_assets.documents.layout.scripts import RIGHT_TO_LEFT, UNSPACED, logical_order
 from strata_assets.documents.records import Box, Span
 
@@ -30,7 +30,7 @@ def group_lines(words: Iterable[Word]) -> list[list[Word]]:
         levels[-1].append(word)
     lines: list[list[Word]] = []
     for held in levels:
-        if lines and (all(word.mark for word in lines[-1]) or _is_inset(held, lines[-1]) or _is_inset(lines[-1], held)):
+        if lines and (_is_inset(held, lines[-1]) or _is_inset(lines[-1], held)):
             lines[-1] += held
         else:
             lines.append(held)
@@ -56,6 +56,8 @@ def _is_inset(small: list[Word], line: list[Word]) -> bool:
 
 def line_text(words: list[Word]) -> str:
     """The text of one line's words, which are in order from the left."""
+    if words[0].mirrored:
+        words = mirror_words(words)
     parts = [words[0].text]
     for before, word in pairwise(words):
         if word.x0 - before.x1 > SPACE * word.size:
@@ -78,6 +80,8 @@ def cell_text(words: list[Word]) -> str:
     """The words as one line of text, whichever way they are turned."""
     if len(words) == 1:
         return line_text(words)
+    if words[0].mirrored:
+        words = mirror_words(words)
     turn = Counter(word.turn for word in words).most_common(1)[0][0]
     text = ""
     for line in map(line_text, group_lines(turn_words(words, turn))):

@@ -38,7 +38,7 @@ def flag_marks(words: list[Word]) -> list[Word]:
             host
             for below in range(baseline + 1, baseline + 2 + int(size))
             for other in sizes.get(below, ())
-            if size <= LARGEST_MARK * other
+            if size <= other and below - baseline <= MOST_RAISE * other + 1
             for host in levels[below, other]
         ]
         if hosts:
@@ -47,25 +47,35 @@ def flag_marks(words: list[Word]) -> list[Word]:
 
 
 def _baseline(word: Word) -> float:
-    return word.top + ASCENT * word.size
+    return word.top + ASCENT * (word.bottom - word.top)
 
 
 def _flag_level(small: list[Word], hosts: list[Word]) -> None:
-    previous = None
+    """Flag the marks among words of one size and height, and lower each to the line that carries it."""
+    carried: tuple[Word, Word] | None = None
     for word in small:
-        if len(word.text) > LONGEST_MARK or SUFFIX.fullmatch(word.text) or word.text in "$€£%":
+        if len(word.text) > LONGEST_MARK or word.text in "$€£%":
             continue
-        lower = [one for one in hosts if LEAST_RAISE < (_baseline(word) - _baseline(one)) / -one.size < MOST_RAISE]
-        before = next((one for one in lower if -0.3 < (word.x0 - one.x1) / one.size < REACH), None)
+        lower = [one for one in hosts if LEAST_RAISE < (_baseline(one) - _baseline(word)) / one.size < MOST_RAISE]
+        before = next((one for one in lower if _carries(one, word, word.x0 - one.x1)), None)
+        host = before or next((one for one in lower if _carries(one, word, one.x0 - word.x1)), None)
+        if not host and carried and 0 <= word.x0 - carried[0].x1 < word.size / 2:
+            host = carried[1]
+        if not host:
+            continue
         if before and _is_power(word, before, lower):
             word.text = word.text.translate(SUPERSCRIPTS)
-        elif (
-            before
-            or any(-0.3 < (one.x0 - word.x1) / one.size < REACH for one in lower)
-            or (previous and previous.mark and 0 <= word.x0 - previous.x1 < word.size / 2)
-        ):
-            word.mark = True
-        previous = word
+        else:
+            word.mark = not SUFFIX.fullmatch(word.text)
+        word.top, word.bottom, carried = host.top, host.bottom, (word, host)
+
+
+def _carries(host: Word, word: Word, gap: float) -> bool:
+    """A mark as large as its text has to touch the end of it."""
+    if word.size <= LARGEST_MARK * host.size:
+        return -0.3 < gap / host.size < REACH
+    is_well_raised = _baseline(host) - _baseline(word) > 2 * LEAST_RAISE * host.size
+    return is_well_raised and word.x0 > host.x0 and abs(gap) < 0.12 * host.size and len(word.text) <= 3
 
 
 def _is_power(word: Word, host: Word, line: list[Word]) -> bool:

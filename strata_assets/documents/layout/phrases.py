@@ -16,11 +16,13 @@ from strata_assets.documents.layout.kinds import (
 )
 from strata_assets.documents.layout.lines import BY_X, SAME_LINE, cell_text, group_lines, line_text
 from strata_assets.documents.layout.rulings import Rulings
+from strata_assets.documents.layout.scripts import UNSPACED
 
 # In font sizes.
 WIDEST_SPACE = 0.75
 WIDEST_THOUSANDS_SPACE = 0.62  # a space of a typewriter font
 FURTHEST_SIGN = 12
+WIDEST_SPREAD = 3.2  # between the ideographs of a label that is spread over its cell
 
 
 class Phrase:
@@ -83,6 +85,11 @@ class Line:
     @property
     def text(self) -> str:
         return " ".join(phrase.text for phrase in self.phrases)
+
+    @property
+    def is_banner(self) -> bool:
+        """Whether it prints one section's name, or one unit, over each column."""
+        return len(self.phrases) > 2 and len({one.text for one in self.phrases}) == 1 and not self.phrases[0].is_value
 
     @cached_property
     def has_figures(self) -> bool:
@@ -184,6 +191,8 @@ def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]
 
 def _belong_together(left: list[Word], right: list[Word]) -> bool:
     gap = (right[0].x0 - left[-1].x1) / left[-1].size
+    if all(len(word.text) == 1 and UNSPACED.match(word.text) and word.text.isalpha() for word in (*left, *right)):
+        return 0 <= gap < WIDEST_SPREAD
     if len(left) == 1 and CURRENCY.fullmatch(left[0].text):
         reach = FURTHEST_SIGN if left[0].text[-1] in CURRENCY_SIGNS else 3
         is_amount = kind_of(right[0].text) is not Kind.TEXT and right[0].text[0] not in f"{CURRENCY_SIGNS}%"

@@ -49,7 +49,12 @@ def _parts(start: float, end: float, upper: Line, lower: Line, boxed: bool) -> b
     if any(one.x0 - 1.5 < start and end < one.x1 + 1.5 and not one.is_value for one in upper.phrases):
         return False
     reached = [any(start < one.centre < end for one in line.phrases) for line in (upper, lower)]
-    return any(reached) if boxed else all(reached)
+    if all(reached) or not boxed:
+        return all(reached)
+    is_wrapped = not any(one.is_value for one in lower.phrases) and all(
+        any(map(one.overlaps, upper.phrases)) for one in lower.phrases
+    )
+    return any(reached) and not is_wrapped
 
 
 class _Wraps:
@@ -178,7 +183,7 @@ class _Wraps:
             return 2
         after = self.following.get(lower)
         indent = below.x0 - above.x0
-        has_sibling = after is not None and abs(after.x0 - below.x0) < 1
+        has_sibling = after is not None and after.x0 > below.x0 - 1
         is_full = above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size and len(above.words) > 2
         if not is_full or indent < -1:
             return 0

@@ -11,6 +11,7 @@ from strata_assets.documents.layout.content import PageContent, Rule, Word, over
 from strata_assets.documents.layout.frames import Transform, turn_words
 from strata_assets.documents.layout.glyphs import garbled_share, read_glyphs
 from strata_assets.documents.layout.graphics import Graphics
+from strata_assets.documents.layout.marks import flag_marks
 from strata_assets.documents.layout.rulings import find_rulings
 from strata_assets.documents.layout.words import join_glyphs
 from strata_assets.documents.records import Box
@@ -82,7 +83,7 @@ def content_from_words(
         number=number,
         width=width,
         height=height,
-        words=parts,
+        words=flag_marks([one for one in parts if not one.turn]) + [one for one in parts if one.turn],
         horizontals=horizontals,
         verticals=verticals,
         glyph_count=sum(len(part.text) for part in parts),

@@ -129,7 +129,8 @@ def _bodies(lines: list[Line]) -> list[list[int]]:
 def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
     rows, line, between = [lines[row] for row in body[-REMEMBERED_ROWS:]], lines[index], lines[body[-1] + 1 : index]
     steps = [(lower.middle - upper.middle) / lower.size for upper, lower in pairwise(lines[body[-1] : index + 1])]
-    if len(between) > MOST_LINES_BETWEEN_ROWS or max(steps) > WIDEST_ROW_GAP or any(map(_is_caption, between)):
+    widest = WIDEST_ROW_GAP * (1.5 if any(one.is_banner for one in between) else 1)
+    if len(between) > MOST_LINES_BETWEEN_ROWS or max(steps) > widest or any(map(_is_caption, between)):
         return False
     if _heads_columns(line, rows) or any(_heads_columns(one, rows) for one in between):
         return False
@@ -173,7 +174,7 @@ def _heads_columns(line: Line, rows: list[Line]) -> bool:
     ]
     if len(heads) < min(2, len(numbers) or 1) or sum(one.kind is Kind.NUMBER for one in line.phrases[1:]) >= len(heads):
         return False
-    if len(heads) > 2 and len({one.text for one in heads}) == 1:  # a section's name or unit, once for each column
+    if line.is_banner:
         return False
     is_set_off = line.middle - rows[-1].middle > 1.2 * TIGHT * line.size
     return is_set_off or (len(heads) > 1 and (line.bold or all(one.kind is Kind.PERIOD for one in heads)))

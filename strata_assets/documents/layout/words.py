@@ -17,14 +17,14 @@ WIDEST_KERNING = 0.3
 BASELINE_SHIFT = 0.12
 SHORTEST_LEADER = 4  # dots; up to three stand for a missing value
 DOTS = [ord(dot) for dot in ".·…․‥・"]
+LAM, ALEFS = 0x644, [0x622, 0x623, 0x625, 0x627]  # printed as one glyph, and read in this order
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def join_glyphs(glyphs: Glyphs, page: PageContent) -> list[Word]:
     """The page's words as displayed. The page's rulings part glyphs that touch."""
-    if RIGHT_TO_LEFT.search(_text(glyphs)):  # PDFium reorders these by rules of its own
-        glyphs = glyphs[np.lexsort((glyphs.x0, line_numbers(glyphs)))]
-        glyphs.before_gap[:] = True
+    if RIGHT_TO_LEFT.search(_text(glyphs)):
+        glyphs = _as_displayed(glyphs)
     words = []
     for turn in np.unique(glyphs.turn).tolist():
         upright = turn_page(page, turn)
@@ -35,6 +35,15 @@ def join_glyphs(glyphs: Glyphs, page: PageContent) -> list[Word]:
 
 def _text(glyphs: Glyphs) -> str:
     return glyphs.code.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def _as_displayed(glyphs: Glyphs) -> Glyphs:
+    """PDFium reorders right-to-left text by rules of its own. Only the positions can be trusted."""
+    is_alef, is_lam = np.isin(glyphs.code, ALEFS), glyphs.code == LAM
+    within_ligature = is_lam.astype(int) - is_alef
+    glyphs = glyphs[np.lexsort((within_ligature, glyphs.x0, line_numbers(glyphs)))]
+    glyphs.before_gap[:], glyphs.before_space[:] = True, False
+    return glyphs
 
 
 def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:

@@ -1,16 +1,33 @@
-"""Cutting a page at the gutters beside its columns of prose."""
+"""Cutting a page at its gutters: beside columns of prose, and between tables that stand side by side."""
 
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, permutations
+from math import inf
+from operator import attrgetter
+from typing import NamedTuple
 
 from strata_assets.documents.layout.content import bounds
-from strata_assets.documents.layout.kinds import Kind
-from strata_assets.documents.layout.phrases import Phrase
+from strata_assets.documents.layout.kinds import CAPTION, Kind
+from strata_assets.documents.layout.phrases import Phrase, lines_of
 from strata_assets.documents.layout.rulings import Rulings
 
 PROSE_WORDS = 5
 PROSE_WIDTH = 13  # font sizes
 PROSE_LINES = 3
 LINE_PITCH = 1.9  # font sizes, at most
+
+
+FEWEST_PHRASES = 6  # in a zone that has no prose
+NARROWEST_TABLE = 10  # font sizes
+MOST_CAPTIONS = 12  # that are tried in pairs
+
+
+class Gutter(NamedTuple):
+    x: float
+    top: float
+    bottom: float
 
 
 def is_prose(phrase: Phrase) -> bool:
@@ -20,15 +37,78 @@ def is_prose(phrase: Phrase) -> bool:
 def split_zones(phrases: list[Phrase], rulings: Rulings) -> list[list[Phrase]]:
     """The phrases in zones, in reading order. No table lies in two zones."""
     phrases = sorted(phrases, key=lambda phrase: phrase.middle)
-    middles = [phrase.middle for phrase in phrases]
+    for gutter in chain(
+        _beside_prose(phrases, rulings), _between_captions(phrases), _between_rulings(phrases, rulings)
+    ):
+        if parts := _cut(phrases, gutter, rulings):
+            return [zone for part in parts if part for zone in split_zones(part, rulings)]
+    return [phrases]
+
+
+def _level(phrases: list[Phrase], top: float, bottom: float) -> list[Phrase]:
+    key = attrgetter("middle")
+    return phrases[bisect_left(phrases, top, key=key) : bisect_left(phrases, bottom, key=key)]
+
+
+def _beside_prose(phrases: list[Phrase], rulings: Rulings) -> Iterator[Gutter]:
     for paragraph in sorted(_paragraphs(phrases), key=len, reverse=True):
         x0, top, x1, bottom = bounds(paragraph)
-        level = phrases[bisect_left(middles, top) : bisect_left(middles, bottom)]
+        level = _level(phrases, top, bottom)
         right, left = [one for one in level if one.x0 > x1], [one for one in level if one.x1 < x0]
-        for beside, x in ((right, min([one.x0 for one in right], default=0) - 2), (left, x0 - 2)):
-            if _is_other_column(paragraph, beside) and (parts := _cut(phrases, x, top, bottom, rulings)):
-                return [zone for part in parts if part for zone in split_zones(part, rulings)]
-    return [phrases]
+        for beside, x in (
+            (right, min([one.x0 for one in right], default=0) - 2),
+            (left, min(one.x0 for one in paragraph) - 2),
+        ):
+            if _is_other_column(paragraph, beside) and not _is_in_ruled_row(Gutter(x, top, bottom), rulings):
+                yield Gutter(x, top, bottom)
+
+
+def _is_in_ruled_row(gutter: Gutter, rulings: Rulings) -> bool:
+    """Whether rulings cross close above and below, as they do around a cell with much text."""
+    reach = max(gutter.bottom - gutter.top, 40)
+    above = rulings.crossing(gutter.x, gutter.top - reach, gutter.top + 2)
+    below = rulings.crossing(gutter.x, gutter.bottom - 2, gutter.bottom + reach)
+    return bool(above and below) and len(rulings.crossing(gutter.x, -inf, inf)) > 2
+
+
+def _between_captions(phrases: list[Phrase]) -> Iterator[Gutter]:
+    captions = [one for one in phrases if one.words[0].text[0].isupper() and CAPTION.match(one.text)]
+    for left, right in permutations(captions[:MOST_CAPTIONS], 2):
+        if left.x1 < right.x0 and abs(left.middle - right.middle) < 2 * left.size:
+            bottom = left.bottom + 6 * left.size
+            starts = [
+                one.x0 - 2
+                for one in _level(phrases, left.top, bottom)
+                if left.x1 < one.x0 < right.x0 + 2 and not one.is_value
+            ]
+            for x in sorted(starts, reverse=True):
+                if _opens_with_labels(_level(phrases, left.bottom, bottom), x):
+                    yield Gutter(x, left.top, bottom)
+
+
+def _between_rulings(phrases: list[Phrase], rulings: Rulings) -> Iterator[Gutter]:
+    """Between two tables that each have a top ruling and one more of the same length, and labels of their own."""
+    size = phrases[0].size if phrases else 0
+    stacks = defaultdict(list)
+    for rule in rulings.horizontals:
+        if rule.end - rule.start > NARROWEST_TABLE * size:
+            stacks[round(rule.start / 3), round(rule.end / 3)].append(rule)
+    for left, right in permutations([stack for stack in stacks.values() if len(stack) > 1][:MOST_CAPTIONS], 2):
+        top, bottom = max(left[0].at, right[0].at), min(left[-1].at, right[-1].at)
+        if left[0].end + size < right[0].start and bottom - top > 3 * size:
+            level, x = _level(phrases, top, bottom), (left[0].end + right[0].start) / 2
+            if _opens_with_labels(level, x) and _opens_with_labels(level, left[0].start - size):
+                yield Gutter(x, top, bottom)
+
+
+def _opens_with_labels(phrases: list[Phrase], x: float) -> bool:
+    """Whether most lines to the right of x are a label and figures."""
+    lines = lines_of(one for one in phrases if one.x0 > x)
+    return (
+        2 * sum(line.has_figures and line.phrases[0].kind in (Kind.TEXT, Kind.PERIOD) for line in lines)
+        >= len(lines)
+        > 1
+    )
 
 
 def _paragraphs(phrases: list[Phrase]) -> list[list[Phrase]]:
@@ -59,8 +139,9 @@ def _is_other_column(paragraph: list[Phrase], beside: list[Phrase]) -> bool:
     return has_words and len(heights) >= max(2, 0.6 * len(paragraph))
 
 
-def _cut(phrases: list[Phrase], x: float, top: float, bottom: float, rulings: Rulings) -> list[list[Phrase]] | None:
+def _cut(phrases: list[Phrase], gutter: Gutter, rulings: Rulings) -> list[list[Phrase]] | None:
     """Above, left of, right of and below the gutter at x, which is followed up and down until something crosses it."""
+    x, top, bottom = gutter
     crossings = [(one.top, one.bottom) for one in phrases if one.x0 < x < one.x1]
     crossings += [(rule.at, rule.at) for rule in rulings.horizontals if rule.start < x - 20 and x + 20 < rule.end]
     if any(top < end and start < bottom for start, end in crossings):
@@ -69,7 +150,7 @@ def _cut(phrases: list[Phrase], x: float, top: float, bottom: float, rulings: Ru
     floor = min((start for start, _ in crossings if start >= bottom), default=1e9)
     level = [one for one in phrases if ceiling < one.middle < floor]
     left, right = [one for one in level if one.centre < x], [one for one in level if one.centre >= x]
-    if not all(any(is_prose(one) for one in side) for side in (left, right)) and min(len(left), len(right)) < 8:
+    if not all(len(side) >= FEWEST_PHRASES or any(map(is_prose, side)) for side in (left, right)):
         return None
     above, below = [one for one in phrases if one.middle <= ceiling], [one for one in phrases if one.middle >= floor]
     return [above, left, right, below]

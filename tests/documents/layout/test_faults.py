@@ -1,0 +1,210 @@
+"""The faults that users of other extractors report."""
+
+import pypdfium2 as pdfium
+import pytest
+
+from strata_assets.documents.layout import OcrWord, content_from_words, find_items, text_in_box
+from tests.documents.layout.sheets import HEIGHT, WIDTH, Sheet, rows_of, width_of
+
+ROWS = [["Site", "Flow", "Depth"], ["Weir", "56.4", "1100"], ["Bore", "7.25", "880"], ["Dam", "0.5", "12"]]
+SIDEWAYS = {90: f"0 -1 1 0 0 {HEIGHT}", 180: f"-1 0 0 -1 {WIDTH} {HEIGHT}", 270: f"0 1 -1 0 {WIDTH} 0"}
+
+
+def only_rows(sheet, **page):
+    (grid,) = sheet.grids(**page)
+    return rows_of(grid)
+
+
+@pytest.mark.parametrize("shifts", [[(0.3, 0)], [(0, 0)], [(0.7, 0.4)], [(0.25, 0), (0, 0.25), (0.25, 0.25)]])
+def test_text_drawn_again_for_bold_is_read_once(shifts):
+    sheet = Sheet().table(ROWS)
+    for right, down in shifts:
+        sheet.table(ROWS, x=40 + right, y=60 + down)
+    assert only_rows(sheet) == ROWS
+
+
+def test_each_glyph_drawn_twice_is_read_once():
+    sheet = Sheet().table([ROWS[0], ["Weir", "56.4", ""], *ROWS[2:]])
+    for place, digit in enumerate("1100"):
+        sheet.text(220 + 5.56 * place, 76, digit).text(220.4 + 5.56 * place, 76, digit)
+    assert only_rows(sheet) == ROWS
+
+
+@pytest.mark.parametrize("rotate", [0, 90, 180, 270])
+@pytest.mark.parametrize("page", [{}, {"origin": (-300, -200)}, {"origin": (50, -90), "crop": (20, 30, 500, 400)}])
+@pytest.mark.parametrize("ruled", [False, True])
+def test_boxes_cover_the_ink_however_the_page_is_placed(rotate, page, ruled):
+    sheet = Sheet().table(ROWS, ruled=ruled)
+    (grid,) = sheet.grids(rotate=rotate, **page)
+    assert (rows_of(grid), grid.turn) == (ROWS, rotate)
+    image = pdfium.PdfDocument(Sheet().table(ROWS).pdf(rotate=rotate, **page))[0].render().to_pil().convert("L")
+    content = sheet.content(rotate=rotate, **page)
+    for cell in grid.cells:
+        assert text_in_box(content, cell.box) == cell.text
+        x0, top, x1, bottom = map(round, cell.box)
+        assert image.crop((x0, top, x1, bottom)).getextrema()[0] < 160
+        image.paste(255, (x0 - 1, top - 1, x1 + 1, bottom + 1))
+    assert image.getextrema()[0] > 200
+
+
+def test_text_outside_the_crop_box_is_not_read():
+    sheet = Sheet().table([[*row, "9"] for row in ROWS])
+    assert only_rows(sheet, crop=(0, 0, 290, 300)) == ROWS
+
+
+@pytest.mark.parametrize("turn", SIDEWAYS)
+@pytest.mark.parametrize("ruled", [False, True])
+def test_rows_follow_the_text_of_a_table_drawn_sideways(turn, ruled):
+    assert only_rows(Sheet().table(ROWS, ruled=ruled), matrix=SIDEWAYS[turn]) == ROWS
+
+
+def test_a_sideways_table_among_upright_prose():
+    sheet = Sheet()
+    for line in range(8):
+        sheet.text(40, 40 + 12 * line, "and so the report goes on for one more line of its prose")
+    for number, row in enumerate(ROWS):
+        for column, text in enumerate(row):
+            sheet.text(100 + 16 * number, 500 - 80 * column, text, turn=270)
+    assert only_rows(sheet) == ROWS
+    assert len(sheet.blocks()) == 1
+
+
+@pytest.mark.parametrize("turn", [90, 270])
+@pytest.mark.parametrize("ruled", [False, True])
+@pytest.mark.parametrize("stub", ["", "Site"])
+def test_turned_headers(turn, ruled, stub):
+    names = ["Mean daily flow of the river", "Depth at the gauge in feet"]
+    sheet = Sheet().table(ROWS[1:], y=200, step=45, ruled=ruled).text(40, 184, stub)
+    for column, name in enumerate(names, 1):
+        sheet.text(50 + 45 * column, 184 if turn == 270 else 184 - width_of(name), name, turn=turn)
+    if ruled:
+        sheet.line(36, 50, 171, 50)
+        for column in range(4):
+            sheet.line(36 + 45 * column, 50, 36 + 45 * column, 188)
+    (grid,) = sheet.grids()
+    assert (rows_of(grid), grid.header_rows) == ([[stub, *names], *ROWS[1:]], 1)
+
+
+@pytest.mark.parametrize(
+    ("displayed", "logical"),
+    [
+        ("ביבא לת", "תל אביב"),
+        ("2023 תנש", "שנת 2023"),
+        ("(םיפלא) םוכס", "סכום (אלפים)"),
+        ("12.5% לש הילע", "עליה של 12.5%"),
+        ("Big Co תרבח", "חברת Big Co"),
+        ("ةرهاقلا ةنيدم", "مدينة القاهرة"),
+        ("٢٠٢٣ ماع", "عام ٢٠٢٣"),
+        ("١٢٣٫٥", "١٢٣٫٥"),
+        ("ﻡﻼﺳ", "سلام"),
+        ("当期首残高", "当期首残高"),
+        ("2023年3月期", "2023年3月期"),
+    ],
+)
+@pytest.mark.parametrize("ruled", [False, True])
+def test_other_scripts_are_read_in_logical_order(displayed, logical, ruled):
+    rows = [["םוכס", "זוחא", "ריע"], ["1,234.50", "-3.5%", displayed], ["980", "12%", "הפיח"], ["15", "7%", "וכע"]]
+    found = only_rows(Sheet().table(rows, step=120, ruled=ruled))
+    assert found[:2] == [["סכום", "אחוז", "עיר"], ["1,234.50", "-3.5%", logical]]
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+@pytest.mark.parametrize("spacing", [8, 12, 24])
+def test_no_space_is_invented_between_spread_ideographs(spacing, ruled):
+    sheet = Sheet().table([["科目", "金額", "比率"], ["", "5,664", "1.5"], ["利益", "△747", "2.5"]], ruled=ruled)
+    for place, character in enumerate("資本金"):
+        sheet.text(40 + spacing * place, 76, character)
+    assert only_rows(sheet)[1:] == [["資本金", "5,664", "1.5"], ["利益", "△747", "2.5"]]
+
+
+@pytest.mark.parametrize(("size", "rise"), [(6, 3.5), (7, 2), (5, 5), (10, 4)])
+@pytest.mark.parametrize("mark", ["2", "a", "(1)"])
+def test_a_raised_mark_is_kept_apart(size, rise, mark):
+    rows = [["State", "2006", "2007"], ["Kerala", "29.03", "24.91"], ["Goa", "1.50", "2.75"]]
+    sheet = Sheet().table(rows)
+    sheet.text(220 + width_of("2007"), 60 - rise, mark, size=size)
+    sheet.text(220 + width_of("24.91"), 76 - rise, mark, size=size)
+    (grid,) = sheet.grids()
+    assert rows_of(grid) == rows
+    assert {cell.text: cell.marks for cell in grid.cells if cell.marks} == {"2007": (mark,), "24.91": (mark,)}
+
+
+def test_a_mark_in_superscript_characters_is_kept_apart():
+    (grid,) = Sheet().table([ROWS[0], ["Weir", "56.4²", "1100"], *ROWS[2:]]).grids()
+    assert rows_of(grid) == ROWS
+    assert [cell.marks for cell in grid.cells if cell.text == "56.4"] == [("2",)]
+
+
+def test_a_footnote_keeps_its_mark():
+    sheet = Sheet().text(40, 56, "2", size=6).text(44, 60, "Revised in May.")
+    assert [block.text for block in sheet.blocks()] == ["2 Revised in May."]
+
+
+@pytest.mark.parametrize(("base", "power", "text"), [("Flow m", "3", "Flow m³"), ("4 x 10", "-3", "4 x 10⁻³")])
+def test_a_power_is_no_mark(base, power, text):
+    sheet = Sheet().text(40, 60, base).text(40 + width_of(base), 56, power, size=6)
+    assert [(block.text, block.marks) for block in sheet.blocks()] == [(text, ())]
+
+
+@pytest.mark.parametrize("groups", [1, 2])
+@pytest.mark.parametrize("rules", ["none", "groups", "all"])
+def test_a_label_centred_beside_four_rows_covers_them(groups, rules):
+    rows = [["", f"Town {name}", str(100 + 7 * number**2)] for number, name in enumerate("ABCDEFGH"[: 4 * groups])]
+    sheet = Sheet().table([["Region", "Town", "People"], *rows])
+    for group, name in enumerate(["North", "South"][:groups]):
+        sheet.text(40, 100 + 64 * group, name)
+    for number in range(len(rows) + 2):
+        is_full = number == 0 or number % 4 == 1
+        if rules == "all" or (rules == "groups" and is_full):
+            sheet.line(36 if is_full else 126, 48 + 16 * number, 306, 48 + 16 * number)
+    for x in (36, 126, 216, 306) if rules == "all" else ():
+        sheet.line(x, 48, x, 64 + 16 * len(rows))
+    (grid,) = sheet.grids()
+    assert [row[0] for row in rows_of(grid)] == ["Region", "North", "^", "^", "^", "South", "^", "^", "^"][
+        : len(rows) + 1
+    ]
+
+
+def test_shading_rules_a_table():
+    sheet = Sheet()
+    for number in range(3):
+        for column in range(2):
+            sheet.shade(36 + 120 * column, 48 + 30 * number, 155 + 120 * column, 77 + 30 * number)
+    sheet.text(40, 60, "Term").text(160, 60, "Meaning").text(40, 90, "Day").text(160, 90, "Dawn To").text(
+        160, 102, "Dusk"
+    )
+    sheet.text(40, 120, "Week").text(160, 120, "Seven Days")
+    assert only_rows(sheet) == [["Term", "Meaning"], ["Day", "Dawn To Dusk"], ["Week", "Seven Days"]]
+
+
+def test_text_that_overflows_its_cell_stays_in_it():
+    rows = [["Company", "City", "Staff"], ["The Very Long Name Company", "Davis", "51"], ["Acme", "Chico", "170"]]
+    assert only_rows(Sheet().table(rows, ruled=True)) == rows
+
+
+def test_a_page_says_why_it_needs_ocr():
+    assert Sheet().content().glyph_count == 0
+    assert Sheet().text(40, 60, "\ue001\ue002\ue003").content().garbled_share == 1
+    assert Sheet().text(40, 60, "hidden", mode=3).content().invisible_share == 1
+    plain = Sheet().table(ROWS).content()
+    assert (plain.garbled_share, plain.invisible_share, plain.image_share) == (0, 0, 0)
+
+
+def test_offsets_point_into_the_text_layer():
+    sheet = Sheet().table(ROWS)
+    layer = pdfium.PdfDocument(sheet.pdf())[0].get_textpage().get_text_range()
+    assert [layer[cell.char_start : cell.char_end] for cell in sheet.grids()[0].cells] == [*sum(ROWS, [])]
+
+
+def test_recognised_words_go_through_the_same_finder():
+    words = [
+        OcrWord(
+            text, (40 + 90 * column, 50 + 16 * row, 40 + 90 * column + width_of(text), 61 + 16 * row), 0.5 + row / 8
+        )
+        for row, texts in enumerate(ROWS)
+        for column, text in enumerate(texts)
+    ]
+    (grid,) = find_items(content_from_words(3, WIDTH, HEIGHT, words))
+    assert (rows_of(grid), grid.page, grid.cells[-1].confidence) == (ROWS, 3, 0.875)
+    assert grid.quality < 1
+    assert grid.doubts == ("6 of 9 cells were recognised with low confidence",)
