@@ -117,7 +117,9 @@ def _centre(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: 
         )
         sides = [one.centre for one in below if one.last == nearest.first - 1 or one.first == nearest.last + 1]
         is_too_wide = (
-            nearest.first > 1
+            phrase.width > 2 * nearest.width
+            and len(under) == 1
+            and nearest.first > 1
             and bool(sides)
             and phrase.width > max(abs(x - nearest.centre) for x in sides)
             and max(sides) > nearest.centre
