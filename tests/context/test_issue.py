@@ -27,6 +27,7 @@ def issue(title, *lines, **corrections):
         (["2023 Water Quality Report", "CITY OF\nFAIRVIEW"], "City of Fairview", "printed"),
         (["Agreement", "Elm Teachers Association", "Elm School Committee"], "Elm School Committee", "printed"),
         (["Agreement between the Elm School Committee and the Elm Teachers Union"], "Elm School Committee", "printed"),
+        (["Compliance Filing", "Elm Valley Water Utility"], "Elm Valley Water Utility", "printed"),
         (["Geschäftsbericht 2023", "Nordlicht Energie GmbH"], "Nordlicht Energie", "printed"),
         (
             ["Cholera Report – 37", "The Ministry of Transport has closed all the roads to the north."],

@@ -47,6 +47,7 @@ _STARTS = re.compile(r"[NnMYQHWR]|(?<=F)[-']")
 _LENGTH_BEFORE = re.compile(r"(?:(?P<length>D)(?:[wA]{0,2}[EAt]|w{0,2})|(?P<unit>[UF])A?E|(?P<to>U)t)A?$")
 _LENGTH_ALONE = re.compile(r"(?P<length>D)A?E|(?P<unit>[UF])A?E")
 _CODED = re.compile(r"(?<![\w.])((?:19|20)\d\d)[ -]?([MW])(\d\d?)(?![\w.])")  # 2024M03, 2024-W12
+_ANNIVERSARY = re.compile(r"\s+anniversary\b(?!\s+of)", re.IGNORECASE)
 _EVENT = re.compile(
     r"\b(?:(?P<before>prior\s+to|before|pre)|(?P<after>after|from|following|post|anniversary\s+of)|on|at|upon)[\s-]+"
     r"(?:the\s+)?(?:date\s+of\s+)?"
@@ -108,6 +109,14 @@ def _events(text: str, tokens: list[Token]) -> list[Mention]:
             count, unit = (length.value * 12, "month") if length.unit == "year" else (length.value, length.unit)
             label, start = f"{count} {unit}{'s' * (count != 1)} after {event}", length.start
         mentions.append(Mention(Parts(event=label), start, match.end()))
+    for token in tokens:
+        if (
+            token.kind is Kind.DURATION
+            and token.unit in ("year", "month")
+            and (match := _ANNIVERSARY.match(text, token.end))
+        ):
+            months = token.value * (12 if token.unit == "year" else 1)
+            mentions.append(Mention(Parts(event=f"{months} months after commencement"), token.start, match.end()))
     return mentions
 
 
