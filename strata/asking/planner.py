@@ -1,8 +1,7 @@
 """The local planner: tries each reading of a question, and answers when the best ones agree."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from decimal import Decimal
 
 from strata.asking.answer import Answer
@@ -12,12 +11,13 @@ from strata.asking.language.question import Question
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.readings import Vocabulary
 from strata.asking.nearest import Likeness, nearest
+from strata.asking.planning.across import Part, combine, for_subject, spans_subjects
 from strata.asking.planning.changes import plan_changes
 from strata.asking.planning.describing import describe, listed
-from strata.asking.planning.plan import Plan
+from strata.asking.planning.plan import Combination, Plan
 from strata.asking.planning.scoping import scopes
-from strata.asking.planning.selection import Decline
-from strata.asking.planning.shaping import Ambiguity, Shaper
+from strata.asking.planning.selection import Ambiguity, Decline
+from strata.asking.planning.shaping import Shaper
 from strata.asking.planning.writing import write_sql
 from strata.asking.release import Release
 from strata_resources.store import KnowledgeBase
@@ -25,20 +25,21 @@ from strata_resources.store import KnowledgeBase
 MARGIN = 0.25  # readings whose costs are this close are equally good
 MOST_READINGS = 24
 MOST_ALTERNATIVES = 4
-
-
-@dataclass
-class _Tried:
-    plans: list[Plan] = field(default_factory=list)
-    open_ends: list[Ambiguity] = field(default_factory=list)
-    declines: list[Decline] = field(default_factory=list)
+MOST_SUBJECTS = 25  # that are planned one by one
 
 
 @dataclass(frozen=True)
 class _Outcome:
-    plan: Plan
+    plan: Plan | Combination
     query: CheckedQuery
     answer: Answer
+
+    @property
+    def values(self) -> tuple[tuple[object, ...], ...]:
+        """Each row less its labels, which two types may spell differently. A row of labels alone is kept whole."""
+        plan = self.plan
+        first = len(plan.summary.keys if plan.summary else plan.keys) if isinstance(plan, Plan) and plan.values else 0
+        return tuple(sorted((tuple(map(_comparable, row[first:])) for row in self.answer.rows), key=str))
 
 
 class Planner:
@@ -50,20 +51,88 @@ class Planner:
     def answer(self, text: str) -> Answer:
         question = Question(text)
         intents = self._vocabulary.readings(question)
-        placed = [one for one in intents if not one.unplaced and not one.objection]
-        proven = [one for one in placed if not one.unproven]
-        whole = proven or [one for one in placed[:MOST_READINGS] if self._likeness.proves(one.unproven)]
-        if not whole:
-            return self._unplaced(question, intents)
-        tried = _try_best(whole[:MOST_READINGS])
-        if tried.plans:
-            return self._agreed(tried.plans)
-        if tried.open_ends:
-            return self._left_open(tried.open_ends)
-        decline = next((one for one in tried.declines if not one.lacks_data), tried.declines[0])
-        return Answer(status="no_matching_model", reason=str(decline), nearest=decline.nearest)
+        whole = self._whole(intents)
+        try:
+            if by_subject := self._by_subject(question, whole):
+                return self._cited(self._across(by_subject, are_named=not whole or not spans_subjects(whole[0])))
+            if not whole:
+                return self._unplaced(question, intents)
+            return self._cited(self._settle(whole)[1])
+        except Ambiguity as ambiguity:
+            outcomes = _distinct(map(self._run, ambiguity.plans[: 2 * MOST_ALTERNATIVES]))
+            alternatives = [self._cited(one) for one in outcomes[:MOST_ALTERNATIVES]]
+            return Answer(status="ambiguous", reason=str(ambiguity), alternatives=alternatives)
+        except Decline as decline:
+            return Answer(status="no_matching_model", reason=str(decline), nearest=decline.nearest)
 
-    def _run(self, plan: Plan) -> _Outcome:
+    def _whole(self, intents: list[Intent]) -> list[Intent]:
+        """The readings that account for every word. Embeddings are consulted only where words alone give none."""
+        placed = [one for one in intents if not one.unplaced and not one.objection]
+        if proven := [one for one in placed if not one.unproven]:
+            return proven
+        return [one for one in placed[:MOST_READINGS] if self._likeness.proves(one.unproven)]
+
+    def _settle(self, intents: list[Intent]) -> tuple[Intent, _Outcome]:
+        """The one answer that the best readings give. Raises Ambiguity or Decline."""
+        plans, open_ends, declines = _try_best(intents[:MOST_READINGS])
+        if plans:
+            outcomes = _distinct(map(self._run, plans))
+            if len(outcomes) > 1:
+                raise Ambiguity("It can be read in several ways, and they give different answers.", list(plans))
+            return next(iter(plans.values())), outcomes[0]
+        if not open_ends:
+            raise next((one for one in declines if not one.lacks_data), declines[0])
+        # What is left open does not matter where every row has the same value.
+        closings = list(dict.fromkeys(plan for _, one in open_ends for plan in one.plans))
+        outcomes = [self._run(plan) for plan in closings]
+        if len(outcomes) > 1 and len({value for one in outcomes for value in one.values}) == 1:
+            return open_ends[0][0], min(outcomes, key=lambda one: len(one.answer.rows))
+        raise Ambiguity(str(open_ends[0][1]), closings)
+
+    def _by_subject(self, question: Question, whole: list[Intent]) -> dict[str, list[Intent]]:
+        """Each subject's own readings, where the question is about several that no one type holds."""
+        if whole and spans_subjects(whole[0]):
+            spanning = [one for one in whole if spans_subjects(one)]
+            subjects = sorted({subject for one in spanning for subject in one.topic.view.subjects})
+            if len(subjects) > len(whole[0].topic.view.subjects) or not whole[0].topic.has_subjects:
+                return {name: [one for one in spanning if name in one.topic.view.subjects] for name in subjects}
+        elif not whole and len(named := self._vocabulary.subjects_in(question)) > 1:
+            found = {}
+            for name in named:
+                own = question.without({at for other, places in named.items() if other != name for at in places})
+                found[name] = [
+                    one for one in self._whole(self._vocabulary.readings(own)) if name in one.topic.view.subjects
+                ]
+            return found if any(found.values()) else {}
+        return {}
+
+    def _across(self, by_subject: dict[str, list[Intent]], *, are_named: bool) -> _Outcome:
+        if len(by_subject) > MOST_SUBJECTS:
+            raise Decline(
+                f"It is printed for {len(by_subject)} subjects, in different types. Name those that you mean."
+            )
+        parts = []
+        for subject, intents in by_subject.items():
+            own = [for_subject(one, subject) for one in intents]
+            try:
+                if not own:
+                    raise Decline(f"The model has no such figure for {subject}.", lacks_data=True)
+                chosen, outcome = self._settle(own)
+            except Decline as decline:
+                if are_named or not decline.lacks_data:
+                    raise
+                continue
+            if len(outcome.answer.rows) != 1 or not isinstance(outcome.plan, Plan):
+                raise Decline("These subjects print it in different types of table. Ask about one of them at a time.")
+            parts.append(
+                Part(subject, next(one for one, mine in zip(intents, own, strict=True) if mine is chosen), outcome.plan)
+            )
+        if not parts:
+            raise Decline("The model has no such figure for any subject.")
+        lacking = [] if are_named else sorted(self._vocabulary.subjects.keys() - {part.subject for part in parts})
+        return self._run(combine(parts, [f"No such figure was found for {listed(lacking)}."] * bool(lacking)))
+
+    def _run(self, plan: Plan | Combination) -> _Outcome:
         query = self._release.guard.check(write_sql(plan))
         answer = answer_query(self._release, query)
         answer.reading = describe(plan)
@@ -75,59 +144,41 @@ class Planner:
             outcome.answer.notes.append("The model has these values, and none of them passes the test.")
         return cite(self._release, outcome.query, outcome.answer)
 
-    def _agreed(self, plans: list[Plan]) -> Answer:
-        outcomes = _distinct([self._run(plan) for plan in dict.fromkeys(plans)])
-        if len(outcomes) == 1:
-            return self._cited(outcomes[0])
-        return self._ambiguous("The question can be read in several ways, and they give different answers.", outcomes)
-
-    def _left_open(self, open_ends: list[Ambiguity]) -> Answer:
-        """What is left open does not matter where every row has the same value."""
-        plans = dict.fromkeys(plan for one in open_ends for plan in one.plans)
-        outcomes = [self._run(plan) for plan in plans]
-        if len(outcomes) > 1 and len({value for one in outcomes for value in _values(one)}) == 1:
-            return self._cited(min(outcomes, key=lambda one: len(one.answer.rows)))
-        return self._ambiguous(str(open_ends[0]), _distinct(outcomes))
-
-    def _ambiguous(self, reason: str, outcomes: list[_Outcome]) -> Answer:
-        alternatives = [self._cited(one) for one in outcomes[:MOST_ALTERNATIVES]]
-        return Answer(status="ambiguous", reason=reason, alternatives=alternatives)
-
     def _unplaced(self, question: Question, intents: list[Intent]) -> Answer:
         best = min(intents, key=lambda one: (len(one.unplaced), bool(one.objection), one.cost), default=None)
-        places = best.unplaced if best else question.meaningful
-        words = question.quote(places) or [said for said, _ in best.unproven] if best else question.quote(places)
+        words = question.quote(best.unplaced) or [said for said, _ in best.unproven] if best else []
+        words = words if best else question.quote(question.meaningful)
         if words:
-            reason = f"Nothing in the model accounts for {listed([f'“{one}”' for one in words])}"
-            reason += f" together with {best.measures[0].name}." if best and best.named else "."
+            beside = f" together with {best.measures[0].name}" if best and best.named and best.unplaced else ""
+            reason = f"Nothing in the model accounts for {listed([f'“{one}”' for one in words])}{beside}."
         else:
             reason = best.objection if best and best.objection else "It names nothing that the model has."
         offers = nearest(question, words, self._vocabulary, self._likeness)
         return Answer(status="no_matching_model", reason=reason, unplaced=words, nearest=offers)
 
 
-def _try_best(intents: list[Intent]) -> _Tried:
+def _try_best(intents: list[Intent]) -> tuple[dict[Plan, Intent], list[tuple[Intent, Ambiguity]], list[Decline]]:
     """Cheapest first. A dearer reading stands in for one without data only if it names the measure as fully."""
-    tried, best, limit = _Tried(), intents[0], None
+    plans: dict[Plan, Intent] = {}
+    open_ends, declines = [], []
+    best, limit = intents[0], float("inf")
     for intent in intents:
-        if limit is not None and intent.cost > limit:
-            break
-        if intent.cost > best.cost + MARGIN and not _may_stand_in(intent, best):
+        if intent.cost > limit or (intent.cost > best.cost + MARGIN and not _may_stand_in(intent, best)):
             continue
         try:
-            tried.plans += _plans(intent)
+            plans |= dict.fromkeys(_plans(intent), intent)
         except Ambiguity as ambiguity:
-            tried.open_ends.append(ambiguity)
+            open_ends.append((intent, ambiguity))
         except Decline as decline:
-            tried.declines.append(decline)
+            declines.append(decline)
             if decline.lacks_data:
                 continue
-        limit = intent.cost + MARGIN if limit is None else limit
-    return tried
+        limit = min(limit, intent.cost + MARGIN)
+    return plans, open_ends, declines
 
 
 def _may_stand_in(intent: Intent, best: Intent) -> bool:
-    return intent.named >= best.named and (intent.topic.derived <= best.topic.derived or bool(intent.unit))
+    return intent.named >= best.named and intent.oddities <= best.oddities
 
 
 def _plans(intent: Intent) -> list[Plan]:
@@ -144,16 +195,12 @@ def _plans(intent: Intent) -> list[Plan]:
     return plans
 
 
-def _distinct(outcomes: list[_Outcome]) -> list[_Outcome]:
-    alike: dict[tuple[object, ...], list[_Outcome]] = defaultdict(list)
+def _distinct(outcomes: Iterable[_Outcome]) -> list[_Outcome]:
+    first: dict[object, _Outcome] = {}
     for outcome in outcomes:
-        alike[tuple(sorted(_values(outcome), key=str))].append(outcome)
-    return [same[0] for same in alike.values()]
+        first.setdefault(outcome.values, outcome)
+    return list(first.values())
 
 
-def _values(outcome: _Outcome) -> Iterator[tuple[object, ...]]:
-    """Each row less its labels, which two types may spell differently. A row of labels alone is kept whole."""
-    plan = outcome.plan
-    first = len(plan.summary.keys if plan.summary else plan.keys) if plan.values else 0
-    for row in outcome.answer.rows:
-        yield tuple(f"{float(one):.12g}" if isinstance(one, int | float | Decimal) else one for one in row[first:])
+def _comparable(value: object) -> object:
+    return f"{float(value):.12g}" if isinstance(value, int | float | Decimal) else value

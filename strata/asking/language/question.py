@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from strata.asking.language.places import places_named_by
 from strata.asking.language.times import When, find_times
 from strata.asking.language.words import ENGLISH, LIGHT, VAGUE, Word, is_grammar, split, stems
 from strata_assets.profiles.symbols import scale_of, symbol_of
@@ -53,6 +54,9 @@ class Question:
         self.places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self.words):
             self.places[word.stem].append(place)
+        for place, word in enumerate(self.words[1:], 1):
+            for name in places_named_by(word.text):
+                self.places[name].append(place)
         self.places.default_factory = None
         self.grammar = frozenset(at for at, word in enumerate(self.words) if is_grammar(word))
         self.has_capitals = any(word.text != word.text.lower() for word in self.words[1:])
@@ -74,6 +78,12 @@ class Question:
         """Whether it is written as a name. Where nothing is capitalised, any word may be one."""
         word = self.words[place].text
         return word != word.lower() if self.has_capitals else True
+
+    def without(self, places: set[int]) -> Question:
+        text = self.text
+        for word in (self.words[at] for at in sorted(places, reverse=True)):
+            text = text[: word.start] + text[word.end :]
+        return Question(text)
 
     def quote(self, places: frozenset[int] | set[int]) -> list[str]:
         """Each run of these words, as it was typed."""

@@ -17,7 +17,7 @@ from strata.asking.linking.topics import SUBJECT, Field, Topic
 COSTS = {"noun": 0.4, "context": 1.0}
 PLAIN_WORD = 0.6
 UNNAMED_MEASURE = 0.5
-UNASKED_DERIVATION = 0.5
+ODDITY = 0.5
 TOTALS = 0.5
 MOST_BRANCHES = 8
 CHANGES = frozenset(map(stem, ("change", "growth")))
@@ -95,9 +95,8 @@ class _Linker:
             intent.measures.append(choice.measure)
         interpret(intent, sorted(mentions, key=lambda one: one.places), question)
         self._narrow_by_context(intent)
-        said = question.places.keys() | (CHANGES if question.places.keys() & CHANGES else set())
-        if topic.derived - said and not (intent.unit and intent.unit.unit == "%"):
-            intent.cost += UNASKED_DERIVATION
+        intent.oddities = self._oddities(intent)
+        intent.cost += ODDITY * len(intent.oddities)
         intent.objection = intent.objection or self._objection(intent)
         return intent
 
@@ -201,6 +200,19 @@ class _Linker:
                     picks = is_one_subject or is_name
                 if found and found != set(members.values()):
                     _narrow(intent, label, found, at, picks=picks, may_list=is_name and label.name == SUBJECT)
+
+    def _oddities(self, intent: Intent) -> set[str]:
+        """Under the name "Sales", a table may print their growth, their share, or the part that a footnote is about."""
+        topic, asked = self._topic, self._question.places.keys()
+        said = asked | (CHANGES if asked & CHANGES else set())
+        is_percent_meant = bool(said & topic.derived or (intent.unit and intent.unit.unit == "%" and not intent.change))
+        found = set()
+        for measure in intent.measures:
+            if not is_percent_meant and (topic.derived or measure.about.unit == "%"):
+                found.add("derived")
+            if (whole := topic.part_of(measure)) and not whole & asked:
+                found.add("part")
+        return found
 
     def _objection(self, intent: Intent) -> str | None:
         kinds = {one.kind for one in self.mentions}

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from strata.asking.language.question import Question
 from strata.asking.language.words import VAGUE
 from strata.asking.linking.intent import Axis, Intent
-from strata.asking.linking.topics import Field
+from strata.asking.linking.topics import PERIOD, Field
+from strata.asking.language.times import When
+from strata_assets.profiles.context.records import Parts
 
 
 class Mention(NamedTuple):
@@ -38,6 +40,10 @@ _BEFORE_NOUN = r"[mcl]*"
 
 def interpret(intent: Intent, mentions: list[Mention], question: Question) -> None:
     _Phrasing(intent, mentions, question).read()
+
+
+def _is_period(member: Mention) -> bool:
+    return bool(member.value[0].name == PERIOD)
 
 
 class _Phrasing:
@@ -113,7 +119,7 @@ class _Phrasing:
                 self._intent.excluded.setdefault(label, []).append(members)
             self._use(found, "!m")
         for at, mention in enumerate(self._mentions):
-            if self._letters[at] == "m":
+            if self._letters[at] == "m" and not _is_period(mention):
                 label, members = mention.value
                 listed = self._intent.members.setdefault(label, [])
                 listed += [members] * (members not in listed)
@@ -127,6 +133,9 @@ class _Phrasing:
                     intent.measures.append(mention.value)
                 case "period" if self._letters[at] == "P":
                     intent.times.append(mention.value)
+                case "member" if _is_period(mention):
+                    label = mention.value[1][0]
+                    intent.times.append(When(label, Parts(event=label)))
                 case "threshold":
                     intent.thresholds += mention.value
                 case "unit":
@@ -175,10 +184,18 @@ class _Phrasing:
     def _read_groups(self) -> None:
         intent = self._intent
         for found in self._find(rf"(?:e(?:od#?)?{_BEFORE_NOUN}|[bp]c*){_NOUNS}(?:&[eb]?(?P<second>[NDv]+))?"):
+            if found[0][0] == "b" and self._is_agent(found):
+                continue
             axes = self._required_axis(found) + (self._required_axis(found, "second") if found["second"] else [])
             (intent.per if found[0][0] == "p" else intent.groups).extend(axes)
             intent.sizes += [(int(one.value), axis) for one in self._within(found, "#") for axis in axes]
             self._use(found, "ebp#NDv")
+
+    def _is_agent(self, found: re.Match[str]) -> bool:
+        """In "covered by notices", `by` groups nothing; in "issued by country", it does."""
+        words, places = self._question.words, self._mentions[found.start()].places
+        is_passive = len(places) == 1 and words[places[0] - 1].text.endswith("ed")
+        return is_passive and self._text(self._within(found, "NDv", "nouns")[-1]).endswith("s")
 
     def _read_counts(self) -> None:
         intent = self._intent

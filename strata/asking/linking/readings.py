@@ -1,12 +1,12 @@
 """Every way that a question's words can be tied to a model."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import OMISSIBLE, QUALIFIERS
+from strata.asking.language.words import LEGAL_FORMS, OMISSIBLE, QUALIFIERS, meant
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
 from strata.asking.linking.members import fits_figures, namings
@@ -37,6 +37,20 @@ class Vocabulary:
         labels = "SELECT DISTINCT object_type, property, member FROM warehouse.catalog.labels WHERE member NOT NULL"
         views = {topic.name for topic in self.topics}
         return {row: row[2] for row in self._release.fetch(f"{labels} ORDER BY ALL") if row[0] in views}
+
+    @cached_property
+    def subjects(self) -> dict[str, set[str]]:
+        """Each subject, with the words of its name that no other subject's has."""
+        words = {name: set(meant(name)) - LEGAL_FORMS for topic in self.topics for name in topic.view.subjects}
+        counts = Counter(one for own in words.values() for one in own)
+        return {name: {one for one in own if counts[one] == 1} for name, own in words.items()}
+
+    def subjects_in(self, question: Question) -> dict[str, set[int]]:
+        places = {
+            name: {at for one in words for at in question.places.get(one, ()) if question.is_proper(at)}
+            for name, words in self.subjects.items()
+        }
+        return dict(sorted(((name, own) for name, own in places.items() if own), key=lambda pair: min(pair[1])))
 
     def readings(self, question: Question) -> list[Intent]:
         """Cheapest first, whether or not they place every word."""

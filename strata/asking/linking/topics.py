@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from strata.asking.guard.joins import MAX_JOINS
+from strata.asking.language.places import countries, countries_using
 from strata.asking.language.words import DERIVED, SUBJECT_NOUNS, meant, stems
 from strata.asking.linking.names import Name, NameIndex, names_of
 from strata.asking.planning.plan import Column
@@ -23,6 +24,11 @@ SUBJECT, BASIS, CAPTION, OCCURRENCE, PERIOD, ISSUE_DATE = (
     "subject", "basis", "caption", "occurrence", "period", "issue_date",
 )  # fmt: skip
 OWN_TABLES = "table_id IN (SELECT unnest(json_extract_string(?, '$[*]')))"  # JSON binds far faster than a list
+SOLE_SUBJECT = Property(name=SUBJECT, data_type="VARCHAR", semantic_type="", role="dimension", description="")
+"""What "each company" refers to in a type that has one subject, and so no column for it."""
+SAMPLE = 500  # members
+FEWEST_COUNTRIES = 10
+LONGEST_LEAD = 200  # characters before a table
 MOST_MEMBERS = 200_000  # of one property; more is free text
 SHARE_OF_ALL = 0.8  # a word printed around this share of a type's tables describes the type
 SHARE_FOREIGN = 0.25  # of a type's names that have letters beyond ASCII, where each is given in two languages
@@ -74,6 +80,7 @@ class Topic:
         self.labels = [self.fields[one.name] if not one.path else one for one in self.labels]
         self.is_listing = "_row_id" in view.key or view.kind == "listing"
         self.is_dated = PERIOD in self.fields
+        self.has_subjects = SUBJECT in self.fields
 
     def column(self, name: str) -> Column:
         return Column(self.name, name)
@@ -120,14 +127,17 @@ class Topic:
         found: dict[str, dict[Field, None]] = defaultdict(dict)
         for label in self.labels:
             own = {one for name in _property_names(label.about, False) for one in name.stems}
-            for one in own | (SUBJECT_NOUNS if label.name == SUBJECT else set()):
+            for one in own | (set() if label.name == SUBJECT else self._nouns_from_members(label)):
                 found[one][label] = None
+        for one in SUBJECT_NOUNS:
+            found[one][self.fields.get(SUBJECT) or Field(self.name, SOLE_SUBJECT)] = None
         return {one: list(labels) for one, labels in found.items()}
 
     @cached_property
     def members(self) -> NameIndex[Member]:
         self.release.load({self.name, *(one.view for one in self.labels)})
-        return NameIndex((entry for one in self.labels for entry in self._member_names(one)), by_first_word=True)
+        entries = [entry for one in self.labels for entry in self._member_names(one)]
+        return NameIndex([*entries, *self._period_names()], by_first_word=True)
 
     @cached_property
     def tables(self) -> dict[str, frozenset[str]]:
@@ -156,7 +166,8 @@ class Topic:
     def everywhere(self) -> frozenset[str]:
         """The words that describe the whole type."""
         common = (one for one, tables in self.context.items() if len(tables) >= SHARE_OF_ALL * len(self.tables))
-        alone = self.view.subjects if SUBJECT not in self.fields else ()
+        alone = list(self.view.subjects) if len(self.view.subjects) == 1 else []
+        alone += [name for unit in {one.about.unit for one in self.measures} for name in countries_using(unit)]
         return frozenset(
             {*common, *stems(self.view.of or self.name), *(one for text in alone for one in _around(text))}
         )
@@ -190,6 +201,43 @@ class Topic:
                 known = {end for _, end in link.on} | {one.name for one in view.properties}
                 yield from (one for one in _labels(target, (*path, link)) if one.name not in known)
                 yield from self._linked(target, (*path, link))
+
+    def _nouns_from_members(self, label: Field) -> set[str]:
+        """An unheaded column of "Step 1", "Step 2" holds steps, and one of countries' names holds countries."""
+        members = self._labels_by_property.get(label.name, [])[:SAMPLE] if not label.path else []
+        counts = Counter(one for member in members for one in set(meant(member)) if one.isalpha())
+        if len(members) >= FEWEST_COUNTRIES:
+            counts.update(dict.fromkeys(stems("country nation"), sum(one.casefold() in countries() for one in members)))
+        return {one for one, count in counts.items() if count > max(2, len(members) / 2)}
+
+    @cached_property
+    def _labels_by_property(self) -> dict[str, list[str]]:
+        return dict(
+            self.release.fetch(
+                "SELECT property, list(DISTINCT member ORDER BY member) FROM warehouse.catalog.labels "
+                "WHERE object_type = ? AND member NOT NULL GROUP BY property",
+                [self.name],
+            )
+        )
+
+    def part_of(self, measure: Field) -> frozenset[str]:
+        """What a measure is part of, where it stands under "Amounts include stock-based compensation"."""
+        own = [text.rpartition(" / ")[0] for text in measure.about.printed_as]
+        found = [_included(text) for text in own if text]
+        return frozenset().union(*found) if found and all(found) else self._included_by_all
+
+    @cached_property
+    def _included_by_all(self) -> frozenset[str]:
+        leads = f"SELECT concat_ws(' ', preceding, caption) FROM warehouse.catalog.tables WHERE {OWN_TABLES}"
+        found = [_included(text[-LONGEST_LEAD:]) for (text,) in self.release.fetch(leads, [self._table_ids])]
+        own = {one for measure in self.measures for one in stems(measure.name)}
+        return frozenset().union(*found) - own if sum(map(bool, found)) > len(found) / 2 else frozenset()
+
+    def _period_names(self) -> Iterator[tuple[Name, Member]]:
+        """A period with no date, such as "current rates", goes by its label as a member does."""
+        undated = f"SELECT DISTINCT period FROM ontology.{quoted(self.name)} WHERE period_year IS NULL ORDER BY 1"
+        for (label,) in self.release.fetch(undated) if self.is_dated else ():
+            yield from ((name, Member(self.fields[PERIOD], label)) for name in names_of(label or ""))
 
     def _member_names(self, label: Field) -> Iterator[tuple[Name, Member]]:
         if label.is_date or label.name == OCCURRENCE:
@@ -239,6 +287,11 @@ def _unit_words(name: Name, unit: set[str]) -> int:
             break
         count += 1
     return count
+
+
+def _included(text: str) -> frozenset[str]:
+    found = re.search(r"\binclude[sd]?\b([^.]*)$", text.rstrip(". "), re.IGNORECASE)
+    return frozenset(meant(found[1])) if found else frozenset()
 
 
 def _around(text: str) -> set[str]:

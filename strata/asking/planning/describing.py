@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from strata.asking.planning.plan import Column, Either, Filter, Plan, Value
+from strata.asking.planning.plan import Column, Combination, Either, Filter, Plan, Value
 
 OPERATIONS = {
     None: "",
@@ -26,7 +26,15 @@ TESTS = {
 LONGEST_LIST = 6
 
 
-def describe(plan: Plan) -> str:
+def describe(plan: Plan | Combination) -> str:
+    if isinstance(plan, Combination):
+        step = {
+            None: "For each subject",
+            "sum": "The sum of these",
+            "max": "The highest of these",
+            "min": "The lowest of these",
+        }
+        return f"{step[plan.step]}. {' '.join(f'{subject}: {describe(own)}' for subject, own in plan.parts)}"
     what = listed([_value(one) for one in plan.values]) or f"each {listed([_column(one) for one in plan.keys])}"
     if plan.change:
         what = f"the {plan.change.alias.replace('_', ' ')} between {what}"

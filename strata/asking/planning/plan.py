@@ -102,6 +102,15 @@ class Plan:
         return any(value.aggregate for value in self.values)
 
 
+@dataclass(frozen=True)
+class Combination:
+    """One row from each subject's own plan, listed, added up or ranked."""
+
+    parts: tuple[tuple[str, Plan], ...]
+    step: Literal["sum", "max", "min"] | None
+    notes: tuple[str, ...]
+
+
 def among(column: Column, *values: Constant) -> Condition:
     return Condition(column, "in", values)
 

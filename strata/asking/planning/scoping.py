@@ -9,13 +9,16 @@ from strata.asking.linking.topics import BASIS, ISSUE_DATE, PERIOD, SUBJECT, Fie
 from strata.asking.planning import periods
 from strata.asking.planning.describing import listed
 from strata.asking.planning.issues import documents_of, in_history, named_documents, printed_in
-from strata.asking.planning.plan import Column, Condition, Conversion, Filter, among, either, present
+from strata.asking.planning.plan import Column, Condition, Conversion, Filter, Value, among, either, present
 from strata.asking.planning.selection import Decline, Selection, Slice
 from strata_assets.profiles.conversion import conversion
 from strata_assets.profiles.symbols import VAGUE_CURRENCIES, is_currency
 from strata_assets.profiles.units import Stated
 
 TIME_AXES = ("day", "week", "month", "quarter", "year")  # finest first
+
+
+SMALLEST_AT_SCALE = Decimal("0.1")
 
 
 @dataclass(frozen=True)
@@ -176,6 +179,7 @@ def _in_unit(scope: Scope, intent: Intent) -> Scope:
         if not any(factor(unit, measure, asked) for unit in units):
             held = listed(sorted(filter(None, units))) or "no stated unit"
             raise Decline(f"{measure.name} is in {held}, which does not convert to {asked.printed}.", lacks_data=True)
+    _check_scale(scope, intent.measures[0], asked)
     if scope.unit_column is None:
         return scope
     kept = [one for one in scope.slices if factor(one.unit, intent.measures[0], asked)]
@@ -184,6 +188,16 @@ def _in_unit(scope: Scope, intent: Intent) -> Scope:
             scope, selection=scope.selection.noting(f"Rows whose unit is not {asked.printed} are left out.")
         )
     return _keeping(scope, "unit", scope.unit_column, kept)
+
+
+def _check_scale(scope: Scope, measure: Field, asked: Stated) -> None:
+    """Nobody asks in millions for a few hundred dollars, so the table's own scale was probably not read."""
+    if asked.scale and measure.is_money:
+        column = scope.selection.column(measure)
+        [extremes] = scope.selection.fetch([], Value("high", "", column, "max"), Value("low", "", column, "min"))
+        if 0 < max(abs(one or 0) for one in extremes) < asked.scale * SMALLEST_AT_SCALE:
+            reason = f"Every value of {measure.name} is far below the scale asked for. Its table's scale may be unread."
+            raise Decline(reason, lacks_data=True)
 
 
 def _on_basis(scope: Scope, intent: Intent) -> Scope:

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from strata.asking.linking.topics import BASIS, PERIOD, SUBJECT, Field, Topic
+from strata.asking.linking.topics import BASIS, PERIOD, SOLE_SUBJECT, SUBJECT, Field, Topic
 from strata.asking.planning.plan import Column, Filter, Plan, Value
 from strata.asking.planning.writing import write_sql
 from strata_assets.ontology.records import LinkType
@@ -19,6 +19,14 @@ class Decline(Exception):
         super().__init__(reason)
         self.nearest = nearest or []
         self.lacks_data = lacks_data  # another type may have it; otherwise the question itself is at fault
+
+
+class Ambiguity(Exception):
+    """The question leaves something open. Each plan is one way to close it."""
+
+    def __init__(self, reason: str, plans: list[Plan]) -> None:
+        super().__init__(reason)
+        self.plans = plans
 
 
 class Slice(NamedTuple):
@@ -50,6 +58,8 @@ class Selection:
 
     def column(self, field: Field) -> Column:
         """A type's fields serve for its history too."""
+        if field.about is SOLE_SUBJECT:
+            raise Decline(f"{self.topic.name} is about one subject only.", lacks_data=True)
         return field.column if field.path else self.topic.column(field.name)
 
     def plan(self, **parts: Any) -> Plan:

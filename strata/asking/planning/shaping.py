@@ -8,19 +8,11 @@ from strata.asking.linking.topics import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE,
 from strata.asking.planning.describing import listed
 from strata.asking.planning.plan import Aggregate, Column, Plan, Rank, Summary, Value, present
 from strata.asking.planning.scoping import TIME_AXES, Scope, conversion_of, what
-from strata.asking.planning.selection import ROWS, Decline
+from strata.asking.planning.selection import ROWS, Ambiguity, Decline
 
 PREFIXES = {"sum": "total", "mean": "average", "median": "median", "max": "highest", "min": "lowest"}
 NEVER_MIXED = (BASIS, CAPTION, OCCURRENCE)  # each tells apart different facts under the same labels
 ADDED_ON_REQUEST = ("currency", "count", "number")
-
-
-class Ambiguity(Exception):
-    """The question leaves something open. Each plan is one way to close it."""
-
-    def __init__(self, reason: str, plans: list[Plan]) -> None:
-        super().__init__(reason)
-        self.plans = plans
 
 
 class Shaper:
@@ -188,7 +180,7 @@ class Shaper:
         keys = [self.selection.column(label) for label, named in intent.members.items() if len(named) > 1]
         if len(intent.times) > 1 or len(intent.issues) > 1 or (intent.recency and intent.recency[1] > 1):
             keys += self.columns(["period" if len(intent.issues) < 2 else "document"])
-        elif intent.length in TIME_AXES:
+        elif intent.length in TIME_AXES and not intent.cues & {"count", "amount"}:
             keys += self.columns([intent.length])  # type: ignore[list-item]
         return keys
 

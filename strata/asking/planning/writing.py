@@ -3,12 +3,24 @@
 import datetime as dt
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import reduce
 
 from sqlglot import exp
 
 from strata.asking.guard import SCHEMA
 from strata.asking.guard.syntax import DIALECT
-from strata.asking.planning.plan import Change, Column, Constant, Either, Filter, Plan, Rank, Summary, Value
+from strata.asking.planning.plan import (
+    Change,
+    Column,
+    Combination,
+    Constant,
+    Either,
+    Filter,
+    Plan,
+    Rank,
+    Summary,
+    Value,
+)
 
 COMPARISONS: dict[str, type[exp.Binary]] = {">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE, "=": exp.EQ}
 AGGREGATES: dict[str, type[exp.AggFunc]] = {
@@ -21,8 +33,29 @@ AGGREGATES: dict[str, type[exp.AggFunc]] = {
 }
 
 
-def write_sql(plan: Plan) -> str:
-    return _Writer(plan).query().sql(DIALECT, copy=False)
+def write_sql(plan: Plan | Combination) -> str:
+    query = _Writer(plan).query() if isinstance(plan, Plan) else _combined(plan)
+    return query.sql(DIALECT, copy=False)
+
+
+def _combined(combination: Combination) -> exp.Select:
+    name = _name(combination.parts[0][1].values[0].alias)
+    has_periods = all(any(key.name == "period" for key in plan.keys) for _, plan in combination.parts)
+    rows: list[exp.Query] = [
+        exp.select(
+            _constant(subject).as_("subject"),
+            *["period"] * has_periods,
+            exp.column(_name(plan.values[0].alias)).as_(name),
+        ).from_(_Writer(plan).query().subquery("own"), copy=False)
+        for subject, plan in combination.parts
+    ]
+    united = reduce(lambda left, right: exp.Union(this=left, expression=right, distinct=False), rows)
+    shown = exp.Sum(this=exp.column(name)).as_(name) if combination.step == "sum" else exp.Star()
+    query = exp.select(shown).from_("each_subject").with_("each_subject", as_=united, copy=False)
+    if combination.step in ("max", "min"):
+        best = exp.Ordered(this=exp.column(name), desc=combination.step == "max", nulls_first=False)
+        return query.order_by(best, "subject").limit(1)
+    return query if combination.step else query.order_by("subject")
 
 
 class _Writer:
