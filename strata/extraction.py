@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from strata_assets.documents.reading import Job, read_documents
 from strata_assets.documents.records import Document, Grid
+from strata_assets.tables.printed import column_names, text_rows
 from strata_resources.errors import StrataError
 from strata_resources.settings.parsing import Limits, Parsing
 
@@ -32,11 +33,7 @@ class ExtractedTable:
     @property
     def rows(self) -> list[list[str]]:
         """Header rows included. A spanning cell's text is in every slot that it covers."""
-        rows = [[""] * self.grid.column_count for _ in range(self.grid.row_count)]
-        for cell in self.grid.cells:
-            for row in rows[cell.row : cell.row + cell.row_span]:
-                row[cell.column : cell.column + cell.column_span] = [cell.text] * cell.column_span
-        return rows
+        return text_rows(self.grid)
 
     @property
     def quality(self) -> float:
@@ -51,8 +48,6 @@ class ExtractedTable:
     @property
     def columns(self) -> list[str]:
         """The headers, with stacked ones joined and repeated ones numbered."""
-        from strata_assets.tables.printed import column_names
-
         return column_names(self.rows[: self.grid.header_rows], self.grid.column_count)
 
     @property
@@ -135,11 +130,16 @@ def _name_files(paths: Iterable[Path | str]) -> dict[Path, str]:
         if not (found := find_documents([str(given.absolute())])):
             raise StrataError(f"{given} holds no PDFs.")
         names |= {Path(file.source): file.name for file in found}
+    depth = 1
+    while clashes := _clashes(names, depth):
+        depth += 1
+        names |= {file: "/".join(file.resolve().parts[1:][-depth:]) for file in clashes}
+    return names
+
+
+def _clashes(names: dict[Path, str], depth: int) -> list[Path]:
     uses = Counter(names.values())
-    return {
-        file: name if uses[name] == 1 else "/".join(file.resolve().parts[-name.count("/") - 2 :])
-        for file, name in names.items()
-    }
+    return [file for file, name in names.items() if uses[name] > 1 and len(file.resolve().parts) - 1 > depth]
 
 
 def _extraction(path: Path, name: str, document: Document) -> Extraction:

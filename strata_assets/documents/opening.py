@@ -10,7 +10,8 @@ from strata_resources.errors import StrataError
 from strata_resources.settings.parsing import Limits
 
 POINTS_PER_INCH = 72
-MARKER_REACH = 1024  # readers accept the first and last markers of a PDF this many bytes from its ends
+MARKER_REACH = 1024  # readers accept the opening marker of a PDF this many bytes from its start
+TAIL = 1_000_000  # bytes searched for its closing marker, since some servers append padding or a web page
 PAGES_PER_OPENING = 200  # PDFium keeps all that it has parsed until the file is closed
 
 
@@ -56,10 +57,14 @@ def open_pdf(path: Path, page: int = 0) -> pdfium.PdfDocument:
 def _open(path: Path, _stretch: int) -> pdfium.PdfDocument:
     with path.open("rb") as file:
         head = file.read(MARKER_REACH)
-        file.seek(max(file.seek(0, 2) - MARKER_REACH, 0))
+        file.seek(max(file.seek(0, 2) - TAIL, 0))
         tail = file.read()
     if b"%PDF-" not in head:
         raise StrataError("it is not a PDF")
+    # PDFium would mend some such files, and show what is left as if it were all.
+    _, ending, beyond = tail.rpartition(b"startxref")
+    if not ending or b" obj" in beyond:
+        raise StrataError("it is cut short. Copy or download it again")
     try:
         return pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
@@ -67,6 +72,4 @@ def _open(path: Path, _stretch: int) -> pdfium.PdfDocument:
             raise StrataError("it needs a password. Remove the password and run again") from None
         if error.err_code == pdfium_c.FPDF_ERR_SECURITY:
             raise StrataError("it is locked by a kind of encryption that cannot be read. Save it unlocked") from None
-        if b"%%EOF" not in tail:
-            raise StrataError("it is cut short. Copy or download it again") from None
         raise StrataError("it is damaged, or has no pages") from None

@@ -28,20 +28,25 @@ def count_pages(job: Job) -> int:
 
 
 def read_text_layer(job: Job, number: int) -> bytes:
-    """The page has a `reason` when it needs OCR, and is `unread` until then if its text is not to be trusted."""
+    """The page is `unread`, with the reason, when it needs OCR."""
     from strata_assets.documents import layout, routing
 
     with closing(open_page(job.path, number, job.limits)) as page:
         content = layout.read_page(page, number)
     if content.glyph_count > job.limits.page_characters:
         raise StrataError(f"it has more than {job.limits.page_characters:,} characters (limits.page_characters)")
-    read = Page(number=number, width=content.width, height=content.height, status="text", items=[])
-    if reason := routing.distrust(content):
-        read.status, read.reason = "unread", reason
-    else:
-        read.items = layout.find_items(content)
-        if not any(isinstance(item, Grid) for item in read.items):
-            read.reason = routing.lack(content)
+    reason = routing.distrust(content)
+    items = [] if reason else layout.find_items(content)
+    if not reason and not any(isinstance(item, Grid) for item in items):
+        reason = routing.lack(content)
+    read = Page(
+        number=number,
+        width=content.width,
+        height=content.height,
+        status="unread" if reason else "text",
+        items=items,
+        reason=reason or routing.caveat(content),
+    )
     return msgspec.msgpack.encode(read)
 
 

@@ -30,7 +30,7 @@ def list_pages(worker: Worker, job: Job) -> list[int]:
 def read_page(worker: Worker, job: Job, number: int) -> Page:
     job = replace(job, pages=None)  # a long list need not travel with every page
     page = msgspec.msgpack.decode(_call(worker, "read_text_layer", job, number), type=Page)
-    if page.reason:
+    if page.status == "unread":
         return _with_ocr(worker, job, page)
     if job.parsing.parser == "mineru":
         page.items = _ask_mineru(worker, job, number)
@@ -41,7 +41,7 @@ def read_page(worker: Worker, job: Job, number: int) -> Page:
 
 def _with_ocr(worker: Worker, job: Job, page: Page) -> Page:
     if not job.parsing.ocr:
-        return msgspec.structs.replace(page, status="unread", reason=f"{page.reason}, and OCR is off (parsing.ocr)")
+        return msgspec.structs.replace(page, reason=f"{page.reason}, and OCR is off (parsing.ocr)")
     scan = msgspec.msgpack.decode(_call(worker, "read_picture", job, page.number, slow=True), type=Page)
     if not _grids(scan.items) and _length(page) >= _length(scan) / 2:
         scan.items = page.items  # a cover with a photograph: its own text is better than OCR's

@@ -66,3 +66,10 @@ def test_printed_text_is_neither_formula_nor_markup():
     table = ExtractedTable("a.pdf", 1, read_body([["a|b", "<i>"], ["=1+1", "-5"]], 1, Limits())[0])
     assert as_csv(table) == "a|b,<i>\n'=1+1,-5\n"
     assert "| a\\|b | \\<i\\> |" in as_markdown(table)
+
+
+def test_files_of_one_name_are_told_apart(tmp_path):
+    for folder in ("a/x", "b/x"):
+        (tmp_path / folder).mkdir(parents=True)
+    tables = extract(table_pdf(tmp_path / "a/x/pay.pdf"), table_pdf(tmp_path / "b/x/pay.pdf"))
+    assert [table.document for table in tables] == ["a/x/pay.pdf", "b/x/pay.pdf"]

@@ -21,7 +21,7 @@ from tests.documents.reading.printing import ROWS, scan_of, table_pdf
 
 def test_bad_files_fail_alone_and_in_order(tmp_path):
     good = table_pdf(tmp_path / "good.pdf", pages=3)
-    for name, content in {"empty": b"", "text": b"hello", "cut": good.read_bytes()[:600]}.items():
+    for name, content in {"empty": b"", "text": b"hello", "cut": good.read_bytes()[:-40]}.items():
         (tmp_path / name).write_bytes(content)
     refusals = [
         (Job(tmp_path / "empty"), "it is empty"),
