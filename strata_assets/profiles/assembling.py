@@ -54,18 +54,17 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
     for value in present if column.unit else ():
         value.unit = column.unit
     name = " ".join(column.path)
-    column.semantic_type = semantics.measure_type(name, units, is_whole)
+    column.semantic_type = semantics.measure_type(name, units, is_whole, pivot.title)
     column.data_type = "integer" if is_whole and column.semantic_type == "count" else "decimal"
     if pivot.is_statement:
         summed = {entry.index for found in audit.line_sums if found.holds for entry in (found.total, *found.parts)}
         adds = True if measure.lines & summed else None
     else:
-        across = {entry.index for _, found in audit.column_sums for entry in (found.total, *found.parts)}
-        adds = (
-            False if measure.series & audit.not_adding else True if measure.series & (audit.adding | across) else None
-        )
+        adds = False if measure.series & audit.not_adding else True if measure.series & audit.adding else None
     is_instant = all(draft.row.period and draft.row.period.length == "instant" for draft in drafts)
-    column.additivity = semantics.additivity(column, units, adds, pivot.title, is_instant)
+    is_running = semantics.is_running_total(column, [one.column for one in pivot.measures.values()])
+    subject = " ".join([pivot.title, *(name.printed for name in pivot.table.names.values())])
+    column.additivity = semantics.additivity(column, units, adds, subject, is_instant or is_running)
 
 
 def _name_parts(pivot: Pivot) -> None:

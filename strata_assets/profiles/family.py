@@ -18,14 +18,17 @@ LONGEST_STEM = 40
 _LEADING_NUMBER = re.compile(
     r"([^\W\d]+)\.? ?(?:[A-Z]?[-.]?\d+(?:[-.]\d+)*[a-z]?|[IVX]+|[A-Z])(?:[.:)]|\s+[-–—]|\s|$)\s*"
 )
-_CONTINUED = re.compile(r"[(,–-]?\s*\b(?:continued|cont'?d\.?|cont\.|fortsetzung|suite)\)?\s*$", re.IGNORECASE)
 _PARTS = words.Words("appendix attachment annex schedule anhang annexe anexo figure")
 
 
-def find_title(titles: list[Span], context: Context, reader: PeriodReader) -> tuple[str, tuple[Span, ...]]:
+def find_title(
+    titles: list[Span], context: Context, reader: PeriodReader, running_heads: str
+) -> tuple[str, tuple[Span, ...]]:
     """The caption, else the sentence that introduces the table, else the nearest heading that names something."""
     introduction = [context.preceding] if context.preceding and context.preceding.text.endswith(":") else []
-    candidates = [[*context.caption, *titles], introduction, *([heading] for heading in reversed(context.section))]
+    own = [span for span in context.caption if one_line(span.text) not in running_heads]
+    headings = ([heading] for heading in reversed(context.section))
+    candidates = [[*own, *titles], introduction, *headings, list(context.caption)]
     for spans in candidates:
         named = [(span, name) for span in spans if (name := name_in(span.text, reader))]
         title = " ".join(dict.fromkeys(name for _, name in named))
@@ -37,7 +40,7 @@ def find_title(titles: list[Span], context: Context, reader: PeriodReader) -> tu
 def name_in(text: str, reader: PeriodReader) -> str:
     """A heading less its numbering, periods and units."""
     lines = [_without_number(one_line(line)) for line in text[: 4 * LONGEST_TITLE].splitlines()]
-    found = reader.find(_CONTINUED.sub("", one_line(" ".join(lines))))
+    found = reader.find(words.plain(" ".join(lines)))
     return tidy_name(split_unit(tidy_name(without_rise(find_basis(found.rest)[1])))[1]).rstrip(".")
 
 

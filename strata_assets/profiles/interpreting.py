@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from strata_assets.profiles import notation
+from strata_assets.profiles import notation, words
 from strata_assets.profiles.amounts import Amounts, Notation, read_amounts
 from strata_assets.profiles.coverage import TableUnit, cover
 from strata_assets.profiles.shapes.table import Table
@@ -19,19 +19,13 @@ class Numbers:
 
 
 def read_numbers(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
-    ours = best = _read(table, rules, unit)
-    for rival in _rivals(ours, rules):
-        theirs = _read(table, rival, unit)
-        if theirs.audit.checked and not theirs.audit.discrepancies and theirs.audit.merit > best.audit.merit:
-            best = theirs
-    if (
-        best.audit.checked
-        and best is not ours
-        and ours.audit.checked == 0
-        and not _is_decided(table, best, rules, unit)
-    ):
+    """A rival wins only if it alone makes every named total come out."""
+    ours = _read(table, rules, unit)
+    if rules.forced or (ours.audit.checked and not ours.audit.discrepancies):
         return ours
-    return best
+    readings = [_read(table, rival, unit) for rival in _rivals(table, ours, rules)]
+    proven = [one for one in readings if one.audit.proves_reading]
+    return proven[0] if len(proven) == 1 else ours
 
 
 def _read(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
@@ -40,17 +34,16 @@ def _read(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
     return Numbers(amounts, units, audit_table(table, amounts, units))
 
 
-def _rivals(ours: Numbers, rules: Notation) -> Iterator[Notation]:
-    if rules.forced or (ours.audit.checked and not ours.audit.discrepancies):
+def _rivals(table: Table, ours: Numbers, rules: Notation) -> Iterator[Notation]:
+    if not any(words.TOTAL.within(name) for name in _names(table)):
         return
     figures = [amount.figure for column in ours.amounts for amount in column if amount]
     if any(map(notation.is_ambiguous, figures)) and not notation.count_votes(figures):
         yield from (replace(rules, fallback=mark) for mark in ".," if mark != rules.fallback)
-    if ours.audit.discrepancies and any(figure.bracketed and not figure.role for figure in figures):
+    if any(figure.bracketed and not figure.role for figure in figures):
         yield replace(rules, flips_brackets=True)
 
 
-def _is_decided(table: Table, best: Numbers, rules: Notation, unit: TableUnit) -> bool:
-    """1.200 + 1.300 = 2.500 under either mark, and so proves neither."""
-    merits = [_read(table, replace(rules, fallback=mark), unit).audit.merit for mark in ".,"]
-    return merits[0] != merits[1]
+def _names(table: Table) -> Iterator[str]:
+    yield from (series.headings[0].printed for series in table.series)
+    yield from (stub.name for stub in table.stubs)

@@ -32,17 +32,22 @@ def is_ambiguous(figure: Figure) -> bool:
     return figure.point is not None and figure.comma is not None and figure.point != figure.comma
 
 
-def mark_by_shape(figures: Iterable[Figure]) -> str | None:
-    """A column that prints 812 beside 1.234 groups its thousands: decimals would be printed on both."""
-    marks = set()
-    has_bare = False
-    for one in figures:
-        if one.point is not None and one.comma is not None:
-            if one.point != one.comma:
-                marks.add("." if one.point > one.comma else ",")
-            elif 100 <= one.point < 1000:
-                has_bare = True
-    return marks.pop() if has_bare and len(marks) == 1 else None
+def mark_by_money(figures: Iterable[Figure]) -> str | None:
+    """Prices such as $3.459 have three decimals. Sums such as $47,796 do not."""
+    sums = [one for one in figures if one.affix in ("$", "€", "£") and is_ambiguous(one)]
+    are_large = sum(min(one.point or 0, one.comma or 0) >= 10 for one in sums) > max(2, len(sums) / 2)
+    return _grouping_mark(sums) if are_large else None
+
+
+def mark_by_shape(figures: list[Figure]) -> str | None:
+    """A table that prints 812 beside 1.234 groups its thousands: decimals would be printed on both."""
+    has_bare = any(one.point is not None and one.point == one.comma for one in figures)
+    return _grouping_mark([one for one in figures if is_ambiguous(one)]) if has_bare else None
+
+
+def _grouping_mark(ambiguous: list[Figure]) -> str | None:
+    """The decimal mark under which these are all whole numbers."""
+    return winner(Counter("." if (one.point or 0) > (one.comma or 0) else "," for one in ambiguous))
 
 
 def locale_mark(locale: str | None) -> str | None:

@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import notation, semantics
 from strata_assets.profiles.amounts import Notation
@@ -24,6 +26,7 @@ from strata_assets.profiles.shapes.stubs import nest_repeats
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.tidying import Pivot
 from strata_assets.profiles.units import Stated, read_unit
+from strata_assets.profiles.words import one_line
 from strata_assets.tables.records import DocumentTables, RawTable
 
 MOST_COLUMNS = 1000
@@ -41,6 +44,7 @@ class _Document:
     reader: PeriodReader
     corrector: Corrector
     decimal_mark: str | None
+    running_heads: str
 
 
 @dataclass(slots=True)
@@ -56,7 +60,8 @@ def profile_document(document: DocumentTables, corrections: Corrections) -> Docu
     issue = corrector.issue(document)
     tables = corrector.with_cells_corrected(document.tables)
     mark = None if corrector.sets_locale else _evident_mark(tables, document.front.prose)
-    shared = _Document(issue, PeriodReader(issue), corrector, mark or notation.locale_mark(issue.locale))
+    heads = "\n".join(one_line(span.text) for span in document.front.running_heads)
+    shared = _Document(issue, PeriodReader(issue), corrector, mark or notation.locale_mark(issue.locale), heads)
     profiles = [_profile_or_set_aside(table, shared) for table in tables]
     return DocumentProfile(
         document=document.document, issue=issue, profiles=profiles, corrections_used=tuple(sorted(corrector.used))
@@ -66,8 +71,9 @@ def profile_document(document: DocumentTables, corrections: Corrections) -> Docu
 def _evident_mark(tables: list[RawTable], prose: str) -> str | None:
     """From the values, and not from the first column, where 6.1 is a clause's number."""
     texts = (cell.text for table in tables for cell in table.cells[:EVIDENCE_CELLS] if cell.column)
-    in_tables = notation.count_votes(figure for text in texts for figure in read_figures(text))
-    return notation.winner(in_tables) or notation.winner(notation.prose_votes(prose))
+    figures = [figure for text in texts for figure in read_figures(text)]
+    in_tables = notation.winner(notation.count_votes(figures)) or notation.mark_by_money(figures)
+    return in_tables or notation.winner(notation.prose_votes(prose))
 
 
 def _profile_or_set_aside(raw: RawTable, document: _Document) -> Profile:
@@ -106,7 +112,7 @@ def _profile(raw: RawTable, document: _Document) -> Profile:
         raise Unreadable("a correction ignores it")
     cells, strays = _usable_cells(raw)
     read = _interpret(raw, cells, document, [])
-    title, captions = find_title([*read.table.layout.titles], raw.context, document.reader)
+    title, captions = find_title([*read.table.layout.titles], raw.context, document.reader, document.running_heads)
     family = fingerprint(title, read.table, _shape(read), read.unit.stated.unit if read.unit.stated else None)
     if corrections := document.corrector.for_family(family):
         read = _interpret(raw, cells, document, corrections)
@@ -118,16 +124,15 @@ def _profile(raw: RawTable, document: _Document) -> Profile:
         table.is_listing = not labeller.tell_lines_apart(fields)
     spans = (*raw.context.caption, *table.layout.titles, *captions, *read.unit.spans)
     captions = tuple({id(span): span for span in spans}.values())
-    pivot = Pivot(
-        table, read.numbers, fields, citations, document.reader, raw.context, title, captions, read.is_statement
-    )
+    context = replace(raw.context, caption=(*raw.context.caption, *table.layout.titles))
+    pivot = Pivot(table, read.numbers, fields, citations, document.reader, context, title, captions, read.is_statement)
     pivot.run()
     columns, rows = assemble(pivot, document.issue.locale)
 
     citations.count_as_naming([*table.layout.framing, *table.sheet.spare])
     for cell in table.layout.notes:
         citations.withhold(cell, "it is a note under the last row")
-    printed = [*(cell for row in table.sheet.rows for cell in row if cell), *table.sheet.spare, *strays]
+    printed = [*table.sheet.printed, *strays]
     mismatches = tuple(
         Mismatch(
             source=citations.cite(one.amount.cell, "value"), label=one.label, printed=one.printed, computed=one.computed

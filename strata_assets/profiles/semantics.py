@@ -14,7 +14,7 @@ _AMOUNTS_OF_STUFF = frozenset(
 )
 
 
-def measure_type(name: str, units: set[str | None], is_whole: bool) -> SemanticType:
+def measure_type(name: str, units: set[str | None], is_whole: bool, subject: str) -> SemanticType:
     stated = units - {None}
     if stated and stated <= RELATIVE:
         return "percentage"
@@ -26,7 +26,7 @@ def measure_type(name: str, units: set[str | None], is_whole: bool) -> SemanticT
         return "ratio"
     if words.fold(name).split()[-1:] == ["ph"]:
         return "measurement"
-    if words.MONEY.within(name) and not words.COUNT.within(name):
+    if (words.MONEY.within(name) or words.PAY.within(subject)) and not words.COUNT.within(name):
         return "currency"
     return "count" if is_whole and not words.RATE.within(name) else "number"
 
@@ -45,6 +45,16 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
             return "none"
     is_stock = words.STOCK.within(name) and not words.FLOW.within(name)
     return "over_members" if is_stock or (is_instant and not words.NEW.within(name)) else "additive"
+
+
+def is_running_total(column: Column, others: Sequence[Column]) -> bool:
+    """ "Total cases" beside "New cases"."""
+
+    def core(one: Column) -> set[str]:
+        return set(words.NEW.removed(words.TOTAL.removed(" ".join(one.path))).split())
+
+    fresh = (other for other in others if words.NEW.within(" ".join(other.path)))
+    return not words.NEW.within(" ".join(column.path)) and any(core(other) == core(column) for other in fresh)
 
 
 def label_type(name: str, values: Sequence[Value], is_code: bool, locale: str | None) -> SemanticType:

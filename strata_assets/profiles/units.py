@@ -131,6 +131,8 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
     words = text.split()
     for start in range(max(1, len(words) - 5), len(words)):
         tail = " ".join(words[start:])
+        if tail.count("(") != tail.count(")"):
+            continue
         is_announced = words[start].casefold() in _INTO or words[start - 1].endswith(",")
         is_amount = words[start - 1][-1].isdigit() or _PER.are(words[start - 1])
         stated, unread = _read(tail, is_sure=words[start].casefold() in _INTO)

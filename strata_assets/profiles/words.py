@@ -10,7 +10,9 @@ from functools import lru_cache
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ð": "d", "þ": "th", "æ": "ae", "ł": "l", "ı": "i", "đ": "d"})
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[a-z]\)|\([a-z]\)|[IVX]{1,4}\.)\s+(?=[^\W\d]{2})")
-_NOTE_MARKS = re.compile(r"(?:\s*(?:[*†‡§]+|\((?:\d|[a-h])\)|\[\w{1,2}\]|(?<=[^\W\d])\s?\d\)(?<!\(.\d\))))+:?$")
+_NOTE_MARKS = re.compile(r"(?:\s?(?:[*†‡§]|\((?:\d|[a-h])\)|\[(?:\d\d?|[a-z])\])){1,6}$")
+_HALF_BRACKET_MARK = re.compile(r"(?<=[^\W\d])\s?\d\)$")
+_CONTINUED = re.compile(r"\s*[(,–—−-]?\s*\b(?:continued|cont[’']?d\.?|cont\.|fortsetzung|\(suite)\)?$", re.IGNORECASE)
 
 
 @lru_cache(maxsize=50_000)
@@ -33,16 +35,22 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+@lru_cache(maxsize=50_000)
 def plain(text: str) -> str:
-    """A label without its line breaks, leader dots and note marks."""
-    text = one_line(text).rstrip(" …") or text
-    if text.endswith((". .", "..")):
-        text = text.rstrip(". ") or text
-    if text.endswith(("*", "†", "‡", "§", ")", "]", ":")):
-        head, tail = text[:-40], text[-40:]
-        if tail.count("(") >= tail.count(")") or "(" not in text:
-            return (head + _NOTE_MARKS.sub("", tail)).rstrip(": ") or text
-    return text
+    """A label without its line breaks, leader dots, note marks and "continued"."""
+    text = one_line(text)
+    name = text.rstrip(". …") if text.endswith((". .", "..", "…")) else text
+    name = _NOTE_MARKS.sub("", name.rstrip(": "))
+    if "(" not in name:
+        name = _HALF_BRACKET_MARK.sub("", name)
+    if name.startswith("[") and name.endswith("]") and name.count("[") == 1:
+        name = name[1:-1]
+    return _CONTINUED.sub("", name).strip("*†‡ ").rstrip(": ") or text
+
+
+def continues(text: str, earlier: str) -> bool:
+    """ "Africa, continued" after "Africa"."""
+    return bool(_CONTINUED.search(text)) and plain(text) == plain(earlier)
 
 
 def split_numbering(text: str) -> tuple[str, str]:
@@ -151,5 +159,8 @@ CHANGE = Words("change changes variance growth difference yoy qoq veranderung va
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
 TARIFF = Words(
     "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? index indices "
-    "gehalt* entgelt* besoldung* salaires? salarios? tarifs? tarifas?"
+    "steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? tarifas?"
 )
+
+
+PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")

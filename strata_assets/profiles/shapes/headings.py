@@ -1,6 +1,7 @@
 """What the cells over a column say: a name, and perhaps a period, a basis and a unit."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -11,6 +12,8 @@ from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.units import Stated, read_unit, split_unit
 from strata_assets.profiles.words import one_line, plain
 
+# Where this many columns each have a name and a unit of their own, the spanners only sort them into topics.
+SELF_NAMING = 12
 # "2.5% increase" beside an effective date says how the column was worked out, and is no part of its name.
 _RISE = re.compile(
     r"\(?\+?\d+(?:[.,]\d+)? ?%(?: ?(?:pay |salary )?(?:increase|rise|raise|cola))?\)?(?: on\b)?", re.IGNORECASE
@@ -28,14 +31,30 @@ class Heading:
     member: str | None = None  # the level that names a member, taken out of the path
 
 
-def read_heading(cells: list[Cell], reader: PeriodReader, in_unit_row: frozenset[int] = frozenset()) -> Heading:
+def read_headings(columns: list[list[Cell]], reader: PeriodReader) -> list[Heading]:
+    """The headings of one block's columns of values."""
+    in_unit_row = _unit_rows(columns)
+    headings = [_read_heading(cells, reader, in_unit_row) for cells in columns]
+    leaves = Counter(heading.path[-1] for heading in headings if heading.path)
+    for heading in headings:
+        last = plain(heading.cells[-1].text) if heading.cells else ""
+        if heading.parts and heading.parts.offset and last in leaves:
+            heading.parts, heading.path = None, (*heading.path, last)  # "a week ago" names the other columns too
+        elif in_unit_row and len(headings) >= SELF_NAMING and heading.path and leaves[heading.path[-1]] == 1:
+            heading.path = heading.path[-1:]
+    return headings
+
+
+def _read_heading(cells: list[Cell], reader: PeriodReader, in_unit_row: frozenset[int]) -> Heading:
     """The heading of a column of values. In a row of units, even a lone "F" is one."""
     heading = Heading(tuple(cells))
     named = []
     for cell in cells:
         text = one_line(cell.text)
         if cell.row in in_unit_row or (named and cell is cells[-1] and len(text) > 1 and split_unit(text)[1] == ""):
-            stated = read_unit(text) or (None if not any(map(str.isalpha, text)) else Stated(text, None, text))
+            stated = read_unit(text.rstrip("+*")) or (
+                None if not any(map(str.isalpha, text)) else Stated(text, None, text)
+            )
             heading.stated = stated.over(heading.stated) if stated else heading.stated
         else:
             named.append(cell)
@@ -66,7 +85,7 @@ def join_levels(cells: list[Cell]) -> list[str]:
     return [one_line(" ".join(dict.fromkeys(cell.text for cell in run))) for _, run in runs]
 
 
-def unit_rows(columns: list[list[Cell]]) -> frozenset[int]:
+def _unit_rows(columns: list[list[Cell]]) -> frozenset[int]:
     """The rows of a header, below its first, that print mostly units."""
     rows: dict[int, dict[int, str]] = {}
     for cells in columns:

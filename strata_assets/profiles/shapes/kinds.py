@@ -8,7 +8,8 @@ from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.numbers import Figure, read_figures
-from strata_assets.profiles.shapes.layout import NUMERIC_SHARE, YEAR, Layout
+from strata_assets.profiles.shapes.layout import Layout
+from strata_assets.profiles.shapes.rows import NUMERIC_SHARE, YEAR
 from strata_assets.profiles.units import read_unit, split_unit
 from strata_assets.profiles.words import one_line
 
@@ -108,7 +109,14 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
         return False
     are_bands = sum(figure.role == "low" or bool(figure.qualifier) for figure in figures) >= len(texts) / 2
     are_outline = all(_OUTLINE_NUMBER.fullmatch(text) for text in texts) and any(text.endswith(".") for text in texts)
-    return are_bands or are_outline or (are_plain and not is_counted and (not header or words.POSITION.within(header)))
+    steps = {b.point - a.point for a, b in pairwise(numbers) if a.point is not None and b.point is not None}
+    are_even = len(numbers) > 4 and len(steps) == 1 and 0 not in steps
+    return (
+        are_bands
+        or are_outline
+        or are_even
+        or (are_plain and not is_counted and (not header or words.POSITION.within(header)))
+    )
 
 
 def _counts_off(texts: list[str], later: list[list[str]], header: str, reader: PeriodReader) -> bool:

@@ -1,24 +1,19 @@
-"""Sorts a sheet's rows into titles, headers, section rows and lines of data."""
+"""Arranges a sheet's rows as titles, headers, and lines of data under their sections."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Literal
 
 from strata_assets.documents.records import Cell
-from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles import words
+from strata_assets.profiles.shapes.rows import INDENT, PrintedRow, joined, numeric_columns, sort_rows
 from strata_assets.profiles.shapes.sheet import Sheet, Slots
 from strata_assets.profiles.units import read_unit
 from strata_assets.profiles.words import one_line
 
 type Header = list[list[Cell]]
 """For each column, the cells over it from the top down."""
-type RowKind = Literal["header", "section", "data", "numbering"]
 
-NUMERIC_SHARE = 0.6  # of a column's cells, for it to be one of numbers
-INDENT = 2.5  # points; less is the jitter of typesetting
-YEAR = re.compile(r"(?:19|20)\d\d")
-_COLUMN_NUMBER = re.compile(r"(?:col(?:umn|\.)?|spalte|colonne|columna|coluna)? ?[(\[]?(\d{1,2})[)\].]?", re.IGNORECASE)
+DEEPEST_SECTION = 4
 
 
 @dataclass(slots=True)
@@ -40,130 +35,71 @@ class Layout:
 
 
 def find_layout(sheet: Sheet) -> Layout:
-    rows = [(at, cells) for at, row in enumerate(sheet.rows) if (cells := [cell for cell in row if cell])]
-    numeric = _numeric_columns(sheet)
-    kinds = _row_kinds(rows, sheet, numeric)
-    builder = _Builder(
-        sheet, numeric, [cells for (_, cells), kind in zip(rows, kinds, strict=True) if kind == "section"]
-    )
-    pending: list[tuple[RowKind, list[Cell]]] = []
-    for (at, cells), kind in zip(rows, kinds, strict=True):
-        if kind != "data":
-            pending.append((kind, cells))
+    numeric = numeric_columns(sheet)
+    rows = sort_rows(sheet, numeric)
+    builder = _Builder(sheet, numeric, rows)
+    pending: list[PrintedRow] = []
+    for row in rows:
+        if row.kind != "data":
+            pending.append(row)
             continue
         if pending or not builder.layout.headers:
             builder.frame(pending)
             pending = []
-        builder.add_line(at)
-    builder.layout.notes = [cell for _, cells in pending for cell in cells]
+        builder.add_line(row.at)
+    builder.layout.notes = [cell for row in pending for cell in row.cells]
     return builder.finish()
 
 
-def _numeric_columns(sheet: Sheet) -> set[int]:
-    """The columns that print numbers, less a leading one that only numbers the rows."""
-    numbers: Counter[int] = Counter()
-    filled: Counter[int] = Counter()
-    body = sheet.rows[sheet.header_rows :]
-    for row in body[:: len(body) // 500 + 1]:
-        figures = [cell.column for cell in row if cell and read_figures(cell.text)]
-        if figures:
-            numbers.update(figures)
-            filled.update(cell.column for cell in row if cell)
-    numeric = {at for at in numbers if numbers[at] >= NUMERIC_SHARE * filled[at]}
-    return numeric - {0} or numeric
-
-
-def _row_kinds(rows: list[tuple[int, list[Cell]]], sheet: Sheet, numeric: set[int]) -> list[RowKind]:
-    kinds: list[RowKind] = []
-    printed_above = {one_line(cell.text) for at, cells in rows if at < sheet.header_rows for cell in cells}
-    has_data = False
-    for at, cells in rows:
-        if not has_data and _numbers_the_columns(cells) and len(rows) > 2:
-            kind: RowKind = "numbering"
-        elif at < sheet.header_rows:
-            kind = "header"
-        elif not numeric:
-            kind = "section" if len(cells) == 1 and cells[0].column_span == sheet.width > 1 else "data"
-        else:
-            kind = _body_row_kind(cells, numeric, printed_above, has_data or sheet.is_key_value, sheet.width)
-        if kind == "header":
-            printed_above.update(one_line(cell.text) for cell in cells)
-        has_data |= kind == "data"
-        kinds.append(kind)
-    return kinds
-
-
-def _numbers_the_columns(cells: list[Cell]) -> bool:
-    """ "(1) (2) (3)" or "Column 1, Column 2". Bare numbers must start over the stub, or they are headers."""
-    found = [_COLUMN_NUMBER.fullmatch(one_line(cell.text)) for cell in cells]
-    numbers = [int(one[1]) for one in found if one]
-    is_run = len(numbers) == len(cells) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    return is_run and numbers[0] <= 2 and (cells[0].column == 0 or not cells[0].text.isdecimal())
-
-
-def _body_row_kind(cells: list[Cell], numeric: set[int], headers: set[str], has_data: bool, width: int) -> RowKind:
-    first = min(numeric)
-    over = [c for c in cells if c.column in numeric or (c.column_span > 1 and c.column + c.column_span > first)]
-    stub = [cell for cell in cells if cell.column < first and cell not in over]
-    words = [cell for cell in over if not read_figures(cell.text)]
-    is_unlabelled = not stub or all(one_line(cell.text) in headers for cell in stub)
-    if len(words) < len(over):
-        is_years = len(over) > 1 and all(YEAR.fullmatch(cell.text) for cell in over if cell not in words)
-        is_reprint = len(words) > len(over) / 2 and all(one_line(cell.text) in headers for cell in over)
-        if is_reprint or (is_years and (is_unlabelled or not (has_data or headers)) and first > 0):
-            return "header"
-        if len(cells) == 1 and cells[0].column_span > 1 and YEAR.fullmatch(cells[0].text):
-            return "section"
-        is_rise = not has_data and not stub and first > 0 and all(cell.text.endswith("%") for cell in over)
-        return "header" if is_rise and headers else "data"
-    texts = {one_line(cell.text) for cell in words}
-    if not words:
-        return "section" if len(cells) == 1 or (len(cells) == len(stub) == 2 and width > 4 > first) else "data"
-    covers = sum(cell.column_span for cell in words) >= len(numeric) / 2
-    if all(map(read_unit, texts)) and (is_unlabelled or not has_data):
-        return "header" if len(words) > 1 or not has_data else "section"
-    if (
-        covers
-        and (len(texts) > 1 or len(numeric) == 1)
-        and (is_unlabelled or not (has_data or headers) or texts <= headers)
-    ):
-        return "header"
-    if len(texts) > 1 and covers and len(texts) == len(words) > 2 and all(cell.bold for cell in words):
-        return "header"
-    is_banner = len(texts) == 1 and (not stub or (len(cells) == 2 and len(numeric) > 3 and words[0].column_span == 1))
-    return "section" if is_banner else "data"
-
-
 class _Builder:
-    def __init__(self, sheet: Sheet, numeric: set[int], section_rows: list[list[Cell]]) -> None:
+    def __init__(self, sheet: Sheet, numeric: set[int], rows: list[PrintedRow]) -> None:
         self.layout = Layout(sheet.width)
         self._sheet = sheet
         self._numeric = numeric
-        self._times_printed = Counter(one_line(cells[0].text) for cells in section_rows)
+        self._times_printed = Counter(one_line(row.cells[0].text) for row in rows if row.kind == "section")
         self._sections: tuple[Cell, ...] = ()
         self._block = 0
-        self._blocks: dict[tuple[tuple[str, ...], ...], int] = {}
+        self._blocks: dict[object, int] = {}
         self._block_titles: list[list[Cell]] = []
+        self._names: list[list[Cell]] = []  # the rows of the current header, less its units
+        self._has_units = False
         self._spanning: list[Cell] = []
 
-    def frame(self, rows: list[tuple[RowKind, list[Cell]]]) -> None:
+    def frame(self, rows: list[PrintedRow]) -> None:
         """Takes the rows that stand between two lines of data."""
-        self.layout.framing += (cell for _, cells in rows for cell in cells)
-        rows = [(kind, cells) for kind, cells in rows if kind != "numbering"]
-        header_at = [at for at, (kind, cells) in enumerate(rows) if kind == "header" and self._heads_columns(cells)]
-        if header_at or not self.layout.headers:
-            start, end = (header_at[0], header_at[-1] + 1) if header_at else (0, 0)
-            while start < end - 1 and self._is_title(rows[start][1]):
-                start += 1
-            while end < len(rows) and rows[end][0] == "header" and not self._has_stub_header(rows[start:end]):
-                end += 1
-            self._open_block([cells for _, cells in rows[start:end]])
-            titles = [cell for _, cells in rows[:start] for cell in _distinct(cells)]
-            self._block_titles.append(titles)
-            if titles:
+        self.layout.framing += (cell for row in rows for cell in row.cells)
+        units = [row.cells for row in rows if row.kind == "units"]
+        rows = [row for row in rows if row.kind in ("header", "section")]
+        start, end = self._header_among(rows)
+        if end or not self.layout.headers:
+            self._names = [row.cells for row in rows[start:end]]
+            self._open_block(self._names + units, is_new=True)
+            self._block_titles.append([cell for row in rows[:start] for cell in row.cells])
+            if start:
                 self._sections = ()
-            rows = rows[:start] + rows[end:]
-        self._enter([cell for _, cells in rows for cell in _distinct(cells)])
+        elif units:
+            self._open_block(self._names + units, is_new=self._has_units)
+        self._has_units = bool(units) or (self._has_units and not end)
+        run = [joined(row.cells) for row in rows[end:]]
+        if len(self._times_printed) == len(run) == 1 and not self.layout.lines and self._names_the_stub(run[0]):
+            self.layout.headers[0][run[0].column].append(run.pop())
+        self._enter([cell for row in rows[:start] for cell in row.cells] + run)
+
+    def _header_among(self, rows: list[PrintedRow]) -> tuple[int, int]:
+        first_number = min(self._numeric, default=0)
+        heading = [at for at, row in enumerate(rows) if row.kind == "header" and row.cells[-1].column >= first_number]
+        if not heading:
+            return 0, 0
+        start, end = heading[0], heading[-1] + 1
+        while start < end - 1 and self._is_title(rows[start].cells):
+            start += 1
+        while end < len(rows) and rows[end].kind == "header" and all(row.cells[0].column for row in rows[start:end]):
+            end += 1  # the stub's header, set lower than the others
+        return start, end
+
+    def _names_the_stub(self, cell: Cell) -> bool:
+        is_axis = any(one.are(cell.text) for one in (words.TARIFF, words.POSITION, words.PLACE))
+        return is_axis and cell.column_span == 1 and not self.layout.headers[0][cell.column]
 
     def add_line(self, at: int) -> None:
         cells = self._sheet.rows[at]
@@ -184,18 +120,13 @@ class _Builder:
                 line.sections = tuple(cell for cell in line.sections if not any(cell is one for one in titles))
         return self.layout
 
-    def _heads_columns(self, cells: list[Cell]) -> bool:
-        return any(cell.column >= min(self._numeric, default=0) for cell in cells)
-
-    def _has_stub_header(self, rows: list[tuple[RowKind, list[Cell]]]) -> bool:
-        return any(cells[0].column == 0 for _, cells in rows)
-
     def _is_title(self, cells: list[Cell]) -> bool:
         """A line that starts over the stub and is too sparse to name the columns."""
         is_sparse = len(cells) == 1 or (len(cells) == 2 and cells[1].column_span == 1 and len(self._numeric) > 3)
         return cells[0].column == 0 and cells[0].row_span == 1 and is_sparse
 
-    def _open_block(self, rows: list[list[Cell]]) -> None:
+    def _open_block(self, rows: list[list[Cell]], *, is_new: bool) -> None:
+        """A row of units that comes after the first lines completes their header, and starts no other."""
         header: Header = [[] for _ in range(self.layout.width)]
         for cells in rows:
             stated = read_unit(one_line(cells[0].text)) if len(cells) == 1 else None
@@ -209,23 +140,26 @@ class _Builder:
             if not header[at] and at not in self._numeric:
                 header[at] = above
         signature = tuple(tuple(one_line(cell.text) for cell in cells) for cells in header)
-        self._block = self._blocks.setdefault(signature, len(self._blocks))
+        if not is_new:
+            self.layout.headers[self._block] = header
+        self._block = self._blocks.setdefault(signature, len(self.layout.headers) if is_new else self._block)
         if self._block == len(self.layout.headers):
             self.layout.headers.append(header)
 
     def _enter(self, run: list[Cell]) -> None:
         """Section rows in a run are a path, which replaces as many levels unless it nests under them."""
+        path = list(self._sections)
+        run = [cell for cell in run if not any(words.continues(cell.text, outer.text) for outer in path)]
         if not run:
             return
-        path = list(self._sections)
         if path and self._nests(run[0], path[0]):
             while not self._nests(run[0], path[-1]):
                 path.pop()
-        elif path and run[0].indent > path[0].indent - INDENT and not self._outranks(run[0], path[-1]):
+        elif path and _look_alike(run[0], path[-1]) and not self._outranks(run[0], path[-1]):
             del path[-len(run) :]
         else:
             path = []
-        self._sections = (*path, *run)[-4:]
+        self._sections = (*path, *run)[-DEEPEST_SECTION:]
 
     def _nests(self, inner: Cell, outer: Cell) -> bool:
         is_indented = inner.column == outer.column and INDENT < inner.indent - outer.indent < 40
@@ -236,5 +170,6 @@ class _Builder:
         return self._times_printed[one_line(inner.text)] > 1 >= self._times_printed[one_line(outer.text)]
 
 
-def _distinct(cells: list[Cell]) -> list[Cell]:
-    return list({one_line(cell.text): cell for cell in reversed(cells)}.values())[::-1]
+def _look_alike(one: Cell, other: Cell) -> bool:
+    is_aligned = one.column_span > 1 or abs(one.indent - other.indent) < INDENT
+    return is_aligned and one.bold == other.bold and one.text.isupper() == other.text.isupper()

@@ -11,7 +11,7 @@ from functools import cache
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.context.records import Parts
-from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.headings import Heading, tidy_name, without_rise
 from strata_assets.profiles.shapes.stubs import stub_columns
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.totals.audit import Audit
@@ -38,14 +38,13 @@ def unite_period_columns(table: Table, amounts: Amounts) -> None:
         alike = [
             heading
             for at, heading in enumerate(headings)
-            if _track(amounts, anchor, at) and (heading.parts or _is_version(heading, headings[anchor]))
+            if _track(amounts, anchor, at) and (heading.parts or _is_version(heading))
         ]
         if len(alike) < 2:
             continue
-        names = Counter(name for heading in alike if (name := _core(heading)))
-        path = (names.most_common(1)[0][0],) if names else ()
+        path = _shared_name(alike)
         for heading in alike:
-            heading.parts = heading.parts or Parts(event=fold(" ".join(heading.path)))
+            heading.parts = heading.parts or Parts(event=fold(tidy_name(without_rise(" ".join(heading.path[-1:])))))
             heading.path = path
             heading.stated = heading.stated or next((one.stated for one in alike if one.stated), None)
 
@@ -56,15 +55,19 @@ def _track(amounts: Amounts, first: int, second: int) -> bool:
     return bool(ratios) and sum(0.7 < ratio < 1.4 for ratio in ratios) >= 0.9 * len(ratios)
 
 
-def _is_version(heading: Heading, dated: Heading) -> bool:
-    """ "Current salary" beside "Salary from 14 February"."""
+def _is_version(heading: Heading) -> bool:
+    """ "Current salary" beside "Salary from 14 February", or "+12 months 2.0%"."""
     name = " ".join(heading.path)
-    return _ANY_VERSION.within(name) or words.MONEY.within(name) and _core(heading) == _core(dated)
+    return _ANY_VERSION.within(name) or without_rise(name) != name or not name
 
 
-def _core(heading: Heading) -> str:
-    kept = [word for word in " ".join(heading.path).split() if not _ANY_VERSION.are(word)]
-    return " ".join(kept).capitalize()
+def _shared_name(headings: list[Heading]) -> tuple[str, ...]:
+    """The words that most of the headers use or, failing those, one that names money."""
+    names = [dict.fromkeys(re.findall(r"[^\W\d]{2,}", " ".join(heading.path).lower())) for heading in headings]
+    times = Counter(word for name in names for word in name if not _ANY_VERSION.are(word))
+    shared = [word for word, count in times.items() if count > max(1, len(names) / 2)]
+    kept = shared or [word for word in times if words.MONEY.are(word)][:1]
+    return (" ".join(kept).capitalize(),) if kept else ()
 
 
 def take_members(table: Table, locale: str | None, is_forced: bool) -> None:

@@ -22,7 +22,13 @@ class Sheet:
     header_rows: int
     signs: dict[Place, Cell] = field(default_factory=dict)  # a "$" or "%" in a cell of its own, by its number's place
     spare: list[Cell] = field(default_factory=list)  # signs, and headers that were printed again
+    made: list[Cell] = field(default_factory=list)  # labels put together from printed cells, which are spare
     is_key_value: bool = False
+
+    @property
+    def printed(self) -> list[Cell]:
+        made = set(map(id, self.made))
+        return [cell for row in (*self.rows, self.spare) for cell in row if cell and id(cell) not in made]
 
     @property
     def width(self) -> int:
@@ -32,6 +38,8 @@ class Sheet:
 def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
     """`cells` must start in distinct slots."""
     cells, spare = _unfold(cells, header_rows)
+    if header_rows == 1 and _opens_glossary(cells):
+        header_rows = 0
     if is_key_value := _is_key_value(cells, header_rows):
         cells = [replace(one, row=one.column, column=one.row, row_span=1, column_span=1) for one in cells]
         header_rows = 1
@@ -70,6 +78,13 @@ def _unfold(cells: list[Cell], header_rows: int) -> tuple[list[Cell], list[Cell]
             ]
             return moved, spare
     return cells, []
+
+
+def _opens_glossary(cells: list[Cell]) -> bool:
+    """A sentence in the first row of two columns is a definition, and not a header."""
+    first = [cell for cell in cells if cell.row == 0]
+    is_prose = len(first) == 2 and len(first[1].text.split()) > 4 and first[1].text[-1] in ".;"
+    return is_prose and all(cell.column < 2 for cell in cells)
 
 
 def _is_key_value(cells: list[Cell], header_rows: int) -> bool:

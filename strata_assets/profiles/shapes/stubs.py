@@ -11,7 +11,8 @@ from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import tidy_name, without_rise
 from strata_assets.profiles.shapes.kinds import Kind
-from strata_assets.profiles.shapes.layout import INDENT, Layout, Line
+from strata_assets.profiles.shapes.layout import Layout, Line
+from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.units import Stated, read_unit, split_unit
 from strata_assets.profiles.words import one_line, plain, split_numbering
 

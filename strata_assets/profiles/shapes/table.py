@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from strata_assets.documents.records import Cell
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.numbers import read_figures
-from strata_assets.profiles.shapes.headings import Heading, read_heading, read_label_heading, tidy_name, unit_rows
+from strata_assets.profiles.shapes.headings import Heading, read_headings, read_label_heading, tidy_name
 from strata_assets.profiles.shapes.kinds import Kind, find_kinds
 from strata_assets.profiles.shapes.layout import Layout, find_layout
 from strata_assets.profiles.shapes.sheet import Sheet
@@ -56,11 +56,8 @@ def read_table(sheet: Sheet, reader: PeriodReader, as_listing: bool | None = Non
         at: read_label_heading(layout.headers[0][at]) for at, kind in enumerate(kinds) if kind not in ("value", "empty")
     }
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
-    in_unit_row = [unit_rows([header[at] for at in values]) for header in layout.headers]
-    series = []
-    for at in values:
-        headings = [read_heading(h[at], reader, rows) for h, rows in zip(layout.headers, in_unit_row, strict=True)]
-        series += _series_of(layout, at, headings)
+    blocks = [read_headings([header[at] for at in values], reader) for header in layout.headers]
+    series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
     return Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import takewhile
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
@@ -34,8 +35,9 @@ class Audit:
     discrepancies: list[Discrepancy] = field(default_factory=list)
 
     @property
-    def merit(self) -> int:
-        return self.checked - 2 * len(self.discrepancies)
+    def proves_reading(self) -> bool:
+        sums = [*self.line_sums, *(found for _, found in self.column_sums)]
+        return not self.discrepancies and any(one.total.claim in ("total", "mentions") and one.bits for one in sums)
 
 
 def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Audit:
@@ -46,11 +48,14 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
     steps = [[_step(one) for one in column] for column in amounts]
     _audit_lines(audit, table, list(zip(*numbers, strict=True)), list(zip(*steps, strict=True)), units)
     _check_lines(audit, table, amounts, units)
+    _lift_totals(table, audit)
     for block in range(len(table.layout.headers)):
         lines = [at for at, stub in enumerate(table.stubs) if stub.line.block == block]
         for found in _column_sums(table, block, lines[:: len(lines) // SAMPLE + 1], numbers, steps, units):
             audit.column_sums.append((block, found))
             for line in lines:
+                if words.STATISTIC.within(table.stubs[line].name):
+                    continue  # the largest total is not the total of the largest parts
                 parts = [(amounts[part.index][line], sign) for part, sign in _signed_parts(found)]
                 total = found.total.index
                 label = f"{table.stubs[line].name}: {table.series[total].headings[block].printed}"
@@ -76,7 +81,7 @@ def _audit_lines(
         claim = _claim(stub, is_plain)
         if _is_beside_the_parts(stub, at, table):
             audit.total_lines.add(at)
-        elif claim != "none" or not table.is_listing or len(table.stubs) - at > 0:
+        else:
             stated = units[0][at]
             kind = (
                 stated.scale,
@@ -176,7 +181,10 @@ def _check(
     known = [sign * number for part, sign in parts if part and (number := part.exact) is not None]
     if total is None or total.exact is None or not known:
         return
-    computed, step = sum(known, Decimal(0)), _step(total)
+    computed, step = (
+        sum(known, Decimal(0)),
+        max(_step(total), *(_step(part) for part, _ in parts if part and part.exact is not None)),
+    )
     is_counted = step == 1 and not stated.unit and not stated.scale  # nothing was rounded
     audit.checked += 1
     if abs(computed - total.exact) > (0 if is_counted else allowance(step, len(known))):
@@ -212,3 +220,15 @@ def _column_sums(
             groups[kind, axis].append(Entry(at, column, [steps[at][line] for line in lines], claim))
     found = [one for entries in groups.values() if len(entries) > 2 for one in find_sums(entries, signed=False)]
     return [one for one in found if len(one.parts) > 1 and len(one.holds) >= 2 * len(one.fails)]
+
+
+def _lift_totals(table: Table, audit: Audit) -> None:
+    """A grand total is printed under the last section, and belongs only to those that hold all its parts."""
+    for found in audit.line_sums:
+        total = table.stubs[found.total.index]
+        ends = [table.stubs[part.index].sections for part in (found.parts[0], found.parts[-1])]
+        if found.parts[0].index < found.total.index and found.total.claim != "none" and ends[0] != total.sections:
+            shared = takewhile(
+                lambda one: one[0].text == one[1].text == one[2].text, zip(total.sections, *ends, strict=False)
+            )
+            total.sections = tuple(section for section, _, _ in shared)

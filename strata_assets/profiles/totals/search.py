@@ -108,6 +108,9 @@ def _signed(entry: Entry, stack: list[Entry]) -> Sum | None:
     place = max(places, key=lambda at: abs(entry.numbers[at] or 0))
     for count in range(2, min(MOST_SIGNED_PARTS, len(stack)) + 1):
         parts = stack[-count:]
+        sizes = [abs(one.numbers[place] or 0) for one in (entry, *parts)]
+        if max(sizes) < 1.9 * min(sizes):
+            continue  # the rungs of an even scale combine in many ways
         for signs in _signings(
             [part.numbers[place] or 0 for part in parts], entry.numbers[place] or 0, entry.steps[place]
         ):
@@ -143,20 +146,22 @@ def _on_trust(entry: Entry, stack: list[Entry]) -> Sum | None:
 
 
 def _weigh(found: Sum) -> Sum:
+    seen = set()
     for place, printed in enumerate(found.total.numbers):
-        if printed is None:
+        known = [(abs(n), part.steps[place]) for part in found.parts if (n := part.numbers[place]) is not None]
+        if printed is None or not known:
             continue
-        sizes = sorted(abs(number) for part in found.parts if (number := part.numbers[place]) is not None)
-        if not sizes:
-            continue
-        step = found.total.steps[place]
+        step = max(found.total.steps[place], *(step for _, step in known))
         gap = abs(found.computed(place) - printed)
-        if gap > allowance(step, len(sizes)) + abs(printed) * 1e-14:
+        if gap > allowance(step, len(known)) + abs(printed) * 1e-14:
             found.fails.append(place)
             continue
         found.holds.append(place)
-        if len(sizes) > 1 and sizes[-2]:  # a sum with one part that matters is only a repeat
-            window = step if gap < step / 2 else 2 * allowance(step, len(sizes))
+        sizes = tuple(sorted(size for size, _ in known))
+        if len(sizes) > 1 and sizes[-2] and sizes not in seen:  # with one part that matters, a sum is only a repeat
+            seen.add(sizes)
+            roundness = math.gcd(*(round(size / step) for size in sizes)) or 1  # round numbers meet more often
+            window = step * roundness if gap < step / 2 else 2 * allowance(step, len(sizes))
             found.bits += max(0, math.log2(2 * sizes[-2] / window))
     return found
 
