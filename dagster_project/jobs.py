@@ -78,7 +78,7 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
         if workers:
             yield
         else:
-            with active(scope.open(), context.run_id or "", "refresh"):
+            with active(scope.open(), context.run.run_id if context.run else "", "refresh"):
                 yield
 
     @dg.job(
