@@ -47,6 +47,7 @@ _STARTS = re.compile(r"[NnMYQHWR]|(?<=F)[-']")
 _LENGTH_BEFORE = re.compile(r"(?:(?P<length>D)(?:[wA]{0,2}[EAt]|w{0,2})|(?P<unit>[UF])A?E|(?P<to>U)t)A?$")
 _LENGTH_ALONE = re.compile(r"(?P<length>D)A?E|(?P<unit>[UF])A?E")
 _CODED = re.compile(r"(?<![\w.])((?:19|20)\d\d)[ -]?([MW])(\d\d?)(?![\w.])")  # 2024M03, 2024-W12
+_CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(?:from|on)\s+$", re.IGNORECASE)
 _ANNIVERSARY = re.compile(r"\s+anniversary\b(?!\s+of)", re.IGNORECASE)
 _EVENT = re.compile(
     r"\b(?:(?P<before>prior\s+to|before|pre)|(?P<after>after|from|following|post|anniversary\s+of)|on|at|upon)[\s-]+"
@@ -246,6 +247,10 @@ def _stands_free(run: _Run, tokens: list[Token], kinds: str, text: str) -> bool:
     if (before.isascii() and before.isalnum()) or glued_after:
         return False
     if kinds[: run.first].endswith(Kind.VERSUS):
+        return False
+    if run.parts.offset and re.search(r"w[ABt]$", kinds[: run.first]):  # "change from last year"
+        return False
+    if run.stop - run.first == 1 and first.kind is Kind.YEAR and _CHANGE_FROM.search(text, 0, first.start):
         return False
     is_short_word = run.stop - run.first == 1 and first.kind in "MQH" and first.end - first.start <= 3
     if is_short_word and first.kind is not Kind.QUARTER and first.key.isalpha():

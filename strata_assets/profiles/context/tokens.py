@@ -13,7 +13,10 @@ _LARGEST_COUNT = 99
 
 # Four digits are an amount, a code or a base year, and no period, between these.
 _BEFORE_NO_YEAR = re.compile(r"(?:[$€£¥₹#<>≤≥=+§]\s?|\d{5}-|\d{3}/(?<!(?:19|20)\d\d/))$")
-_AFTER_NO_YEAR = re.compile(r"\s?(?:[%$€£+]|=\s?100|(?:mg|kg|km|ml|[mg](?!\.)|ft|hours|hrs|mw|kw|kwh|ppm|ppb)\b)")
+_AFTER_NO_YEAR = re.compile(r"[%+]|\s?=\s?100")
+# "2023 $" heads a column, while "2000 mg" is an amount: only a round number is doubted for its unit.
+_UNIT_AFTER = re.compile(r"\s?(?:[$€£](?!\s?['’]?\d|[mk]\b)|(?:mg|kg|km|ml|[mg](?!\.)|ft|hours|hrs|kw|kwh|ppm|ppb)\b)")
+_ROUND = 50
 
 
 class Token(NamedTuple):
@@ -90,5 +93,6 @@ def _plain(word: Word, text: str) -> Meaning:
         and int(key) in YEARS
         and not _BEFORE_NO_YEAR.search(text, max(word.start - 6, 0), word.start)
         and not _AFTER_NO_YEAR.match(text, word.end)
+        and not (int(key) % _ROUND == 0 and _UNIT_AFTER.match(text, word.end))
     )
     return Meaning(Kind.YEAR, int(key)) if is_year else Meaning(Kind.OTHER)
