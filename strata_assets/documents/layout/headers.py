@@ -1,8 +1,10 @@
 """A header's cells: stacked lines joined, and each spanner over the columns that it names."""
 
 from bisect import bisect_right
+from itertools import pairwise
+from math import inf
 
-from strata_assets.documents.layout.columns import Columns
+from strata_assets.documents.layout.columns import Columns, Extent
 from strata_assets.documents.layout.content import Rule, overlap
 from strata_assets.documents.layout.kinds import Kind
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
@@ -10,6 +12,7 @@ from strata_assets.documents.layout.pieces import Piece
 from strata_assets.documents.layout.regions import Region
 from strata_assets.documents.layout.rooms import walled_columns
 
+FURTHEST_OFF_CENTRE = 2.5  # font sizes
 WIDEST_STACK_GAP = 1.2  # font sizes between two lines of one cell
 
 
@@ -102,54 +105,58 @@ def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
 
 
 def _centre(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> None:
-    """Give a phrase the widest run of free columns on which it is centred."""
-    under = [one for one in below if one.overlaps(phrase)]
-    nearest = min(under, key=lambda one: one.top, default=None)
-    if (
-        nearest
-        and nearest.top - phrase.bottom < phrase.size / 2
-        and nearest.first <= phrase.first
-        and phrase.last <= nearest.last
-    ):
-        is_flush = (
-            min(abs(nearest.centre - phrase.centre), abs(nearest.x0 - phrase.x0), abs(nearest.x1 - phrase.x1))
-            < phrase.size / 3
-        )
-        sides = [one.centre for one in below if one.last == nearest.first - 1 or one.first == nearest.last + 1]
-        is_too_wide = (
-            phrase.width > 2 * nearest.width
-            and len(under) == 1
-            and nearest.first > 1
-            and bool(sides)
-            and phrase.width > max(abs(x - nearest.centre) for x in sides)
-            and max(sides) > nearest.centre
-        )
-        if is_flush and not is_too_wide and not (nearest.kind is Kind.PERIOD and len(beside) + 1 < len(columns) / 3):
-            phrase.first, phrase.last = nearest.first, nearest.last
-            return
+    """Give a phrase the columns of the line that it runs on into, or else the widest run on which it is centred."""
+    nearest = min((one for one in below if one.overlaps(phrase)), key=lambda one: one.top, default=None)
+    if nearest and _runs_on_into(phrase, nearest, beside, below, columns):
+        phrase.first, phrase.last = nearest.first, nearest.last
+        return
     low = max([one.last + 1 for one in beside if one.x0 < phrase.x0] + [min(1, phrase.first)])
     high = min([one.first - 1 for one in beside if one.x0 > phrase.x0] + [len(columns) - 1])
-    reach = [_reach(column, columns, below) for column in range(len(columns))]
     headed = {column for one in below for column in range(one.first, one.last + 1)}
-    spans = [
-        (first, last)
-        for first in range(low, phrase.first + 1)
-        for last in range(phrase.last, high + 1)
-        if first in headed and last in headed
-        if not any(one.first < first <= one.last or one.first <= last < one.last for one in below)
+    inner = {column for one in below for column in range(one.first + 1, one.last + 1)}
+    firsts = [first for first in range(low, phrase.first + 1) if first in headed and first not in inner]
+    lasts = [last for last in range(phrase.last, high + 1) if last in headed and last + 1 not in inner]
+    reach = [_reach(column, columns, below) for column in range(len(columns))]
+    offsets = {(first, last): _off_centre(phrase, first, last, reach) for first in firsts for last in lasts}
+    best = min(offsets.values(), default=inf)
+    if best < FURTHEST_OFF_CENTRE * phrase.size:
+        close = [span for span, offset in offsets.items() if offset <= best + phrase.size]
+        phrase.first, phrase.last = max(close, key=lambda span: (span[1] - span[0], -offsets[span]))
+
+
+def _runs_on_into(phrase: Phrase, lower: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
+    """Whether two phrases are lines of one cell: close together, and aligned as that cell is with its column."""
+    if lower.top - phrase.bottom > phrase.size / 2 or phrase.first < lower.first or lower.last < phrase.last:
+        return False
+    start, end = columns.extents[lower.first][0], columns.extents[lower.last][1]
+    shifts = abs(lower.x0 - phrase.x0), abs(lower.centre - phrase.centre), abs(lower.x1 - phrase.x1)
+    if min(shifts) > phrase.size / 3:
+        return False
+    if lower.text[0].islower():
+        return True
+    is_flush_right = abs(lower.x1 - end) < phrase.size / 8 < abs(lower.x0 - start) / 3
+    if is_flush_right or min(shifts[0], shifts[2]) < phrase.size / 10:
+        return shifts[2] < phrase.size / 3 or not is_flush_right
+    if lower.kind is Kind.PERIOD and len(beside) + 1 < len(columns) / 3:
+        return False
+    sides = [
+        abs(one.centre - lower.centre)
+        for one in below
+        if lower.first - 1 == one.last > 0 or one.first == lower.last + 1
     ]
-
-    def offset(span: tuple[int, int]) -> float:
-        return abs((reach[span[0]][0] + reach[span[1]][1]) / 2 - phrase.centre)
-
-    if spans:
-        best = min(map(offset, spans))
-        close = [span for span in spans if offset(span) <= best + phrase.size]
-        if best < 2.5 * phrase.size:
-            phrase.first, phrase.last = max(close, key=lambda span: (span[1] - span[0], -offset(span)))
+    return len(sides) < 2 or phrase.width < max(2 * lower.width, *sides)
 
 
-def _reach(column: int, columns: Columns, heads: list[Phrase]) -> tuple[float, float]:
+def _off_centre(phrase: Phrase, first: int, last: int, reach: list[Extent]) -> float:
+    """A spanner is centred on its columns' text, or on their cells, which start where the column before them ends."""
+    starts = [reach[first][0]]
+    if first < last:
+        usual_gap = min(right[0] - left[1] for left, right in pairwise(reach[first : last + 1]))
+        starts.append(reach[first - 1][1] + phrase.size if first > 1 else reach[first][0] - usual_gap + phrase.size)
+    return min(abs((start + reach[last][1]) / 2 - phrase.centre) for start in starts)
+
+
+def _reach(column: int, columns: Columns, heads: list[Phrase]) -> Extent:
     own = [one for one in heads if one.first == one.last == column]
     start, end = columns.extents[column]
     return min([start, *(one.x0 for one in own)]), max([end, *(one.x1 for one in own)])

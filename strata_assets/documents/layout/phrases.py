@@ -20,6 +20,7 @@ from strata_assets.documents.layout.scripts import UNSPACED
 
 # In font sizes.
 WIDEST_SPACE = 0.75
+WIDEST_UNPRINTED_SPACE = 0.5
 WIDEST_THOUSANDS_SPACE = 0.62  # a space of a typewriter font
 FURTHEST_SIGN = 12
 WIDEST_SPREAD = 3.2  # between the ideographs of a label that is spread over its cell
@@ -118,9 +119,11 @@ def phrases_of(lines: Iterable[Line]) -> list[Phrase]:
 def find_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
     """Cut lines of upright words at wide gaps, leaders and rulings, and between numbers."""
     phrases = []
+    # Where the writer prints its spaces, a gap that has none is most likely between cells.
+    widest_gap = WIDEST_UNPRINTED_SPACE if 4 * sum([word.spaced for word in words]) > len(words) else WIDEST_SPACE
     for line in group_lines(words):
         walls = rulings.walls_at((line[0].top + line[0].bottom) / 2)
-        runs = _attach_signs(_runs(_untangled(line), walls), walls)
+        runs = _attach_signs(_runs(_untangled(line), walls, widest_gap), walls)
         phrases += [Phrase(run) for run in runs if not run[0].leader or not all(word.leader for word in run)]
     return phrases
 
@@ -133,7 +136,7 @@ def _untangled(line: list[Word]) -> list[Word]:
     return line
 
 
-def _runs(line: list[Word], walls: list[float]) -> list[list[Word]]:
+def _runs(line: list[Word], walls: list[float], widest_gap: float) -> list[list[Word]]:
     runs = [[line[0]]]
     before = line[0]
     for word in line[1:]:
@@ -141,10 +144,14 @@ def _runs(line: list[Word], walls: list[float]) -> list[list[Word]]:
         gap = (word.x0 - before.x1) / size
         if word.leader:
             apart = False
-        elif gap > WIDEST_SPACE or gap < -0.5 or before.leader:
+        elif gap > (WIDEST_SPACE if before.spaced else widest_gap) or gap < -0.5 or before.leader:
             apart = True
         else:
-            apart = _are_two_numbers(before, word, gap) or (bool(walls) and _is_walled(before, word, walls))
+            apart = (
+                _are_two_numbers(before, word, gap)
+                or (gap > WIDEST_UNPRINTED_SPACE and _is_number_apart(runs[-1], word))
+                or (bool(walls) and _is_walled(before, word, walls))
+            )
         if apart:
             runs.append([])
         runs[-1].append(word)
@@ -170,9 +177,20 @@ def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
         return gap > 0.15 and bool(ARROW.fullmatch(right.text))
     if kind_of(left.text) is Kind.TEXT or kind_of(right.text) not in (Kind.NUMBER, Kind.PERIOD):
         return bool(CURRENCY.fullmatch(right.text)) and kind_of(left.text) is Kind.NUMBER
-    if right.text[0] in "([":
-        return gap > WIDEST_THOUSANDS_SPACE
-    return gap > WIDEST_THOUSANDS_SPACE or not may_be_one_number(left.text, right.text)
+    if gap > (WIDEST_THOUSANDS_SPACE if left.spaced else WIDEST_UNPRINTED_SPACE):
+        return True
+    return not (right.text[0] in "([" or may_be_one_number(left.text, right.text))
+
+
+def _is_number_apart(run: list[Word], word: Word) -> bool:
+    """Whether a gap between a number and text is clearly wider than a space."""
+    left, gap = run[-1], word.x0 - run[-1].x1
+    if len(run) > 1:
+        return kind_of(word.text) is Kind.NUMBER and gap > 1.6 * (left.x0 - run[-2].x1) > 0
+    is_typewritten = (
+        abs(gap - (word.x1 - word.x0) / len(word.text)) + abs(gap - (left.x1 - left.x0) / len(left.text)) < 0.05
+    )
+    return kind_of(left.text) is Kind.NUMBER and left.text[-1] != "." and not is_typewritten
 
 
 def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]]:

@@ -22,11 +22,12 @@ def group_rows(region: Region, lines: list[Line], columns: Columns, figures: set
     anchors = [sum(map(judge.is_anchor, band)) for band in bands]
     is_row_ruled = len(bands) > 1 and anchors.count(1) >= 0.6 * sum(map(bool, anchors))
     if not figures - {0}:
-        is_row_ruled = len(bands) > 2 or (region.boxed and len(lines) < 6)
+        is_row_ruled = len(bands) > 2 or (region.boxed and anchors.count(0) + anchors.count(1) == len(bands))
     rows = []
     for band in bands:
         if len(band) == 1 or (
-            (is_row_ruled or (region.boxed and len(bands) > 1)) and judge.is_one_record(band, region.boxed)
+            (is_row_ruled or (region.boxed and len(bands) > 1 and judge.figures))
+            and judge.is_one_record(band, region.boxed)
         ):
             rows.append(band)
         else:
@@ -148,8 +149,17 @@ class _Wraps:
         if step > WIDEST_WRAP * size or (self.is_anchor(upper) and self.is_anchor(lower)):
             return 0
         above, below = upper.phrases[0], lower.phrases[0]
-        if not self.figures and not self.is_anchor(lower) and (below.first > 0 or below.text[0].islower()):
-            return 3
+        if (
+            self.capitalises
+            and (below.first > 0 or above.first > 0)
+            and any(
+                _runs_on(one, other)
+                for one in upper.phrases
+                for other in lower.phrases
+                if other.first and one.first == other.first
+            )
+        ):
+            return 4
         if below.first > 0 and not self.is_anchor(lower):
             return 0 if below.first < below.last and below.first in self.figures else 3
         if above.first > 0 and not self.is_anchor(upper):
@@ -190,6 +200,11 @@ class _Wraps:
         if self.is_anchor(upper):
             return int(indent > 1 and not below.text.endswith(":") and (after is None or after.x0 < below.x0 - 1))
         return 0 if indent > 1 and has_sibling else 2
+
+
+def _runs_on(above: Phrase, below: Phrase) -> bool:
+    """Whether the wording shows that one cell's text goes on from one line to the next."""
+    return not (above.is_value or below.is_value) and (below.text[0].islower() or bool(OPEN_ENDED.search(above.text)))
 
 
 def _interlock(upper: Line, lower: Line) -> bool:

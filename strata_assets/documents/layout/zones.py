@@ -59,16 +59,19 @@ def _beside_prose(phrases: list[Phrase], rulings: Rulings) -> Iterator[Gutter]:
             (right, min([one.x0 for one in right], default=0) - 2),
             (left, min(one.x0 for one in paragraph) - 2),
         ):
-            if _is_other_column(paragraph, beside) and not _is_in_ruled_row(Gutter(x, top, bottom), rulings):
-                yield Gutter(x, top, bottom)
+            gutter = Gutter(x, top, bottom)
+            is_prose_too = sum(map(is_prose, level)) > 0.8 * len(level)
+            if _is_other_column(paragraph, beside) and (is_prose_too or not _is_in_ruled_table(gutter, rulings)):
+                yield gutter
 
 
-def _is_in_ruled_row(gutter: Gutter, rulings: Rulings) -> bool:
-    """Whether rulings cross close above and below, as they do around a cell with much text."""
-    reach = max(gutter.bottom - gutter.top, 40)
-    above = rulings.crossing(gutter.x, gutter.top - reach, gutter.top + 2)
-    below = rulings.crossing(gutter.x, gutter.bottom - 2, gutter.bottom + reach)
-    return bool(above and below) and len(rulings.crossing(gutter.x, -inf, inf)) > 2
+def _is_in_ruled_table(gutter: Gutter, rulings: Rulings) -> bool:
+    """Whether the rulings next above and below are two of at least three of one length, as a table's are."""
+    above, below = rulings.crossing(gutter.x, -inf, gutter.top + 2), rulings.crossing(gutter.x, gutter.bottom - 2, inf)
+    if not (above and below):
+        return False
+    alike = [rule for rule in above + below if abs(rule.start - below[0].start) + abs(rule.end - below[0].end) < 6]
+    return len(alike) > 2 and above[-1] in alike
 
 
 def _between_captions(phrases: list[Phrase]) -> Iterator[Gutter]:
