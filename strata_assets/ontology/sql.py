@@ -12,7 +12,6 @@ from strata_assets.ontology.records import Backing, ObjectType, Ontology, Proper
 # sqlglot puts every clause on lines of its own, and no space between steps. These change white space alone.
 LAYOUT = (
     (r"select\s+\*\s+from", "select * from"),
-    (r"filter\(where\s+", "filter (where "),
     (r"where\n\s+", "where "),
     (r"\n\), ", "\n),\n\n"),
     (r"\n\)\n", "\n)\n\n"),
@@ -75,8 +74,9 @@ def _standing(object_type: ObjectType, column: Property, qualifiers: dict[str | 
     is_printed = exp.or_(
         *(exp.Is(this=_column(one), expression=exp.null(), negate=True) for one in (measure, qualifiers[measure]))
     )
-    first = _call("arg_min_null", name, precedence)
-    return exp.Filter(this=first, expression=exp.Where(this=is_printed)).as_(column.name, copy=False)
+    # A `filter` clause would say the same, but DuckDB takes minutes over a few hundred of them.
+    when_printed = exp.Case(ifs=[exp.If(this=is_printed, true=precedence)])
+    return _call("arg_min_null", name, when_printed).as_(column.name, copy=False)
 
 
 def _column(name: str) -> exp.Column:
@@ -105,7 +105,7 @@ def _written(steps: dict[str, exp.Query]) -> str:
     query = _everything(next(reversed(steps)))
     named = [exp.CTE(this=step, alias=exp.TableAlias(this=exp.to_identifier(name))) for name, step in steps.items()]
     query.set("with_", exp.With(expressions=named))
-    text = query.sql(dialect="duckdb", pretty=True, indent=4, pad=4, max_text_width=120, copy=False).lower()
+    text = query.sql(dialect="duckdb", pretty=True, indent=4, pad=4, max_text_width=200, copy=False).lower()
     for pattern, spaced in LAYOUT:
         text = re.sub(pattern, spaced, text)
     return text

@@ -46,5 +46,5 @@ def test_every_sum_is_the_generators_in_any_order_of_arrival(seed):
 
 def test_many_layouts_share_a_bounded_number_of_typed_tables():
     built = Built(*(document(f"{n}", table(f"@site | header {n}=flow // site {n} | {n}")) for n in range(50)))
-    assert len(built.types["readings"].backings) == 32
+    assert len(built.types["readings"].backings) == 16
     assert built("select sum(flow) from readings") == [(sum(range(50)),)]

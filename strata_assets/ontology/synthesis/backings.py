@@ -14,7 +14,7 @@ from strata_assets.ontology.synthesis.columns import Output
 from strata_assets.ontology.synthesis.drafts import Draft, Field, Printing, Sheet
 from strata_assets.ontology.synthesis.words import first_free, snake
 
-MOST_BACKINGS = 32  # a view slows with each branch of its union, so rarer layouts share the last table
+MOST_BACKINGS = 16  # a view slows with each branch of its union, so rarer layouts share the last table
 
 ARROW_TYPES: dict[str, tuple[pa.DataType, Callable[[Any], object] | None]] = {
     "VARCHAR": (pa.string(), None),
