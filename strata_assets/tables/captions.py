@@ -62,7 +62,8 @@ def _wordings(around: Surroundings, texts: list[Text]) -> list[str]:
 def inherit(context: Context, before: Context, around: Surroundings) -> Context:
     """A table goes on under the caption of the one before it, or reprints only the line that differs."""
     under_same_heading = context.section and before.unit_line and before.unit_line.text in context.section[-1].text
-    if under_same_heading and not context.caption and not context.unit_line:
+    has_no_title = not context.caption or context.caption[-1].text.endswith(":")
+    if under_same_heading and has_no_title and not context.unit_line:
         return replace(context, unit_line=before.unit_line)
     if not before.caption or any(is_prose(text.item.text) for text in around.above):
         return context

@@ -10,6 +10,7 @@ from strata_assets.tables.wording import (
     CONTINUED,
     DIVISION_LABEL,
     FIGURE_LABEL,
+    NOTE_MARK,
     TABLE_LABEL,
     has_words,
     is_prose,
@@ -45,14 +46,22 @@ def surround(sheet: Sheet, furniture: Furniture) -> list[Surroundings]:
         around.below = [text for text in below if text not in around.notes and text not in furniture]
     notes = {text for around in found for text in around.notes}
     for around in found:
+        lead_in = [text for text in around.above[:1] if _is_note_with_table(text, notes)]
         around.above = [text for text in around.above if text not in furniture.page_numbers and text not in notes]
         own = [text for text in around.above if text not in furniture or text in furniture.table_heads]
         around.caption, around.preceding = caption_among(own, around.grid.top)
+        around.caption = lead_in or around.caption
         around.says_continued = any(CONTINUED.search(text.item.text) for text in around.caption)
     captions = {text for around in found for text in around.caption}
     for around in found:
         _take_caption_below(around, captions)
     return found
+
+
+def _is_note_with_table(text: Text, notes: set[Text]) -> bool:
+    """A footnote that ends "as follows:" is also the caption of the figures under it."""
+    is_marked = text in notes or bool(text.item.marks or NOTE_MARK.match(text.item.text))
+    return is_marked and text.item.text.rstrip().endswith(":") and is_prose(text.item.text)
 
 
 def caption_among(nearest_first: list[Text], edge: float) -> tuple[list[Text], Text | None]:

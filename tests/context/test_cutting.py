@@ -100,6 +100,12 @@ def test_stacked_table_shares_the_lines_that_it_does_not_reprint():
     assert texts(second.context.caption) == ["Teachers", "Effective July 1, 2023"]
 
 
+def test_footnote_that_leads_into_a_table_is_its_caption():
+    note = "(1) Amounts include the cost of samples, as follows:"
+    _, second = cut(document([heading("Report", 20), heading("Costs\n(in millions)"), FIRST, note, FIRST]))
+    assert (texts(second.context.caption), second.context.unit_line.text) == ([note], "(in millions)")
+
+
 def test_caption_left_on_the_page_before():
     [table] = cut(document([PROSE, "Table 4. Lead"], [FIRST]))
     assert texts(table.context.caption) == ["Table 4. Lead"]

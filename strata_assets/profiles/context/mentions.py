@@ -114,10 +114,10 @@ def _events(text: str, tokens: list[Token]) -> list[Mention]:
         if (
             token.kind is Kind.DURATION
             and token.unit in ("year", "month")
-            and (match := _ANNIVERSARY.match(text, token.end))
+            and (word := _ANNIVERSARY.match(text, token.end))
         ):
             months = token.value * (12 if token.unit == "year" else 1)
-            mentions.append(Mention(Parts(event=f"{months} months after commencement"), token.start, match.end()))
+            mentions.append(Mention(Parts(event=f"{months} months after commencement"), token.start, word.end()))
     return mentions
 
 
