@@ -17,8 +17,6 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import fmean
 
-from strata_assets.profiles.profiling import profile_document
-
 from strata_assets.documents.reading import read_document
 from strata_assets.matches.clustering import INTEGRATES, Link, cluster
 from strata_assets.matches.columns import group_columns, link_columns
@@ -30,6 +28,7 @@ from strata_assets.matches.matching import match, relate
 from strata_assets.matches.meanings import Meanings
 from strata_assets.matches.words import spelling
 from strata_assets.profiles.corrections import Corrections
+from strata_assets.profiles.profiling import profile_document
 from strata_assets.profiles.records import DocumentProfile
 from strata_assets.profiles.stored import complete_holdings, load_profiles
 from strata_assets.tables.cutting import cut_tables

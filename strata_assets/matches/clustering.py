@@ -83,9 +83,12 @@ def cluster[T: Hashable](
         if link.confidence >= INTEGRATES and allowed(link):
             partition.join(link.a, link.b)
             grouping.made.append(link)
-    for link in ranked:
-        if WORTH_ASKING <= link.confidence < INTEGRATES and allowed(link):
-            refused.add(frozenset((partition.find(link.a), partition.find(link.b))))
+    # Each group is asked about once at a time, with its likeliest partner; the answer may settle the rest.
+    asked: set[T] = set()
+    for link in sorted(ranked, key=lambda link: -link.weight):
+        ends = {partition.find(link.a), partition.find(link.b)}
+        if WORTH_ASKING <= link.confidence < INTEGRATES and asked.isdisjoint(ends) and allowed(link):
+            asked |= ends
             grouping.open.append(link)
     return grouping
 

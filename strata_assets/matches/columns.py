@@ -1,6 +1,8 @@
 """Groups the columns of all families into concepts."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -15,12 +17,33 @@ from strata_assets.matches.records import Evidence
 from strata_assets.matches.vetoes import OF_NAMES, OF_VALUES, first_veto
 from strata_resources.errors import StrataError
 
+CLEAR_LEAD = 0.3  # in log-odds
+
 
 def link_columns(
-    families: Sequence[Family], kinships: Kinships, rules: tuple[Rule, ...] = RULES
+    families: Sequence[Family], kinships: Kinships, rules: tuple[Rule, ...] = RULES, *, across_subjects: bool = False
 ) -> list[Link[Concept]]:
-    links = (weigh(_pair(kinships, a, b), rules) for a, b in nominate(families, kinships))
-    return [link for link in links if link.confidence >= WORTH_ASKING]
+    pairs = (_pair(kinships, a, b) for a, b in nominate(families, kinships))
+    weighed = ((pair, weigh(pair, rules)) for pair in pairs if not (across_subjects and pair.kinship.is_series))
+    return _doubt_rivals([link for pair, link in weighed if link.confidence >= WORTH_ASKING and not first_veto(pair)])
+
+
+def _doubt_rivals(links: list[Link[Concept]]) -> list[Link[Concept]]:
+    """A column that fits two columns of one table about as well, under another name, is sure of neither."""
+    weights = defaultdict(list)
+    for link in (link for link in links if not link.doubt):
+        weights[link.a, link.b.family].append(link.weight)
+        weights[link.b, link.a.family].append(link.weight)
+
+    def has_rival(link: Link[Concept]) -> bool:
+        if link.doubt or not link.a.is_measure or link.a.name.spelling == link.b.name.spelling:
+            return False
+        sides = (weights[link.a, link.b.family], weights[link.b, link.a.family])
+        return any(sum(weight > link.weight - CLEAR_LEAD for weight in side) > 1 for side in sides)
+
+    return [
+        replace(link, doubt="another column of that table fits as well") if has_rival(link) else link for link in links
+    ]
 
 
 def group_columns(
@@ -61,4 +84,10 @@ def _variants(group: Sequence[Concept]) -> dict[object, Concept]:
 
 def _overlapping(small: Sequence[Concept], large: Sequence[Concept]) -> Iterator[tuple[Concept, Concept]]:
     for a in small:
-        yield from ((a, b) for b in large if not a.family.keys.isdisjoint(b.family.keys))
+        yield from (
+            (a, b) for b in large if not a.family.subjects.isdisjoint(b.family.subjects) and _meet(a.family, b.family)
+        )
+
+
+def _meet(a: Family, b: Family) -> bool:
+    return not (a.documents.keys().isdisjoint(b.documents) and a.keys.isdisjoint(b.keys))

@@ -8,41 +8,52 @@ from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.values import level_ratio, shared_labels, tracking
-from strata_assets.matches.words import DERIVATIONS, HEADS, overlap
+from strata_assets.matches.words import DERIVATIONS, HEADS, QUALIFIERS, overlap
 
 type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
 
 ALIKE = 0.45  # the kinship from which two tables are versions of each other
+PROOF = 2.5  # the weight of one distinctive figure, reprinted
+SAME_SLOT = 1.6
 
 
 def name(pair: Pair) -> Finding:
-    likeness = pair.likeness
+    a, b, likeness = pair.a, pair.b, pair.likeness
+    if a.is_bookkeeping or b.is_bookkeeping:
+        return (6, "both name totals, or both number repeated rows") if a.column.key == b.column.key else (-9, "")
     match likeness.relation:
-        case "equal" if pair.a.is_unnamed or pair.b.is_unnamed:
-            return 3.6, f"the caption makes “{pair.a.printed}” the same name as “{pair.b.printed}”"
+        case "equal" if a.is_unnamed or b.is_unnamed:
+            return 3.6, f"the caption makes “{a.printed}” the same name as “{b.printed}”"
         case "equal":
-            return 3.6, f"{pair.names} are the same name"
+            return 3.6 + 0.1 * (a.name.spelling == b.name.spelling), f"{pair.names} are the same name"
         case "abbreviated":
             return 3.0, f"of {pair.names}, one abbreviates the other"
         case "respelled":
             return 2.0, f"{pair.names} differ by a slip of spelling"
-        case "narrower":
-            extra = likeness.left or likeness.right
-            return 0.6 + 1.4 * likeness.shared / (
-                likeness.shared + len(extra)
-            ), f"{pair.names} differ by “{' '.join(extra)}”"
+        case "narrower" if not pair.says_more:
+            return 3.0, f"{pair.names} differ only in words that their tables imply"
+        case "narrower" if any(map(str.isalpha, min(a.name.words, b.name.words, key=len))):
+            weight = 0.6 + 1.4 * likeness.shared / (likeness.shared + len(pair.says_more))
+            return weight, f"{pair.names} differ by “{' '.join(sorted(pair.says_more))}”"
+        case "different" if not a.name.words and not b.name.words and a.column.key == b.column.key:
+            return 1.0, "both stand in the same place, under no name"
     return None
 
 
 def meaning(pair: Pair) -> Finding:
     """Embeddings rank shared words, not identity, so they count for little, and only where names differ."""
-    if pair.likeness.relation == "different" and (weight := 1.6 * graded(pair.similarity, 0.35, 0.8)):
-        return weight, f"{pair.names} are close in meaning (cosine {pair.similarity})"
-    return None
+    if pair.likeness.relation != "different" or not (weight := 1.6 * graded(pair.similarity, 0.35, 0.8)):
+        return None
+    reason = f"{pair.names} are close in meaning (cosine {pair.similarity})"
+    if pair.kinship.is_one_type and (telling := _telling_words(pair)):
+        return min(weight + 0.8, 1.8), f"{reason}, and only they say “{min(telling)}”"
+    return weight, reason
 
 
 def context(pair: Pair) -> Finding:
+    if pair.kinship.answers_to_another and pair.a.is_measure and not pair.kinship.labels:
+        return -0.5, "that publisher has another table that is more like this one"
     weight = 2.2 * pair.context + 0.4 * pair.kinship.is_series
     if not weight:
         return None
@@ -58,7 +69,8 @@ def reprint(pair: Pair) -> Finding:
     if not found.equal or (2 * found.equal < found.shared and found.distinctive < 2):
         return None
     weight = (
-        min(2.5 * found.distinctive + 0.4 * (found.equal - found.distinctive), 6) * (found.equal / found.shared) ** 0.3
+        min(PROOF * found.distinctive + 0.4 * (found.equal - found.distinctive), 6)
+        * (found.equal / found.shared) ** 0.3
     )
     return weight, "both print the same values for the same rows and periods"
 
@@ -67,10 +79,12 @@ def slot(pair: Pair) -> Finding:
     """One name vanishes as the other appears, between the same neighbours or in the same sum."""
     kinship = pair.kinship
     ours, theirs = kinship.slots.get(pair.a), kinship.slots.get(pair.b)
-    if ours is None or theirs is None or pair.context < ALIKE or (kinship.in_one_document and pair.a.is_measure):
+    if ours is None or theirs is None or (kinship.in_one_document and pair.a.is_measure):
+        return None
+    if pair.context < ALIKE and not (pair.context >= ALIKE / 2 and _is_sole(pair.a) and _is_sole(pair.b)):
         return None
     if ours == theirs and sum(at == ours and c.kind == pair.a.kind for c, at in kinship.slots.items()) == 2:
-        return 1.6, "one stands where the other stood, between the same neighbours"
+        return SAME_SLOT, "one stands where the other stood, between the same neighbours"
     if any(one and one is other for one, other in zip(ours, theirs, strict=True)):
         return 0.9, "one stands where the other stood, beside the same neighbour"
     if any(kinship.anchors.get(total) in _sums(pair.b) for total in _sums(pair.a)):
@@ -81,11 +95,18 @@ def slot(pair: Pair) -> Finding:
 def labels(pair: Pair) -> Finding:
     if pair.a.kind != "labels":
         return None
+    if (
+        all(2 * len(c.ordinals) > len(c.labels) for c in (pair.a, pair.b))
+        and overlap(pair.a.ordinals, pair.b.ordinals) > 0.6
+    ):
+        return 1.8, "both number their rows alike"
     count, share = shared_labels(pair.a, pair.b)
     if count >= 2 and share >= 0.1:
         return 4.6 * graded(share, -0.3, 0.6) * graded(count, 0, 4), "they print many of the same labels"
     if (alike := overlap(pair.a.label_words, pair.b.label_words)) >= 0.3:
         return 2.5 * alike, "their labels use the same words"
+    if not alike and pair.kinship.is_series and min(len(pair.a.spellings), len(pair.b.spellings)) >= 3:
+        return -1.5 if pair.likeness.relation == "different" else -0.1, "their labels have no word in common"
     return None
 
 
@@ -123,23 +144,41 @@ def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
 def _doubt(pair: Pair, weights: dict[str, float]) -> str | None:
     """Weak signs do not add up to proof that two differently named measures are one."""
     likeness = pair.likeness
-    if not pair.a.is_measure or likeness.relation in ("equal", "abbreviated") or weights.get("reprint", 0) >= 2.5:
+    if not pair.a.is_measure or likeness.relation in ("equal", "abbreviated") or weights.get("reprint", 0) >= PROOF:
         return None
-    if derived := DERIVATIONS.intersection(likeness.left + likeness.right):
-        return f"only one of them says “{min(derived)}”, and no reprint shows that it makes no difference"
+    extra = pair.says_more if likeness.relation == "narrower" else frozenset(likeness.left + likeness.right)
+    if likeness.relation == "narrower" and not extra:
+        return None
+    if telling := [word for word in sorted(extra) if _narrows(word, pair)]:
+        return f"only one of them says “{telling[0]}”, and no reprint shows that it makes no difference"
     if "slot" not in weights:
         return "their names differ, and neither a reprint nor a slot shows a renaming"
-    if likeness.relation == "different" and (pair.kinship.is_series or not _share_a_telling_word(pair)):
+    if likeness.relation == "narrower" and weights["slot"] < SAME_SLOT and len(extra) > likeness.shared / 2:
+        return "one name says much more than the other, and no reprint shows a renaming"
+    if likeness.relation == "different" and (pair.kinship.is_series or not _telling_words(pair)):
         return "one name has words in place of the other's, and no reprint shows a renaming"
     return None
 
 
-def _share_a_telling_word(pair: Pair) -> bool:
-    """Two publishers' lines share a word that no other line of either table has, as two kinds of cost do not."""
+def _narrows(word: str, pair: Pair) -> bool:
+    """A name that lacks "total" or "net" usually means it, and a rate of pay is pay."""
+    if word in ("total", "net") or (
+        word == "rate" and pair.a.column.semantic_type == pair.b.column.semantic_type == "currency"
+    ):
+        return False
+    if word[0].isdigit():
+        return not (_is_sole(pair.a) and _is_sole(pair.b) and not pair.kinship.is_series)
+    return word in DERIVATIONS or word in QUALIFIERS
+
+
+def _telling_words(pair: Pair) -> set[str]:
+    """Those that both names have and no other line of either table, as "costs" is not for two kinds of cost."""
     others = (c for family in (pair.a.family, pair.b.family) for c in family.measures if c not in (pair.a, pair.b))
-    return bool(
-        set(pair.a.name.words).intersection(pair.b.name.words).difference(HEADS, *(c.name.words for c in others))
-    )
+    return set(pair.a.name.words).intersection(pair.b.name.words).difference(HEADS, *(c.name.words for c in others))
+
+
+def _is_sole(concept: Concept) -> bool:
+    return [concept] in (concept.family.measures, concept.family.dimensions)
 
 
 def _sums(concept: Concept) -> list[Concept]:

@@ -1,15 +1,17 @@
 """Each family and its columns, reduced to what matching looks at."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import dropwhile, islice
 from statistics import median
 
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.records import Member
-from strata_assets.matches.words import DEPENDENT, caption_words, spelling, words
+from strata_assets.matches.words import DEPENDENT, LEGAL_FORMS, caption_words, spelling, tokens, words
+from strata_assets.profiles.context.records import Issue
 from strata_assets.profiles.records import Column, DocumentProfile, Profile, Row
 from strata_assets.profiles.words import split_numbering
 
@@ -18,21 +20,23 @@ type FactKey = tuple[str, RowKey]  # with the subject
 
 SAMPLES = 5
 GIST_WORDS = 12  # short texts embed fast, and say as much
-BOOKKEEPING = ("summary", "position")  # label columns that profiling adds, which name no member
+NEARLY_ALL = 0.95
+_ORDINAL = re.compile(r"(?:[^\W\d]+ )?(\d{1,2})\.?")
 
 
 @dataclass(eq=False)
 class Family:
     name: str
     title: str
+    gist: str  # what its caption says it is about
     is_listing: bool
+    companions: list[Family]  # those of the first document that prints it
     concepts: list[Concept] = field(default_factory=list)  # in printed order
-    documents: set[str] = field(default_factory=set)
+    documents: dict[str, int] = field(default_factory=dict)  # with their places in order of issue
     subjects: set[str] = field(default_factory=set)
     bases: set[str | None] = field(default_factory=set)
     period_lengths: set[str] = field(default_factory=set)
     keys: set[FactKey] = field(default_factory=set)
-    rows: int = 0
     tables: list[Profile] = field(default_factory=list)  # oldest first
 
     @cached_property
@@ -44,21 +48,20 @@ class Family:
         return [concept for concept in self.concepts if concept.is_measure]
 
     @cached_property
-    def gist(self) -> str:
-        """The text that is embedded for it."""
-        return " ".join(caption_words(self.title)[:GIST_WORDS])
-
-    @cached_property
     def texts(self) -> list[Concept]:
-        return [concept for concept in self.concepts if not concept.is_measure]
+        return [concept for concept in self.concepts if not concept.is_measure and not concept.is_bookkeeping]
 
     @cached_property
     def dimensions(self) -> list[Concept]:
-        return [c for c in self.concepts if c.column.role == "label" and c.column.key not in BOOKKEEPING]
+        """The labels that tell its rows apart."""
+        needed = {table.columns[at].key for table in self.tables for at in _key_columns(table)}
+        return [concept for concept in self.texts if concept.column.key in needed and concept.count]
 
     @cached_property
-    def header_words(self) -> frozenset[str]:
-        return frozenset(word for c in self.concepts if not c.is_unnamed for word in c.name.words)
+    def common_words(self) -> frozenset[str]:
+        """Said of all its measures, by the caption or by most of their names, so that another table may omit them."""
+        uses = Counter(word for concept in self.measures for word in set(concept.name.words))
+        return self.topic | {word for word, count in uses.items() if count >= max(2, 0.6 * len(self.measures))}
 
     @cached_property
     def label_words(self) -> frozenset[str]:
@@ -66,7 +69,12 @@ class Family:
 
     @cached_property
     def by_name(self) -> dict[tuple[str, ...], Concept]:
-        return {concept.name.key: concept for concept in self.concepts if concept.name.words}
+        """Its columns by each of their names, less the names that two of them bear."""
+        bearers = defaultdict(set)
+        for concept in self.concepts:
+            for name in concept.endings if concept.name.words else ():
+                bearers[name.key].add(concept)
+        return {key: found.pop() for key, found in bearers.items() if len(found) == 1}
 
 
 @dataclass(eq=False)
@@ -118,8 +126,22 @@ class Concept:
         return ", ".join(sample[:30] for sample in self.samples)
 
     @cached_property
-    def path_name(self) -> Name:
-        return read_name(" ".join(_path(self.column)))
+    def endings(self) -> list[Name]:
+        """Its name, and then that name under more and more of the headings above it."""
+        longer = (text for text in _endings(self.column) if len(text) > len(self.name.text) and not self.is_unnamed)
+        return [self.name, *map(read_name, longer)]
+
+    @cached_property
+    def is_bookkeeping(self) -> bool:
+        """Profiling adds these labels, for a total's name and a repeated row's place. They name no member."""
+        return (
+            self.column.role == "label" and self.column.origin == "row" and self.column.key in ("summary", "position")
+        )
+
+    @cached_property
+    def ordinals(self) -> frozenset[str]:
+        """The numbers of labels such as "3" and "Step 3"."""
+        return frozenset(found[1] for label in self.labels if (found := _ORDINAL.fullmatch(label)))
 
     @cached_property
     def spellings(self) -> frozenset[str]:
@@ -161,33 +183,58 @@ def in_order(documents: Sequence[DocumentProfile]) -> list[DocumentProfile]:
 
 def gather(documents: Sequence[DocumentProfile], subjects: Mapping[str, str]) -> list[Family]:
     families: dict[str, Family] = {}
-    for document in in_order(documents):
+    for order, document in enumerate(in_order(documents)):
+        companions: list[Family] = []
         for profile in document.profiles:
             if profile.columns and not profile.failure:
                 if profile.family not in families:
-                    families[profile.family] = Family(profile.family, profile.title, profile.shape == "listing")
-                _add_table(families[profile.family], profile, subjects[document.document])
+                    gist = _gist(profile.title, document.issue)
+                    families[profile.family] = Family(
+                        profile.family, profile.title, gist, profile.shape == "listing", companions
+                    )
+                family = families[profile.family]
+                companions += [family] * (document.document not in family.documents)
+                family.documents[document.document] = order
+                _add_table(family, profile, subjects[document.document])
     return [families[name] for name in sorted(families)]
 
 
 def keyed_rows(profile: Profile) -> Iterator[tuple[RowKey, Row]]:
     """Each row that is not a total, under a key that is the same in any table that prints it."""
-    at = [index for index, column in enumerate(profile.columns) if column.role == "label"]
+    return _keyed(profile, _key_columns(profile))
+
+
+def _keyed(profile: Profile, columns: list[int]) -> Iterator[tuple[RowKey, Row]]:
     for row in profile.rows:
         if not row.is_total:
-            labels = (spelling(value.text) for index in at if (value := row.values[index]) and value.text)
+            labels = (spelling(value.text) for index in columns if (value := row.values[index]) and value.text)
             yield (f"{row.period.label} {row.period.length}" if row.period else "", tuple(sorted(labels))), row
 
 
+def _key_columns(profile: Profile) -> list[int]:
+    """Its labels, less headings that only group the rows, as regions group countries: those come and go."""
+    labels = [at for at, column in enumerate(profile.columns) if column.role == "label"]
+    stubs = [at for at in labels if profile.columns[at].origin in ("column", "header")]
+    if not stubs or stubs == labels:
+        return labels
+    alone, grouped = (len({key for key, _ in _keyed(profile, columns)}) for columns in (stubs, labels))
+    groups = len({labels for (_, labels), _ in _keyed(profile, [at for at in labels if at not in stubs])})
+    return stubs if groups > 1 and alone >= NEARLY_ALL * grouped else labels
+
+
+def _gist(title: str, issue: Issue) -> str:
+    """A caption less the subject's name, which says nothing of the table."""
+    own = set(tokens(issue.subject)) | LEGAL_FORMS if issue.subject_from in ("printed", "correction") else set()
+    return " ".join(tuple(dropwhile(own.__contains__, caption_words(title)))[:GIST_WORDS])
+
+
 def _add_table(family: Family, profile: Profile, subject: str) -> None:
-    family.documents.add(profile.document)
     family.subjects.add(subject)
     family.tables.append(profile)
     concepts = _concepts_of(family, profile)
     for row_key, row in keyed_rows(profile):
         key = subject, row_key
         family.keys.add(key)
-        family.rows += 1
         family.bases.add(row.basis)
         if row.period:
             family.period_lengths.add(row.period.length)
@@ -218,17 +265,21 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
     return [known[column.key] for column in profile.columns]
 
 
-def _path(column: Column) -> list[str]:
-    return [split_numbering(part)[1] for part in column.path or (column.printed,)]
+def _endings(column: Column) -> list[str]:
+    path = [split_numbering(part)[1] for part in column.path or (column.printed,)]
+    return [" ".join(path[at:]) for at in reversed(range(len(path)))]
 
 
 def _shortest_names(columns: Sequence[Column]) -> list[str]:
     """The end of each column's path, with as many headings above it as it takes to mean something and be unique."""
-    endings = [[" ".join(path[at:]) for at in reversed(range(len(path)))] for path in map(_path, columns)]
-    uses = Counter((c.unit, read_name(e).key) for c, own in zip(columns, endings, strict=True) for e in set(own))
+    endings = [[read_name(text) for text in _endings(column)] for column in columns]
+    uses = Counter(
+        use
+        for column, own in zip(columns, endings, strict=True)
+        for use in {(column.unit, n.key, n.tally) for n in own}
+    )
 
-    def will_do(column: Column, ending: str) -> bool:
-        name = read_name(ending)
-        return uses[column.unit, name.key] == 1 and not DEPENDENT.issuperset(name.words)
+    def will_do(column: Column, name: Name) -> bool:
+        return uses[column.unit, name.key, name.tally] == 1 and not DEPENDENT.issuperset(name.words)
 
-    return [next((e for e in own if will_do(c, e)), own[-1]) for c, own in zip(columns, endings, strict=True)]
+    return [next((n for n in own if will_do(c, n)), own[-1]).text for c, own in zip(columns, endings, strict=True)]

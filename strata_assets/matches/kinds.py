@@ -1,6 +1,7 @@
 """Groups families whose rows are of one kind. Each group becomes one object type."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,13 @@ from strata_assets.matches.decisions import Decisions
 from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.meanings import graded
-from strata_assets.matches.records import Evidence
+from strata_assets.matches.records import Evidence, Side
+
+COUNTERPARTS = Evidence(
+    rule="counterparts", reason="of two publishers' tables, each is most like the other", weight=1.8
+)
+FEWEST_SHARED = 3
+FEW_MEASURES = 2  # one more match may then decide a family's type
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Kinds:
     def __init__(self, families: Sequence[Family], columns: Grouping[Concept], kinships: Kinships) -> None:
         self.families = [family for family in families if family.tables and any(t.rows for t in family.tables)]
         self.kinships = kinships
+        self.concepts = {concept.id: concept for family in families for concept in family.concepts}
         self.decided = {
             frozenset((x.a.family, x.b.family)) for x in columns.made if DECIDED in x.evidence and x.a.is_measure
         }
@@ -45,24 +53,52 @@ class Kinds:
         met = Counter([*pairs_sharing(ordered, lambda family: self.outlines[family].contents), *self.met])
         kept = set(self.families)
         pairs = {(a, b) if a.name < b.name else (b, a) for a, b in met if a in kept and b in kept}
-        return [self._weigh(a, b) for a, b in sorted(pairs, key=lambda pair: (pair[0].name, pair[1].name))]
+        return self._with_counterparts(
+            [self._weigh(a, b) for a, b in sorted(pairs, key=lambda p: (p[0].name, p[1].name))]
+        )
+
+    def _with_counterparts(self, links: list[Link[Family]]) -> list[Link[Family]]:
+        """Two publishers' income statements share few lines, but more with each other than with any other table."""
+        best: dict[tuple[Family, str], float] = defaultdict(lambda: -math.inf)
+        for link in links:
+            for ours, theirs in ((link.a, link.b), (link.b, link.a)):
+                best[ours, min(theirs.subjects)] = max(best[ours, min(theirs.subjects)], link.weight)
+
+        def are_counterparts(link: Link[Family]) -> bool:
+            a, b = link.a, link.b
+            if (
+                self.kinships.of(a, b).is_series
+                or len(self.outlines[a].contents & self.outlines[b].contents) < FEWEST_SHARED
+            ):
+                return False
+            return link.weight == best[a, min(b.subjects)] == best[b, min(a.subjects)]
+
+        return [Link(x.a, x.b, (*x.evidence, COUNTERPARTS)) if are_counterparts(x) else x for x in links]
 
     def group(self, links: list[Link[Family]], decisions: Decisions) -> Grouping[Family]:
         items = {family.name: family for family in self.families}
         return cluster(items, links, self._objection, decisions.about("families"))
+
+    def would_change(self, sides: Sequence[Side], types: Grouping[Family]) -> bool:
+        """Whether merging two groups of columns could change a view. Between two settled types it cannot."""
+        ours, theirs = ([self.concepts[item].family for item in side.items] for side in sides)
+        if {types.partition.find(family) for family in ours} & {types.partition.find(family) for family in theirs}:
+            return True
+        is_measure = self.concepts[sides[0].items[0]].is_measure
+        return is_measure and any(len(family.measures) <= FEW_MEASURES for family in (*ours, *theirs))
 
     def _weigh(self, a: Family, b: Family) -> Link[Family]:
         ours, theirs, kinship = self.outlines[a], self.outlines[b], self.kinships.of(a, b)
         shared = len(ours.contents & theirs.contents)
         smaller, larger = sorted((len(ours.contents), len(theirs.contents)))
         share = shared / (0.75 * smaller + 0.25 * larger)
-        evidence = [Evidence(rule="columns", reason="they share columns", weight=round(4.5 * graded(share, 0, 0.7), 2))]
+        evidence = [Evidence(rule="columns", reason="they share columns", weight=round(4.5 * graded(share, 0, 0.6), 2))]
         if shared and ours.dimensions and ours.dimensions == theirs.dimensions and not a.is_listing:
             weight = 3.5 if kinship.is_series else 1.5
             evidence.append(Evidence(rule="grain", reason="the same labels tell their rows apart", weight=weight))
         if shared and kinship.title:
             evidence.append(
-                Evidence(rule="caption", reason="their captions are alike", weight=round(2 * kinship.title, 2))
+                Evidence(rule="caption", reason="their captions are alike", weight=round(2.5 * kinship.title, 2))
             )
         if frozenset((a, b)) in self.decided:
             evidence.append(Evidence(rule="decision", reason="a person merged two of their measures", weight=4.5))
@@ -88,7 +124,7 @@ class Kinds:
         ours, theirs = self.outlines[a], self.outlines[b]
         if ours.dimensions == theirs.dimensions or ours.periods.isdisjoint(theirs.periods):
             return None
-        additive = any(c.column.additivity != "none" for c in ours.contents & theirs.contents)
-        if additive and not (a.is_listing and b.is_listing):
+        additive = [concept.column.additivity != "none" for concept in ours.contents & theirs.contents]
+        if 2 * sum(additive) > len(additive) and not (a.is_listing and b.is_listing):
             return f"{a.name} and {b.name} break the same figures down in two ways"
         return None

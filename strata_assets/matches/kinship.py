@@ -1,19 +1,36 @@
 """How two families stand to each other: the context in which their columns are compared."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from math import prod
 
 from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.meanings import Meanings, graded
+from strata_assets.matches.names import compare
 from strata_assets.matches.numbers import ratio
+from strata_assets.matches.partition import Partition
 from strata_assets.matches.values import agreement, factor, shared_labels
-from strata_assets.matches.words import DERIVATIONS, overlap
+from strata_assets.matches.words import DERIVATIONS, WHOLES, overlap
 
 type Slot = tuple[Concept | None, Concept | None]  # the anchors before and after a column, as columns of `b`
 
 SIBLING_LEVELS = 5  # sites differ, but by less than this factor on most measures
 SIBLING_SHARE = 0.6
+WHOLE_RATIO = 1.2  # parts may overlap a little, or leave a small one out
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a first round of matching found."""
+
+    columns: Partition[Concept] = field(default_factory=Partition)
+    types: Partition[Family] = field(default_factory=Partition)
+    subjects: Mapping[Family, set[str]] = field(default_factory=dict)  # of each type, by the family that stands for it
+
+    def subjects_beside(self, family: Family) -> set[str]:
+        return self.subjects.get(self.types.find(family), set())
 
 
 @dataclass(eq=False)
@@ -21,6 +38,7 @@ class Kinship:
     a: Family
     b: Family
     meanings: Meanings
+    draft: Draft
 
     @cached_property
     def is_series(self) -> bool:
@@ -28,7 +46,17 @@ class Kinship:
 
     @cached_property
     def in_one_document(self) -> bool:
-        return not self.a.documents.isdisjoint(self.b.documents)
+        return not self.a.documents.keys().isdisjoint(self.b.documents)
+
+    @cached_property
+    def is_one_type(self) -> bool:
+        return self.draft.types.together(self.a, self.b)
+
+    @cached_property
+    def answers_to_another(self) -> bool:
+        """Whether one of them is already lined up with another table of the other's publisher."""
+        beside = self.draft.subjects_beside
+        return not self.is_one_type and bool(beside(self.a) & self.b.subjects or beside(self.b) & self.a.subjects)
 
     @cached_property
     def title(self) -> float:
@@ -50,19 +78,27 @@ class Kinship:
         return found
 
     def _plain_pairs(self) -> Iterator[tuple[Concept, Concept]]:
+        taken: set[Concept] = set()
         for key, ours in self.a.by_name.items():
             if (theirs := self.b.by_name.get(key)) and factor(ours, theirs) is not None:
+                taken |= {ours, theirs}
                 yield ours, theirs
+        if self.is_one_type:
+            grouped = {self.draft.columns.find(concept): concept for concept in self.b.concepts}
+            yield from ((c, grouped[at]) for c in self.a.concepts if (at := self.draft.columns.find(c)) in grouped)
         for ours in self.a.texts:
             yield from ((ours, theirs) for theirs in self.b.texts if shared_labels(ours, theirs)[1] >= 0.5)
+        yield from _shortened(*([c for c in family.measures if c not in taken] for family in (self.a, self.b)))
 
     def strength(self, column: Concept | None = None) -> float:
         """How alike the two tables are, from 0 to 1, on everything but `column`."""
         own = column in self.anchors
-        sizes = len(self.a.concepts) - 1, len(self.b.concepts) - 1
+        sizes = [len(family.measures) + len(family.texts) - 1 for family in (self.a, self.b)]
         others = len(self.anchors) / 2 - own
         headers = min(others / max((2 * min(sizes) + max(sizes)) / 3, 1), 1) * graded(others, 0, 2)
-        return 1 - (1 - 0.75 * self.title) * (1 - 0.9 * headers) * (1 - 0.6 * self.labels)
+        return 1 - prod(
+            1 - sign for sign in (0.75 * self.title, 0.9 * headers, 0.6 * self.labels, 0.6 * self.is_one_type)
+        )
 
     @cached_property
     def slots(self) -> dict[Concept, Slot]:
@@ -99,17 +135,51 @@ class Kinship:
             return False
         if all(ours.column.unit == "%" for ours, _ in pairs):  # shares and growth rates look alike
             return False
+        if _is_whole(self.a, self.b) or _is_whole(self.b, self.a):
+            return False
         ratios = [ratio(ours.level, theirs.level) for ours, theirs in pairs if ours.level and theirs.level]
         return sum(found < SIBLING_LEVELS for found in ratios) >= SIBLING_SHARE * len(ratios) > 0
+
+
+def _shortened(ours: list[Concept], theirs: list[Concept]) -> list[tuple[Concept, Concept]]:
+    """Pairs of which one abbreviates the other, word for word, and no third name."""
+
+    def initials(concept: Concept) -> tuple[str, ...]:
+        return tuple(word if word[0].isdigit() else word[0] for word in concept.name.words)
+
+    by_initials = defaultdict(list)
+    for concept in theirs:
+        by_initials[initials(concept)].append(concept)
+    pairs = [
+        (a, b) for a in ours for b in by_initials[initials(a)] if compare(a.name, b.name).relation == "abbreviated"
+    ]
+    uses = Counter(concept for pair in pairs for concept in pair)
+    return [(a, b) for a, b in pairs if uses[a] == uses[b] == 1]
+
+
+def _is_whole(large: Family, small: Family) -> bool:
+    """Whether one table's figures include the other's, as a nation's include a state's. SUM would meet both."""
+    additive = [concept for concept in large.measures if concept.column.additivity != "none"]
+    if 2 * len(additive) <= len(large.measures):
+        return False
+    if large.topic < small.topic or (large.topic - small.topic) & WHOLES:
+        return True
+    for third in (family for family in large.companions if family not in (large, small)):
+        parts = [(c, small.by_name.get(c.name.key), third.by_name.get(c.name.key)) for c in additive]
+        sums = [(c.level, a.level + b.level) for c, a, b in parts if c.level and a and a.level and b and b.level]
+        if 2 * sum(ratio(*one) < WHOLE_RATIO for one in sums) > len(additive):
+            return True
+    return False
 
 
 class Kinships:
     """Worked out once for each pair of families."""
 
-    def __init__(self, meanings: Meanings) -> None:
+    def __init__(self, meanings: Meanings, draft: Draft | None = None) -> None:
         self.meanings = meanings
+        self._draft = draft or Draft()
         self._known: dict[tuple[Family, Family], Kinship] = {}
 
     def of(self, a: Family, b: Family) -> Kinship:
         key = (a, b) if a.name <= b.name else (b, a)
-        return self._known.get(key) or self._known.setdefault(key, Kinship(*key, self.meanings))
+        return self._known.get(key) or self._known.setdefault(key, Kinship(*key, self.meanings, self._draft))

@@ -27,7 +27,7 @@ class Label:
     name: Name  # less the words of its column's header, so that "Step 1" is "1"
     concepts: dict[Concept, None] = field(default_factory=dict)
     tables: set[str] = field(default_factory=set)  # those in which a label names one member; not listings
-    documents: dict[str, None] = field(default_factory=dict)
+    documents: dict[str, int] = field(default_factory=dict)  # with their order of issue
     slots: set[tuple[str, str]] = field(default_factory=set)  # the labels above and below it
     prints: set[tuple[str, float]] = field(default_factory=set)  # distinctive values, with their periods
     sizes: list[float] = field(default_factory=list)  # the largest value of each of its rows
@@ -71,17 +71,19 @@ def group_labels(labels: dict[str, Label], links: list[Link[Label]], decisions: 
 
 
 def spell_labels(grouping: Grouping[Label]) -> dict[str, str]:
-    """Each label that is not its group's spelling, and that spelling: the one that most documents use."""
+    """Each label's spelling, where it differs. It is the group's first in print, which no later issue changes."""
     spelled: dict[str, str] = {}
     for group in grouping.partition.groups():
-        best = min(group, key=lambda label: (-len(label.documents), label.text.isupper(), -len(label.text), label.text))
+        best = min(
+            group, key=lambda label: (label.text.isupper(), min(label.documents.values(), default=0), label.text)
+        )
         spelled |= {label.text: best.text for label in group if label is not best}
     return spelled
 
 
 def _name(text: str, header: frozenset[str]) -> Name:
     first, _, rest = text.partition(" ")
-    return read_name(rest if rest[:1].isdigit() and header.issuperset(words(first)) else text)
+    return read_name(rest if rest.isdigit() and header.issuperset(words(first)) else text, frozenset())
 
 
 def _add_table(labels: dict[str, Label], concept: Concept, table: Profile) -> None:
@@ -89,7 +91,8 @@ def _add_table(labels: dict[str, Label], concept: Concept, table: Profile) -> No
     rows = [(v.text, row) for row in table.rows if at is not None and (v := row.values[at]) and v.text in labels]
     for text, row in rows:
         label = labels[text or ""]
-        label.concepts[concept] = label.documents[table.document] = None
+        label.concepts[concept] = None
+        label.documents[table.document] = concept.family.documents[table.document]
         if concept.family.is_listing or concept.column.role != "label":
             continue
         numbers = [float(value.number) for value in row.values if value and value.number is not None]
@@ -139,7 +142,7 @@ def _differ_in_an_aside(a: Label, b: Label) -> bool:
 
 def _by_name(a: Label, b: Label, likeness: Likeness, names: str) -> Evidence | None:
     match likeness.relation:
-        case "equal":
+        case "equal" if len(a.name.words) == len(b.name.words) or a.name.key != b.name.key:
             return Evidence(rule="name", reason=f"{names} are the same words", weight=6)
         case "abbreviated":
             weight = 4.5 if likeness.shared > 1 and (a.name.clipped or b.name.clipped) else 3

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from strata_assets.matches import questions
+from strata_assets.matches.alignment import aligned_links
 from strata_assets.matches.clustering import Grouping, Link
-from strata_assets.matches.columns import group_columns, link_columns
+from strata_assets.matches.columns import group_columns
 from strata_assets.matches.decisions import Decisions, check_together
-from strata_assets.matches.families import BOOKKEEPING, Concept, Family, gather
+from strata_assets.matches.families import Concept, Family, gather
 from strata_assets.matches.kinds import Kinds
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.labels import group_labels, link_labels, read_labels, spell_labels
@@ -37,7 +38,7 @@ def match(
     kinships = relate(families, embedder)
     concepts = {concept.id: concept for family in families for concept in family.concepts}
     columns, doubts = settle(
-        link_columns(families, kinships),
+        aligned_links(families, kinships, decisions),
         lambda links: group_columns(concepts, links, kinships, decisions),
         questions.about_columns,
         referee,
@@ -45,6 +46,7 @@ def match(
     kinds = Kinds(families, columns, kinships)
     types, asked = settle(kinds.links(), lambda links: kinds.group(links, decisions), questions.about_families, referee)
     clusters = _clusters(types)
+    doubts = [doubt for doubt in doubts if doubt.facts and kinds.would_change(doubt.sides, types)]
     queue += doubts + asked
 
     groups = sorted(
@@ -80,7 +82,7 @@ def _match_labels(
 ) -> tuple[dict[str, str], list[Question]]:
     ids = {concept.id for concept in group}
     decided = [decision for decision in decisions.about("labels") if decision.column in ids]
-    has_members = any(c.column.role == "label" and c.column.key not in BOOKKEEPING for c in group)
+    has_members = any(c.column.role == "label" and not c.is_bookkeeping for c in group)
     if group[0].kind != "labels" or not (has_members or decided):
         return {}, []
     check_together(decided)

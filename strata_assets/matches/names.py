@@ -6,7 +6,18 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from strata_assets.matches.words import CACHED_TEXTS, CONTRASTS, FILLERS, GRAMMAR, QUALIFIERS, spelling, tokens, words
+from strata_assets.matches.words import (
+    CACHED_TEXTS,
+    CONTRASTS,
+    FILLERS,
+    GRAMMAR,
+    LOST_LETTERS,
+    QUALIFIERS,
+    TALLIES,
+    spelling,
+    tokens,
+    words,
+)
 
 type Relation = Literal["equal", "abbreviated", "respelled", "narrower", "contrasting", "different"]
 
@@ -24,6 +35,8 @@ class Name:
     clipped: frozenset[str]  # words that end in a full stop
     initials: str  # of every word, grammar included
     spelling: str
+    tally: int | None  # which line of TALLIES its fillers are from
+    asides: frozenset[str]  # words in brackets
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -40,26 +53,31 @@ class Likeness:
 
 
 @lru_cache(CACHED_TEXTS)
-def read_name(text: str) -> Name:
+def read_name(text: str, fillers: frozenset[str] = FILLERS) -> Name:
     every = words(text)[:LONGEST_NAME]
     clipped = frozenset(word for marked in re.findall(r"([^\W\d_]+)\.", text) for word in words(marked))
-    meant = tuple(word for word in every if word not in FILLERS)
-    return Name(text, meant, clipped, "".join(word[0] for word in tokens(text)), spelling(text))
+    meant = tuple(word for word in every if word not in fillers)
+    tally = next((at for at, line in enumerate(TALLIES) if not line.isdisjoint(every)), None)
+    asides = frozenset(meant) - frozenset(words(re.sub(r"\([^()]*\)", " ", text)))
+    return Name(text, meant, clipped, "".join(word[0] for word in tokens(text)), spelling(text), tally, asides)
 
 
 @lru_cache(CACHED_TEXTS)
 def compare(a: Name, b: Name) -> Likeness:
     if not a.words or not b.words:
         return Likeness("different", a.words, b.words)
+    if a.tally != b.tally and a.tally is not None and b.tally is not None:
+        return Likeness("contrasting", words(a.text), words(b.text))
     if a.spelling == b.spelling or (a.key == b.key and _direction(a) == _direction(b)):
         return Likeness("equal", shared=len(a.words))
     left = [word for word in dict.fromkeys(a.words) if word not in b.words]
     right = [word for word in dict.fromkeys(b.words) if word not in a.words]
     if not left and not right:
         return Likeness("contrasting", a.words, b.words)  # the same words, running the other way
+    _pair_off(left, right, _lost_letters)
     if _contrast(left, right):
         return Likeness("contrasting", tuple(left), tuple(right))
-    if _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
+    if not (left or right) or _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
         return Likeness("equal", shared=len(a.words))
     _pair_off(left, right, lambda x, y: _shortens(x, y, x in a.clipped) or _shortens(y, x, y in b.clipped))
     _spell_out(left, right, b)
@@ -83,6 +101,12 @@ def _direction(name: Name) -> frozenset[str]:
 
 def _without_ligatures(spelled: str) -> str:
     return re.sub("f[fil]+", "", spelled) if len(spelled) >= SHORTEST_RESPELLED else spelled
+
+
+def _lost_letters(a: str, b: str) -> bool:
+    return LOST_LETTERS in a + b and re.sub(f"f[fil]+|{LOST_LETTERS}", "", a) == re.sub(
+        f"f[fil]+|{LOST_LETTERS}", "", b
+    )
 
 
 def _contrast(left: list[str], right: list[str]) -> bool:

@@ -2,8 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 from strata_assets.matches.families import Concept
+from strata_assets.matches.values import is_vaguer
+from strata_assets.matches.words import LOST_LETTERS
 from strata_assets.profiles.words import plain, slug
 
 LONGEST = 60  # PostgreSQL, a common next stop, cuts names at 63
@@ -21,18 +24,25 @@ def leader(group: Sequence[Concept]) -> Concept:
         documents[concept.name.spelling] += len(concept.family.documents)
 
     def rank(c: Concept) -> tuple[bool, bool, int, int, str]:
-        is_clipped = bool(c.name.clipped) or any(_clips(c, other) for other in group[:20])
+        is_clipped = (
+            bool(c.name.clipped) or LOST_LETTERS in c.name.text or any(_clips(c, other) for other in group[:20])
+        )
         return c.is_unnamed, is_clipped, -documents[c.name.spelling], len(c.name.words), c.id
 
     return min(group, key=rank)
 
 
 def unit_of(group: Sequence[Concept]) -> str | None:
-    units = Counter[str]()
+    """The one that most documents print. `USD` stands for `$` only if every subject that prints `$` prints it too."""
+    documents, subjects = Counter[str](), defaultdict[str, set[str]](set)
     for concept in group:
-        if concept.column.unit:
-            units[concept.column.unit] += len(concept.family.documents)
-    return min(units, key=lambda unit: (-units[unit], unit), default=None)
+        if unit := concept.column.unit:
+            documents[unit] += len(concept.family.documents)
+            subjects[unit] |= concept.family.subjects
+    for vague, exact in permutations(subjects, 2):
+        if is_vaguer(vague, exact):
+            del documents[vague if subjects[vague] <= subjects[exact] else exact]
+    return min(documents, key=lambda unit: (-documents[unit], unit), default=None)
 
 
 def name_groups(groups: Sequence[Sequence[Concept]], kind_of: Mapping[str, int], given: Mapping[str, str]) -> list[str]:
@@ -63,5 +73,5 @@ def _options(group: Sequence[Concept], given: Mapping[str, str]) -> list[str]:
         return chosen[:1]
     concept, unit = leader(group), unit_of(group)
     short = snake(concept.name.text) or snake(concept.column.key) or "value"
-    fuller = [f"{short} {unit or ''}", concept.path_name.text, f"{concept.family.gist} {short}"]
+    fuller = [f"{short} {unit or ''}", concept.endings[-1].text, f"{concept.family.gist} {short}"]
     return [name if name[0].isalpha() else f"n_{name}" for name in (short, *filter(None, map(snake, fuller)))]

@@ -37,7 +37,7 @@ def nominate(families: Sequence[Family], kinships: Kinships) -> list[Nominee]:
 
 
 def _name_keys(concept: Concept) -> set[Hashable]:
-    names = [name for name in (concept.name, concept.path_name) if name.words]
+    names = [name for name in concept.endings if name.words]
     return {key for name in names for key in (name.key, name.spelling)} or {concept.column.key}
 
 
@@ -74,7 +74,9 @@ def _kin(families: list[Family], nominees: Iterable[Nominee], kinships: Kinships
 def _by_neighbours(kinship: Kinship) -> Iterator[Nominee]:
     """In two like tables, the columns that answer to each other, and the best partners of the rest."""
     yield from kinship.anchors.items()
-    ours, theirs = ([c for c in family.concepts if c not in kinship.anchors] for family in (kinship.a, kinship.b))
+    ours, theirs = (
+        [c for c in (*family.measures, *family.texts) if c not in kinship.anchors] for family in (kinship.a, kinship.b)
+    )
     if len(ours) * len(theirs) <= FEW:
         yield from product(ours, theirs)
         return

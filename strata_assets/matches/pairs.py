@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from strata_assets.matches.families import Concept
 from strata_assets.matches.kinship import Kinship
 from strata_assets.matches.names import Likeness, compare
 from strata_assets.matches.values import Agreement, agreement
+from strata_assets.matches.words import CONTRASTS, DERIVATIONS, QUALIFIERS
 
 
 @dataclass(eq=False)
@@ -19,11 +21,23 @@ class Pair:
     def likeness(self) -> Likeness:
         """Of their names, read with or without the headings above them, whichever is closer."""
         found = compare(self.a.name, self.b.name)
-        if found.relation in ("narrower", "different") and not (self.a.is_unnamed or self.b.is_unnamed):
-            for ours, theirs in ((self.a.path_name, self.b.name), (self.a.name, self.b.path_name)):
-                if (longer := compare(ours, theirs)).relation == "equal":
-                    return longer
+        if found.relation != "equal" and self.kinship.anchors.get(self.a) is self.b:
+            longer = (compare(ours, theirs) for ours, theirs in product(self.a.endings, self.b.endings))
+            return next((one for one in longer if one.relation == "equal"), found)
         return found
+
+    @cached_property
+    def says_more(self) -> frozenset[str]:
+        """The words of a narrower name that tell something which the other column's table leaves open."""
+        long, short = (self.a, self.b) if self.likeness.left else (self.b, self.a)
+        extra = frozenset(self.likeness.left + self.likeness.right)
+        said = short.family.common_words | {word for name in short.endings for word in name.words}
+        # "Increase (decrease)" gives the sign, and "Degree" ends every name in its table.
+        signs = {
+            w for w in long.name.asides if any({w, other} <= line for line in CONTRASTS for other in short.name.words)
+        }
+        idle = long.family.common_words - QUALIFIERS - DERIVATIONS if not long.is_unnamed else frozenset()
+        return extra - said - signs - idle
 
     @cached_property
     def similarity(self) -> float:

@@ -8,10 +8,15 @@ from statistics import median
 from strata_assets.matches.families import Concept
 from strata_assets.matches.numbers import REVISION, is_distinctive, ratio
 from strata_assets.profiles.conversion import conversion
-from strata_assets.profiles.symbols import is_currency
 
 ROUNDING = 0.01  # one document may print a figure twice, at two precisions
 FEWEST_SHARED_LABELS = 3
+VAGUE_SIGNS = {
+    "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP",
+    "kr": "DKK ISK NOK SEK",
+    "Rs": "INR LKR MUR NPR PKR",
+    "¥": "CNY JPY",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +31,14 @@ class Agreement:
 
 def exact_factor(source: str | None, target: str | None) -> Decimal | None:
     """A column with no printed unit may be in any, and a bare dollar sign may be any dollar."""
-    if source is None or target is None or _is_vaguer(source, target) or _is_vaguer(target, source):
+    if source is None or target is None or is_vaguer(source, target) or is_vaguer(target, source):
         return Decimal(1)
     return conversion(source, target)
 
 
-def _is_vaguer(vague: str, exact: str) -> bool:
-    code, _, per = exact.partition("/")
-    return vague == f"$/{per}".rstrip("/") and is_currency(code) and code.endswith("D")
+def is_vaguer(vague: str, exact: str) -> bool:
+    (sign, _, ours), (code, _, theirs) = vague.partition("/"), exact.partition("/")
+    return ours == theirs and code in VAGUE_SIGNS.get(sign, "").split()
 
 
 def factor(a: Concept, b: Concept) -> float | None:

@@ -8,6 +8,8 @@ from strata_assets.matches.values import factor
 
 type Veto = Callable[[Pair], str | None]
 
+DATES = frozenset({"instant", "day"})
+
 
 def printed_together(pair: Pair) -> str | None:
     """A table never prints one concept twice, however alike two headers look."""
@@ -47,6 +49,22 @@ def different_bases(pair: Pair) -> str | None:
     return None
 
 
+def stock_and_flow(pair: Pair) -> str | None:
+    """Receivables on a date are not their change over a quarter, though one filing prints both under one name."""
+    ours, theirs = pair.a.family.period_lengths, pair.b.family.period_lengths
+    for stock, flow in ((ours, theirs), (theirs, ours)):
+        if (
+            pair.a.is_measure
+            and pair.kinship.in_one_document
+            and stock
+            and flow
+            and stock <= DATES
+            and not flow & (DATES | {"open"})
+        ):
+            return "one is taken on a date, and the other over a period"
+    return None
+
+
 def values_apart(pair: Pair) -> str | None:
     found = pair.agreement
     if 2 * found.apart > found.shared and not pair.kinship.are_siblings:
@@ -55,7 +73,7 @@ def values_apart(pair: Pair) -> str | None:
 
 
 OF_NAMES: tuple[Veto, ...] = (printed_together, different_kinds, conflicting_units, contrasting_qualifiers)
-OF_VALUES: tuple[Veto, ...] = (different_bases, values_apart)
+OF_VALUES: tuple[Veto, ...] = (different_bases, stock_and_flow, values_apart)
 
 
 def first_veto(pair: Pair, vetoes: tuple[Veto, ...] = OF_NAMES + OF_VALUES) -> Evidence | None:

@@ -8,7 +8,10 @@ from importlib.resources import files
 from strata_assets.profiles.words import fold, plain
 
 CACHED_TEXTS = 200_000
-_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[+<>≤≥%]|(?<=\w)[-−](?=\s*$)")
+LOST_LETTERS = "\ufffd"  # what a text layer gives for a ligature that it cannot name
+_WORD = re.compile(r"(?:[^\W\d_]|\ufffd)+|\d+(?:[.,]\d+)*|[<>≤≥%]|\+(?!\s*\d)|(?<=\w)[-−](?=\s*$)")
+_SILENT = re.compile(r"\(s\)|(?<=\w)['’][sS]\b")
+_NUMBER_SIGN = re.compile(r"\bno\b(?=\.|\s+of\b|\s*$)")  # any other "no" denies
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -24,7 +27,7 @@ def stem(word: str) -> str:
 @lru_cache(CACHED_TEXTS)
 def tokens(text: str) -> tuple[str, ...]:
     """Its words, numbers and signs, in order, less footnote references."""
-    return tuple(_WORD.findall(fold(_CAMEL.sub(" ", plain(text).replace("(s)", "")))))
+    return tuple(_WORD.findall(_NUMBER_SIGN.sub("number", fold(_CAMEL.sub(" ", _SILENT.sub("", plain(text)))))))
 
 
 @lru_cache(CACHED_TEXTS)
@@ -43,6 +46,8 @@ def _read(entry: str) -> tuple[str, ...]:
 _LEXICON = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 GRAMMAR = frozenset(_LEXICON["grammar"].split())
 FILLERS = frozenset(_read(_LEXICON["fillers"]))
+TALLIES = tuple(frozenset(_read(line)) for line in _LEXICON["tallies"])
+WHOLES = frozenset(_read(_LEXICON["wholes"]))
 CAPTION_WORDS = frozenset(_read(_LEXICON["caption_words"]))
 DEPENDENT = frozenset(_read(_LEXICON["dependent"]))
 HEADS = frozenset(_read(_LEXICON["heads"])) | frozenset(_read(_LEXICON["dependent"]))
@@ -55,9 +60,10 @@ SYNONYMS = {word: line[0] for line in map(_read, _LEXICON["synonyms"]) for word 
 
 @lru_cache(CACHED_TEXTS)
 def words(text: str) -> tuple[str, ...]:
-    """The words that carry its meaning, each in one form. A text of grammar alone, such as `DO`, keeps it."""
+    """The words that carry its meaning, each in one form. `DO` alone, or `EL` before a number, is no grammar."""
     every = tokens(text)
-    meant = [stem(word) for word in every if word not in GRAMMAR] or every
+    is_code = len(every) == 2 and every[1][0].isdigit()
+    meant = [stem(word) for word in every if is_code or word not in GRAMMAR] or every
     return tuple(SYNONYMS.get(word, word) for word in meant)
 
 
