@@ -53,8 +53,9 @@ class Planner:
         intents = self._vocabulary.readings(question)
         whole = self._whole(intents)
         try:
+            _check_subjects(question, whole, intents)
             if by_subject := self._by_subject(question, whole):
-                return self._cited(self._across(by_subject, are_named=not whole or not spans_subjects(whole[0])))
+                return self._cited(self._across(by_subject, are_named=not whole))
             if not whole:
                 return self._unplaced(question, intents)
             return self._cited(self._settle(whole)[1])
@@ -91,10 +92,10 @@ class Planner:
 
     def _by_subject(self, question: Question, whole: list[Intent]) -> dict[str, list[Intent]]:
         """Each subject's own readings, where the question is about several that no one type holds."""
-        if whole and spans_subjects(whole[0]):
-            spanning = [one for one in whole if spans_subjects(one)]
+        if spanning := [one for one in whole if spans_subjects(one)]:
+            spanning = [one for one in spanning if one.oddities <= spanning[0].oddities]
             subjects = sorted({subject for one in spanning for subject in one.topic.view.subjects})
-            if len(subjects) > len(whole[0].topic.view.subjects) or not whole[0].topic.has_subjects:
+            if len(subjects) > len(spanning[0].topic.view.subjects) or not spanning[0].topic.has_subjects:
                 return {name: [one for one in spanning if name in one.topic.view.subjects] for name in subjects}
         elif not whole and len(named := self._vocabulary.subjects_in(question)) > 1:
             found = {}
@@ -155,6 +156,17 @@ class Planner:
             reason = best.objection if best and best.objection else "It names nothing that the model has."
         offers = nearest(question, words, self._vocabulary, self._likeness)
         return Answer(status="no_matching_model", reason=reason, unplaced=words, nearest=offers)
+
+
+def _check_subjects(question: Question, whole: list[Intent], intents: list[Intent]) -> None:
+    """An answer for "each company" may not leave out one that has the measure, only in other words around it."""
+    spanning = [one for one in whole if spans_subjects(one)]
+    covered = {subject for one in spanning for subject in one.topic.view.subjects}
+    for intent in intents if spanning else ():
+        left_out = sorted(set(intent.topic.view.subjects) - covered)
+        if left_out and intent.named and intent.named >= spanning[0].named and intent.oddities <= spanning[0].oddities:
+            words = listed([f"“{one}”" for one in question.quote(intent.unplaced)]) or "the question"
+            raise Decline(f"For {listed(left_out)}, nothing in the model accounts for {words}.")
 
 
 def _try_best(intents: list[Intent]) -> tuple[dict[Plan, Intent], list[tuple[Intent, Ambiguity]], list[Decline]]:

@@ -21,6 +21,7 @@ ODDITY = 0.5
 TOTALS = 0.5
 MOST_BRANCHES = 8
 CHANGES = frozenset(map(stem, ("change", "growth")))
+ADJUSTED = frozenset(map(stem, ("non", "adjusted", "underlying", "excluding")))
 JOINERS = frozenset({"and", "or", "vs", "versus", "than", "the", "of", "its", "their", "plus", "with"})
 
 
@@ -81,7 +82,7 @@ class _Linker:
             self._take_each("light", MONEY - topic.context.keys())
         self._take_each("vague", VAGUE - (topic.context.keys() - topic.everywhere), lambda at: True)
         self._take_each("context", (topic.context.keys() | topic.everywhere) - (BINDING - topic.derived))
-        self._take_each("light", self._other_spellings() - BINDING)
+        self._take_each("light", self._other_spellings() - BINDING - QUALIFIERS)
         self._take_glosses()
 
     def intent(self, picks: Iterator[tuple[Field, Members]]) -> Intent:
@@ -212,6 +213,8 @@ class _Linker:
                 found.add("derived")
             if (whole := topic.part_of(measure)) and not whole & asked:
                 found.add("part")
+            if any(set(meant(text)) & ADJUSTED - asked for text in measure.about.printed_as):
+                found.add("adjusted")
         return found
 
     def _objection(self, intent: Intent) -> str | None:

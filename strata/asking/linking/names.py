@@ -85,6 +85,7 @@ def _name(printed: str, text: str) -> Name | None:
 
     stems = tuple(word.stem for word in words)
     optional = set(stems) - {word.stem for place, word in enumerate(words) if not is_optional(place, word)}
+    optional = optional if optional != set(stems) else set()
     shortened = {word.stem for word in words if text.startswith(".", word.end) and word.text.isalpha()}
     return Name(printed, stems, frozenset(optional), frozenset(shortened))
 
@@ -192,6 +193,8 @@ def _gathered(name: Name, question: Question, options: dict[str, list[int]], anc
     strays = sum(at not in question.grammar and question.words[at].stem not in VAGUE for at in between)
     missing = tuple(one for one in dict.fromkeys(name.stems) if one in required and one not in found)
     cost = name.cost + OMITTED * len(set(name.stems) - found) + GAP * (len(between) + strays)
+    # "Cases (new)" may be a column of two values, so "New cases" fits better.
+    cost += REWORDED * len(found & name.optional & QUALIFIERS)
     return Hit(name, frozenset(taken), missing, strays, cost)
 
 
