@@ -48,22 +48,16 @@ class Notation:
 def read_amounts(table: Table, rules: Notation) -> Amounts:
     amounts = [[_amount(table.value_cell(stub, one.column), one) for stub in table.stubs] for one in table.series]
     columns = [[amount.figure for amount in column if amount] for column in amounts]
-    votes = [notation.count_votes(figures) for figures in columns]
     everything = [figure for figures in columns for figure in figures]
-    table_mark = notation.winner(sum(votes, notation.count_votes(())))
+    table_mark = notation.proven_mark(everything) or rules.fallback or notation.mark_by_shape(everything)
     prints_minus = any(figure.minus for figure in everything)
     mixes = any(len({figure.bracketed for figure in figures if figure.is_number}) > 1 for figures in columns)
-    by_shape = notation.mark_by_shape(everything)
-    for column, figures, own in zip(amounts, columns, votes, strict=True):
-        mark = rules.forced or notation.winner(own) or table_mark or rules.fallback or by_shape
-        if not rules.forced and own and not notation.winner(own):
-            mark = None
+    for column, figures in zip(amounts, columns, strict=True):
+        present = [amount for amount in column if amount]
+        mark = rules.forced or _mark_of_scan(present) or notation.column_mark(figures, table_mark)
         negative = notation.brackets_are_negative(figures, prints_minus, mixes)
         if rules.flips_brackets and not any(figure.role == "second" for figure in figures):
             negative = not negative
-        present = [amount for amount in column if amount]
-        if scanned := _mark_of_scan(present):
-            mark = scanned
         for amount in present:
             _read(amount, mark, negative)
         _mend_separators(present)

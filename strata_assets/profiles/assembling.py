@@ -61,9 +61,16 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
         adds = True if measure.lines & summed else None
     else:
         adds = False if measure.series & audit.not_adding else True if measure.series & audit.adding else None
-    is_instant = all(draft.row.period and draft.row.period.length == "instant" for draft in drafts)
+    moments = ("instant", "day") if pivot.is_statement else ("instant",)  # a statement of one day is a balance sheet
+    is_instant = all(draft.row.period and draft.row.period.length in moments for draft in drafts)
     is_running = semantics.is_running_total(column, [one.column for one in pivot.measures.values()])
-    subject = " ".join([pivot.title, *(name.printed for name in pivot.table.names.values())])
+    subject = " ".join(
+        [
+            pivot.title,
+            *(name.printed for name in pivot.table.names.values()),
+            pivot.table.stubs[0].name * (not pivot.is_statement),
+        ]
+    )
     column.additivity = semantics.additivity(column, units, adds, subject, is_instant or is_running)
 
 

@@ -1,7 +1,8 @@
 """Which unit and scale cover each value: its own signs, then its line, its column and its table."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from strata_assets.documents.records import Span
@@ -21,7 +22,7 @@ _PER_SHARE = Words("per_(?:\\w+_){0,2}(?:share|unit|ads) eps je_aktie par_action
 _PER_HEAD = Words("per_capita per_head per_employee pro_kopf je_einwohner par_habitant por_habitante")
 _SHARES = Words("shares aktien actions acciones acoes azioni")
 _OPENS_COUNT = Words("weighted shares number basic diluted average common_shares anzahl nombre numero")
-_NUMBER_OF = Words("number_of no_of count headcount employees anzahl nombre_de numero_de")
+_NUMBER_OF = Words("number_of no_of count headcount ^employees$ anzahl nombre_de numero_de")
 _PROPORTION = Words("margin rate ratio percent* growth yield index days")
 _VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
 _AND = re.compile(r",|&|\b(?:and|und|et|y|e)\b")
@@ -39,7 +40,8 @@ def find_table_unit(table: Table, context: Context) -> TableUnit:
     close: list[Span] = [*table.layout.titles, *filter(None, [context.unit_line]), *reversed(context.caption)]
     found = [(span, _corner_unit(one_line(span.text))) for span in corner]
     found += [(span, split_unit(one_line(span.text))[0] or _announced(span.text)) for span in close]
-    for span in (*context.section[-1:], *context.footnotes, *table.layout.notes, *context.page_heads):
+    introduction = [context.preceding] if context.preceding and context.preceding.text[-1:] in ":)" else []
+    for span in (*introduction, *context.section[-1:], *context.footnotes, *table.layout.notes, *context.page_heads):
         if not span.marks and (stated := _announced(span.text)):
             found.append((span, stated))
     result, spans = None, []
@@ -48,6 +50,18 @@ def find_table_unit(table: Table, context: Context) -> TableUnit:
             result = merged
             spans.append(span)
     return TableUnit(result, tuple(spans))
+
+
+def carried_unit(table: Table, unit: TableUnit, earlier: TableUnit) -> TableUnit:
+    """For a table that repeats the header of the one before: its unit too, if its own signs are of that kind."""
+    if (unit.stated and unit.stated.scale) or not earlier.stated:
+        return unit
+    cells = (cell for stub in table.stubs[:3] for series in table.series if (cell := stub.line.cells[series.column]))
+    signs = "".join(
+        f"{cell.text}{getattr(table.sheet.signs.get((cell.row, cell.column)), 'text', '')}" for cell in cells
+    )
+    wanted = "%" if earlier.stated.unit == "%" else "$€£¥₹" if earlier.stated.scale else ""
+    return earlier if any(sign in signs for sign in wanted) else unit
 
 
 def _corner_unit(text: str) -> Stated | None:
@@ -63,7 +77,7 @@ def _corner_unit(text: str) -> Stated | None:
 def _announced(text: str) -> Stated | None:
     """A line or a bracket that is only a unit: "Note: all amounts in thousands of euros."."""
     text = one_line(text)
-    phrases = [text, text.partition(":")[2], *re.findall(r"\(([^()]*)\)", text)]
+    phrases = [text, text.partition(":")[2], *reversed(re.findall(r"\(([^()]*)\)", text))]
     stated = next((one for phrase in phrases if len(phrase) > 3 and (one := read_unit(phrase))), None)
     return stated if stated and (stated.scale or " in " in f" {fold(text)}") else None
 
@@ -76,6 +90,7 @@ def cover(table: Table, amounts: Amounts, whole: Stated | None) -> list[list[Sta
     lines = [
         _LineSense.of(stub, [column[at] for column in amounts], whole, has_money) for at, stub in enumerate(table.stubs)
     ]
+    _follow_signs(lines, list(zip(*signs, strict=True)), list(zip(*amounts, strict=True)))
     units_by_line = any(stub.stated for stub in table.stubs)
     covered = []
     for at, series in enumerate(table.series):
@@ -116,11 +131,43 @@ class _LineSense:
                 return cls(stub.stated, is_price=True, is_unscaled=True)
         if is_money and _NUMBER_OF.within(stub.name):
             return cls(stub.stated, is_count=True, is_unscaled=True)
-        is_rate = (
-            has_decimals and is_money and _PROPORTION.within(stub.name) and not words.ACCOUNT.opens(stub.name[-8:])
+        is_rate = has_decimals and is_money and _PROPORTION.within(stub.name)
+        is_unscaled = _PER_HEAD.within(stub.name) or any(
+            _is_excepted(name, exceptions) for name in (names if has_decimals else names[:1])
         )
-        is_unscaled = _PER_HEAD.within(stub.name) or any(_is_excepted(name, exceptions) for name in names)
         return cls(stub.stated, is_unscaled=is_unscaled, is_bare=is_rate and bool(exceptions))
+
+
+def _follow_signs(
+    lines: list[_LineSense], signs: list[tuple[Stated | None, ...]], amounts: list[tuple[Amount | None, ...]]
+) -> None:
+    """An unsigned line is like the signed one above it only if it is printed to the same precision."""
+    signed = [any(sign and is_currency(sign.unit) for sign in row) for row in signs]
+    if not any(signed):
+        return
+    is_habit = sum(signed) >= max(
+        3, 0.7 * sum(is_signed or not any(row) for is_signed, row in zip(signed, signs, strict=True))
+    )
+    precisions = [_precision(row) for row in amounts]
+    money = {
+        one for one, line, is_signed in zip(precisions, lines, signed, strict=True) if is_signed and not line.is_price
+    }
+    above = None
+    for at, line in enumerate(lines):
+        if signed[at]:
+            above = at
+            is_money = line.is_count or line.is_bare or (line.stated and line.stated.unit in RELATIVE)
+            lines[at] = _LineSense(None) if is_money else line
+        elif above is None or any(signs[at]) or line != _LineSense(None) or precisions[at] in (None, *money):
+            continue
+        elif lines[above].is_price and precisions[at] == precisions[above]:
+            lines[at] = replace(lines[above], stated=next(filter(None, signs[above])))
+        elif is_habit:
+            lines[at] = _LineSense(None, is_bare=True)
+
+
+def _precision(amounts: Iterable[Amount | None]) -> int | None:
+    return max((-int(one.number.as_tuple().exponent) for one in amounts if one and one.number), default=None)
 
 
 @dataclass(slots=True, frozen=True)
@@ -158,7 +205,7 @@ def _combine(sign: Stated | None, line: _LineSense, column: _ColumnSense, spread
             unit = None if line.is_bare or (line.is_count and is_currency(outer.unit)) else outer.unit
             scale = None if line.is_bare or line.is_unscaled else outer.scale
             outer = Stated(unit, scale, outer.printed if scale else unit or "")
-        if line.stated:
+        if line.stated and not (sign and is_currency(sign.unit) and line.stated.unit in RELATIVE):
             outer = line.stated.over(outer)
     stated = sign.over(outer) if sign else outer or NOTHING
     if line.is_price and is_currency(stated.unit) and "/" not in (stated.unit or ""):

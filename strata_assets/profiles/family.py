@@ -67,7 +67,9 @@ def name_of_axis(path: tuple[str, ...]) -> str:
     """A corner that only states the table's unit names nothing."""
     name = " ".join(path)
     stated, rest = split_unit(name)
-    return "" if stated and (stated.scale or not rest) else name
+    return (
+        "" if "=100" in name.replace(" ", "") or (stated and (stated.scale or not rest or stated.unit == "%")) else name
+    )
 
 
 def family_name(stem: str, *features: object) -> str:

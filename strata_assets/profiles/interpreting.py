@@ -38,7 +38,7 @@ def _rivals(table: Table, ours: Numbers, rules: Notation) -> Iterator[Notation]:
     if not any(words.TOTAL.within(name) for name in _names(table)):
         return
     figures = [amount.figure for column in ours.amounts for amount in column if amount]
-    if any(map(notation.is_ambiguous, figures)) and not notation.count_votes(figures):
+    if any(map(notation.is_ambiguous, figures)) and not notation.proven_mark(figures):
         yield from (replace(rules, fallback=mark) for mark in ".," if mark != rules.fallback)
     if any(figure.bracketed and not figure.role for figure in figures):
         yield replace(rules, flips_brackets=True)

@@ -28,6 +28,21 @@ def winner(votes: Votes) -> str | None:
     return None
 
 
+def proven_mark(figures: list[Figure]) -> str | None:
+    """One misprinted $86,5555 does not turn a page of $47,796 into fractions."""
+    votes = count_votes(figures)
+    mark = winner(votes)
+    fractions = sum(is_ambiguous(one) and ((one.point or 0) < (one.comma or 0)) == (mark == ".") for one in figures)
+    return mark if mark and fractions <= CLEAR_MAJORITY * votes[mark] else None
+
+
+def column_mark(figures: list[Figure], table_mark: str | None) -> str | None:
+    """None where the column itself mixes both marks."""
+    votes = count_votes(figures)
+    is_mixed = min(votes["."], votes[","]) > 1 and not winner(votes)
+    return None if is_mixed else proven_mark(figures) or table_mark
+
+
 def is_ambiguous(figure: Figure) -> bool:
     return figure.point is not None and figure.comma is not None and figure.point != figure.comma
 

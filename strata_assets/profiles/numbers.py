@@ -23,7 +23,7 @@ _RAISED = re.compile(r"(?<=[\d)%])[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+$
 _NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]|[▲▼△▽↑↓]))+$|(?<=\d) ?[abcepr]$|^[*†‡]+")
 _AFFIX = r"[^\d\s()<>≤≥+\-.,=][^\d()<>≤≥+\-=]{0,14}?"
 _FIGURE = re.compile(
-    rf"(?P<limit>[<>]=?|[≤≥])? ?[~≈]?(?P<open>\()? ?(?P<sign>[-+])? ?(?P<before>{_AFFIX})?? ?"
+    rf"(?P<limit>[<>]=?|[≤≥])? ?(?:[~≈]|(?:[Aa]pprox(?:imately|\.)|[Aa]bout|ca\.) )?(?P<open>\()? ?(?P<sign>[-+])? ?(?P<before>{_AFFIX})?? ?"
     r"(?P<open2>\()? ?(?P<sign2>[-+])? ?(?P<digits>\d+(?:[.,' ]\d+)*|[.,]\d+)(?P<power>[eE][-+]?\d\d?)?"
     rf"(?:[.,]-{{1,2}})? ?(?P<close>\))? ?(?P<after>{_AFFIX}[23]?|/ ?\w{{1,12}})?? ?(?P<close2>\))?(?P<sign3>-)?"
 )
@@ -101,8 +101,9 @@ def _two_figures(left: str, right: str, roles: tuple[str, str]) -> tuple[Figure,
     if roles[1] == "high" and not _ascend(first, second):
         return ()
     shared = roles[1] != "second"  # "1.2-3.4 mg/L" prints its unit once
+    takes_affix = shared and second.affix.startswith(first.affix)  # "$8.70-$8.72 billion"
     return (
-        msgspec.structs.replace(first, role=roles[0], affix=first.affix or (second.affix if shared else "")),
+        msgspec.structs.replace(first, role=roles[0], affix=second.affix if takes_affix else first.affix),
         msgspec.structs.replace(second, role=roles[1], affix=second.affix or (first.affix if shared else "")),
     )
 

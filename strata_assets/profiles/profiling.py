@@ -14,7 +14,7 @@ from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue
 from strata_assets.profiles.correcting import Corrector, same_text
 from strata_assets.profiles.corrections import Corrections, FamilyCorrection, Orientation
-from strata_assets.profiles.coverage import TableUnit, find_table_unit
+from strata_assets.profiles.coverage import TableUnit, carried_unit, find_table_unit
 from strata_assets.profiles.family import family_name, find_title, fingerprint, name_in
 from strata_assets.profiles.interpreting import Numbers, read_numbers
 from strata_assets.profiles.labelling import Labeller
@@ -25,6 +25,7 @@ from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.stubs import nest_repeats
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.tidying import Pivot
+from strata_assets.profiles.totals.scopes import settle_scopes
 from strata_assets.profiles.units import Stated, read_unit
 from strata_assets.profiles.words import one_line
 from strata_assets.tables.records import DocumentTables, RawTable
@@ -45,6 +46,7 @@ class _Document:
     corrector: Corrector
     decimal_mark: str | None
     running_heads: str
+    previous: tuple[RawTable, TableUnit] | None = None
 
 
 @dataclass(slots=True)
@@ -72,7 +74,7 @@ def _evident_mark(tables: list[RawTable], prose: str) -> str | None:
     """From the values, and not from the first column, where 6.1 is a clause's number."""
     texts = (cell.text for table in tables for cell in table.cells[:EVIDENCE_CELLS] if cell.column)
     figures = [figure for text in texts for figure in read_figures(text)]
-    in_tables = notation.winner(notation.count_votes(figures)) or notation.mark_by_money(figures)
+    in_tables = notation.proven_mark(figures) or notation.mark_by_money(figures)
     return in_tables or notation.winner(notation.prose_votes(prose))
 
 
@@ -116,6 +118,8 @@ def _profile(raw: RawTable, document: _Document) -> Profile:
     family = fingerprint(title, read.table, _shape(read), read.unit.stated.unit if read.unit.stated else None)
     if corrections := document.corrector.for_family(family):
         read = _interpret(raw, cells, document, corrections)
+
+    document.previous = raw, read.unit
 
     table, citations = read.table, Citations()
     labeller = Labeller(table, citations, document.reader, document.issue.locale)
@@ -188,10 +192,14 @@ def _interpret(
     table = read_table(make_sheet(cells, raw.header_rows), document.reader, forced and forced == "listing")
     if not table.stubs:
         raise Unreadable("it has no rows under its header")
-    unit = _correct_units(table, find_table_unit(table, raw.context), corrections, document.corrector)
+    unit = find_table_unit(table, raw.context)
+    if document.previous and _follows_on(document.previous[0], raw):
+        unit = carried_unit(table, unit, document.previous[1])
+    unit = _correct_units(table, unit, corrections, document.corrector)
     if forced != "measures_across":
         orientation.take_members(table, document.issue.locale, forced == "members_across")
     numbers = read_numbers(table, Notation(document.decimal_mark, mark), unit)
+    settle_scopes(table.stubs, numbers.audit)
     orientation.unite_period_columns(table, numbers.amounts)
     orientation.tell_columns_apart(table, numbers.units)
     if not table.is_listing:
@@ -202,6 +210,13 @@ def _interpret(
         forced is None and orientation.lines_are_measures(table, numbers.units, numbers.audit, document.issue.locale)
     )
     return _Interpretation(table, unit, numbers, is_statement and bool(table.series))
+
+
+def _follows_on(earlier: RawTable, later: RawTable) -> bool:
+    ours, theirs = (
+        [cell.text for cell in one.cells[:99] if cell.row < one.header_rows and cell.column] for one in (earlier, later)
+    )
+    return not later.context.caption and later.pages[0] - earlier.pages[-1] <= 1 and bool(ours) and ours == theirs
 
 
 def _correct_units(

@@ -33,6 +33,7 @@ class Column(msgspec.Struct, kw_only=True, omit_defaults=True):
     additivity: Additivity = "none"
     description: str = ""
     parts: tuple[str, ...] = ()  # keys of the measures that this one sums
+    withheld: int = 0  # how many of its cells were set aside
     headers: tuple[int, ...] = ()  # indexes into Profile.sources
 
 

@@ -43,7 +43,9 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
         is_rate = words.RATE.within(name) and not (column.origin == "row" and column.semantic_type == "currency")
         if not is_stuff or is_schedule or is_rate:
             return "none"
-    is_stock = words.STOCK.within(name) and not words.FLOW.within(name)
+    is_stock = words.AT_A_MOMENT.within(name) or (
+        column.origin != "row" and words.STOCK.within(name) and not words.FLOW.within(name)
+    )
     return "over_members" if is_stock or (is_instant and not words.NEW.within(name)) else "additive"
 
 

@@ -83,8 +83,14 @@ class Pivot:
                 amount, heading = self.numbers.amounts[at][line], series.headings[block]
                 if amount is None:
                     continue
+                measure = (
+                    self._line_measure(line, paths[line], heading)
+                    if paths
+                    else self._column_measure(at, heading, closing[at][block])
+                )
                 if amount.fault:
                     self.citations.withhold(amount.cell, amount.fault, not amount.figure.qualifier)
+                    measure.column.withheld += 1
                     continue
                 period, dating = self._place(heading.parts, stub.parts)
                 own_basis = heading.basis or stub.basis
@@ -100,11 +106,6 @@ class Pivot:
                 if (draft := self.drafts.get(key)) is None:
                     row = Row([], period, own_basis or basis, is_total, dating + (() if own_basis else basis_parents))
                     draft = self.drafts[key] = self._draft(line, row, heading, closing[at][block])
-                measure = (
-                    self._line_measure(line, paths[line], heading)
-                    if paths
-                    else self._column_measure(at, heading, closing[at][block])
-                )
                 measure.series.add(at)
                 if measure.column.key in draft.values:
                     self.citations.withhold(amount.cell, "another cell has the same labels, period and header")

@@ -133,13 +133,13 @@ RATE = Words(
 )
 RATIO = Words("ratio index indices indexes indice *visitol* factor multiple coefficient")
 STOCK = Words(
-    "cumulative cumul* acumulad* kumul* to_date ytd balance outstanding stock population headcount members "
-    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner "
-    "end_of beginning_of opening closing"
+    "cumulative cumul* acumulad* kumul* to_date ytd balance outstanding stock members "
+    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner"
 )
+AT_A_MOMENT = Words("end_of beginning_of opening_balance closing_balance balance_at outstanding population headcount")
 NEW = Words("new neue? nouveaux nouvelles nuevos nuevas novos novas nuovi daily")
 MONEY = Words(
-    "salary salaries wage wages pay price cost costs revenues? income fee fees allowance amount budget sales profit "
+    "compensation salary salaries wage wages pay price cost costs revenues? income fee fees allowance amount budget sales profit "
     "gehalt lohn betrag salaire montant salario sueldo importe"
 )
 PLACE = Words(

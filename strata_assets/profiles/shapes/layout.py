@@ -91,7 +91,7 @@ class _Builder:
         if not heading:
             return 0, 0
         start, end = heading[0], heading[-1] + 1
-        while start < end - 1 and self._is_title(rows[start].cells):
+        while start < end - 1 and self._is_title(rows[start].cells, rows[start + 1].cells):
             start += 1
         while end < len(rows) and rows[end].kind == "header" and all(row.cells[0].column for row in rows[start:end]):
             end += 1  # the stub's header, set lower than the others
@@ -120,10 +120,13 @@ class _Builder:
                 line.sections = tuple(cell for cell in line.sections if not any(cell is one for one in titles))
         return self.layout
 
-    def _is_title(self, cells: list[Cell]) -> bool:
-        """A line that starts over the stub and is too sparse to name the columns."""
+    def _is_title(self, cells: list[Cell], below: list[Cell]) -> bool:
+        """A line too sparse to name the columns, which starts over the stub or is narrower than a header under it."""
+        first = cells[0]
+        if len(cells) == 1 and first.row_span == 1 and any(one.column_span > first.column_span > 1 for one in below):
+            return True
         is_sparse = len(cells) == 1 or (len(cells) == 2 and cells[1].column_span == 1 and len(self._numeric) > 3)
-        return cells[0].column == 0 and cells[0].row_span == 1 and is_sparse
+        return first.column == 0 and first.row_span == 1 and is_sparse
 
     def _open_block(self, rows: list[list[Cell]], *, is_new: bool) -> None:
         """A row of units that comes after the first lines completes their header, and starts no other."""

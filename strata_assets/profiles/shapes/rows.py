@@ -117,6 +117,8 @@ def _worded_kind(
     is_bold = len(distinct) == len(cells) > 2 and all(cell.bold for cell in cells)
     if covers and (len(distinct) > 1 or len(numeric) == 1) and (may_head or distinct <= headers or is_bold):
         return "header"
+    if len(distinct) == 1 and len(cells) < len(numeric) and texts[0].startswith("(") and texts[0].endswith(")"):
+        return "section"  # "(unaudited)" beside a heading
     if not is_labelled:
         return "section" if len(distinct) <= 3 else "data"
     return "section" if len(cells) == 1 and len(numeric) > 3 and not has_data else "data"

@@ -40,6 +40,12 @@ def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
     cells, spare = _unfold(cells, header_rows)
     if header_rows == 1 and _opens_glossary(cells):
         header_rows = 0
+    elif header_rows > 1 and _is_row_of_money(cells, header_rows - 1):
+        header_rows -= 1
+        cells = [
+            replace(one, row=header_rows, row_span=1) if one.row < header_rows < one.row + one.row_span else one
+            for one in cells
+        ]
     if is_key_value := _is_key_value(cells, header_rows):
         cells = [replace(one, row=one.column, column=one.row, row_span=1, column_span=1) for one in cells]
         header_rows = 1
@@ -78,6 +84,14 @@ def _unfold(cells: list[Cell], header_rows: int) -> tuple[list[Cell], list[Cell]
             ]
             return moved, spare
     return cells, []
+
+
+def _is_row_of_money(cells: list[Cell], row: int) -> bool:
+    """Sums of money are data, though the header was thought to reach down to them."""
+    figures = [read_figures(cell.text) for cell in cells if cell.row == row and cell.column]
+    return len(figures) > 1 and all(
+        len(one) == 1 and currency_of(one[0].affix) and not one[0].qualifier for one in figures
+    )
 
 
 def _opens_glossary(cells: list[Cell]) -> bool:

@@ -64,12 +64,15 @@ def read_stubs(layout: Layout, kinds: list[Kind], reader: PeriodReader, is_listi
     columns = stub_columns(kinds)
     for at in columns:
         _read_labels(stubs, at, is_listing or "value" not in kinds or kinds[at] == "code")
+    _spread_unit_line(stubs)
     for at, kind in enumerate(kinds):
         if kind == "period":
             _read_periods(stubs, at, reader)
         elif kind == "unit":
             _read_units(stubs, at)
     if not is_listing and "value" in kinds:
+        for at in columns[:-1]:
+            _join_fragments(stubs, at)
         _fill_down(stubs, columns)
         _close_sections(stubs)
         _nest_by_numbering(stubs)
@@ -125,6 +128,19 @@ def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
                 stub.own = stub.labels[at]
 
 
+def _spread_unit_line(stubs: list[Stub]) -> None:
+    """A line such as "Million euro" over the first label, in the same cell, speaks for every line."""
+    first = stubs[0] if stubs else None
+    if not first or not first.own or not first.stated or any(stub.stated for stub in stubs[1:]):
+        return
+    *above, name = first.own.cell.text.splitlines()
+    if (stated := split_unit(" ".join(above))[0]) and stated.scale:
+        first.own = first.labels[first.own.cell.column] = Label(plain(split_numbering(name)[1]), first.own.cell)
+        for stub in stubs:
+            stub.stated = stated
+            stub.givers += (first.own.cell,)
+
+
 def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader) -> None:
     texts = list(dict.fromkeys(plain(cell.text) for stub in stubs if (cell := stub.line.cells[at])))
     found = dict(zip(texts, reader.find_all(texts), strict=True))
@@ -153,6 +169,23 @@ def _read_units(stubs: list[Stub], at: int) -> None:
             text = one_line(cell.text)
             stub.stated = read_unit(text) or (Stated(text, None, text) if any(map(str.isalpha, text)) else None)
             stub.givers += (cell,)
+
+
+def _join_fragments(stubs: list[Stub], at: int) -> None:
+    """A group's label may wrap down its rows: "Cadet", "(Research", "Scientist)"."""
+    runs: list[list[Stub]] = []
+    previous = ""
+    for stub in stubs:
+        text = stub.labels[at].text if at in stub.labels else ""
+        if text and previous and text != previous and (text[0] == "(" or previous.count("(") > previous.count(")")):
+            runs[-1].append(stub)
+        elif text:
+            runs.append([stub])
+        previous = text
+    for run in runs:
+        whole = " ".join(stub.labels[at].text for stub in run)
+        for stub in run:
+            stub.labels[at] = Label(whole, stub.labels[at].cell)
 
 
 def _fill_down(stubs: list[Stub], columns: list[int]) -> None:

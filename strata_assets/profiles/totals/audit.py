@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import takewhile
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
@@ -13,6 +12,7 @@ from strata_assets.profiles.totals.search import Claim, Entry, Sum, allowance, f
 from strata_assets.profiles.units import RELATIVE, Stated
 
 SAMPLE = 120  # lines that suffice to find a total column
+ROUNDED_SHARE = 0.05  # of totals of bare whole numbers; where so many are a little off, the numbers were rounded
 _CONNECTIVES = words.Words("for of the de des du der fur region regions general net")
 
 
@@ -22,6 +22,7 @@ class Discrepancy:
     label: str
     printed: Decimal
     computed: Decimal
+    may_be_rounding: bool
 
 
 @dataclass(slots=True)
@@ -48,7 +49,6 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
     steps = [[_step(one) for one in column] for column in amounts]
     _audit_lines(audit, table, list(zip(*numbers, strict=True)), list(zip(*steps, strict=True)), units)
     _check_lines(audit, table, amounts, units)
-    _lift_totals(table, audit)
     for block in range(len(table.layout.headers)):
         lines = [at for at, stub in enumerate(table.stubs) if stub.line.block == block]
         for found in _column_sums(table, block, lines[:: len(lines) // SAMPLE + 1], numbers, steps, units):
@@ -61,6 +61,8 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
                 label = f"{table.stubs[line].name}: {table.series[total].headings[block].printed}"
                 if units[total][line].unit not in RELATIVE or len(found.holds) > len(found.fails):
                     _check(audit, amounts[total][line], parts, label, units[total][line])
+    if sum(one.may_be_rounding for one in audit.discrepancies) >= ROUNDED_SHARE * audit.checked:
+        audit.discrepancies = [one for one in audit.discrepancies if not one.may_be_rounding]
     return audit
 
 
@@ -187,8 +189,9 @@ def _check(
     )
     is_counted = step == 1 and not stated.unit and not stated.scale  # nothing was rounded
     audit.checked += 1
-    if abs(computed - total.exact) > (0 if is_counted else allowance(step, len(known))):
-        audit.discrepancies.append(Discrepancy(total, label, total.exact, computed))
+    is_close = abs(computed - total.exact) <= allowance(step, len(known))
+    if computed != total.exact and (is_counted or not is_close):
+        audit.discrepancies.append(Discrepancy(total, label, total.exact, computed, is_close))
 
 
 def _column_sums(
@@ -220,15 +223,3 @@ def _column_sums(
             groups[kind, axis].append(Entry(at, column, [steps[at][line] for line in lines], claim))
     found = [one for entries in groups.values() if len(entries) > 2 for one in find_sums(entries, signed=False)]
     return [one for one in found if len(one.parts) > 1 and len(one.holds) >= 2 * len(one.fails)]
-
-
-def _lift_totals(table: Table, audit: Audit) -> None:
-    """A grand total is printed under the last section, and belongs only to those that hold all its parts."""
-    for found in audit.line_sums:
-        total = table.stubs[found.total.index]
-        ends = [table.stubs[part.index].sections for part in (found.parts[0], found.parts[-1])]
-        if found.parts[0].index < found.total.index and found.total.claim != "none" and ends[0] != total.sections:
-            shared = takewhile(
-                lambda one: one[0].text == one[1].text == one[2].text, zip(total.sections, *ends, strict=False)
-            )
-            total.sections = tuple(section for section, _, _ in shared)
