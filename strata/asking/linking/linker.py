@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import Any
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import BINDING, EVENT_NOUNS, LIGHT, MONEY, ROW_NOUNS, VAGUE, meant, stem
+from strata.asking.language.words import BINDING, EVENT_NOUNS, LIGHT, MONEY, QUALIFIERS, ROW_NOUNS, VAGUE, meant, stem
 from strata.asking.linking.intent import Intent, Members
 from strata.asking.linking.members import Naming
 from strata.asking.linking.names import Hit
