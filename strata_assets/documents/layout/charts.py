@@ -46,7 +46,7 @@ def _drawn_share(region: Region, drawings: list[Box]) -> float:
     covered = 0.0
     for left, upper, right, lower in drawings:
         width, height = overlap(left, right, x0, x1), overlap(upper, lower, top, bottom)
-        is_frame = width > 0.9 * (x1 - x0) and not region.boxed or width * height > 0.95 * area
+        is_frame = (width > 0.9 * (x1 - x0) and not region.boxed) or width * height > 0.95 * area
         if width > 2 * size and height > size and not is_frame:
             covered += width * height
     return covered / area

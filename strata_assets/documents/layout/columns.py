@@ -72,21 +72,19 @@ def find_columns(region: Region, head: list[Line], rows: list[Line]) -> Columns:
 
 
 def _walls(region: Region, rows: list[Line]) -> list[float]:
-    """The vertical rulings that part columns."""
+    """The vertical rulings that part columns: they pass some text, and run through few figures."""
     x0, _, x1, _ = region.box
-    phrases = phrases_of(region.lines)
-    middles = sorted(one.middle for one in [*region.lines, *region.turned])
+    middles = sorted([line.middle for line in region.lines] + [one.middle for one in region.turned])
     values = [one for one in phrases_of(rows) if one.is_value]
+    starts, ends = sorted([one.x0 + 1 for one in values]), sorted([one.x1 - 1 for one in values])
     walls: list[float] = []
     for at, start, end in region.rulings.verticals:
-        if at < (walls[-1] if walls else x0) + NARROWEST_COLUMN or at > x1 - NARROWEST_COLUMN:
-            continue
-        passed = bisect_left(middles, end) - bisect_left(middles, start)
-        if passed and (
-            passed > 0.8 * len(middles) or sum(one.x0 + 1 < at < one.x1 - 1 for one in values) <= len(rows) / 5
-        ):
-            walls.append(at)
-    return walls if phrases else []
+        if (walls[-1] if walls else x0) + NARROWEST_COLUMN < at < x1 - NARROWEST_COLUMN:
+            passed = bisect_left(middles, end) - bisect_left(middles, start)
+            crossed = bisect_left(starts, at) - bisect_left(ends, at)
+            if passed > 0.8 * len(middles) or (passed and crossed <= len(rows) / 5):
+                walls.append(at)
+    return walls
 
 
 def _extents(rows: list[list[Phrase]], heads: list[Phrase], is_gridded: bool) -> list[Extent]:

@@ -1,6 +1,6 @@
 """What is printed on a page, before any of it is understood."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -63,9 +63,12 @@ class Boxed(Protocol):
     bottom: float
 
 
-def bounds(things: Iterable[Boxed]) -> Box:
-    x0, top, x1, bottom = zip(*[(one.x0, one.top, one.x1, one.bottom) for one in things], strict=True)
-    return min(x0), min(top), max(x1), max(bottom)
+def bounds(things: Sequence[Boxed]) -> Box:
+    first = things[0]
+    x0, top, x1, bottom = first.x0, first.top, first.x1, first.bottom
+    for one in things[1:]:
+        x0, top, x1, bottom = min(x0, one.x0), min(top, one.top), max(x1, one.x1), max(bottom, one.bottom)
+    return x0, top, x1, bottom
 
 
 def centred_in(thing: Boxed, box: Box) -> bool:

@@ -60,7 +60,7 @@ def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, heig
     boxes = _fill(native.glyph_box, handle, range(count), 4)
     is_printed_space = is_space & (boxes[:, 0] != boxes[:, 2])
     left, upper, right, lower = boxes[index].T.astype(float)
-    objects = np.fromiter(map(native.glyph_object, repeat(handle), index.tolist()), np.uint64, len(index))
+    objects = _objects(handle, index)
     opens_run = np.append(True, objects[1:] != objects[:-1])
     run = np.cumsum(opens_run) - 1
     origin, size, turn, slanted = (one[run] for one in _placements(handle, index[opens_run].tolist(), display))
@@ -112,6 +112,20 @@ def _fill(function: Any, handle: int, indexes: range | list[int], floats: int) -
     return rows
 
 
+def _objects(handle: int, index: Array) -> Array:
+    """Each glyph's text object. Most words have one, which shows in their first and last glyphs agreeing."""
+
+    def ask(which: Array) -> Array:
+        return np.fromiter(map(native.glyph_object, repeat(handle), which.tolist()), np.uint64, len(which))
+
+    opens_word = np.append(True, np.diff(index) > 1)
+    word = np.cumsum(opens_word) - 1
+    firsts, lasts = ask(index[opens_word]), ask(index[np.roll(opens_word, -1)])
+    objects, is_mixed = firsts[word], (firsts != lasts)[word]
+    objects[is_mixed] = ask(index[is_mixed])
+    return np.asarray(objects)
+
+
 def _placements(handle: int, firsts: list[int], display: Transform) -> tuple[Array, Array, Array, Array]:
     """Each text object's origin, font size and turn as displayed, and whether it is slanted."""
     origins = np.zeros((len(firsts), 2))
@@ -130,8 +144,8 @@ def _styles(objects: list[int]) -> tuple[Array, Array]:
     """Whether each text object is bold, and whether it is invisible."""
     fonts = list(map(native.text_font, objects))
     is_bold = {font: _is_bold(font) for font in set(fonts)}
-    modes = np.array(list(map(native.text_render_mode, objects)))
-    bold = np.array([is_bold[font] for font in fonts]) | (modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
+    modes = np.fromiter(map(native.text_render_mode, objects), int, len(objects))
+    bold = np.fromiter(map(is_bold.get, fonts), bool, len(fonts)) | (modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 

@@ -40,12 +40,13 @@ def to_grid(table: Table, sheet: Sheet) -> Grid:
 
 def _cell(piece: Piece, table: Table, margins: dict[int, float], sheet: Sheet) -> Cell:
     head = piece.phrases[0]
-    words = [word for phrase in piece.phrases for word in phrase.words]
-    shown = printed(words)
+    is_simple = len(piece.phrases) == 1
+    words = head.words if is_simple else [word for phrase in piece.phrases for word in phrase.words]
+    shown = head.shown if is_simple else printed(words)
     start, end = offsets(shown)
     is_body = piece.first_row >= table.header_rows
     return Cell(
-        text=head.text if len(piece.phrases) == 1 else cell_text(shown),
+        text=head.text if is_simple else cell_text(shown),
         page=sheet.page.number,
         box=sheet.displayed(bounds(shown)),
         char_start=start,

@@ -88,10 +88,8 @@ def _is_data(region: Region, index: int, lines: list[Line], figures: set[int], b
     if _numbers_columns(line) and not _numbers_columns(below[0]):
         return False
     if 2 * len(values) < len(figures) and any(_names_columns(one, figures) for one in lines[index + 1 : index + 3]):
-        return (
-            bool(index)
-            and any(_names_columns(one, figures) for one in lines[:index])
-            or any(one.turn for one in region.turned)
+        return (bool(index) and any(_names_columns(one, figures) for one in lines[:index])) or any(
+            one.turn for one in region.turned
         )
     if _share(values, Kind.ABSENT) == 1 and len(values) < len(line.phrases) - 1 and _share(under, Kind.NUMBER) > 0.5:
         return len(line.phrases) - len(values) <= len(below[0].phrases) - len(cells)

@@ -12,6 +12,8 @@ class Kind(Enum):
     ABSENT = auto()  # a sign that stands for no value
 
 
+LONGEST_VALUE = 40  # characters
+
 _YEAR = r"(?:19|20)\d\d"
 _PERIOD = re.compile(
     rf"(?:FY ?|[QH][1-4] ?)?{_YEAR}(?: ?[-–—/] ?(?:{_YEAR}|\d\d))?(?: ?[*†a-zA-Z]{{1,2}}| ?\(\w\)| ?[QH][1-4])?"
@@ -38,7 +40,7 @@ NOTE = re.compile(r"(?:sources?|notes?|quelle|fonte|fuente|nota)\s?[:.]", re.IGN
 
 @lru_cache(maxsize=4096)
 def kind_of(text: str) -> Kind:
-    if len(text) > 40:
+    if len(text) > LONGEST_VALUE:
         return Kind.TEXT
     if _PERIOD.fullmatch(text):
         return Kind.PERIOD

@@ -108,7 +108,9 @@ def _has_rows_below(box: Box, lines: list[Line], outside: list[Phrase]) -> bool:
     if any(_count(line.phrases[1:], Kind.NUMBER) >= 2 for line in under[:2]):
         return True
     first, last = under[0], lines[-1]
-    is_alike = len(first.phrases) == len(last.phrases) and all(map(Phrase.overlaps, first.phrases, last.phrases))
+    is_alike = len(first.phrases) == len(last.phrases) and all(
+        map(Phrase.overlaps, first.phrases, last.phrases, strict=False)
+    )
     return is_alike and first.has_figures and first.top - bottom < first.size
 
 
@@ -125,7 +127,7 @@ def _has_header_above(box: Box, lines: list[Line], outside: list[Phrase]) -> boo
 def _has_labels_beside(box: Box, lines: list[Line], outside: list[Phrase]) -> bool:
     x0, top, _, bottom = box
     size = lines[-1].size
-    rows = [line for line in lines if _count(line.phrases, Kind.NUMBER)]
+    rows = [line for line in lines if any(one.kind is Kind.NUMBER for one in line.phrases)]
     if 2 * sum(not row.phrases[0].is_value for row in rows) >= len(rows):
         return False
     beside = [one for one in outside if top < one.middle < bottom and x0 - 15 * size < one.x1 < x0 + TOUCH]

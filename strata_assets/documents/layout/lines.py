@@ -24,7 +24,7 @@ def group_lines(words: Iterable[Word]) -> list[list[Word]]:
     level, size = -inf, 0.0
     for word in sorted(words, key=lambda one: one.top + one.bottom):
         middle = (word.top + word.bottom) / 2
-        if middle - level > SAME_LINE * (size if size < word.size else word.size):
+        if middle - level > SAME_LINE * (min(word.size, size)):
             levels.append([])
             level, size = middle, word.size
         levels[-1].append(word)
@@ -56,6 +56,8 @@ def _is_inset(small: list[Word], line: list[Word]) -> bool:
 
 def line_text(words: list[Word]) -> str:
     """The text of one line's words, which are in order from the left."""
+    if len(words) == 1 and words[0].text.isascii():
+        return words[0].text
     if words[0].mirrored:
         words = mirror_words(words)
     parts = [words[0].text]
@@ -100,9 +102,9 @@ def marks_of(words: list[Word]) -> tuple[str, ...]:
 
 
 def offsets(words: list[Word]) -> tuple[int | None, int | None]:
-    if words[0].start is None:
-        return None, None
-    return min(word.start or 0 for word in words), max(word.end or 0 for word in words)
+    if len(words) == 1 or words[0].start is None:
+        return words[0].start, words[0].end
+    return min([word.start or 0 for word in words]), max([word.end or 0 for word in words])
 
 
 def span_of(words: list[Word], page: int) -> Span | None:

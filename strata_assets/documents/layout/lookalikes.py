@@ -33,7 +33,7 @@ def _column(table: Table, column: int) -> list[Phrase]:
 
 
 def _is_scattered(table: Table) -> bool:
-    filled = sum(len(piece.slots()) for piece in table.body) / (
+    filled = sum(piece.slot_count for piece in table.body) / (
         (table.row_count - table.header_rows) * len(table.columns)
     )
     return filled < (0.25 if table.region.boxed or table.figures - {0} else 0.7)

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -21,15 +23,17 @@ SUFFIX = re.compile(r"st|nd|rd|th|er|re|ème|[ºª°®™]|TM|SM")
 POWER = re.compile(r"[-−–+]?\d{1,2}")
 LENGTH_UNIT = re.compile(r"(?<![^\W\d])(?:[kcdmµμN]?m|ft|yd|mi)$")
 TIMES_TEN = re.compile(r"[x×·*]10$")
-NUMBER_WITH_SUPERSCRIPT = re.compile(r"(.*\d[%)]?)([⁰¹²³⁴-⁹⁽⁾]+\)?)")
+SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]")
+NUMBER_WITH_SUPERSCRIPT = re.compile(r"(.*[0-9][%)]?)([⁰¹²³⁴-⁹⁽⁾]+\)?)")
 
 
 def flag_marks(words: list[Word]) -> list[Word]:
     """Flag the upright words that are marks. A power stays in its text, in superscript digits."""
-    words = [part for word in words for part in ((word,) if word.text.isascii() else _split_superscript(word))]
+    if SUPERSCRIPT.search("".join([word.text for word in words])):
+        words = [part for word in words for part in _split_superscript(word)]
     levels: dict[tuple[int, float], list[Word]] = defaultdict(list)
-    for word in words:
-        levels[round(_baseline(word)), round(word.size, 1)].append(word)
+    for (top, bottom, size), run in groupby(words, attrgetter("top", "bottom", "size")):
+        levels[round(top + ASCENT * (bottom - top)), round(size, 1)] += run
     sizes: dict[int, list[float]] = defaultdict(list)
     for baseline, size in levels:
         sizes[baseline].append(size)
@@ -56,7 +60,9 @@ def _flag_level(small: list[Word], hosts: list[Word]) -> None:
     for word in small:
         if len(word.text) > LONGEST_MARK or word.text in "$€£%":
             continue
-        lower = [one for one in hosts if LEAST_RAISE < (_baseline(one) - _baseline(word)) / one.size < MOST_RAISE]
+        reach = 4 * hosts[0].size
+        near = [one for one in hosts if one.x0 - reach < word.x1 and word.x0 < one.x1 + reach]
+        lower = [one for one in near if LEAST_RAISE < (_baseline(one) - _baseline(word)) / one.size < MOST_RAISE]
         before = next((one for one in lower if _carries(one, word, word.x0 - one.x1)), None)
         host = before or next((one for one in lower if _carries(one, word, one.x0 - word.x1)), None)
         if not host and carried and 0 <= word.x0 - carried[0].x1 < word.size / 2:

@@ -87,7 +87,7 @@ class Outskirts:
         )
         is_labelled = abs(line.x0 - self.x0) < 2 * line.size and not line.phrases[0].words[0].mark
         is_near = step(above, line) < 1.5 * TIGHT
-        return is_aligned and is_labelled and is_near and is_divided(line) and not heads_columns(line, self.body)
+        return is_aligned and is_labelled and is_near and is_divided(line) and not heads_columns(line, [model, above])
 
     def _finishes_row(self, line: Line, above: Line, model: Line) -> bool:
         first = line.phrases[0]

@@ -33,3 +33,7 @@ class Piece:
     def slots(self) -> list[tuple[int, int]]:
         columns = range(self.first, self.last + 1)
         return [(row, column) for row in range(self.first_row, self.last_row + 1) for column in columns]
+
+    @property
+    def slot_count(self) -> int:
+        return (self.last_row - self.first_row + 1) * (self.last - self.first + 1)

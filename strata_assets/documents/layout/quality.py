@@ -1,14 +1,17 @@
 """Geometric checks of a finished table. Each names what it found and the share of the table that it touches."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from strata_assets.documents.layout.kinds import Kind, kind_of
+from strata_assets.documents.layout.kinds import Kind
 from strata_assets.documents.layout.pieces import Piece
 from strata_assets.documents.layout.structure import Table
 
 SPARSE = 0.4  # the share of slots filled, under which rows or columns have probably been split
+SHORT_TABLE = 8  # rows
 UNSURE_OCR = 0.8
+DECIMAL = re.compile(r"[-−$€£]?\d+(?:[.,]\d+)+%?")
 
 
 def assess(table: Table) -> tuple[float, tuple[str, ...]]:
@@ -32,7 +35,7 @@ def _doubts(table: Table) -> Iterator[tuple[float, str]]:
         if pieces:
             yield 0.05 + 2 * len(pieces) / len(body), f"{len(pieces)} of {len(body)} cells {doubt}"
     slots = (table.row_count - table.header_rows) * len(table.columns)
-    if (filled := sum(len(piece.slots()) for piece in body) / slots) < SPARSE:
+    if (filled := sum(piece.slot_count for piece in body) / slots) < SPARSE:
         yield 0.1 + SPARSE - filled, f"only {filled:.0%} of the slots are filled"
     if table.header_rows:
         heads = [piece for piece in table.pieces if piece.first_row < table.header_rows]
@@ -40,24 +43,17 @@ def _doubts(table: Table) -> Iterator[tuple[float, str]]:
         if unnamed := table.figures - named - {0}:
             yield 0.05 + len(unnamed) / len(table.columns) / 2, f"{len(unnamed)} columns of numbers have no header"
     counts = Counter(piece.first for piece in body)
-    if strays := [column for column in range(1, len(table.columns)) if counts[column] == 1 and table.row_count > 8]:
-        if not table.region.boxed:
-            yield 0.1, f"{len(strays)} columns rest on one cell each"
+    strays = [column for column in range(1, len(table.columns)) if counts[column] == 1]
+    if strays and table.row_count > SHORT_TABLE and not table.region.boxed:
+        yield 0.1, f"{len(strays)} columns rest on one cell each"
 
 
 def _holds_several_numbers(piece: Piece) -> bool:
-    bare = [one for one in piece.phrases if one.kind is Kind.NUMBER and one.text[0] not in "(["]
+    """Whole numbers side by side may be groups of thousands, and one in brackets only glosses another."""
+    if len(piece.phrases) > 1:
+        return sum(one.kind is Kind.NUMBER and one.text[0] not in "([" for one in piece.phrases) > 1
     words = piece.phrases[0].shown
-    decimals = (
-        [
-            one
-            for one in words[:8]
-            if kind_of(one.text) is Kind.NUMBER and not one.text.isdigit() and one.text[0].isdigit()
-        ]
-        if len(words) > 1
-        else []
-    )
-    return len(bare) > 1 or (len(decimals) > 1 and len(decimals) == len(words))
+    return len(words) > 1 and all(DECIMAL.fullmatch(word.text) for word in words)
 
 
 def _crosses_edge(piece: Piece, table: Table) -> bool:

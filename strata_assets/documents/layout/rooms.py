@@ -55,7 +55,7 @@ def ruled_rooms(region: Region, lines: list[Line], turned: list[Phrase], top: fl
         by_column[phrase.first].append(phrase)
     middles = [line.middle for line in lines if len(line.phrases) > 1]
     rooms = []
-    for column, phrases in by_column.items():
+    for phrases in by_column.values():
         x = sorted(one.centre for one in phrases)[len(phrases) // 2]
         levels = [rule.at for rule in rules if rule.start <= x <= rule.end]
         if region.boxed:
@@ -152,7 +152,7 @@ def _tiling(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
 
 
 def _one_to_a_group(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
-    """Where gaps part the rows into groups, a group's only label names all its rows, unless labels open their groups."""
+    """Where gaps part the rows into groups, a group's only label names all its rows, unless it opens the group."""
     pitch = median(lower.middle - upper.middle for upper, lower in pairwise(rows))
     groups = [[rows[0]]]
     for upper, lower in pairwise(rows):

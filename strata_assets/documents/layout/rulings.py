@@ -114,4 +114,4 @@ def _stops(positions: Array) -> tuple[Array, Array]:
 def _edges(paint: Array, levels: Array, stops: Array) -> list[Rule]:
     changes = np.diff((paint[1:] != paint[:-1]).astype(np.int8), axis=1)
     (level, start), (_, end) = np.nonzero(changes == 1), np.nonzero(changes == -1)
-    return list(map(Rule, levels[level].tolist(), stops[start].tolist(), stops[end].tolist()))
+    return list(map(Rule, levels[level].tolist(), stops[start].tolist(), stops[end].tolist(), strict=False))

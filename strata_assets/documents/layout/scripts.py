@@ -26,4 +26,4 @@ def _face_brackets(text: str) -> str:
     if len(_BRACKET.findall(text)) % 2:
         return text
     faces = iter("()" * len(text))
-    return _BRACKET.sub(lambda _: next(faces), text)
+    return _BRACKET.sub(lambda _: next(faces), text).replace("( ", "(").replace(" )", ")")

@@ -13,7 +13,8 @@ from strata_assets.documents.layout.frames import (
     turn_page,
     turn_words,
 )
-from strata_assets.documents.layout.phrases import Phrase, find_phrases, lines_of
+from strata_assets.documents.layout.phrases import Phrase, lines_of
+from strata_assets.documents.layout.phrasing import find_phrases
 from strata_assets.documents.layout.rulings import Rulings
 from strata_assets.documents.layout.scripts import RIGHT_TO_LEFT
 from strata_assets.documents.records import Box
@@ -36,7 +37,7 @@ class Sheet:
 
     def displayed(self, box: Box) -> Box:
         x0, top, x1, bottom = self._display.box(*box)
-        return round(x0, 2), round(top, 2), round(x1, 2), round(bottom, 2)
+        return round(x0 * 100) / 100, round(top * 100) / 100, round(x1 * 100) / 100, round(bottom * 100) / 100
 
     def take(self, phrases: set[Phrase]) -> None:
         self.upright = [phrase for phrase in self.upright if phrase not in phrases]

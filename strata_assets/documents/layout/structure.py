@@ -1,6 +1,7 @@
 """From a region to its rows, columns and cells."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from strata_assets.documents.layout.columns import Columns, cut_at_edges, find_columns, value_columns
 from strata_assets.documents.layout.header_depth import first_figures, header_depth
@@ -20,11 +21,11 @@ class Table:
     pieces: list[Piece]
     figures: set[int]  # the columns that hold mostly numbers
 
-    @property
+    @cached_property
     def row_count(self) -> int:
         return max(piece.last_row for piece in self.pieces) + 1
 
-    @property
+    @cached_property
     def body(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.first_row >= self.header_rows]
 

@@ -13,6 +13,7 @@ from strata_assets.documents.layout.scripts import RIGHT_TO_LEFT
 
 # In font sizes.
 THINNEST_SPACE = 0.08  # a space that leaves less room than this is padding drawn over the text
+THINNEST_GUESSED_SPACE = 0.16
 WIDEST_KERNING = 0.3
 BASELINE_SHIFT = 0.12
 SHORTEST_LEADER = 4  # dots; up to three stand for a missing value
@@ -42,7 +43,8 @@ def _as_displayed(glyphs: Glyphs) -> Glyphs:
     is_alef, is_lam = np.isin(glyphs.code, ALEFS), glyphs.code == LAM
     within_ligature = is_lam.astype(int) - is_alef
     glyphs = glyphs[np.lexsort((within_ligature, glyphs.x0, line_numbers(glyphs)))]
-    glyphs.before_gap[:], glyphs.before_space[:] = True, False
+    glyphs.before_gap[:-1] = glyphs.x0[1:] - glyphs.x1[:-1] > THINNEST_GUESSED_SPACE * glyphs.size[1:]
+    glyphs.before_space[:] = False
     return glyphs
 
 
@@ -80,7 +82,7 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
         np.zeros(len(starts), bool),
         leader[starts],
     )
-    return list(map(Word, texts, *(column.tolist() for column in columns)))
+    return list(map(Word, texts, *(column.tolist() for column in columns), strict=False))
 
 
 def _plain(text: str) -> str:

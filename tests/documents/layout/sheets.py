@@ -16,7 +16,7 @@ TURNS = {0: "1 0 0 1", 90: "0 -1 1 0", 180: "-1 0 0 -1", 270: "0 1 -1 0"}
 
 def width_of(text, size=10, bold=False):
     font = "Helvetica-Bold" if bold else "Helvetica"
-    return sum(stringWidth(one, font, size) if one.isascii() else 0.8 * size for one in text)
+    return sum(stringWidth(one, font, size) if one.isascii() else size for one in text)
 
 
 @dataclass

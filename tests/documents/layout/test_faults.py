@@ -193,7 +193,9 @@ def test_a_page_says_why_it_needs_ocr():
 def test_offsets_point_into_the_text_layer():
     sheet = Sheet().table(ROWS)
     layer = pdfium.PdfDocument(sheet.pdf())[0].get_textpage().get_text_range()
-    assert [layer[cell.char_start : cell.char_end] for cell in sheet.grids()[0].cells] == [*sum(ROWS, [])]
+    assert [layer[cell.char_start : cell.char_end] for cell in sheet.grids()[0].cells] == [
+        text for row in ROWS for text in row
+    ]
 
 
 def test_recognised_words_go_through_the_same_finder():
