@@ -18,6 +18,10 @@ ALERTS = {
         "Changes held in quarantine (strata quarantine):",
         "SELECT key, array_to_string(types, ', ') FROM catalog.quarantine WHERE status = 'waiting'",
     ),
+    "pending_schema": (
+        "Tables that are Pending Schema Definition (strata schema suggest):",
+        "SELECT family, min(table_id) || ': ' || min(title) FROM catalog.pending_schemas GROUP BY family",
+    ),
     "review": (
         "New items to review (strata review):",
         "SELECT key, array_to_string(members, ', ') FROM catalog.review_queue ORDER BY facts DESC",

@@ -18,6 +18,7 @@ from dagster_project.purging import erase_marked
 from strata_assets.assets import Scope
 from strata_assets.documents.registry import read_registry
 from strata_resources.activity import active
+from strata_resources.claude_usage import begin_run
 from strata_resources.sources import absolute, find_documents
 from strata_resources.store import KnowledgeBase
 
@@ -44,6 +45,7 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
     def take_in(context: dg.OpExecutionContext, config: Given) -> Iterator[Any]:
         with _launcher(scope, context) as launcher:
             kb = scope.open()
+            begin_run(kb)
             files = find_documents(absolute(path, kb.root) for path in config.paths)
             whole = {file.source for file in files} if config.only is None else set(config.only)
             given = pipeline.take_in(launcher, [file for file in files if file.source in whole])

@@ -5,6 +5,8 @@ from .checkup import doctor as doctor
 from .checkup import fetch_models as fetch_models
 from .curating import remove as remove
 from .curating import rerun as rerun
+from .declaring import pending_schemas as pending_schemas
+from .declaring import suggest_schemas as suggest_schemas
 from .explorer.app import serve as serve
 from .exporting import export as export
 from .exporting import export_ontology as export_ontology

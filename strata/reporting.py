@@ -6,6 +6,7 @@ from pathlib import Path
 import duckdb
 
 from strata_resources.activity import Activity, activities
+from strata_resources.claude_usage import Usage, read_usage
 from strata_resources.store import KnowledgeBase
 from strata_resources.warehouse import open_warehouse
 
@@ -62,6 +63,7 @@ class Status:
     unreconciled: tuple[Problem, ...] = ()
     quarantined: tuple[Problem, ...] = ()
     unmatched_corrections: tuple[str, ...] = ()
+    claude: Usage | None = None  # in the latest run, where it is turned on
 
 
 def status(kb: Path | str) -> Status:
@@ -86,6 +88,7 @@ def status(kb: Path | str) -> Status:
             running=running,
             rolled_back=rulings.rolled_back_to is not None,
             frozen=rulings.frozen,
+            claude=read_usage(opened) if opened.settings.claude.enabled else None,
             types=dict(db.execute(TYPES).fetchall()),
             ledger=_counts(db, LEDGER),
             unmatched_corrections=_unmatched_corrections(opened),

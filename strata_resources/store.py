@@ -66,6 +66,11 @@ class KnowledgeBase:
     def settings(self) -> Settings:
         return read_settings(self.settings_file)
 
+    def model_place(self, model: str) -> str:
+        """A model's folder, which a setting may give relative to the KB, or else its name on the hub."""
+        folder = self.root / Path(model).expanduser()
+        return str(folder) if folder.is_dir() else model
+
     @property
     def instance_home(self) -> Path:
         """The DAGSTER_HOME of the instance that owns this KB."""

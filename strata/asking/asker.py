@@ -40,6 +40,10 @@ class Asker:
         self._kb = KnowledgeBase.open(kb)
         self._limits = limits or Limits()
         self._second = second
+        if second is None and self._kb.settings.claude.enabled:
+            from strata.asking.claude_planner import ClaudePlanner
+
+            self._second = ClaudePlanner(self._kb)
         self._lock = threading.Lock()
         self._held: _Held | None = None
 

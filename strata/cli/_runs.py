@@ -116,6 +116,10 @@ def print_status(status: Status, most: int, failed: Sequence[Problem]) -> None:
         click.echo("A rollback holds this version: newer documents are kept, but not published.")
     if status.frozen:
         click.echo("The model is frozen: it takes new rows, but no new columns.")
+    if usage := status.claude:
+        click.echo(f"Claude: {counted(usage.calls, 'call')} and {counted(usage.tokens, 'token')} in the latest run")
+        for gap in usage.gaps:
+            click.echo(f"  Local results stand in, and the next run asks again: {gap}.")
     if status.to_review:
         click.echo(f"To review: {counted(status.to_review, 'doubt')} (strata review)")
     for problem in failed:

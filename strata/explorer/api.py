@@ -89,12 +89,11 @@ class Explorer:
 
     def review(self) -> object:
         release = self._asker.release
-        listed = release.fetch("SELECT 1 FROM duckdb_tables() WHERE table_name = 'pending_schemas'")
         return {
             "questions": self._for_release("questions", lambda: Review(self._kb.root).queue),
             "quarantine": catalog.records(release, "FROM warehouse.catalog.quarantine WHERE status = 'waiting'"),
             "conflicts": catalog.records(release, f"FROM warehouse.catalog.conflicts LIMIT {catalog.MOST_ROWS}"),
-            "pending_schemas": catalog.records(release, "FROM warehouse.catalog.pending_schemas") if listed else [],
+            "pending_schemas": catalog.records(release, "FROM warehouse.catalog.pending_schemas"),
         }
 
     def ask(self, question: str = "", sql: str = "") -> object:

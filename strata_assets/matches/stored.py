@@ -7,6 +7,7 @@ from strata_assets.matches.decisions import read_decisions
 from strata_assets.matches.records import Matches
 from strata_assets.profiles.records import DocumentProfile
 from strata_assets.profiles.stored import Holding
+from strata_resources.claude_usage import read_usage
 from strata_resources.files import code_version, digest, read_json, write_json
 from strata_resources.store import KnowledgeBase
 
@@ -15,7 +16,8 @@ CODE = code_version(Path(__file__).parent)
 
 def matches_key(kb: KnowledgeBase, holdings: Iterable[Holding]) -> str:
     profiles = sorted(holding.profile_key for holding in holdings if holding.profile_key)
-    return digest(profiles, read_decisions(kb.decisions_file), kb.settings.matching, kb.settings.claude, CODE)[:32]
+    settings = kb.settings.matching, kb.settings.claude, read_usage(kb).attempt
+    return digest(profiles, read_decisions(kb.decisions_file), settings, CODE)[:32]
 
 
 def is_matched(kb: KnowledgeBase, key: str) -> bool:
@@ -39,12 +41,20 @@ def ensure_matched(kb: KnowledgeBase, holdings: list[Holding], documents: list[D
 
 
 def match_documents(kb: KnowledgeBase, documents: list[DocumentProfile], key: str) -> None:
+    from strata_assets.matches.matching import match
     from strata_resources.embedder import Embedder
 
-    from strata_assets.matches.matching import match
+    embedder = Embedder(kb.model_place(kb.settings.matching.model), kb.cache / "embeddings")
+    referee = None
+    if kb.settings.claude.enabled:
+        from strata_assets.matches.claude_referee import ClaudeReferee
+        from strata_resources.claude import Claude
 
-    embedder = Embedder(kb.settings.matching.model, kb.cache / "embeddings")
-    write_json(_matches_file(kb, key), match(documents, read_decisions(kb.decisions_file), embedder))
+        referee = ClaudeReferee(Claude(kb))
+    matches = match(documents, read_decisions(kb.decisions_file), embedder, referee)
+    if referee:
+        referee.name_groups(matches)
+    write_json(_matches_file(kb, key), matches)
 
 
 def _matches_file(kb: KnowledgeBase, key: str) -> Path:

@@ -6,11 +6,14 @@ import dagster as dg
 
 from strata_assets.assets import Batch, Event, Scope, Step, partitioned_asset, preview
 from strata_assets.ontology.stored import CODE, ensure_settled
-from strata_assets.ontology.versions.archive import load_version, version_numbers
+from strata_assets.ontology.versions.archive import load_relation, load_version, version_numbers
 from strata_assets.ontology.versions.records import Version
 from strata_assets.profiles.stored import complete_holdings
 
-CHECKS = {"transition_verified": "Every changed answer has a recorded cause, and nothing waits in quarantine."}
+CHECKS = {
+    "transition_verified": "Every changed answer has a recorded cause, and nothing waits in quarantine.",
+    "schemas_defined": "No new family of tables is Pending Schema Definition.",
+}
 MOST_TYPES = 100
 
 
@@ -47,6 +50,25 @@ def _advance(step: Step, _: Batch) -> Iterator[Event]:
         yield step.checked(
             "transition_verified", key, not held, {"quarantine": preview(("key", "types", "why"), held, 50)}
         )
+        if step.kb.settings.ontology.schemas:
+            yield _schemas_defined(step, version)
+
+
+def _schemas_defined(step: Step, version: Version) -> Event:
+    """It fails once for a family: in the version that first holds it."""
+
+    def pending(one: Version) -> dict[str, tuple[str, str, str]]:
+        rows = load_relation(step.kb, one.relations["catalog.pending_schemas"]).to_pylist()
+        return {row["family"]: (row["table_id"], row["title"], row["reason"]) for row in rows}
+
+    told = (
+        pending(load_version(step.kb, version.parent))
+        if version.parent in version_numbers(step.kb) and version.parent
+        else {}
+    )
+    news = [row for family, row in pending(version).items() if family not in told]
+    shown = {"pending": preview(("table", "title", "why"), news, MOST_TYPES)}
+    return step.checked("schemas_defined", partition_of(version.number), not news, shown)
 
 
 def _describe(scope: Scope, version: Version) -> dict[str, object]:

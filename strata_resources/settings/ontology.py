@@ -5,3 +5,4 @@ from strata_resources.settings.section import Section
 
 class Governance(Section):
     schemas: tuple[str, ...] = ()  # Python files that declare row models, relative to the KB
+    router_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # loaded only for schemas

@@ -1,7 +1,7 @@
 """The steps of synthesis, in order. Each draft is finished and let go before the next one is begun."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
@@ -12,7 +12,7 @@ from strata_assets.ontology.synthesis import dimensions, gate, keys, naming, vie
 from strata_assets.ontology.synthesis.backings import typed_tables
 from strata_assets.ontology.synthesis.catalog import Catalog
 from strata_assets.ontology.synthesis.columns import outputs
-from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft
+from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft, Wish
 from strata_assets.ontology.synthesis.gathering import gather_rows, outline
 from strata_assets.ontology.synthesis.provenance import Citations
 from strata_assets.ontology.synthesis.rows import identify_rows
@@ -28,15 +28,25 @@ def synthesize(
     previous: Ontology,
     promotions: frozenset[str] = frozenset(),
     frozen: bool = False,
+    wishes: Mapping[str, Wish] = {},
 ) -> Model:
     """The facts follow from the documents and matches alone. `previous` only makes names and promotions last."""
     drafts = outline(documents, matches)
+    for draft in drafts:
+        _grant(draft, wishes.get(draft.sheets[0].profile.family))
     continued = naming.name_types(drafts, previous)
     published = frozenset(part for one in previous.types for column in one.properties for part in column.lineage)
     assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), published))
     for draft in sorted(drafts, key=lambda draft: draft.name):
         assembly.add(draft, continued.get(draft))
     return assembly.finish()
+
+
+def _grant(draft: Draft, wish: Wish | None) -> None:
+    draft.wish = wish
+    for field in draft.fields:
+        if wish and wish.has_unit and field.role == "measure":
+            field.unit, field.unit_varies = None, True
 
 
 class _Assembly:

@@ -1,6 +1,7 @@
 """The columns of a type's view: each one's property, and how a printing fills it."""
 
 import datetime as dt
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -98,7 +99,10 @@ def _names_its_subject(draft: Draft) -> bool:
 
 def _coordinate(draft: Draft, field: Field) -> Output:
     if field.role == "label":
-        texts = (str(own) for printing in draft.printings() if (own := printing.coordinates.get(field)))
+        texts = {str(own) for printing in draft.printings() if (own := printing.coordinates.get(field))}
+        if _is_declared_integer(draft, field, texts):
+            whole = _printed(field, "dimension", "BIGINT")
+            return Output(whole, field, lambda one: int(str(own)) if (own := one.coordinates.get(field)) else None)
         described = _printed(field, "dimension", _text_type(field, texts))
     else:
         described = Property(
@@ -110,6 +114,14 @@ def _coordinate(draft: Draft, field: Field) -> Output:
         )
     default = 1 if field is OCCURRENCE else None
     return Output(described, field, lambda printing: printing.coordinates.get(field, default))
+
+
+def _is_declared_integer(draft: Draft, field: Field, texts: set[str]) -> bool:
+    """Other labels stay text, since the next issue may print "11a" among them."""
+    is_declared = bool(draft.wish and draft.wish.is_declared) and all(
+        c.data_type == "integer" for _, c in field.columns
+    )
+    return is_declared and all(re.fullmatch(rf"0|-?[1-9][0-9]{{0,{BIGINT_DIGITS - 1}}}", text) for text in texts)
 
 
 def _period_column(name: str, attribute: str, data_type: str, description: str) -> Output:

@@ -14,6 +14,16 @@ type Coordinate = str | int | Period
 type Status = Literal["standing", "reprint", "rounded", "superseded"]
 
 
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """What a declared schema, or Claude, wants of a family's type."""
+
+    name: str
+    description: str
+    is_declared: bool = False  # then the name comes before a published one
+    has_unit: bool = False  # a `unit` column, even where the unit never varies
+
+
 @dataclass(eq=False, slots=True)
 class Field:
     """A column of the type: a match group, or something that the context says of a row."""
@@ -109,6 +119,7 @@ class Draft:
     sheets: list[Sheet]  # in order
     fields: list[Field]  # the printed ones, in printed order
     is_listing: bool
+    wish: Wish | None = None
     name: str = ""
     key: list[Field] = field(default_factory=list)
     residuals: list[Residual] = field(default_factory=list)

@@ -26,11 +26,17 @@ def name_types(drafts: list[Draft], previous: Ontology) -> dict[Draft, ObjectTyp
     lineages = {name: lineage for name, lineage in previous.retired.items() if "." not in name}
     lineages |= {name: type_lineage(one) for name, one in published.items()}
     own = {draft: {part for s in draft.sheets for part in (s.profile.family, s.profile.table_id)} for draft in drafts}
-    heirs, taken = _inherit(own, lineages, published)
+    declared = {draft: draft.wish.name for draft in drafts if draft.wish and draft.wish.is_declared}
+    own = {draft: parts for draft, parts in own.items() if draft not in declared}
+    heirs, taken = _inherit(
+        own, {n: lineage for n, lineage in lineages.items() if n not in declared.values()}, published
+    )
+    heirs |= declared
+    taken |= set(declared.values())
     taken |= {one.name for one in previous.types if not one.backings[0].families}
     newcomers = [draft for draft in drafts if draft not in heirs]
     for draft, wishes in type_names(newcomers, drafts).items():
-        heirs[draft] = first_free(wishes, taken)
+        heirs[draft] = first_free([draft.wish.name, *wishes] if draft.wish else wishes, taken)
         taken.add(heirs[draft])
     for draft in drafts:
         draft.name = heirs[draft]

@@ -22,7 +22,8 @@ def main_type(draft: Draft, columns: list[Output], backings: tuple[Backing, ...]
     return ObjectType(
         name=draft.name,
         kind="listing" if draft.is_listing else "dimension" if is_dimension else "facts",
-        description=f"{(titles[0] if len(titles) == 1 else draft.name.replace('_', ' ').capitalize()).rstrip('.:')}.",
+        description=(draft.wish and draft.wish.description)
+        or f"{(titles[0] if len(titles) == 1 else draft.name.replace('_', ' ').capitalize()).rstrip('.:')}.",
         grain=grain,
         key=key,
         properties=(*(column.property for column in columns), *SYSTEM),

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from strata_assets.documents.stored import load_summary
 from strata_assets.matches.decisions import read_decisions
 from strata_assets.matches.records import Matches
+from strata_assets.ontology.building import build_model
 from strata_assets.ontology.model import SCHEMAS
 from strata_assets.ontology.records import Ontology
-from strata_assets.ontology.synthesis import synthesize
 from strata_assets.ontology.versions import archive
 from strata_assets.ontology.versions.catalog import catalog_tables
 from strata_assets.ontology.versions.comparing import Events
@@ -27,6 +27,7 @@ from strata_assets.ontology.versions.views import Database, contents_of, scratch
 from strata_assets.profiles.records import DocumentProfile
 from strata_assets.profiles.stored import Holding
 from strata_assets.tables.stored import load_tables
+from strata_resources.claude_usage import read_usage
 from strata_resources.files import digest
 from strata_resources.store import KnowledgeBase
 
@@ -63,9 +64,10 @@ def successor_of(
 ) -> Version:
     """The verified version that these documents give. Its relations are stored; it is not."""
     holdings = sorted(holdings, key=lambda holding: holding.entry.name)
-    gold, decisions = read_gold(kb), _decisions(kb, rulings)
+    gold = read_gold(kb)
     previous = parent.ontology if parent else Ontology()
-    model = synthesize(documents, matches, previous, frozenset(rulings.promotions), rulings.frozen)
+    model = build_model(kb, documents, matches, previous, rulings)
+    decisions = _decisions(kb, rulings)
     relations = model.relations | _described(kb, holdings, documents, matches)
     files = {name: archive.store_relation(kb, table) for name, table in relations.items()}
     with scratch_database() as db:
@@ -108,8 +110,9 @@ def _described(
 
 
 def _decisions(kb: KnowledgeBase, rulings: Rulings) -> str:
-    settings = kb.settings.matching, kb.settings.ontology, kb.settings.claude
-    return digest(read_decisions(kb.decisions_file), sorted(rulings.promotions), rulings.frozen, settings)[:32]
+    settings = kb.settings.matching, kb.settings.ontology, kb.settings.claude, read_usage(kb).attempt
+    schemas = [(kb.root / file).read_bytes() for file in kb.settings.ontology.schemas]
+    return digest(read_decisions(kb.decisions_file), sorted(rulings.promotions), rulings.frozen, settings, schemas)[:32]
 
 
 def _snapshot(kb: KnowledgeBase, db: Database, version: Version | None) -> Snapshot:

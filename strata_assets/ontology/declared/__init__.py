@@ -1,0 +1,1 @@
+"""Row schemas that users declare, and the tables that fill them."""
