@@ -18,8 +18,9 @@ from pathlib import Path
 from statistics import fmean
 
 from strata_assets.documents.reading import read_document
+from strata_assets.matches.alignment import aligned_links
 from strata_assets.matches.clustering import INTEGRATES, Link, cluster
-from strata_assets.matches.columns import group_columns, link_columns
+from strata_assets.matches.columns import group_columns
 from strata_assets.matches.decisions import Decisions
 from strata_assets.matches.evidence import RULES, Rule
 from strata_assets.matches.families import Concept, Family, gather
@@ -118,12 +119,12 @@ def drifting(embedder: Embedder) -> Iterator[Case]:
 
 
 def strata(case: Case, rules: tuple[Rule, ...] = RULES) -> Pairs:
-    links = link_columns(case.families, case.kinships, rules)
+    links = aligned_links(case.families, case.kinships, Decisions(), rules)
     return case.pairs(group_columns(case.concepts, links, case.kinships, Decisions()).partition.groups())
 
 
 def without_vetoes(case: Case) -> Pairs:
-    links = link_columns(case.families, case.kinships)
+    links = aligned_links(case.families, case.kinships, Decisions())
     return case.pairs(cluster(case.concepts, links, lambda *_: None, ()).partition.groups())
 
 
@@ -170,7 +171,7 @@ def ablation(sets: dict[str, list[Case]]) -> None:
 
 def judged_groups(case: Case) -> Iterator[tuple[float, bool]]:
     """The confidence of each confirmed or queued group that has two labelled columns, and whether it is right."""
-    links = link_columns(case.families, case.kinships)
+    links = aligned_links(case.families, case.kinships, Decisions())
     grouping = group_columns(case.concepts, links, case.kinships, Decisions())
     of = grouping.partition.group
 
@@ -200,7 +201,7 @@ def cross_encoder(sets: dict[str, list[Case]], model: str) -> None:
     scorer = CrossEncoder(model)
     entailment = scorer.config.label2id.get("entailment")
     for name, cases in sets.items():
-        links = [(case, x) for case in cases for x in link_columns(case.families, case.kinships)]
+        links = [(case, x) for case in cases for x in aligned_links(case.families, case.kinships, Decisions())]
         judged = [(c, x) for c, x in links if x.confidence < INTEGRATES and x.a in c.labels and x.b in c.labels]
         cases_of = {(x.a.printed, x.b.printed): (c.labels[x.a] == c.labels[x.b], x) for c, x in judged}
         started = time.process_time()

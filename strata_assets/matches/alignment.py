@@ -14,7 +14,7 @@ from strata_assets.matches.kinship import Draft, Kinships
 def aligned_links(
     families: Sequence[Family], kinships: Kinships, decisions: Decisions, rules: tuple[Rule, ...] = RULES
 ) -> list[Link[Concept]]:
-    """Links from the tables alone; then, where a type has several subjects, again in the light of that first draft."""
+    """Links from the tables alone; then, where subjects share a column, again in the light of that first draft."""
     links = link_columns(families, kinships, rules)
     if len({subject for family in families for subject in family.subjects}) < 2:
         return links
@@ -22,8 +22,7 @@ def aligned_links(
     kinds = Kinds(families, columns, kinships)
     types = kinds.group(kinds.links(), decisions).partition
     subjects = {group[0]: {subject for family in group for subject in family.subjects} for group in types.groups()}
-    shared = [family for family in kinds.families if subjects[types.find(family)] != family.subjects]
-    if not shared:
+    if all(kinships.of(link.a.family, link.b.family).is_series for link in columns.made):
         return links
     informed = Kinships(kinships.meanings, Draft(columns.partition, types, subjects))
     within = [link for link in links if kinships.of(link.a.family, link.b.family).is_series]

@@ -1,5 +1,6 @@
 """Reasons to think that two columns are one concept. Each rule gives its weight, in log-odds, and its reason."""
 
+import math
 from collections.abc import Callable
 
 from strata_assets.matches.clustering import Link
@@ -8,7 +9,7 @@ from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.values import level_ratio, shared_labels, tracking
-from strata_assets.matches.words import DERIVATIONS, HEADS, QUALIFIERS, overlap
+from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS, overlap
 
 type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
@@ -16,6 +17,8 @@ type Rule = Callable[[Pair], Finding]
 ALIKE = 0.45  # the kinship from which two tables are versions of each other
 PROOF = 2.5  # the weight of one distinctive figure, reprinted
 SAME_SLOT = 1.6
+FEW = 4
+NEAR_LEVEL = 4
 
 
 def name(pair: Pair) -> Finding:
@@ -25,6 +28,8 @@ def name(pair: Pair) -> Finding:
     match likeness.relation:
         case "equal" if a.is_unnamed or b.is_unnamed:
             return 3.6, f"the caption makes “{a.printed}” the same name as “{b.printed}”"
+        case "equal" if DEPENDENT.issuperset(a.name.words) and not pair.kinship.is_series:
+            return 2.4, f"{pair.names} are the same name, which says little"
         case "equal":
             return 3.6 + 0.1 * (a.name.spelling == b.name.spelling), f"{pair.names} are the same name"
         case "abbreviated":
@@ -79,12 +84,17 @@ def slot(pair: Pair) -> Finding:
     """One name vanishes as the other appears, between the same neighbours or in the same sum."""
     kinship = pair.kinship
     ours, theirs = kinship.slots.get(pair.a), kinship.slots.get(pair.b)
+    is_crowded = pair.likeness.relation == "different" and not pair.likeness.shared and kinship.leftovers > FEW
+    crowded = (-1, "many other columns come and go between their tables") if is_crowded and kinship.is_series else None
     if ours is None or theirs is None or (kinship.in_one_document and pair.a.is_measure):
-        return None
+        return crowded
     if pair.context < ALIKE and not (pair.context >= ALIKE / 2 and _is_sole(pair.a) and _is_sole(pair.b)):
-        return None
-    if ours == theirs and sum(at == ours and c.kind == pair.a.kind for c, at in kinship.slots.items()) == 2:
+        return crowded
+    crowds = [kinship.crowds[c.family, c.kind, at] for c, at in ((pair.a, ours), (pair.b, theirs))]
+    if ours == theirs and crowds == [1, 1]:
         return SAME_SLOT, "one stands where the other stood, between the same neighbours"
+    if is_crowded:
+        return crowded
     if any(one and one is other for one, other in zip(ours, theirs, strict=True)):
         return 0.9, "one stands where the other stood, beside the same neighbour"
     if any(kinship.anchors.get(total) in _sums(pair.b) for total in _sums(pair.a)):
@@ -102,7 +112,7 @@ def labels(pair: Pair) -> Finding:
         return 1.8, "both number their rows alike"
     count, share = shared_labels(pair.a, pair.b)
     if count >= 2 and share >= 0.1:
-        return 4.6 * graded(share, -0.3, 0.6) * graded(count, 0, 4), "they print many of the same labels"
+        return (4 * graded(share, -0.3, 0.6) + share) * graded(count, 0, 4), "they print many of the same labels"
     if (alike := overlap(pair.a.label_words, pair.b.label_words)) >= 0.3:
         return 2.5 * alike, "their labels use the same words"
     if not alike and pair.kinship.is_series and min(len(pair.a.spellings), len(pair.b.spellings)) >= 3:
@@ -113,9 +123,23 @@ def labels(pair: Pair) -> Finding:
 def contents(pair: Pair) -> Finding:
     """Two lists of mountains may share no mountain."""
     similarity = pair.kinship.meanings.similarity(pair.a.portrait, pair.b.portrait)
-    if weight := 2 * graded(similarity, 0.35, 0.75):
+    if weight := 3.2 * graded(similarity, 0.25, 0.7):
         return weight, f"their labels name things of one kind (cosine {similarity})"
     return None
+
+
+def role(pair: Pair) -> Finding:
+    """Like tables list like things, and measure them in like units."""
+    a, b = pair.a, pair.b
+    if a.family.lists is a and b.family.lists is b and not pair.kinship.is_series:
+        return 1.2 * graded(pair.context, 0, ALIKE), "each names the things that its table lists"
+    if a.is_measure and a.column.unit and a.column.unit == b.column.unit and _alone_in_unit(a) and _alone_in_unit(b):
+        return 1.0, f"each is its table's only measure in {a.column.unit}"
+    return None
+
+
+def _alone_in_unit(concept: Concept) -> bool:
+    return sum(other.column.unit == concept.column.unit for other in concept.family.measures) == 1
 
 
 def level(pair: Pair) -> Finding:
@@ -130,7 +154,25 @@ def level(pair: Pair) -> Finding:
     return None
 
 
-RULES: tuple[Rule, ...] = (name, meaning, context, reprint, slot, labels, contents, level)
+def told_apart(pair: Pair) -> Finding:
+    """A publisher who prints two names in one table means two things by them, in its other tables too."""
+    if pair.likeness.relation == "equal" or not pair.a.is_measure or pair.agreement.distinctive:
+        return None
+    if any(
+        pair.a.name.key in family.by_name
+        and pair.b.name.key in family.by_name
+        and family.by_name[pair.a.name.key] is not family.by_name[pair.b.name.key]
+        for concept in (pair.a, pair.b)
+        for family in (concept.family, *concept.family.companions)
+    ):
+        return -3, f"{pair.names} stand side by side in a table"
+    for bare, other in ((pair.a, pair.b), (pair.b, pair.a)):
+        if other.column.unit and not (bare.column.unit or bare.units) and bare.family.prints_units:
+            return -1.5, f"“{bare.printed}” has no unit, in a table that prints units"
+    return None
+
+
+RULES: tuple[Rule, ...] = (name, meaning, context, reprint, slot, labels, contents, role, level, told_apart)
 
 
 def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
@@ -144,14 +186,17 @@ def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
 def _doubt(pair: Pair, weights: dict[str, float]) -> str | None:
     """Weak signs do not add up to proof that two differently named measures are one."""
     likeness = pair.likeness
-    if not pair.a.is_measure or likeness.relation in ("equal", "abbreviated") or weights.get("reprint", 0) >= PROOF:
+    if not pair.a.is_measure or likeness.relation == "equal" or weights.get("reprint", 0) >= PROOF:
         return None
+    if likeness.relation == "abbreviated":
+        is_sure = pair.a.name.clipped or pair.b.name.clipped or (level_ratio(pair.a, pair.b) or math.inf) < NEAR_LEVEL
+        return None if is_sure else "a short name may be a word of its own, and their values do not show otherwise"
     extra = pair.says_more if likeness.relation == "narrower" else frozenset(likeness.left + likeness.right)
     if likeness.relation == "narrower" and not extra:
         return None
     if telling := [word for word in sorted(extra) if _narrows(word, pair)]:
         return f"only one of them says “{telling[0]}”, and no reprint shows that it makes no difference"
-    if "slot" not in weights:
+    if weights.get("slot", 0) <= 0:
         return "their names differ, and neither a reprint nor a slot shows a renaming"
     if likeness.relation == "narrower" and weights["slot"] < SAME_SLOT and len(extra) > likeness.shared / 2:
         return "one name says much more than the other, and no reprint shows a renaming"
@@ -173,7 +218,12 @@ def _narrows(word: str, pair: Pair) -> bool:
 
 def _telling_words(pair: Pair) -> set[str]:
     """Those that both names have and no other line of either table, as "costs" is not for two kinds of cost."""
-    others = (c for family in (pair.a.family, pair.b.family) for c in family.measures if c not in (pair.a, pair.b))
+    others = (
+        c
+        for family in (pair.a.family, pair.b.family)
+        for c in family.measures
+        if c.gist not in (pair.a.gist, pair.b.gist)
+    )
     return set(pair.a.name.words).intersection(pair.b.name.words).difference(HEADS, *(c.name.words for c in others))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import dropwhile, islice
 from statistics import median
+from zlib import crc32
 
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.records import Member
@@ -21,6 +22,9 @@ type FactKey = tuple[str, RowKey]  # with the subject
 SAMPLES = 5
 GIST_WORDS = 12  # short texts embed fast, and say as much
 NEARLY_ALL = 0.95
+PORTRAYED = 10  # labels
+CODE_LENGTH = 3  # characters
+_YEAR = re.compile(r"\b(1[89]|20)\d\d\b")
 _ORDINAL = re.compile(r"(?:[^\W\d]+ )?(\d{1,2})\.?")
 
 
@@ -56,6 +60,27 @@ class Family:
         """The labels that tell its rows apart."""
         needed = {table.columns[at].key for table in self.tables for at in _key_columns(table)}
         return [concept for concept in self.texts if concept.column.key in needed and concept.count]
+
+    @cached_property
+    def lists(self) -> Concept | None:
+        """The column that names its rows: the first of text in which nearly every row differs."""
+        named = (
+            c
+            for c in self.texts
+            if c.kind == "labels" and len(c.spellings) >= max(3, NEARLY_ALL / 2 * len(self.tables[0].rows))
+        )
+        return next((concept for concept in named if median(map(len, concept.labels)) > CODE_LENGTH), None)
+
+    @cached_property
+    def portrait(self) -> str:
+        """The text that is embedded for a table with no caption: its headers, and some of what it lists."""
+        if self.gist or not self.lists:
+            return ""
+        return f"{', '.join(c.gist for c in self.concepts[:GIST_WORDS] if c.gist)}: {self.lists.portrait}"
+
+    @cached_property
+    def prints_units(self) -> bool:
+        return 2 * sum(bool(concept.column.unit) for concept in self.measures) > len(self.measures)
 
     @cached_property
     def common_words(self) -> frozenset[str]:
@@ -107,7 +132,8 @@ class Concept:
     def kind(self) -> str:
         if self.is_measure:
             return "measurements"
-        return "dates" if self.column.data_type == "date" else "labels"
+        dated = sum(len(label) < 30 and bool(_YEAR.search(label)) for label in islice(self.labels, 50))
+        return "dates" if self.column.data_type == "date" or dated > 0.7 * min(len(self.labels), 50) else "labels"
 
     @cached_property
     def printed(self) -> str:
@@ -115,15 +141,17 @@ class Concept:
 
     @cached_property
     def gist(self) -> str:
-        """The text that is embedded for its name."""
-        return " ".join(self.name.text.casefold().split()[:GIST_WORDS]) if self.name.words else ""
+        """The text that is embedded for its name. A heading that only tells it from a namesake is left out."""
+        own = read_name(_endings(self.column)[0])
+        name = self.name if DEPENDENT.issuperset(own.words) else own
+        return " ".join(name.text.casefold().split()[:GIST_WORDS]) if name.words else ""
 
     @cached_property
     def portrait(self) -> str:
         """The text that is embedded for what it holds. Numbers and dates mean little to a model."""
-        if self.column.data_type != "text" or len(self.spellings) < 2:
+        if self.kind != "labels" or len(self.spellings) < 2:
             return ""
-        return ", ".join(sample[:30] for sample in self.samples)
+        return ", ".join(label[:30] for label in sorted(self.labels, key=_shuffled)[:PORTRAYED])
 
     @cached_property
     def endings(self) -> list[Name]:
@@ -263,6 +291,11 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
                 known[column.key] = Concept(family, column, len(family.concepts), name, is_unnamed)
                 family.concepts.append(known[column.key])
     return [known[column.key] for column in profile.columns]
+
+
+def _shuffled(label: str) -> tuple[int, str]:
+    """An order that is the same in every run, but does not favour the start of an alphabetical list."""
+    return crc32(label.encode()), label
 
 
 def _endings(column: Column) -> list[str]:

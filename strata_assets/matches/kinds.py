@@ -1,7 +1,7 @@
 """Groups families whose rows are of one kind. Each group becomes one object type."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ COUNTERPARTS = Evidence(
     rule="counterparts", reason="of two publishers' tables, each is most like the other", weight=1.8
 )
 FEWEST_SHARED = 3
+MANY_COLUMNS = 24  # wider tables need share no more than tables of this width
 FEW_MEASURES = 2  # one more match may then decide a family's type
 
 
@@ -50,7 +51,7 @@ class Kinds:
 
     def links(self) -> list[Link[Family]]:
         ordered = sorted(self.families, key=lambda family: (min(family.subjects), family.gist, family.name))
-        met = Counter([*pairs_sharing(ordered, lambda family: self.outlines[family].contents), *self.met])
+        met = {*pairs_sharing(ordered, lambda f: [*self.outlines[f].contents, (min(f.subjects), f.gist)]), *self.met}
         kept = set(self.families)
         pairs = {(a, b) if a.name < b.name else (b, a) for a, b in met if a in kept and b in kept}
         return self._with_counterparts(
@@ -91,7 +92,7 @@ class Kinds:
         ours, theirs, kinship = self.outlines[a], self.outlines[b], self.kinships.of(a, b)
         shared = len(ours.contents & theirs.contents)
         smaller, larger = sorted((len(ours.contents), len(theirs.contents)))
-        share = shared / (0.75 * smaller + 0.25 * larger)
+        share = shared / min(0.75 * smaller + 0.25 * larger, MANY_COLUMNS)
         evidence = [Evidence(rule="columns", reason="they share columns", weight=round(4.5 * graded(share, 0, 0.6), 2))]
         if shared and ours.dimensions and ours.dimensions == theirs.dimensions and not a.is_listing:
             weight = 3.5 if kinship.is_series else 1.5
@@ -100,9 +101,24 @@ class Kinds:
             evidence.append(
                 Evidence(rule="caption", reason="their captions are alike", weight=round(2.5 * kinship.title, 2))
             )
+        if a.gist and a.gist == b.gist and kinship.in_one_document and self._continue_each_other(a, b):
+            evidence.append(
+                Evidence(rule="rows", reason="under one caption, they give the same rows other measures", weight=5)
+            )
         if frozenset((a, b)) in self.decided:
             evidence.append(Evidence(rule="decision", reason="a person merged two of their measures", weight=4.5))
         return Link(a, b, tuple(evidence))
+
+    def _continue_each_other(self, a: Family, b: Family) -> bool:
+        """A table too wide for its page is printed in parts."""
+        names = {concept.name.key for concept in a.measures}
+        has_namesakes = any(concept.name.key in names for concept in b.measures)
+        return (
+            bool(a.measures and b.measures)
+            and not has_namesakes
+            and a.bases == b.bases
+            and len(a.keys & b.keys) > max(0.8 * min(len(a.keys), len(b.keys)), 3)
+        )
 
     def _objection(self, link: Link[Family], small: Sequence[Family], large: Sequence[Family]) -> Evidence | None:
         reason = self._different_rows(link.a, link.b)

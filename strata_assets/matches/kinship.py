@@ -53,6 +53,10 @@ class Kinship:
         return self.draft.types.together(self.a, self.b)
 
     @cached_property
+    def list_one_thing(self) -> bool:
+        return bool(self.a.lists and self.b.lists and self.draft.columns.together(self.a.lists, self.b.lists))
+
+    @cached_property
     def answers_to_another(self) -> bool:
         """Whether one of them is already lined up with another table of the other's publisher."""
         beside = self.draft.subjects_beside
@@ -60,9 +64,10 @@ class Kinship:
 
     @cached_property
     def title(self) -> float:
-        """How alike the captions are, from 0 to 1."""
+        """How alike the captions are, or without any, the contents: from 0 to 1."""
         meaning = graded(self.meanings.similarity(self.a.gist, self.b.gist), 0.35, 0.9)
-        return max(overlap(self.a.topic, self.b.topic), meaning)
+        portraits = graded(self.meanings.similarity(self.a.portrait, self.b.portrait), 0.15, 0.65)
+        return max(overlap(self.a.topic, self.b.topic), meaning, portraits)
 
     @cached_property
     def labels(self) -> float:
@@ -83,7 +88,7 @@ class Kinship:
             if (theirs := self.b.by_name.get(key)) and factor(ours, theirs) is not None:
                 taken |= {ours, theirs}
                 yield ours, theirs
-        if self.is_one_type:
+        if self.is_one_type or self.list_one_thing:
             grouped = {self.draft.columns.find(concept): concept for concept in self.b.concepts}
             yield from ((c, grouped[at]) for c in self.a.concepts if (at := self.draft.columns.find(c)) in grouped)
         for ours in self.a.texts:
@@ -97,7 +102,14 @@ class Kinship:
         others = len(self.anchors) / 2 - own
         headers = min(others / max((2 * min(sizes) + max(sizes)) / 3, 1), 1) * graded(others, 0, 2)
         return 1 - prod(
-            1 - sign for sign in (0.75 * self.title, 0.9 * headers, 0.6 * self.labels, 0.6 * self.is_one_type)
+            1 - sign
+            for sign in (
+                0.75 * self.title,
+                0.9 * headers,
+                0.6 * self.labels,
+                0.75 * self.is_one_type,
+                0.6 * self.list_one_thing,
+            )
         )
 
     @cached_property
@@ -117,6 +129,16 @@ class Kinship:
                         waiting.append(concept)
                 found |= dict.fromkeys(waiting, (before, None))
         return found
+
+    @cached_property
+    def crowds(self) -> Counter[tuple[Family, str, Slot]]:
+        """How many columns of one table and kind share each slot."""
+        return Counter((concept.family, concept.kind, slot) for concept, slot in self.slots.items())
+
+    @cached_property
+    def leftovers(self) -> int:
+        """The larger number of columns that one table has and the other lacks."""
+        return max(Counter(concept.family for concept in self.slots).values(), default=0)
 
     @cached_property
     def has_comparatives(self) -> bool:

@@ -58,7 +58,7 @@ def _kin(families: list[Family], nominees: Iterable[Nominee], kinships: Kinships
     """Each family's closest, among those with which it shares nominees, or words in captions and labels."""
     votes = Counter(frozenset((a.family, b.family)) for a, b in nominees if a.family is not b.family)
     votes.update(map(frozenset, pairs_sharing(families, lambda family: family.topic | family.label_words, window=4)))
-    by_gist = {family.gist: family for family in families}
+    by_gist = {family.gist or family.portrait: family for family in families}
     votes.update(frozenset((by_gist[a], by_gist[b])) for a, b in kinships.meanings.mutual_neighbours(by_gist))
     candidates = defaultdict(list)
     for (a, b), count in votes.items():

@@ -9,6 +9,7 @@ from strata_assets.matches.kinship import Kinship
 from strata_assets.matches.names import Likeness, compare
 from strata_assets.matches.values import Agreement, agreement
 from strata_assets.matches.words import CONTRASTS, DERIVATIONS, QUALIFIERS
+from strata_assets.profiles.symbols import symbol_of
 
 
 @dataclass(eq=False)
@@ -37,7 +38,8 @@ class Pair:
             w for w in long.name.asides if any({w, other} <= line for line in CONTRASTS for other in short.name.words)
         }
         idle = long.family.common_words - QUALIFIERS - DERIVATIONS if not long.is_unnamed else frozenset()
-        return extra - said - signs - idle
+        units = {word for word in extra if long.column.unit and symbol_of(word, is_sure=True) == long.column.unit}
+        return extra - said - signs - idle - units
 
     @cached_property
     def similarity(self) -> float:
