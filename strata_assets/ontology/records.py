@@ -59,3 +59,14 @@ class Ontology(msgspec.Struct, kw_only=True):
     links: tuple[LinkType, ...] = ()
     retired: dict[str, tuple[str, ...]] = {}
     """The lineage of each "type" or "type.property" that was once published, so that its name gains no new meaning."""
+
+    def staged_types(self) -> list[ObjectType]:
+        """The types that own backings. Each comes with the columns that only its totals have, after its own."""
+        totals = {one.of: one.properties for one in self.types if one.kind == "totals"}
+        staged = []
+        for one in self.types:
+            if one.of is None:
+                own = {column.name for column in one.properties}
+                others = (column for column in totals.get(one.name, ()) if column.name not in own)
+                staged.append(msgspec.structs.replace(one, properties=(*one.properties, *others)))
+        return staged

@@ -20,9 +20,8 @@ LAYOUT = (
 
 def stagings(ontology: Ontology) -> Iterator[tuple[ObjectType, Backing]]:
     """Each backing once, with the type that owns it. Totals and histories read their type's staging."""
-    for object_type in ontology.types:
-        if object_type.of is None:
-            yield from ((object_type, backing) for backing in object_type.backings)
+    for object_type in ontology.staged_types():
+        yield from ((object_type, backing) for backing in object_type.backings)
 
 
 def staging_select(object_type: ObjectType, backing: Backing, source: str) -> str:

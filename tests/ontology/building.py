@@ -15,6 +15,7 @@ from strata_assets.profiles.context.records import Issue, Period
 from strata_assets.profiles.records import Column, DocumentProfile, Ledger, Profile, Reading, Row, Source, Value
 from strata_resources.files import digest
 
+UNHEADED = ("section", "summary", "position")
 ROLES = {"@": "label", "~": "attribute"}
 
 
@@ -78,8 +79,8 @@ def _column(text, header):
     printed = name.partition("=")[0]
     return Column(
         key=name,
-        printed=printed,
-        path=(printed,),
+        printed="" if name in UNHEADED else printed,
+        path=() if name in UNHEADED else (printed,),
         role=ROLES.get(mark, "measure"),
         origin="column",
         data_type="date" if printed == "date" else "text" if mark else "decimal",
@@ -100,7 +101,7 @@ def _value(text, column, source):
         limit = Decimal(text[1:]) if text.startswith("<") else None
         return Value(at, qualifier=text if limit is None else "<", limit=limit, parents=parents)
     number, _, unit = text.partition(" ")
-    return Value(at, Decimal(number), unit=unit or column.unit, parents=parents)
+    return Value(at, Decimal(number).normalize(), unit=unit or column.unit, parents=parents)
 
 
 def matched(documents, spellings=None, factors=None):

@@ -193,7 +193,7 @@ def test_a_coarser_table_prints_totals():
 
 def test_a_caption_names_the_member_even_where_no_rows_clash():
     north, south = (table(f"year | flow // {row}", title=f"Flow at {site} weir") for site, row in WEIRS.items())
-    assert Built(document("a", north, south))("select caption, flow from flow_weir order by 1") == [
+    assert Built(document("a", north, south))("select caption, flow from flow_at_weir order by 1") == [
         ("North", 5),
         ("South", 6),
     ]
@@ -208,7 +208,7 @@ def test_a_later_report_on_another_site_is_no_revision():
         )
 
     built = Built(report("North", "2022-01-01", (50, 51)), report("South", "2022-02-01", (52, 53)))
-    assert built("select sum(flow) from flow_weir") == [(206,)]
+    assert built("select sum(flow) from flow_at_weir") == [(206,)]
 
 
 def test_a_reworded_caption_is_no_column():
@@ -217,3 +217,19 @@ def test_a_reworded_caption_is_no_column():
         for y, word in (("2020", "log"), ("2021", "list"))
     )
     assert "caption" not in Built(a, b).columns("site_flow")
+
+
+def test_issues_that_group_members_differently_print_the_same_facts():
+    def grouped(name, north, south):
+        rows = f"{north} | N | 5 // *{north} | Region total | 5 // {south} | S | 7 // *{south} | Region total | 7"
+        return document(name, table(f"@section | @site | flow // {rows}"), date=f"{name}-01-01")
+
+    built = Built(grouped("2020", "Hills", "Plain"), grouped("2021", "Uplands", "Plain"))
+    assert built("select sum(flow), count(distinct region) from readings") == [(12, 2)]
+    assert built("select flow from readings_totals where region = 'Plain'") == [(7,)]
+
+
+def test_the_names_of_totals_are_no_column_of_the_members():
+    built = Built(document("a", table("@summary | year | flow //  | 2020 | 5 //  | 2021 | 7 // *Mean |  | 6")))
+    assert "summary" not in built.columns("readings")
+    assert built("select summary, flow from readings_totals") == [("Mean", 6)]

@@ -2,8 +2,11 @@
 
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from strata_assets.matches import numbers
 from strata_assets.ontology.synthesis.drafts import Field, Printing
+from strata_assets.profiles.numbers import replay
 from strata_assets.profiles.records import Value
 from strata_assets.profiles.words import Words
 
@@ -39,9 +42,12 @@ def is_rounding(coarse: Printing, fine: Printing, field: Field) -> bool:
 def last_digit(printing: Printing, field: Field) -> Decimal:
     """What one unit in the last printed place is worth: 100,000 for "1.2" in millions."""
     value, sheet = printing.facts[field], printing.sheet
-    factor = sheet.profile.readings[value.reading].factor * sheet.factors.get(field, 1)
-    exponent = ((value.number or Decimal(0)) / factor).as_tuple().exponent
-    return abs(factor).scaleb(min(int(exponent), 0))
+    reading = sheet.profile.readings[value.reading]
+    # Read again, since a scaled number has lost its last zeros.
+    printed = replay(sheet.profile.sources[value.source].text, replace(reading, factor=Decimal(1)))
+    if printed is None:
+        return Decimal(0)
+    return abs(reading.factor * sheet.factors.get(field, 1)).scaleb(int(printed.as_tuple().exponent))
 
 
 def agree(a: Printing, b: Printing, field: Field) -> bool:

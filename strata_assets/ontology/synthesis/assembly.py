@@ -52,7 +52,7 @@ def _grant(draft: Draft, wish: Wish | None) -> None:
 class _Assembly:
     def __init__(self, previous: Ontology, rules: gate.Rules) -> None:
         self.previous, self.rules = previous, rules
-        self.published = {one.name for one in previous.types}
+        self.published = {one.name: one for one in previous.types}
         self.retired: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
         for name, lineage in previous.retired.items():
             owner, _, column = name.partition(".")
@@ -69,6 +69,7 @@ class _Assembly:
         gather_rows(draft)
         keys.choose_key(draft)
         reveal_totals(draft)
+        keys.choose_totals_key(draft)
         tell_siblings_apart(draft)
         if is_dimension := keys.describes_members(draft) and (before is None or before.kind == "dimension"):
             keys.drop_from_key(draft, PERIOD)
@@ -92,12 +93,12 @@ class _Assembly:
         columns = outputs(draft, before, frozen=self.rules.frozen)
         tables = typed_tables(draft, columns, self.table_names)
         self.typed |= {backing.name: table for backing, table in tables}
-        main = views.main_type(draft, columns, tuple(backing for backing, _ in tables), is_dimension=is_dimension)
-        for view, printings in views.views(draft, main, self.published):
+        whole = views.whole_type(draft, columns, tuple(backing for backing, _ in tables), is_dimension=is_dimension)
+        for view, printings in views.views(draft, whole, self.published):
             self.types[view.name] = view
             self.citations.cite(view, printings)
             self.catalog.add_labels(view, printings)
-        self.uses += dimensions.uses_of(draft, self.types[main.name], columns)
+        self.uses += dimensions.uses_of(draft, self.types[whole.name], columns)
 
     def finish(self) -> Model:
         links: list[LinkType] = []

@@ -19,7 +19,7 @@ TRIMMED = " ,;:.-–—()[]"
 def name_by_caption(draft: Draft) -> None:
     if len({(sheet.profile.title, sheet.profile.section) for sheet in draft.sheets}) == 1:
         return
-    overlaps = {} if draft.is_listing else compare(draft.sheets, draft.key)
+    overlaps = {} if draft.is_listing else compare(draft)
     rivals = [(a, b) for (a, b), overlap in overlaps.items() if _are_rivals(a, b, overlap)]
     vague = {a.profile.title for a, b in rivals if a.profile.title == b.profile.title and a.document == b.document}
     captions = {sheet: _caption(sheet, with_section=sheet.profile.title in vague) for sheet in draft.sheets}
@@ -90,7 +90,7 @@ def _reprints(draft: Draft) -> list[tuple[Sheet, Sheet]]:
     for sheet in draft.sheets:
         repeated, equal = 0, Counter[Sheet]()
         for printing in sheet.printings:
-            place = printing.at(draft.key), printing.is_total
+            place = draft.place(printing)
             for field, value in printing.facts.items():
                 if is_distinctive(value):
                     repeated += bool(holders[place, field])

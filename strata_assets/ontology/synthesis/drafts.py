@@ -122,6 +122,8 @@ class Draft:
     wish: Wish | None = None
     name: str = ""
     key: list[Field] = field(default_factory=list)
+    describing: list[Field] = field(default_factory=list)  # labels that tell no members apart
+    totals_key: list[Field] = field(default_factory=list)  # those of them that tell totals apart
     residuals: list[Residual] = field(default_factory=list)
 
     @property
@@ -131,6 +133,10 @@ class Draft:
     def printings(self) -> Iterator[Printing]:
         for sheet in self.sheets:
             yield from sheet.printings
+
+    def place(self, printing: Printing, key: list[Field] | None = None) -> object:
+        """Equal for the printings of one row."""
+        return printing.at(key or self.key), printing.at(self.totals_key) if printing.is_total else None
 
     def withhold(self, printing: Printing, of: Field, reason: str, candidate: str | None = None) -> Residual:
         self.residuals.append(Residual(printing, of, printing.facts.pop(of), reason, candidate))

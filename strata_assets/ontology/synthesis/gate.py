@@ -163,7 +163,10 @@ def _keep_columns(draft: Draft, before: ObjectType) -> None:
             continue
         allowed = {1} if field is OCCURRENCE else {printing.coordinates.get(field) for printing in old}
         for printing in draft.printings():
-            if field in draft.key and printing.coordinates.get(field) not in allowed:
+            if (
+                field in (draft.key + draft.totals_key * printing.is_total)
+                and printing.coordinates.get(field) not in allowed
+            ):
                 for fact in list(printing.facts):
                     draft.withhold(printing, fact, f"{FROZEN}, and this row needs a `{field.name}` column", draft.name)
             if field is not SUBJECT:
@@ -171,6 +174,7 @@ def _keep_columns(draft: Draft, before: ObjectType) -> None:
                 printing.labels.pop(field, None)
         if field in draft.key and field is not SUBJECT:
             draft.key.remove(field)
+        draft.totals_key = [one for one in draft.totals_key if one is not field]
     for printing in draft.printings():
         for field, value in list(printing.facts.items()):
             needs = {"qualifier": value.qualifier, "limit": value.limit}

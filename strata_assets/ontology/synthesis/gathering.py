@@ -7,7 +7,17 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from strata_assets.matches.records import Matches, MatchGroup, Member, Transformation
-from strata_assets.ontology.synthesis.drafts import BASIS, PERIOD, SUBJECT, Coordinate, Draft, Field, Printing, Sheet
+from strata_assets.ontology.synthesis.drafts import (
+    BASIS,
+    OCCURRENCE,
+    PERIOD,
+    SUBJECT,
+    Coordinate,
+    Draft,
+    Field,
+    Printing,
+    Sheet,
+)
 from strata_assets.profiles.context.records import Period
 from strata_assets.profiles.records import Column, DocumentProfile, Row, Value
 
@@ -34,12 +44,16 @@ def outline(documents: Sequence[DocumentProfile], matches: Matches) -> list[Draf
 
 def _draft(sheets: list[Sheet], memberships: Memberships) -> Draft:
     fields: dict[tuple[str, bool, int], Field] = {}
+    slots = _unheaded_slots(sheets, memberships)
     for sheet in sheets:
         seen: Counter[tuple[str, bool]] = Counter()
         for column in sheet.profile.columns:
+            if is_unheaded(column) and column.key == "position":  # siblings.py counts repeats, across tables too
+                sheet.fields.append(OCCURRENCE)
+                continue
             group, change = memberships[Member(sheet.profile.family, column.key)]
             # Even a forced match cannot put text into a measure, or two cells of a row into one column.
-            kind = group.key, column.role == "measure"
+            kind = slots.get(group.key, group.key), column.role == "measure"
             seen[kind] += 1
             field = fields.setdefault((*kind, seen[kind]), Field(group.name, column.role, group=group))
             if column.role == "label":
@@ -52,8 +66,24 @@ def _draft(sheets: list[Sheet], memberships: Memberships) -> Draft:
                 sheet.spellings[field] = change.labels
     for field in fields.values():
         _settle_unit(field)
+        if field.group and field.group.key in slots:
+            field.name = field.columns[0][1].key
     listings = sum(sheet.profile.shape == "listing" for sheet in sheets)
     return Draft(sheets, _in_printed_order(sheets), is_listing=2 * listings >= len(sheets))
+
+
+def is_unheaded(column: Column) -> bool:
+    return column.role == "label" and not column.printed
+
+
+def _unheaded_slots(sheets: list[Sheet], memberships: Memberships) -> dict[str, str]:
+    """Section rows are one column whatever they say, and so are the names of total rows: no header parts them."""
+    keys: dict[str, set[str | None]] = defaultdict(set)
+    for sheet in sheets:
+        for column in sheet.profile.columns:
+            group, _ = memberships[Member(sheet.profile.family, column.key)]
+            keys[group.key].add(column.key if is_unheaded(column) and not group.named_by_person else None)
+    return {group: key for group, own in keys.items() if len(own) == 1 and (key := own.pop())}
 
 
 def _in_printed_order(sheets: list[Sheet]) -> list[Field]:
@@ -61,7 +91,8 @@ def _in_printed_order(sheets: list[Sheet]) -> list[Field]:
     followers: dict[Field | None, list[Field]] = defaultdict(list)
     placed: set[Field] = set()
     for sheet in sheets:
-        for before, field in zip([None, *sheet.fields], sheet.fields, strict=False):
+        printed = [field for field in sheet.fields if field is not OCCURRENCE]
+        for before, field in zip([None, *printed], printed, strict=False):
             if field not in placed:
                 placed.add(field)
                 followers[before].append(field)
@@ -103,7 +134,7 @@ def _printing(sheet: Sheet, row: Row, periods: dict[tuple[str, Period], Period])
     labels, facts = {}, {}
     coordinates: dict[Field, Coordinate] = {SUBJECT: sheet.subject}
     for field, column, value in zip(sheet.fields, sheet.profile.columns, row.values, strict=True):
-        if value is None:
+        if value is None or field is OCCURRENCE:
             continue
         if field.role != "label":
             facts[field] = _converted(value, field, sheet, column)

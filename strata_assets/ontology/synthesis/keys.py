@@ -1,8 +1,12 @@
 """What tells a type's rows apart."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
-from strata_assets.ontology.synthesis.drafts import CONTEXT, PERIOD, SUBJECT, UNIT, Coordinate, Draft, Field
+from strata_assets.ontology.synthesis.drafts import CONTEXT, PERIOD, SUBJECT, UNIT, Coordinate, Draft, Field, Printing
+from strata_assets.ontology.synthesis.gathering import is_unheaded
+
+HEADINGS = ("section", "subsection", "parent")  # the keys that profiling gives to rows printed above other rows
 
 
 def choose_key(draft: Draft) -> None:
@@ -11,10 +15,11 @@ def choose_key(draft: Draft) -> None:
     held = {field for printing in draft.printings() for field in printing.coordinates}
     draft.key = [field for field in (*draft.labels, *CONTEXT) if field in held]
     for label in draft.labels:
-        if label in held and len(label.columns) < len(draft.sheets) and _follows_from_other_labels(draft, label):
+        if label in held and _only_describes(draft, label):
             draft.key.remove(label)
+            draft.describing.append(label)
     # A unit that one issue leaves unprinted must not split a reprint from its fact.
-    if UNIT in held and _is_determined(draft, UNIT, [field for field in draft.key if field is not UNIT]):
+    if UNIT in held and _is_determined(draft.printings(), UNIT, [field for field in draft.key if field is not UNIT]):
         draft.key.remove(UNIT)
 
 
@@ -33,24 +38,44 @@ def _read_row_units(draft: Draft) -> None:
                 printing.coordinates[UNIT] = own.pop()
 
 
-def _follows_from_other_labels(draft: Draft, label: Field) -> bool:
-    """A region printed above its countries in some issues only describes them."""
-    others = [field for field in draft.key if field is not label]
-    lacking = (
-        printing for printing in draft.printings() if not printing.is_total and label not in printing.coordinates
-    )
-    other_labels = [field for field in others if field.role == "label"]
-    if not all(any(printing.at(other_labels)) for printing in lacking) or not other_labels:
+def _only_describes(draft: Draft, label: Field) -> bool:
+    """A region printed above its countries groups them, and tells none apart."""
+    is_heading = all(is_unheaded(column) and column.key in HEADINGS for _, column in label.columns)
+    if not is_heading and len(label.columns) == len(draft.sheets):
         return False
-    return _is_determined(draft, label, others)
+    others = [field for field in draft.key if field is not label]
+    other_labels = [field for field in others if field.role == "label"]
+    members = [printing for printing in draft.printings() if not printing.is_total]
+    if not all(any(printing.at(other_labels)) for printing in members) or not members:
+        return False
+    if _is_determined(members, label, others):
+        return True
+    # Issues may group the same members differently. A heading over a whole document is no grouping.
+    documents = defaultdict(list)
+    for printing in members:
+        if label in printing.coordinates:
+            documents[printing.sheet.document].append(printing)
+    return is_heading and all(
+        _is_determined(own, label, other_labels) and not _is_determined(own, label, []) for own in documents.values()
+    )
 
 
-def _is_determined(draft: Draft, field: Field, by: list[Field]) -> bool:
-    seen: dict[object, Coordinate] = {}
+def choose_totals_key(draft: Draft) -> None:
+    """Each region has a row called "Total", so a label that only describes members may tell totals apart."""
+    totals = [printing for printing in draft.printings() if printing.is_total]
+    for label in draft.describing:
+        if not _is_determined(totals, label, [*draft.key, *draft.totals_key], counts_absence=True):
+            draft.totals_key.append(label)
+
+
+def _is_determined(
+    printings: Iterable[Printing], field: Field, by: list[Field], *, counts_absence: bool = False
+) -> bool:
+    seen: dict[object, Coordinate | None] = {}
     return all(
         seen.setdefault((printing.at(by), printing.is_total), own) == own
-        for printing in draft.printings()
-        if (own := printing.coordinates.get(field)) is not None
+        for printing in printings
+        if (own := printing.coordinates.get(field)) is not None or counts_absence
     )
 
 

@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from strata_assets.matches.words import GRAMMAR
 from strata_assets.ontology.records import ObjectType, Ontology
 from strata_assets.ontology.synthesis.drafts import CONTEXT, Draft, Field
 from strata_assets.ontology.synthesis.titles import type_names
-from strata_assets.ontology.synthesis.words import first_free, snake, with_unit
+from strata_assets.ontology.synthesis.words import first_free, snake, with_unit, words_of
 from strata_assets.profiles.conversion import conversion
+from strata_assets.profiles.words import TOTAL
 
 PERIOD_PARTS = ("period_year", "period_length", "period_start", "period_end")
 KEPT_FOR_CONTEXT = frozenset((*(field.name for field in CONTEXT), *PERIOD_PARTS, "issue_date"))
@@ -22,7 +24,7 @@ def type_lineage(object_type: ObjectType) -> tuple[str, ...]:
 
 def name_types(drafts: list[Draft], previous: Ontology) -> dict[Draft, ObjectType]:
     """Names every draft, published or not, and returns the published type that each one continues."""
-    published = {one.name: one for one in previous.types if one.of is None and one.backings[0].families}
+    published = {one.name: one for one in previous.staged_types() if one.backings[0].families}
     lineages = {name: lineage for name, lineage in previous.retired.items() if "." not in name}
     lineages |= {name: type_lineage(one) for name, one in published.items()}
     own = {draft: {part for s in draft.sheets for part in (s.profile.family, s.profile.table_id)} for draft in drafts}
@@ -35,7 +37,7 @@ def name_types(drafts: list[Draft], previous: Ontology) -> dict[Draft, ObjectTyp
     taken |= set(declared.values())
     taken |= {one.name for one in previous.types if not one.backings[0].families}
     newcomers = [draft for draft in drafts if draft not in heirs]
-    for draft, wishes in type_names(newcomers, drafts).items():
+    for draft, wishes in type_names(newcomers).items():
         heirs[draft] = first_free([draft.wish.name, *wishes] if draft.wish else wishes, taken)
         taken.add(heirs[draft])
     for draft in drafts:
@@ -88,12 +90,27 @@ def _keep_unit(field: Field, unit: str | None) -> bool:
 def _field_names(field: Field) -> Iterator[str]:
     column = field.columns[0][1]
     fallback = "value" if field.role == "measure" else "name" if field.role == "label" else "text"
-    name = snake(field.name, fallback)
+    name = snake(_named_by_totals(field) or field.name, fallback)
     yield with_unit(name, field.unit)
     if name in KEPT_FOR_CONTEXT:
         yield f"printed_{name}"
     if len(column.path) > 1:
         yield with_unit(snake(" ".join(column.path), fallback), field.unit)
+
+
+def _named_by_totals(field: Field) -> str | None:
+    """Sections that each end in "Region total for ..." are regions."""
+    if field.name != "section":
+        return None
+    said: Counter[str] = Counter()
+    for sheet, _ in field.columns:
+        at = sheet.fields.index(field)
+        for row in sheet.profile.rows:
+            if row.is_total and (section := row.values[at]):
+                text = TOTAL.removed(" ".join(value.text for value in row.values if value and value.text))
+                left = set(words_of(text)) - set(words_of(section.text or "")) - GRAMMAR
+                said[left.pop() if len(left) == 1 else ""] += 1
+    return next((word for word, count in said.most_common(1) if count > 2 and 2 * count > said.total()), None)
 
 
 def _inherit[T](
@@ -119,16 +136,16 @@ def _plainness(name: str) -> tuple[bool, int, str]:
     return bool(re.search(r"_\d+$", name)), len(name), name
 
 
-def retire(previous: Ontology, types: Iterable[ObjectType]) -> dict[str, tuple[str, ...]]:
+def retire(previous: Ontology, types: tuple[ObjectType, ...]) -> dict[str, tuple[str, ...]]:
     """Every name that was once published and no longer is, with what it meant."""
-    now = dict(_lineages(types))
-    ever = previous.retired | dict(_lineages(previous.types))
+    now = dict(_lineages(Ontology(types=types)))
+    ever = previous.retired | dict(_lineages(previous))
     return {name: ever[name] for name in sorted(ever) if name not in now}
 
 
-def _lineages(types: Iterable[ObjectType]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    for object_type in types:
-        if object_type.of is None and object_type.backings[0].families:
+def _lineages(ontology: Ontology) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for object_type in ontology.staged_types():
+        if object_type.backings[0].families:
             yield object_type.name, tuple(sorted({f for backing in object_type.backings for f in backing.families}))
             yield from (
                 (f"{object_type.name}.{one.name}", one.lineage) for one in object_type.properties if one.lineage

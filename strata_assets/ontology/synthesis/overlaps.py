@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from strata_assets.ontology.synthesis.agreement import agree, is_blank, is_far
-from strata_assets.ontology.synthesis.drafts import Field, Printing, Sheet
+from strata_assets.ontology.synthesis.drafts import Draft, Field, Printing, Sheet
 
 
 @dataclass(slots=True)
@@ -33,13 +33,13 @@ class Overlap:
         return 2 * self.differing > self.rows and self.rows >= min(2, max(len(a.printings), len(b.printings)))
 
 
-def compare(sheets: Iterable[Sheet], key: list[Field]) -> dict[tuple[Sheet, Sheet], Overlap]:
+def compare(draft: Draft) -> dict[tuple[Sheet, Sheet], Overlap]:
     """Compares each cell with the last one printed at its place, which keeps the work linear."""
     overlaps: dict[tuple[Sheet, Sheet], Overlap] = defaultdict(Overlap)
     holders: dict[object, dict[Field, Printing]] = defaultdict(dict)
-    for sheet in sheets:
+    for sheet in draft.sheets:
         for printing in sheet.printings:
-            held = holders[printing.at(key), printing.is_total]
+            held = holders[draft.place(printing)]
             for other, fields in by_holder(held, printing):
                 overlaps[other.sheet, sheet].add(other, printing, fields)
             held.update(dict.fromkeys(printing.facts, printing))

@@ -23,13 +23,13 @@ def identify_rows(draft: Draft) -> list[list[Printing]]:
         return _events(draft)
     rows: dict[object, list[Printing]] = defaultdict(list)
     for printing in draft.printings():
-        rows[printing.at(draft.key), printing.is_total].append(printing)
-    key = sorted(draft.key, key=lambda field: field.name)
+        rows[draft.place(printing)].append(printing)
+    keys = [sorted(key, key=lambda field: field.name) for key in (draft.key, draft.key + draft.totals_key)]
     with_dates = labels_are_ambiguous(draft)
     for printings in rows.values():
         first = printings[0]
         # Absent and first coordinates are left out, so that an id outlasts the arrival of a new key column.
-        held = ((field.name, own) for field in key if (own := first.coordinates.get(field, 1)) != 1)
+        held = ((field.name, own) for field in keys[first.is_total] if (own := first.coordinates.get(field, 1)) != 1)
         parts = [(name, _period_parts(own, with_dates) if isinstance(own, Period) else own) for name, own in held]
         own_id = row_id(draft.name, (*parts, first.is_total))
         for printing in printings:

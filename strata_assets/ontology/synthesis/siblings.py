@@ -32,7 +32,7 @@ def _count_repeats(draft: Draft, sheet: Sheet) -> None:
     """A table that prints the same labels over other figures prints another row, and its totals count both."""
     earlier: dict[object, list[Printing]] = defaultdict(list)
     for printing in sheet.printings:
-        same = earlier[printing.at(draft.key), printing.is_total]
+        same = earlier[draft.place(printing)]
         repeated = (n for n, other in enumerate(same[:MOST_LAYERS_TRIED], 1) if _is_one_row(other, printing))
         if not (number := next(repeated, 0)):
             same.append(printing)
@@ -52,7 +52,7 @@ def _number_like_tables(draft: Draft, sheets: list[Sheet]) -> None:
     deepest: dict[object, int] = defaultdict(int)
     key = [field for field in draft.key if field is not OCCURRENCE]
     for sheet in sheets:
-        places = [(one, (one.at(key), one.is_total), int(str(one.coordinates[OCCURRENCE]))) for one in sheet.printings]
+        places = [(one, draft.place(one, key), int(str(one.coordinates[OCCURRENCE]))) for one in sheet.printings]
         unused = max(deepest[place] for _, place, _ in places)
         tried = range(min(unused, MOST_LAYERS_TRIED))
         shift = next((shift for shift in tried if _fits(places, shift, holders)), unused)

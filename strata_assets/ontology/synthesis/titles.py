@@ -1,74 +1,119 @@
 """What to call a type, from the captions that its tables were printed under."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import dropwhile
 
-from strata_assets.matches.words import GRAMMAR
+from strata_assets.matches.words import GRAMMAR, LEGAL_FORMS
 from strata_assets.ontology.synthesis.drafts import Draft
+from strata_assets.ontology.synthesis.gathering import is_unheaded
 from strata_assets.ontology.synthesis.words import snake, words_of
 
-MOST_WORDS = 5
-LONGEST_CAPTION = 25  # words; anything longer is a paragraph that happened to stand above the table
-SMALL_WORDS = GRAMMAR | {"a", "e", "o", "y", "no", "is", "are", "og", "af"}
-FILLER = frozenset(words_of("table tables continued cont unaudited condensed consolidated appendix annex attachment"))
+type Words = list[str]
+
+MOST_WORDS, MOST_LETTERS = 5, 36  # of a first choice of name
+LONGEST_CAPTION = 40  # words that are read
+JOINERS = frozenset(words_of("and or und oder et ou y e en og och"))  # a name may not end at one of these
+SMALL_WORDS = GRAMMAR | JOINERS | {"a", "o", "no", "af"}
+# What captions say of themselves, and how sentences lead into a table.
+FILLER = frozenset(
+    words_of(
+        "table tables tabelle tableau tabla tabela cuadro continued cont unaudited condensed consolidated appendix "
+        "annex attachment following follows below consisted consists shows presents summarizes is are was were"
+    )
+)
 # The generated project has models of its own, and each type may gain totals and a history.
 KEPT_FOR_STRATA = re.compile(r"(stg|dim|strata)_.*|.*_(totals|history|v\d+)")
 
 
-def type_names(newcomers: list[Draft], drafts: list[Draft]) -> dict[Draft, list[str]]:
+def type_names(newcomers: list[Draft]) -> dict[Draft, list[str]]:
     """The names that each newcomer would like, best first. The best attested choose first."""
     in_turn = sorted(newcomers, key=lambda draft: (-len({s.document for s in draft.sheets}), -_size(draft)))
-    return {draft: [_safe(words) for words in _wishes(draft) if words] for draft in in_turn}
+    captions = {draft: _caption(draft) for draft in in_turn}
+    subjects: dict[str, set[str]] = defaultdict(set)
+    for draft, caption in captions.items():
+        subjects[" ".join(_short(caption))].update(sheet.subject for sheet in draft.sheets)
+    return {
+        draft: [_safe(words) for words in _wishes(draft, caption, subjects[" ".join(_short(caption))]) if words]
+        for draft, caption in captions.items()
+    }
 
 
 def _size(draft: Draft) -> int:
     return sum(len(sheet.profile.rows) * len(sheet.fields) for sheet in draft.sheets)
 
 
-def _safe(words: list[str]) -> str:
-    name = snake(" ".join(dict.fromkeys(words)), "table")
-    if not KEPT_FOR_STRATA.fullmatch(name):
-        return name
-    return f"printed_{name}_table"
+def _safe(words: Words) -> str:
+    name = snake(" ".join(words), "table")
+    return f"printed_{name}_table" if KEPT_FOR_STRATA.fullmatch(name) else name
 
 
-def _wishes(draft: Draft) -> Iterator[list[str]]:
-    caption = (
-        _shared([sheet.profile.title for sheet in draft.sheets], draft)
-        or _shared([" ".join(sheet.profile.section[-1:]) for sheet in draft.sheets], draft)
-        or _shared([sheet.issue.title for sheet in draft.sheets], draft)
-    )
+def _wishes(draft: Draft, caption: Words, subjects: set[str]) -> Iterator[Words]:
+    """`subjects` are those of all the types that would like this name. If one has only some, it says whose it is."""
     facts = [field for field in draft.fields if field.role == "measure"] or draft.fields
-    content = words_of(facts[0].name)[:3] if facts else ["rows"]
-    by = ["by", *words_of(draft.labels[-1].name)[:2]] if draft.labels else []
-    short = caption[:MOST_WORDS] or [*content, *by]
+    content = _short(words_of(facts[0].name), most=3) if facts else ["rows"]
+    headed = [field for field in draft.labels if not is_unheaded(field.columns[0][1])]
+    by = ["by", *_short(words_of(headed[-1].name), most=2)] if headed else []
+    short = _short(caption) or [*content, *by]
+    own = {sheet.subject for sheet in draft.sheets}
+    if len(own) == 1 < len(subjects) and draft.sheets[0].issue.subject_from in ("printed", "correction"):
+        short = [*_short([word for word in words_of(own.pop()) if word not in LEGAL_FORMS], most=2), *short]
     yield short
-    if caption[MOST_WORDS:]:
-        yield [*short[:3], *caption[MOST_WORDS:][-2:]]
-    if not draft.labels and (period := draft.sheets[0].profile.rows[0].period):
-        yield [*short, "by", *words_of(period.length)]
-    yield [*short[:3], *content]
-    yield [*short[:3], *by]
+    rest = [word for word in caption if word not in short and word not in SMALL_WORDS]
+    yield [*short, *rest[:2]]
+    if facts and all(field.unit == "%" for field in facts):
+        yield [*short, "pct"]
+    yield [*short, *(word for word in content if word not in short)]
+    yield [*short, *by]
 
 
-def _shared(captions: list[str], draft: Draft) -> list[str]:
-    """The words of the commonest caption that most of the captions have."""
-    subject = {
-        word for sheet in draft.sheets if sheet.issue.subject_from == "printed" for word in words_of(sheet.subject)
-    }
-    counts = Counter(caption for caption in captions if caption and len(caption.split()) <= LONGEST_CAPTION)
-    worded = {caption: _telling(caption, subject) for caption in counts}
+def _caption(draft: Draft) -> Words:
+    """The tables' captions, else their sections, else their documents' titles, less the subject's name."""
+    subjects = {s.issue.subject for s in draft.sheets if s.issue.subject_from in ("printed", "correction")}
+    names = sorted(" ".join(word for word in words_of(one) if word not in LEGAL_FORMS) for one in subjects)
+    return (
+        _shared([sheet.profile.title for sheet in draft.sheets], names)
+        or _shared([" ".join(sheet.profile.section[-1:]) for sheet in draft.sheets], names)
+        or _shared([sheet.issue.title for sheet in draft.sheets], names)
+    )
+
+
+def _shared(captions: list[str], subjects: list[str]) -> Words:
+    """The caption that is most like the others, less the words that few of them have."""
+    counts = Counter(filter(None, captions))
+    worded = {caption: _telling(caption, subjects) for caption in counts}
     uses: Counter[str] = Counter()
     for caption, words in worded.items():
         uses.update(dict.fromkeys(words, counts[caption]))
-    common = (
-        [word for word in worded[caption] if 2 * uses[word] > counts.total()] for caption, _ in counts.most_common()
-    )
-    return max(common, key=lambda words: sum(uses[word] for word in words[:MOST_WORDS]), default=[])
+
+    def support(words: Words) -> int:
+        return sum(uses[word] for word in _short(words) if word not in SMALL_WORDS)
+
+    for share in (2, 4):  # words that over half have; failing that, over a quarter
+        common = ([word for word in words if share * uses[word] > counts.total()] for words in worded.values())
+        if best := _trimmed(max(common, key=support, default=[])):
+            return best
+    return []
 
 
-def _telling(caption: str, subject: set[str]) -> list[str]:
-    words = words_of(re.sub(r"\([^()]*\)", " ", caption)) or words_of(caption)
-    kept = [word for word in words if word not in SMALL_WORDS and word not in FILLER and not word.isdigit()]
-    return [word for word in kept if word not in subject] or kept
+def _telling(caption: str, subjects: list[str]) -> Words:
+    words = (words_of(re.sub(r"\([^()]*\)", " ", caption)) or words_of(caption))[:LONGEST_CAPTION]
+    text = f" {' '.join(words)} "
+    for subject in subjects[:LONGEST_CAPTION]:
+        text = text.replace(f" {subject} ", " ")
+    is_company = not LEGAL_FORMS.isdisjoint(text.split()[:1]) and text.split() != words
+    return _trimmed([word for word in text.split()[is_company:] if word not in FILLER and not word.isdigit()])
+
+
+def _trimmed(words: Words) -> Words:
+    """Without small words at either end, or two in a row."""
+    kept = [word for before, word in zip(["the", *words], words, strict=False) if not {before, word} <= SMALL_WORDS]
+    return list(dropwhile(SMALL_WORDS.__contains__, reversed(kept)))[::-1]
+
+
+def _short(words: Words, most: int = MOST_WORDS) -> Words:
+    """As many opening phrases as fit: `confirmed cases` of "confirmed cases of acute respiratory disease"."""
+    fitting = [n for n in range(1, min(len(words), most) + 1) if n == 1 or len("_".join(words[:n])) <= MOST_LETTERS]
+    ends = [n for n in fitting if n > 1 and (n == len(words) or words[n] in SMALL_WORDS - JOINERS)]
+    return _trimmed(words[: max(ends or fitting, default=0)])

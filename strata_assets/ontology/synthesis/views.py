@@ -7,25 +7,22 @@ from msgspec.structs import replace
 from strata_assets.ontology.records import Backing, ObjectType
 from strata_assets.ontology.synthesis.columns import ISSUE_DATE, SYSTEM, Output
 from strata_assets.ontology.synthesis.drafts import PERIOD, Draft, Printing
+from strata_assets.ontology.synthesis.naming import PERIOD_PARTS
 from strata_assets.ontology.synthesis.rows import labels_are_ambiguous
 
 MOST_TITLES = 50
 
 
-def main_type(draft: Draft, columns: list[Output], backings: tuple[Backing, ...], *, is_dimension: bool) -> ObjectType:
-    key = _key(draft, columns)
+def whole_type(draft: Draft, columns: list[Output], backings: tuple[Backing, ...], *, is_dimension: bool) -> ObjectType:
+    """The type with every column of its typed tables, before members are parted from totals."""
     titles = tuple(dict.fromkeys(sheet.profile.title for sheet in draft.sheets if sheet.profile.title))
-    said = [name.replace("_", " ") for name in key if not name.startswith(("period_", "_"))]
-    grain = (
-        f"One row per {_listed(said)}." if said else "One row per printed entry." if draft.is_listing else "One row."
-    )
     return ObjectType(
         name=draft.name,
         kind="listing" if draft.is_listing else "dimension" if is_dimension else "facts",
         description=(draft.wish and draft.wish.description)
         or f"{(titles[0] if len(titles) == 1 else draft.name.replace('_', ' ').capitalize()).rstrip('.:')}.",
-        grain=grain,
-        key=key,
+        grain="",
+        key=(),
         properties=(*(column.property for column in columns), *SYSTEM),
         backings=backings,
         titles=titles[:MOST_TITLES],
@@ -33,23 +30,29 @@ def main_type(draft: Draft, columns: list[Output], backings: tuple[Backing, ...]
     )
 
 
-def _key(draft: Draft, columns: list[Output]) -> tuple[str, ...]:
-    if draft.is_listing:
-        return ("_row_id",)
-    of_period = ["period", "period_length"]
-    if labels_are_ambiguous(draft):
-        of_period += ["period_year", "period_start", "period_end"]
-    keyed = [one for one in columns if one.field in draft.key]
-    return tuple(o.property.name for o in keyed if o.field is not PERIOD or o.property.name in of_period) or (
-        "_row_id",
-    )
+def _fitted(view: ObjectType, draft: Draft, printings: list[Printing], before: ObjectType | None) -> ObjectType:
+    """Leaves out the labels that none of the view's rows has, such as the names of totals, and states its key."""
+    held = {field for printing in printings for field in printing.coordinates}
+    kept = {one.name for one in before.properties} if before else set()
+    unused = {field.name for field in draft.labels if field not in held} - kept
+    properties = tuple(one for one in view.properties if one.name not in unused)
+    keyed = {field.name for field in (*draft.key, *(draft.totals_key if view.holds_totals else ()))}
+    if PERIOD in draft.key:
+        keyed.update(PERIOD_PARTS if labels_are_ambiguous(draft) else ["period_length"])
+    key = () if draft.is_listing else tuple(one.name for one in properties if one.name in keyed)
+    said = [name.replace("_", " ") for name in key if name not in PERIOD_PARTS]
+    grain = f"One row per {_listed(said)}." if said else "One row per printed entry."
+    rows = len({printing.row_id for printing in printings})
+    return replace(view, properties=properties, key=key or ("_row_id",), grain=grain, row_count=rows)
 
 
 def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
-def views(draft: Draft, main: ObjectType, published: set[str]) -> Iterator[tuple[ObjectType, list[Printing]]]:
+def views(
+    draft: Draft, main: ObjectType, published: dict[str, ObjectType]
+) -> Iterator[tuple[ObjectType, list[Printing]]]:
     """Each view with the printings that it reads. A published view stays, even when nothing is left in it."""
     totals = replace(
         main,
@@ -60,10 +63,11 @@ def views(draft: Draft, main: ObjectType, published: set[str]) -> Iterator[tuple
         of=main.name,
         holds_totals=True,
     )
-    for view in (main, totals):
-        printings = [printing for printing in draft.printings() if printing.is_total == view.holds_totals]
-        if printings or view is main or view.name in published:
-            yield replace(view, row_count=len({printing.row_id for printing in printings})), printings
+    for whole in (main, totals):
+        printings = [printing for printing in draft.printings() if printing.is_total == whole.holds_totals]
+        view = _fitted(whole, draft, printings, published.get(whole.name))
+        if printings or whole is main or view.name in published:
+            yield view, printings
         history = _history(view)
         if history.name in published or any("superseded" in (one.statuses or {}).values() for one in printings):
             yield replace(history, row_count=len(set(map(vintage_id, printings)))), printings
