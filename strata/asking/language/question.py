@@ -44,6 +44,7 @@ _THRESHOLD = re.compile(
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CHUNK = re.compile(r"[^\s,;:?()\[\]]+(?<![.!])")
 _LONGEST_UNIT = 5  # words, as in "in billions of US dollars"
+_BEFORE_A_COUNT = frozenset(stems("last latest recent first earliest all which top"))  # "the last three months"
 _LEAD_WORDS = frozenset({"effective", "period"})
 
 
@@ -106,7 +107,9 @@ class Question:
             for stop in range(first + 1, min(first + _LONGEST_PHRASE, len(every)) + 1):
                 for kind, value in _PHRASES.get(every[first:stop], ()):
                     # "Reported" and "issued" have the stems of "report" and "issue".
-                    if kind != "document" or not self.words[first].text.lower().endswith("ed"):
+                    is_verb = kind == "document" and self.words[first].text.lower().endswith("ed")
+                    is_counted = every[first].isdecimal() and first and every[first - 1] in _BEFORE_A_COUNT
+                    if not is_verb and not is_counted:
                         yield Cue(kind, tuple(range(first, stop)), value)
 
     def _periods(self) -> Iterator[Cue]:

@@ -14,7 +14,7 @@ type Reach = Literal["in", "since", "after", "before", "until"]
 
 _REACHES: dict[str, Reach] = {"since": "since", "after": "after", "before": "before", "prior to": "before"}
 _REACHES |= dict.fromkeys(("until", "till", "through", "up to"), "until")
-_REACH = re.compile(rf"\b({'|'.join(_REACHES)})\s+(?:the\s+)?$", re.IGNORECASE)
+_REACH = re.compile(rf"\b(?<!add )(?<!adds )({'|'.join(_REACHES)})\s+(?:the\s+)?$", re.IGNORECASE)
 # In a caption these words lead to a point of reference, which is skipped. In a question, that is the period.
 _REFERENCE = re.compile(
     r"\b(?:since|over|than|before|after|prior to|vs|versus|compared (?:to|with))\b"

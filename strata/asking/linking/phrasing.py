@@ -145,7 +145,7 @@ class _Phrasing:
                 case "sum" | "add" if intent.operation in (None, "sum"):
                     intent.operation = "sum"
                 case "mean" | "median":
-                    if intent.extreme is None and "X" in self._letters[at:]:
+                    if re.match("[odl#]*X", self._letters[at + 1 :]):
                         self._leave([mention])  # an average of maxima takes two steps
                     self._set("operation", mention.kind, mention, may_replace=intent.operation == "sum")
                 case "max" | "min":

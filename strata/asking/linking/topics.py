@@ -13,9 +13,9 @@ from strata.asking.guard.joins import MAX_JOINS
 from strata.asking.language.places import countries, countries_using
 from strata.asking.language.words import DERIVED, SUBJECT_NOUNS, meant, stems
 from strata.asking.linking.names import Name, NameIndex, names_of
-from strata.asking.planning.plan import Column
+from strata.asking.planning.plan import Column, Join
 from strata.asking.release import Release
-from strata_assets.ontology.records import LinkType, ObjectType, Property
+from strata_assets.ontology.records import ObjectType, Property
 from strata_assets.ontology.synthesis.words import snake, with_unit
 from strata_assets.profiles.symbols import is_currency
 from strata_resources.sql_text import quoted
@@ -40,7 +40,7 @@ class Field:
 
     view: str
     about: Property
-    path: tuple[LinkType, ...] = ()
+    path: tuple[Join, ...] = ()
 
     @property
     def name(self) -> str:
@@ -193,14 +193,15 @@ class Topic:
                     found[label] = members
         return found
 
-    def _linked(self, view: ObjectType, path: tuple[LinkType, ...]) -> Iterator[Field]:
+    def _linked(self, view: ObjectType, path: tuple[Join, ...]) -> Iterator[Field]:
         visited = {self.name, *(link.to_type for link in path)}
         for link in self.release.ontology.links:
             if link.from_type == view.name and link.to_type not in visited and len(path) < MAX_JOINS:
                 target = self.release.views[link.to_type]
                 known = {end for _, end in link.on} | {one.name for one in view.properties}
-                yield from (one for one in _labels(target, (*path, link)) if one.name not in known)
-                yield from self._linked(target, (*path, link))
+                further = (*path, Join(link.from_type, link.to_type, link.on))
+                yield from (one for one in _labels(target, further) if one.name not in known)
+                yield from self._linked(target, further)
 
     def _nouns_from_members(self, label: Field) -> set[str]:
         """An unheaded column of "Step 1", "Step 2" holds steps, and one of countries' names holds countries."""
@@ -262,7 +263,7 @@ class Topic:
             yield from ((name, member) for text in texts for name in names_of(text, is_bilingual))
 
 
-def _labels(view: ObjectType, path: tuple[LinkType, ...]) -> Iterator[Field]:
+def _labels(view: ObjectType, path: tuple[Join, ...]) -> Iterator[Field]:
     for one in view.properties:
         is_own_date = one.role == "time" and not one.name.startswith(PERIOD) and one.name != ISSUE_DATE
         if one.role in ("dimension", "attribute") or is_own_date:

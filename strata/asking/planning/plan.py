@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import Literal
 
 from strata.asking.language.question import Threshold
-from strata_assets.ontology.records import LinkType
 
 type Aggregate = Literal["sum", "mean", "median", "max", "min", "count", "count_distinct"]
 type Constant = str | int | Decimal | dt.date | None
@@ -22,6 +21,15 @@ class Column:
     @property
     def alias(self) -> str:
         return self.part or self.name
+
+
+@dataclass(frozen=True)
+class Join:
+    """Along a link type, from many rows to one."""
+
+    from_type: str
+    to_type: str
+    on: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -86,7 +94,7 @@ class Summary:
 @dataclass(frozen=True)
 class Plan:
     view: str
-    links: tuple[LinkType, ...] = ()
+    links: tuple[Join, ...] = ()
     filters: tuple[Filter, ...] = ()
     keys: tuple[Column, ...] = ()  # what tells the result's rows apart
     values: tuple[Value, ...] = ()  # with none, the distinct keys are the result

@@ -306,16 +306,21 @@ def _most_recent(scope: Scope, slices: list[Slice], intent: Intent) -> tuple[lis
     topic, (end, count) = scope.selection.topic, intent.recency
     if any(one.year is None for one in slices):
         raise Decline(f"Some periods of {what(intent)} have no date, so none is known to be the {end}.")
+    length = slices[0].length
+    is_one_point = length in periods.POINTS and count == 1 and not intent.operation and not intent.extreme
+    by_year = intent.length == "year" and length != "year" and not is_one_point
+    if intent.length not in (None, length) and not by_year and not is_one_point:
+        raise Decline(f"The model has {what(intent)} by {length}. Name the {intent.length} that you mean.")
     subjects = sorted({one.subject for one in slices}, key=str)
     chosen, options = [], []
     for subject in subjects:
         own = sorted((one for one in slices if one.subject == subject), key=periods.order, reverse=end == "latest")
-        labels = list(dict.fromkeys(one.period for one in own))[:count]
+        labels = list(dict.fromkeys(one.year if by_year else one.period for one in own))[:count]
         if len(labels) < count:
             raise Decline(f"The model has {what(intent)} for only {len(labels)} such periods.", lacks_data=True)
-        chosen += [one for one in own if one.period in labels]
+        chosen += [one for one in own if (one.year if by_year else one.period) in labels]
         whose = [among(topic.column(SUBJECT), subject)] if len(subjects) > 1 else []
-        options.append((*whose, among(topic.column(PERIOD), *labels)))
+        options.append((*whose, among(topic.column("period_year" if by_year else PERIOD), *labels)))
     return chosen, either(options)
 
 

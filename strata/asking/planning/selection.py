@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from strata.asking.linking.topics import BASIS, PERIOD, SOLE_SUBJECT, SUBJECT, Field, Topic
-from strata.asking.planning.plan import Column, Filter, Plan, Value
+from strata.asking.planning.plan import Column, Filter, Join, Plan, Value
 from strata.asking.planning.writing import write_sql
-from strata_assets.ontology.records import LinkType
 
 ROWS = Value("rows", "rows", None, "count")
 
@@ -46,7 +45,7 @@ class Slice(NamedTuple):
 @dataclass(frozen=True)
 class Selection:
     topic: Topic
-    links: tuple[LinkType, ...] = ()
+    links: tuple[Join, ...] = ()
     filters: tuple[Filter, ...] = ()
     notes: tuple[str, ...] = ()
 

@@ -180,7 +180,7 @@ class Shaper:
         keys = [self.selection.column(label) for label, named in intent.members.items() if len(named) > 1]
         if len(intent.times) > 1 or len(intent.issues) > 1 or (intent.recency and intent.recency[1] > 1):
             keys += self.columns(["period" if len(intent.issues) < 2 else "document"])
-        elif intent.length in TIME_AXES and not intent.cues & {"count", "amount"}:
+        elif intent.length in TIME_AXES and not intent.cues & {"count", "amount"} and not intent.recency:
             keys += self.columns([intent.length])  # type: ignore[list-item]
         return keys
 
@@ -250,7 +250,7 @@ class Shaper:
         return self._aggregated(operation, keys)
 
     def _length_axis(self) -> list[Axis]:
-        return [self.intent.length] if self.intent.length in TIME_AXES else []  # type: ignore[list-item]
+        return [self.intent.length] if self.intent.length in TIME_AXES and not self.intent.recency else []  # type: ignore[list-item]
 
     def _extreme(self) -> Plan:
         intent = self.intent
