@@ -35,11 +35,36 @@ def _profile(step: Step, batch: Batch) -> Iterator[Event]:
                 wanted += [(key, one) for one in load_profile(step.kb, key).profiles if step.wants(one.table_id, key)]
             step.advance()
         step.add_partitions(profile.table_id for _, profile in wanted)
-        for key, profile in wanted:
-            yield step.materialized(
-                profile.table_id, key, len(profile.rows), _describe(step.scope, profile), profile.grain
-            )
+        for (key, profile), statistics in zip(wanted, _statistics([one for _, one in wanted]), strict=True):
+            metadata = _describe(step.scope, profile) | statistics
+            yield step.materialized(profile.table_id, key, len(profile.rows), metadata, profile.grain)
             yield from _checks(step, profile)
+
+
+def _statistics(profiles: list[Profile]) -> Iterator[dict[str, object]]:
+    from strata_assets.profiles.statistics import compute_statistics
+
+    header = ("column", "type", "unit", "adds", "values", "distinct", "least", "most", "cast rate")
+    for profile, found in zip(profiles, compute_statistics(profiles) if profiles else [], strict=True):
+        rows = [
+            (
+                own.key,
+                own.semantic_type,
+                own.unit,
+                own.additivity,
+                one.count,
+                one.distinct,
+                one.minimum,
+                one.maximum,
+                one.cast_rate,
+            )
+            for own, one in zip(profile.columns, found.columns, strict=False)
+        ]
+        yield {
+            "columns": preview(header, rows, len(rows)),
+            "candidate keys": "; ".join(map(", ".join, found.candidate_keys)),
+            "ready for forecasting": f"{'yes' if found.forecast_ready else 'no'}: {found.forecast_reason}",
+        }
 
 
 def _describe(scope: Scope, profile: Profile) -> dict[str, object]:
