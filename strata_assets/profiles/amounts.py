@@ -5,7 +5,7 @@ from decimal import Decimal
 from statistics import median
 
 from strata_assets.documents.records import Cell
-from strata_assets.profiles import notation
+from strata_assets.profiles import notation, words
 from strata_assets.profiles.numbers import Figure, read_figures
 from strata_assets.profiles.shapes.table import Series, Table
 from strata_assets.profiles.words import one_line
@@ -24,6 +24,7 @@ class Amount:
     number: Decimal | None = None
     decimal_mark: str = "."
     brackets_negative: bool = False
+    step: float = 1  # what its last significant digit is worth
     fault: str | None = None  # why it is withheld
 
     @property
@@ -52,10 +53,12 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
     table_mark = notation.proven_mark(everything) or rules.fallback or notation.mark_by_shape(everything)
     prints_minus = any(figure.minus for figure in everything)
     mixes = any(len({figure.bracketed for figure in figures if figure.is_number}) > 1 for figures in columns)
-    for column, figures in zip(amounts, columns, strict=True):
+    for series, column, figures in zip(table.series, amounts, columns, strict=True):
         present = [amount for amount in column if amount]
         mark = rules.forced or _mark_of_scan(present) or notation.column_mark(figures, table_mark)
-        negative = notation.brackets_are_negative(figures, prints_minus, mixes)
+        name = " ".join(series.headings[0].path)
+        is_count = words.COUNT.within(name) and not words.CHANGE.within(name) and not words.ACCOUNT.within(name)
+        negative = not is_count and notation.brackets_are_negative(figures, prints_minus, mixes)
         if rules.flips_brackets and not any(figure.role == "second" for figure in figures):
             negative = not negative
         for amount in present:

@@ -23,11 +23,15 @@ def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]
             column = Column(
                 key=key, printed="", path=(), role="label", origin="header", data_type="text", semantic_type=kind
             )
-            placed.append((-0.5, column, values))
+            placed.append((min((one.order for one in pivot.measures.values()), default=0) - 0.1, column, values))
     for key, measure in pivot.measures.items():
         values = [draft.values.get(key) for draft in drafts]
         if any(values):
             _type_measure(measure, values, drafts, pivot)
+            if len(measure.series) == 1 and not pivot.is_statement:
+                series = pivot.table.series[min(measure.series)]
+                if len(series.headings) == 1 and series.role != "second":
+                    measure.column.printed = series.headings[0].printed or measure.column.printed
             placed.append((measure.order, measure.column, values))
     _name_parts(pivot)
     placed.sort(key=lambda one: one[0])

@@ -6,9 +6,14 @@ from fnmatch import fnmatchcase
 from msgspec.structs import asdict, replace
 
 from strata_assets.documents.records import Cell
-from strata_assets.profiles.context.issue import read_issue
 from strata_assets.profiles.context.records import Issue
-from strata_assets.profiles.corrections import CellCorrection, Correction, Corrections, FamilyCorrection
+from strata_assets.profiles.corrections import (
+    CellCorrection,
+    Correction,
+    Corrections,
+    FamilyCorrection,
+    corrected_issue,
+)
 from strata_assets.profiles.words import fold, one_line
 from strata_assets.tables.records import DocumentTables, RawTable
 
@@ -26,15 +31,9 @@ class Corrector:
         self.used.add(correction.describe())
 
     def issue(self, document: DocumentTables) -> Issue:
-        """Of several entries for one document, the later wins."""
-        subject = period = locale = year_end = None
         for one in self._corrections.document:
-            subject, period, locale = one.subject or subject, one.period or period, one.locale or locale
-            year_end = (int(one.fiscal_year_end[:2]), int(one.fiscal_year_end[3:])) if one.fiscal_year_end else year_end
             self.use(one)
-        return read_issue(
-            document, subject, str(period) if period else None, locale and locale.replace("-", "_"), year_end
-        )
+        return corrected_issue(document, self._corrections.document)
 
     @property
     def sets_locale(self) -> bool:

@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from strata_assets.profiles.context.records import Issue
+from strata_assets.tables.records import DocumentTables, FrontMatter
 from strata_resources.errors import StrataError
 from strata_resources.typed_files import read_toml
 
@@ -91,20 +93,25 @@ class Corrections(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
 def read_corrections(path: Path) -> Corrections:
     corrections = read_toml(path, Corrections)
     for one in corrections.document:
-        if one.locale:
-            _check_locale(path, one.locale)
+        try:
+            corrected_issue(DocumentTables(document=one.name, front=FrontMatter(), tables=[]), [one])
+        except StrataError as error:
+            raise StrataError(f"{path}: {error}") from None
     return corrections
+
+
+def corrected_issue(document: DocumentTables, corrections: Iterable[DocumentCorrection]) -> Issue:
+    """Of several entries for one document, the later wins."""
+    from strata_assets.profiles.context.issue import read_issue
+
+    subject = period = locale = year_end = None
+    for one in corrections:
+        subject, period, locale = one.subject or subject, one.period or period, one.locale or locale
+        if one.fiscal_year_end:
+            year_end = int(one.fiscal_year_end[:2]), int(one.fiscal_year_end[3:])
+    return read_issue(document, subject, str(period) if period else None, locale and locale.replace("-", "_"), year_end)
 
 
 def _names(pattern: str, name: str) -> bool:
     pattern, name = pattern.strip().replace("\\", "/").casefold(), name.casefold()
     return pattern == name or fnmatchcase(name, pattern)
-
-
-def _check_locale(path: Path, locale: str) -> None:
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        Locale.parse(locale.replace("-", "_"))
-    except UnknownLocaleError, ValueError:
-        raise StrataError(f'{path}: "{locale}" is not a locale. Write one such as "de" or "en_AU".') from None

@@ -38,7 +38,11 @@ def find_table_unit(table: Table, context: Context) -> TableUnit:
     """From the corner, the unit line and the caption; from further off, only a line that says nothing else."""
     corner = [cell for at, name in table.names.items() if at == min(table.names) for cell in name.cells]
     close: list[Span] = [*table.layout.titles, *filter(None, [context.unit_line]), *reversed(context.caption)]
-    found = [(span, _corner_unit(one_line(span.text))) for span in corner]
+    are_bands = (
+        sum(stub.name[:1].isdigit() or stub.name[-1:].isdigit() for stub in table.stubs[:50])
+        > len(table.stubs[:50]) / 2
+    )
+    found = [(span, _corner_unit(one_line(span.text), are_bands)) for span in corner]
     found += [(span, split_unit(one_line(span.text))[0] or _announced(span.text)) for span in close]
     introduction = [context.preceding] if context.preceding and context.preceding.text[-1:] in ":)" else []
     for span in (*introduction, *context.section[-1:], *context.footnotes, *table.layout.notes, *context.page_heads):
@@ -64,14 +68,10 @@ def carried_unit(table: Table, unit: TableUnit, earlier: TableUnit) -> TableUnit
     return earlier if any(sign in signs for sign in wanted) else unit
 
 
-def _corner_unit(text: str) -> Stated | None:
-    """ "Depth (m)" is about the labels under it. Only a scale, a percentage or a bare unit is about the values."""
+def _corner_unit(text: str, are_bands: bool) -> Stated | None:
+    """ "Depth (m)", and "Income in thousands" over bands of income, are about the labels and not the values."""
     stated, rest = split_unit(text)
-    return (
-        stated
-        if stated and (not rest or stated.scale or stated.unit in RELATIVE) and not words.POSITION.opens(text)
-        else None
-    )
+    return stated if stated and (not rest or (not are_bands and (stated.scale or stated.unit in RELATIVE))) else None
 
 
 def _announced(text: str) -> Stated | None:

@@ -16,7 +16,7 @@ from strata_resources.files import digest
 LONGEST_TITLE = 200  # characters
 LONGEST_STEM = 40
 _LEADING_NUMBER = re.compile(
-    r"([^\W\d]+)\.? ?(?:[A-Z]?[-.]?\d+(?:[-.]\d+)*[a-z]?|[IVX]+|[A-Z])(?:[.:)]|\s+[-–—]|\s|$)\s*"
+    r"([^\W\d]+)\.? ?(?:[A-Z]{0,3}[-.]?\d+(?:[-.]\d+)*[a-z]?|[IVX]+|[A-Z])(?:[.:)]|\s+[-–—]|\s|$)[\s|–—]*"
 )
 _PARTS = words.Words("appendix attachment annex schedule anhang annexe anexo figure")
 

@@ -40,7 +40,9 @@ def column_mark(figures: list[Figure], table_mark: str | None) -> str | None:
     """None where the column itself mixes both marks."""
     votes = count_votes(figures)
     is_mixed = min(votes["."], votes[","]) > 1 and not winner(votes)
-    return None if is_mixed else proven_mark(figures) or table_mark
+    bare = sum(one.point is not None and one.point == one.comma and one.point >= 10 for one in figures)
+    by_shape = mark_by_shape(figures) if bare > 1 and not votes else None
+    return None if is_mixed else proven_mark(figures) or by_shape or table_mark
 
 
 def is_ambiguous(figure: Figure) -> bool:
@@ -74,8 +76,10 @@ def locale_mark(locale: str | None) -> str | None:
 def brackets_are_negative(column: list[Figure], table_prints_minus: bool, table_mixes_brackets: bool) -> bool:
     """Brackets are a sign only where they come and go. On a whole column they mark an aside, as they do beside a minus."""
     numbers = [one for one in column if one.is_number]
-    if any(one.role == "second" or one.minus for one in numbers):
+    if any(one.role == "second" for one in numbers):
         return False
+    if any(one.minus for one in numbers):
+        return any(one.bracketed and one.affix for one in numbers)
     if all(one.bracketed for one in numbers):
         return not table_prints_minus and (table_mixes_brackets or len(numbers) <= 2 or any(n.affix for n in numbers))
     return True

@@ -72,6 +72,8 @@ def read_figures(text: str) -> tuple[Figure, ...]:
         return (one,)
     if not any(map(str.isdigit, text)):
         return ()
+    if text[0] == "(" and text.find(")") == len(text) - 1:
+        text = text[1:-1]  # an interval, "(1.2-1.5)"
     for pattern, roles in ((_PAIR, ("", "second")), (_MARGIN, ("", "margin")), (_RANGE, ("low", "high"))):
         if (found := pattern.fullmatch(text)) and (two := _two_figures(found[1], found[2], roles)):
             return two

@@ -8,7 +8,7 @@ from strata_assets.profiles.words import fold
 
 _PERCENT = re.compile(r"%|pct|percent|percentage|prozent|pourcent(age)?|porcentaje|percentual|percentuale|procent")
 _SCALES = {
-    3: "thousands? thous 000s? tsd tausend milliers? miles milhares migliaia duizend tusen tusind thus thusund\\w* тыс",
+    3: "thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen tusind thus thusund\\w* тыс",
     5: "lakhs? lacs?",
     6: "millions? mn mln mio mill millj millionen millones milhoes milioni miljoen miljoner milljon\\w* млн",
     7: "crores?",
@@ -17,7 +17,17 @@ _SCALES = {
 }
 _SCALE_WORDS = [(re.compile(words.replace(" ", "|")), Decimal(10**power)) for power, words in _SCALES.items()]
 # One or two letters are a scale only against a currency: "$m", "k€".
-SHORT_SCALES = {"k": 10**3, "t": 10**3, "m": 10**6, "mm": 10**6, "mi": 10**6, "b": 10**9, "bi": 10**9}
+SHORT_SCALES = {
+    "k": 10**3,
+    "t": 10**3,
+    "m": 10**6,
+    "mm": 10**6,
+    "mi": 10**6,
+    "b": 10**9,
+    "bi": 10**9,
+    "mil": 10**6,
+    "bil": 10**9,
+}
 
 # A bare "$" or "kr" names no country, and stays as printed.
 _CURRENCIES = {
@@ -33,7 +43,7 @@ VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
 
 _SYMBOLS = (
     "ppm ppb ppt ppq NTU FNU NTRU TON CU PCU SU pCi Bq mrem MPN CFU mg µg ng pg kg mL µL dL hL L mm cm km µm nm "
-    "m² m³ km² cm² cm³ ft² ft³ ha ft mi lb lbs oz gal MGD bbl kW MW GW Wh kWh MWh GWh TWh kJ MJ GJ TJ PJ kcal "
+    "m² m³ km² cm² cm³ ft² mi² ft³ ha ft mi lb lbs oz gal MGD bbl kW MW GW Wh kWh MWh GWh TWh kJ MJ GJ TJ PJ kcal "
     "mV kV Hz kHz MHz GHz kPa MPa hPa psi dB °C °F µS mS µmho mmol µmol mol meq KB MB GB TB mph bps pp ‰ FTE"
 )
 _BY_SPELLING = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()} | {

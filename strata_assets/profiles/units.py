@@ -29,9 +29,12 @@ _PHRASES = [
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"\b(?:mil millones|miles de millones)\b", "bn"),
-        (r"(?<=\$ )mil\b|\bmil(?= (?:reais|euros))", "thousand"),
+        (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|\bmil(?= (?:reais|euros))", "thousand"),
         (r"(?:\bdeg(?:rees?)?\.?|[°º]) ?([CF])(?:elsius|ahrenheit)?\b", lambda found: f"°{found[1].upper()}"),
         (r"\b(?:sq\.?|square) ?(km|m|ft|mi)\b\.?", r"\1²"),
+        (r"\b(?:sq\.?|square) (k?)(?:ilo)?met(?:er|re)s?\b", r"\1m²"),
+        (r"\b(?:sq\.?|square) (?:(mi)les?|(f)ee(t))\b", r"\1\2\3²"),
+        (r"\bcubic met(?:er|re)s?\b", "m³"),
         (r" ?/ ?", "/"),
         (r"(?<=/100) (?=m)", ""),
         (r"(?<=\w)%|%(?=\w)", " % "),
@@ -42,6 +45,7 @@ _FILLER = Words(
     "angaben betrage werte valores montants cifras x units? as"
 )
 _PER = Words("per pro je par por cada")
+_COMPARES = Words("than over under above below to from bis unter uber ab als moins plus mas menos mais hasta ate")
 _INTO = frozenset({"in", "en", "em", "í", "i", "в"})
 
 
@@ -69,7 +73,14 @@ class Stated(msgspec.Struct, frozen=True):
         takes_scale = (
             self.unit not in RELATIVE and "/" not in self.unit and outer.unit in (None, unit, *VAGUE_CURRENCIES)
         )
-        if self.scale is None and outer.scale and takes_scale and (is_currency(unit) or outer.unit == unit):
+        is_spelt_out = bool(outer.unit) and self.printed[-1:].isalpha()  # "in EUR" under "in 1,000 EUR" is an exception
+        if (
+            self.scale is None
+            and outer.scale
+            and takes_scale
+            and not is_spelt_out
+            and (is_currency(unit) or outer.unit == unit)
+        ):
             return Stated(unit, outer.scale, f"{self.printed} {outer.printed}", outer.exceptions)
         return Stated(unit, self.scale, self.printed, self.exceptions)
 
@@ -119,7 +130,7 @@ def find_unit(text: str) -> Stated | None:
             continue
         has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit)
         is_announced = stated.scale and (
-            stated.unit or re.search(r"\b(?:in|en|em) \S*" + stated.printed[:3], phrase, re.I)
+            stated.unit or re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.I)
         )
         if has_sign or is_announced or (stated.unit and "/" in stated.unit):
             return stated
@@ -134,7 +145,11 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
         if tail.count("(") != tail.count(")"):
             continue
         is_announced = words[start].casefold() in _INTO or words[start - 1].endswith(",")
-        is_amount = words[start - 1][-1].isdigit() or _PER.are(words[start - 1])
+        is_amount = (
+            words[start - 1][-1].isdigit()
+            or _PER.are(words[start - 1])
+            or (_COMPARES.are(words[start - 1]) and "0" in tail)
+        )
         stated, unread = _read(tail, is_sure=words[start].casefold() in _INTO)
         is_symbol = stated and stated.unit and (len(tail) > 2 or not tail.isupper()) and not tail.istitle()
         if stated and not unread and not is_amount and (is_announced or is_symbol or (stated.unit and stated.scale)):
@@ -158,7 +173,12 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
             units[-1] += f"/{symbol_of(token, True) or token.lower()}"
             printed += [previous, token]
             unread -= 1
-        elif _PER.are(previous) or _is_amount(previous) or (currency_of(token) and _is_amount(following)):
+        elif (
+            _PER.are(previous)
+            or _is_amount(previous)
+            or _is_bound(tokens, index, is_sure)
+            or (currency_of(token) and _is_amount(following))
+        ):
             unread += 1  # "per million", "2.5 million" and "$ 500" speak of something else
         elif scale := _scale(token, has_money):
             scales.append(scale)
@@ -199,3 +219,13 @@ def _scale(token: str, has_money: bool) -> Decimal | None:
 def _is_amount(token: str) -> bool:
     """A number, unless it is a year: "2005 Million ISK" still states a unit."""
     return bool(re.fullmatch(r"[-+<>$€£]?\d[\d.]*", token)) and not re.fullmatch(r"(19|20)\d\d", token)
+
+
+def _is_bound(tokens: list[str], index: int, is_sure: bool) -> bool:
+    """ "Less than $10,000" is the edge of a band, and no scale."""
+    near = [at for at in range(max(index - 1, 0), min(index + 2, len(tokens))) if tokens[at].startswith("×")]
+    if not near:
+        return False
+    before = [token for token in tokens[max(near[0] - 2, 0) : near[0]] if not currency_of(token)]
+    is_usual = is_sure or tokens[near[0]] in ("×1000", "×1000000") or any(one.casefold() in _INTO for one in before)
+    return not is_usual or any(map(_COMPARES.are, before))

@@ -164,3 +164,9 @@ TARIFF = Words(
 
 
 PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")
+
+
+WHEN = Words("date released? rel founded established built opened completed since born died published datum fecha")
+
+
+ACTUAL = Words("actuals? outturn ist realise realizado")

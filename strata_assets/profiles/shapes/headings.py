@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from strata_assets.documents.records import Cell
+from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
@@ -35,6 +36,9 @@ def read_headings(columns: list[list[Cell]], reader: PeriodReader) -> list[Headi
     """The headings of one block's columns of values."""
     in_unit_row = _unit_rows(columns)
     headings = [_read_heading(cells, reader, in_unit_row) for cells in columns]
+    if any(heading.basis == "forecast" for heading in headings):
+        for heading in headings:
+            heading.path = tuple(name for name in heading.path if not words.ACTUAL.are(name))
     leaves = Counter(heading.path[-1] for heading in headings if heading.path)
     for heading in headings:
         last = plain(heading.cells[-1].text) if heading.cells else ""
@@ -51,7 +55,9 @@ def _read_heading(cells: list[Cell], reader: PeriodReader, in_unit_row: frozense
     named = []
     for cell in cells:
         text = one_line(cell.text)
-        if cell.row in in_unit_row or (named and cell is cells[-1] and len(text) > 1 and split_unit(text)[1] == ""):
+        if (cell.row in in_unit_row and not words.COUNT.within(text)) or (
+            named and cell is cells[-1] and len(text) > 1 and split_unit(text)[1] == ""
+        ):
             stated = read_unit(text.rstrip("+*")) or (
                 None if not any(map(str.isalpha, text)) else Stated(text, None, text)
             )

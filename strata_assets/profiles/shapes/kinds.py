@@ -9,7 +9,7 @@ from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.numbers import Figure, read_figures
 from strata_assets.profiles.shapes.layout import Layout
-from strata_assets.profiles.shapes.rows import NUMERIC_SHARE, YEAR
+from strata_assets.profiles.shapes.rows import NUMERIC_SHARE
 from strata_assets.profiles.units import read_unit, split_unit
 from strata_assets.profiles.words import one_line
 
@@ -17,6 +17,7 @@ type Kind = Literal["empty", "text", "code", "date", "period", "unit", "note", "
 """code: numbers that name a row and measure nothing. date: a day that describes its row. period: when its row is."""
 
 SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
+_ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
 _OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
 
 
@@ -35,7 +36,18 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
             kind = "code"
         kinds.append(kind)
+    values = [at for at, kind in enumerate(kinds) if kind == "value"]
+    if all(text in "xX" for at in values for text in columns[at]):
+        return ["text" if kind == "value" else kind for kind in kinds]  # ticks, with no number to stand in for
+    if len(values) > 1 and set(kinds) <= {"value", "empty"} and _runs_one_way(columns[values[0]]):
+        kinds[values[0]] = "code"
     return kinds
+
+
+def _runs_one_way(texts: list[str]) -> bool:
+    """A table with no labels is looked up by its first column, if that is in order."""
+    numbers = [figures[0].point or figures[0].comma or 0 for text in texts if (figures := read_figures(text))]
+    return len(set(numbers)) == len(numbers) > 4 and numbers in (sorted(numbers), sorted(numbers, reverse=True))
 
 
 def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool, in_stub: bool) -> Kind:
@@ -45,6 +57,8 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         return "note"
     if _are_years(texts) and (words.YEAR.within(header) or (is_first and in_stub)):
         return "period" if in_stub else "code"
+    if _are_years(texts) and (words.WHEN.within(header) or _has_no_other_reading(texts, header, reader)):
+        return "code"
     if _numeric_share(texts) >= NUMERIC_SHARE:
         if in_stub and is_first and not all(text.isdecimal() for text in texts) and _are_periods(texts, reader):
             return "period"
@@ -75,9 +89,17 @@ def _numeric_share(texts: list[str]) -> float:
 
 def _are_years(texts: list[str]) -> bool:
     numbers = [text for text in texts if read_figures(text)]
-    return len(numbers) >= len(texts) / 2 and all(
-        YEAR.match(text) and len(text.rstrip("*prfe ")) == 4 for text in numbers
+    return len(numbers) >= len(texts) / 2 and sum(bool(_ANY_YEAR.fullmatch(text)) for text in numbers) >= 0.95 * len(
+        numbers
     )
+
+
+def _has_no_other_reading(years: list[str], header: str, reader: PeriodReader) -> bool:
+    """Many different numbers that all could be years are years, unless the header measures something."""
+    is_measured = (
+        words.COUNT.within(header) or words.MONEY.within(header) or split_unit(header)[0] or reader.find(header).parts
+    )
+    return len(set(years)) >= 8 and max(years)[:4] <= "2040" and not is_measured
 
 
 def _are_periods(texts: list[str], reader: PeriodReader) -> bool:
@@ -103,7 +125,7 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
     is_counted = words.COUNT.within(header) and not words.CODE.within(header)
     if words.CODE.within(header) and not any(figure.affix for figure in numbers):
         return True
-    if in_stub and words.POSITION.are(header) and not split_unit(header)[0]:
+    if in_stub and words.POSITION.are(header) and (leads or words.slug(header) != "no") and not split_unit(header)[0]:
         return True
     if not leads or len(texts) < 2:
         return False

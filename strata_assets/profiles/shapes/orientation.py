@@ -114,7 +114,11 @@ def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
         relative = [is_relative(column) for column in units]
         plain_paths = {heading.path for heading, is_share in zip(headings, relative, strict=True) if not is_share}
         for series, heading, is_share in zip(table.series, headings, relative, strict=True):
-            path = (*heading.path, "%") if is_share and heading.path in plain_paths else heading.path
+            path = (
+                (*heading.path, "%")
+                if is_share and (heading.path in plain_paths or (plain_paths and not heading.path))
+                else heading.path
+            )
             key = (tuple(map(fold, path)), heading.member, heading.parts, heading.basis)
             seen[key] += 1
             series.headings[block] = replace(heading, path=(*path, str(seen[key])) if seen[key] > 1 else path)

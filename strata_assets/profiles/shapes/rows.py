@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from msgspec.structs import replace
@@ -59,6 +60,9 @@ def sort_rows(sheet: Sheet, numeric: set[int]) -> list[PrintedRow]:
         if row.kind == "header":
             headers.update(one_line(cell.text) for cell in row.cells)
         has_data |= row.kind == "data"
+    for row, below in pairwise(rows):
+        if row.kind == "data" and below.kind == "header" and not any(read_figures(cell.text) for cell in row.cells):
+            row.kind = "section"  # the title of the next block
     _free_first_band(rows)
     _demote_loose_labels(rows, sheet)
     return rows

@@ -84,6 +84,7 @@ def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
     texts = list(dict.fromkeys(plain(cell.text) for cell in cells))
     found = dict(zip(texts, reader.find_all(texts), strict=True))
     are_dated = sum(one.parts is not None for one in found.values()) >= len(found) / 2
+    has_forecast = any(find_basis(text)[0] == "forecast" for text in texts)
     previous = None
     for stub in stubs:
         if previous and previous.line.sections == stub.line.sections:
@@ -99,7 +100,7 @@ def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
             stated, text = split_unit(without_rise(text) if stub.parts else text)
             stub.basis = basis or stub.basis
             stub.stated = stated.over(stub.stated) if stated else stub.stated
-            if name := tidy_name(split_numbering(text)[1]):
+            if (name := tidy_name(split_numbering(text)[1])) and not (has_forecast and words.ACTUAL.are(name)):
                 stub.sections += (Label(name, cell),)
             else:
                 stub.givers += (cell,)

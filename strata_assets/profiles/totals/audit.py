@@ -13,6 +13,7 @@ from strata_assets.profiles.units import RELATIVE, Stated
 
 SAMPLE = 120  # lines that suffice to find a total column
 ROUNDED_SHARE = 0.05  # of totals of bare whole numbers; where so many are a little off, the numbers were rounded
+LEAST_ROUNDED = 8  # distinct numbers that must end in zero, for it to be no accident
 _CONNECTIVES = words.Words("for of the de des du der fur region regions general net")
 
 
@@ -46,7 +47,7 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
     if not amounts:
         return audit
     numbers = [[None if one is None or (n := one.exact) is None else float(n) for one in column] for column in amounts]
-    steps = [[_step(one) for one in column] for column in amounts]
+    steps = [_steps(column) for column in amounts]
     _audit_lines(audit, table, list(zip(*numbers, strict=True)), list(zip(*steps, strict=True)), units)
     _check_lines(audit, table, amounts, units)
     for block in range(len(table.layout.headers)):
@@ -68,6 +69,17 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
 
 def _step(amount: Amount | None) -> float:
     return 1.0 if amount is None or amount.number is None else 10.0 ** int(amount.number.as_tuple().exponent)
+
+
+def _steps(column: list[Amount | None]) -> list[float]:
+    """A long column whose numbers all end in zeros was rounded to them."""
+    numbers = [one.number for one in column if one and one.number]
+    coarsest = 0.0
+    if len(set(numbers)) >= LEAST_ROUNDED and all(number % 10 == 0 for number in numbers):
+        coarsest = 10.0 ** min(int(number.normalize().as_tuple().exponent) for number in numbers)
+    for amount in filter(None, column):
+        amount.step = coarsest or _step(amount)
+    return [amount.step if amount else 1 for amount in column]
 
 
 def _audit_lines(
@@ -98,7 +110,8 @@ def _audit_lines(
         audit.line_sums += sums
         audit.total_lines.update(entry.index for entry in entries if entry.is_total or entry.claim == "total")
         audit.total_lines.update(_reprinted(entries, sums))
-        audit.total_lines.update(_named_and_largest(entries))
+        if not any(table.stubs[entry.index].stated for entry in entries):  # "Total hardness" among other parameters
+            audit.total_lines.update(_named_and_largest(entries))
 
 
 def _is_beside_the_parts(stub: Stub, at: int, table: Table) -> bool:
@@ -111,7 +124,7 @@ def _is_beside_the_parts(stub: Stub, at: int, table: Table) -> bool:
 
 def _claim(stub: Stub, is_plain: bool) -> Claim:
     name = stub.name or next((cell.text for cell in stub.line.cells if cell and cell.text[0].isalpha()), "")
-    if words.TOTAL.within(name):
+    if words.TOTAL.within(name.partition("(")[0] or name):
         rest = _CONNECTIVES.removed(words.EVERY.removed(words.TOTAL.removed(name))).split()
         section = words.fold(" ".join(cell.text for cell in stub.line.sections))
         return "total" if stub.summary or all(word in section for word in rest if word.isalpha()) else "mentions"
@@ -132,17 +145,14 @@ def _reprinted(entries: list[Entry], sums: list[Sum]) -> list[int]:
 
 
 def _named_and_largest(entries: list[Entry]) -> list[int]:
-    """ "Total, 40 countries" over a list of the ten largest is a total, though not of what is printed."""
+    """ "Total, 40 countries" at either end of a list of the ten largest is a total, though not of what is printed."""
+
+    def dwarfs(end: Entry, place: int) -> bool:
+        others = [one.numbers[place] or 0 for one in entries if one is not end and not one.is_total]
+        return (end.numbers[place] or 0) > max([0.8 * sum(others), *others]) > 0
+
     ends = [entry for entry in (entries[0], entries[-1]) if entry.claim == "mentions" and len(entries) > 3]
-    return [
-        end.index
-        for end in ends
-        if all(
-            number is None
-            or number >= sum(other.numbers[at] or 0 for other in entries if other is not end and not other.is_total) > 0
-            for at, number in enumerate(end.numbers[:1])
-        )
-    ]
+    return [end.index for end in ends if any(dwarfs(end, place) for place in range(len(end.numbers)))]
 
 
 def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
@@ -185,7 +195,7 @@ def _check(
         return
     computed, step = (
         sum(known, Decimal(0)),
-        max(_step(total), *(_step(part) for part, _ in parts if part and part.exact is not None)),
+        max(total.step, *(part.step for part, _ in parts if part and part.exact is not None)),
     )
     is_counted = step == 1 and not stated.unit and not stated.scale  # nothing was rounded
     audit.checked += 1

@@ -1,0 +1,59 @@
+"""What later stages rely on: families, citations and statistics."""
+
+from strata_assets.profiles.corrections import Corrections
+from strata_assets.profiles.profiling import profile_document
+from strata_assets.profiles.statistics import compute_statistics
+from tests.profiles.printing import document_of, facts_of, profile_of, raw_table, rows_of
+
+
+def test_a_family_ignores_periods_numbering_and_lines():
+    first = raw_table(rows_of("Site | 2021 | 2022\nAyr | 1 | 2\nEly | 30 | 45"), caption=["Table 1. Visits 2021–2022"])
+    later = raw_table(rows_of("Site | 2022 | 2023 | 2024\nRye | 5 | 6 | 8"), caption=["Table 4. Visits 2022–2024"])
+    other = raw_table(rows_of("Site | 2021 | 2022\nAyr | 1 | 2\nEly | 30 | 45"), caption=["Table 2. Sales 2021–2022"])
+    assert profile_of(first).family == profile_of(later).family != profile_of(other).family
+
+
+def test_a_value_cites_its_header_labels_and_caption():
+    table = raw_table(rows_of("Site | Depth (m)\nNorth\nAyr | 1.5\nSouth\nEly | 2.5"), caption=["Wells in 2020"])
+    profile = profile_of(table)
+    cited = {(profile.sources[at].role, profile.sources[at].text) for at in profile.rows[1].values[-1].parents}
+    assert cited == {("header", "Depth (m)"), ("label", "South"), ("label", "Ely"), ("caption", "Wells in 2020")}
+
+
+def test_a_scale_carries_to_a_table_that_repeats_the_header():
+    rows = rows_of(" | 2023 | 2022\nRevenue | $ 250 | $ 260\nCosts | 22 | 23")
+    tables = [raw_table(rows, caption=["Results (in millions)"]), raw_table(rows, number=2)]
+    profiles = profile_document(document_of(*tables), Corrections()).profiles
+    assert "2023 costs = 22000000 $" in facts_of(profiles[1])
+
+
+def test_a_scan_may_confuse_its_separators_and_a_text_layer_may_not():
+    rows = rows_of("Step | Salary\n1 | $58.894\n2 | $61,906\n3 | $64,916\n4 | $67,918\n5 | $70,930")
+    assert "1 salary = 58894 $" in facts_of(profile_of(raw_table(rows, confidence=0.99)))
+    profile = profile_of(raw_table(rows))
+    assert [(profile.sources[one.source].text, one.numeric) for one in profile.set_aside] == [("$58.894", True)]
+
+
+def test_a_failed_grid_does_not_fail_its_document():
+    failed, good = raw_table([["a"]]), raw_table(rows_of("Site | Visits\nAyr | 3"), number=2)
+    failed.status, failed.reason = "extraction_failed", "its rows overlap"
+    profiles = profile_document(document_of(failed, good), Corrections()).profiles
+    assert [(one.failure, len(one.rows)) for one in profiles] == [("its rows overlap", 0), (None, 1)]
+
+
+def test_statistics():
+    months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug"]
+    levels = ["9.5", "10", "10.0", "ND", "2.5", "3,5,", "7", "8"]
+    rows = [["Month", "Site", "Level"], *([month, "Ayr", level] for month, level in zip(months, levels, strict=True))]
+    whole, short = (
+        profile_of(raw_table(some, caption=["Levels in 2024"])) for some in ([*rows, ["Jun", "Ely", "1"]], rows[:4])
+    )
+    first, second = compute_statistics([whole, short])
+    level = first.columns[1]
+    assert (level.count, level.nulls, level.distinct, level.minimum) == (7, 1, 6, "1")
+    assert (float(level.maximum), level.cast_rate) == (10, 7 / 9)
+    assert (first.candidate_keys, first.forecast_ready) == ([("period",)], True)
+    assert (second.forecast_ready, second.forecast_reason) == (
+        False,
+        "It has 3 of the 8 periods that a forecast needs.",
+    )
