@@ -5,13 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from strata_assets.documents.layout.content import Word
-from strata_assets.documents.layout.kinds import ENUMERATOR, Kind, kind_of
-from strata_assets.documents.layout.lines import SPACE
+from strata_assets.documents.layout.kinds import ENUMERATOR, Kind
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
 from strata_assets.documents.layout.regions import Region
 
 type Extent = tuple[float, float]
+type Rows = list[list[Phrase]]
 
 NARROWEST_COLUMN = 4  # points
 
@@ -44,31 +43,34 @@ def find_columns(region: Region, head: list[Line], rows: list[Line]) -> Columns:
     x0, _, x1, _ = region.box
     walls = _walls(region, rows)
     heads = [*phrases_of(head), *region.turned]
-    bays: list[list[list[Phrase]]] = [[[] for _ in rows] for _ in range(len(walls) + 1)]
+    is_gridded = region.boxed and len(walls) > 0
+    edges, extents = [x0], list[Extent]()
+    for (left, right), bay in zip(pairwise([x0, *walls, x1]), _bays(rows, walls), strict=True):
+        over = [one for one in heads if left < one.centre < right]
+        found = _extents(bay, over, is_gridded)
+        if not is_gridded:
+            found += _blank_columns(found, [one for one in over if left - 2 < one.x0 and one.x1 < right + 2])
+        if found or over or any(left < one.centre < right for one in phrases_of(region.lines)):
+            found = sorted(found) or [(left + 1, right - 1)]
+            figures = [one.centre for row in bay for one in row if one.is_value]
+            edges += [_edge(a, b, over, any(b[0] <= x <= b[1] for x in figures)) for a, b in pairwise(found)]
+            edges.append(right)
+            extents += found
+        elif extents:  # a spacer between two rulings
+            edges[-1] = (left + right) / 2
+    edges[-1] = x1
+    return Columns(edges, extents)
+
+
+def _bays(rows: list[Line], walls: list[float]) -> list[Rows]:
+    """The rows' phrases between each two walls. Text that runs over a wall says nothing about columns."""
+    bays: list[Rows] = [[[] for _ in rows] for _ in range(len(walls) + 1)]
     for index, row in enumerate(rows):
         for phrase in row.phrases:
             bay = bisect_left(walls, phrase.x0 + min(phrase.width / 2, phrase.size))
             if phrase.is_value or bay == bisect_left(walls, phrase.x1 - phrase.size):
                 bays[bay][index].append(phrase)
-    is_gridded = region.boxed and len(walls) > 0
-    edges, extents = [x0], []
-    for (left, right), bay in zip(pairwise([x0, *walls, x1]), bays, strict=True):
-        over = [one for one in heads if left < one.centre < right]
-        found = _extents([row for row in bay if row], over, is_gridded)
-        if not is_gridded:
-            found = sorted(
-                found + _blank_columns(found, [one for one in over if left - 2 < one.x0 and one.x1 < right + 2])
-            )
-        if not found and not any(left < one.centre < right for one in [*over, *phrases_of(region.lines)]):
-            if extents:  # a spacer between two rulings
-                edges[-1] = (left + right) / 2
-            continue
-        found = found or [(left + 1, right - 1)]
-        figures = [one.centre for row in bay[:20] for one in row if one.is_value]
-        edges += [_edge(a, b, over, any(b[0] <= x <= b[1] for x in figures)) for a, b in pairwise(found)] + [right]
-        extents += found
-    edges[-1] = x1
-    return Columns(edges, extents)
+    return [[row for row in bay if row] for bay in bays]
 
 
 def _walls(region: Region, rows: list[Line]) -> list[float]:
@@ -87,10 +89,12 @@ def _walls(region: Region, rows: list[Line]) -> list[float]:
     return walls
 
 
-def _extents(rows: list[list[Phrase]], heads: list[Phrase], is_gridded: bool) -> list[Extent]:
+def _extents(rows: Rows, heads: list[Phrase], is_gridded: bool) -> list[Extent]:
     """The columns among phrases that no ruling parts."""
     if not rows:
         return []
+    if is_gridded and max(map(len, rows)) == 1:
+        return [_extent(rows)]
     groups = _split(rows)
     merged = [groups[0]]
     for group in groups[1:]:
@@ -101,11 +105,11 @@ def _extents(rows: list[list[Phrase]], heads: list[Phrase], is_gridded: bool) ->
     return [_extent(group) for group in merged]
 
 
-def _extent(rows: list[list[Phrase]]) -> Extent:
+def _extent(rows: Rows) -> Extent:
     return min(row[0].x0 for row in rows if row), max(row[-1].x1 for row in rows if row)
 
 
-def _split(rows: list[list[Phrase]]) -> list[list[list[Phrase]]]:
+def _split(rows: Rows) -> list[Rows]:
     """Cut at every clear gap, then at gaps that few phrases cross. Each part keeps a list for every row."""
     spans = sorted((phrase.x0, phrase.x1) for row in rows for phrase in row)
     cuts, reach = [], spans[0][1]
@@ -118,7 +122,7 @@ def _split(rows: list[list[Phrase]]) -> list[list[list[Phrase]]]:
         if cut is None:
             return [rows]
         cuts = [cut]
-    parts: list[list[list[Phrase]]] = [[[] for _ in rows] for _ in range(len(cuts) + 1)]
+    parts: list[Rows] = [[[] for _ in rows] for _ in range(len(cuts) + 1)]
     for index, row in enumerate(rows):
         for phrase in row:
             part = bisect_left(cuts, phrase.x0)
@@ -127,7 +131,7 @@ def _split(rows: list[list[Phrase]]) -> list[list[list[Phrase]]]:
     return [piece for part in parts if any(part) for piece in _split(part)]
 
 
-def _crossed_gap(rows: list[list[Phrase]], spans: list[Extent]) -> float | None:
+def _crossed_gap(rows: Rows, spans: list[Extent]) -> float | None:
     gaps = [(left.x1, right.x0) for row in rows for left, right in pairwise(row) if left.x1 < right.x0]
     if not gaps:
         return None
@@ -142,9 +146,7 @@ def _crossed_gap(rows: list[list[Phrase]], spans: list[Extent]) -> float | None:
     return best if merit(best) > 0 else None
 
 
-def _are_one_column(
-    left: list[list[Phrase]], right: list[list[Phrase]], heads: list[Phrase], is_gridded: bool, count: int
-) -> bool:
+def _are_one_column(left: Rows, right: Rows, heads: list[Phrase], is_gridded: bool, count: int) -> bool:
     pairs = [(one[-1], other[0]) for one, other in zip(left, right, strict=True) if one and other]
     (x0, inner_left), (inner_right, x1) = _extent(left), _extent(right)
     gutter = (inner_left + inner_right) / 2
@@ -154,9 +156,8 @@ def _are_one_column(
         figures = sum(other.is_value and (one.is_value or len(pairs) > 2) for one, other in pairs)
         if is_headed_left and is_headed_right:
             return len(pairs) < count / 2
-        return figures < max(2, count / 2) or all(
-            other.text[0] in "([" or other.kind is Kind.ABSENT for _, other in pairs
-        )
+        are_glosses = all(other.text[0] in "([" or other.kind is Kind.ABSENT for _, other in pairs)
+        return are_glosses or figures < max(2, count / 2)
     if is_headed_left and is_headed_right:
         return False
     if not pairs:  # indented labels, or signs that are centred among aligned numbers
@@ -172,27 +173,17 @@ def _are_one_column(
 
 
 def _blank_columns(extents: list[Extent], heads: list[Phrase]) -> list[Extent]:
-    """Columns that have a header and nothing under it."""
-    claimed = {extent for extent in extents for one in heads if one.x0 < extent[1] and extent[0] < one.x1}
+    """Columns that have a header and nothing under it, between columns that have headers of their own."""
     blank: list[Extent] = []
-    for one in sorted(heads, key=lambda head: -head.bottom):
-        if any(one.x0 < end + 1 and start - 1 < one.x1 for start, end in extents + blank):
+    for head in sorted(heads, key=lambda one: -one.bottom):
+        is_taken = any(head.x0 < end + 1 and start - 1 < head.x1 for start, end in extents + blank)
+        if is_taken or any(one.top > head.middle and one.overlaps(head) for one in heads):
             continue
-        before, after = [e for e in extents if e[1] < one.x0][-1:], [e for e in extents if e[0] > one.x1][:1]
-        is_lowest = not any(other.top > one.middle and other.overlaps(one) for other in heads)
-        level = [other for other in heads if abs(other.bottom - one.bottom) < one.size]
-        is_flanked = all(
-            any(other.x0 < end and start < other.x1 for other in level)
-            for start, end in before + after
-            if (start, end) != extents[0]
-        )
-        if (
-            is_lowest
-            and is_flanked
-            and all(extent in claimed or extent == extents[0] for extent in before + after)
-            and (before or not after or after[0] in claimed)
-        ):
-            blank.append((one.x0, one.x1))
+        before = [extent for extent in extents[1:] if extent[1] < head.x0][-1:]
+        after = [extent for extent in extents if extent[0] > head.x1][:1]
+        level = [one for one in heads if abs(one.bottom - head.bottom) < head.size]
+        if all(any(one.x0 < end and start < one.x1 for one in level) for start, end in before + after):
+            blank.append((head.x0, head.x1))
     return blank
 
 
@@ -202,12 +193,14 @@ def _edge(left: Extent, right: Extent, heads: list[Phrase], is_figures: bool) ->
     stops = sorted({left[1], right[0], *(x for one in near for x in (one.x0, one.x1) if left[1] < x < right[0])})
     if len(stops) < 2:
         return left[1]
-    leans_right = {one: _leans_right(one, left, right, heads, is_figures) for one in near}
+    lowest = [one for one in near if not any(other.top > one.middle and other.overlaps(one) for other in heads)]
+    leans_right = {one: _leans_right(one, left, right, heads, is_figures) for one in lowest}
 
-    def cost(gap: Extent) -> tuple[int, int, float]:
+    def cost(gap: Extent) -> tuple[int, int, int, float]:
         x = sum(gap) / 2
         strayed = sum((one.centre > x) != lean for one, lean in leans_right.items())
-        return sum(one.x0 < x < one.x1 for one in near), strayed, gap[0] - gap[1]
+        cut, spanned = (sum(one.x0 < x < one.x1 for one in some) for some in (lowest, near))
+        return cut, strayed, spanned, gap[0] - gap[1]
 
     return sum(min(pairwise(stops), key=cost)) / 2
 
@@ -216,64 +209,11 @@ def _leans_right(head: Phrase, left: Extent, right: Extent, heads: list[Phrase],
     """Numbers are set flush right, so that a header centred in their cell stands to their left."""
     if head.x0 < left[1] or head.x1 > right[0]:
         return head.x1 - right[0] > left[1] - head.x0
-    level = [one for one in heads if one is not head and abs(one.middle - head.middle) < head.size]
+    level = [one for one in heads if one is not head and abs(one.middle - head.middle) < head.size / 2]
     left_has, right_has = (any(one.x0 < end and start < one.x1 for one in level) for start, end in (left, right))
     if left_has != right_has:
         return left_has
     return is_figures or right[0] - head.x1 < head.x0 - left[1]
-
-
-def cut_at_edges(line: Line, columns: Columns, *, is_header: bool) -> Line:
-    """Part the phrases of neighbouring cells that are printed almost touching, and place them all."""
-    phrases = []
-    for phrase in line.phrases:
-        columns.place(phrase)
-        if phrase.first == phrase.last or len(phrase.words) == 1:
-            phrases.append(phrase)
-            continue
-        parts = _parts(phrase, columns, is_header)
-        for part in parts:
-            columns.place(part)
-        phrases += parts
-    return line if len(phrases) == len(line.phrases) else Line(phrases)
-
-
-def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:
-    gaps = [right.x0 - left.x1 for left, right in pairwise(phrase.words)]
-    runs = [[phrase.words[0]]]
-    for (left, right), gap in zip(pairwise(phrase.words), gaps, strict=True):
-        column = columns.at((right.x0 + right.x1) / 2)
-        is_at_edge = (
-            column > columns.at((left.x0 + left.x1) / 2)
-            and left.x1 < columns.extents[column][0] + left.size / 2
-            and right.x0 > columns.extents[column - 1][1] - left.size / 2
-            and not (right.mark or right.leader)
-            and (gap > SPACE * phrase.size or right.text[0].isdigit())
-        )
-        is_wide = gap > max(0.4 * phrase.size, 1.3 * min(gaps) if len(gaps) > 1 else 0) or (
-            not left.spaced and gap > 0.33 * phrase.size
-        )
-        is_figure = (
-            kind_of(right.text) is not Kind.TEXT and abs(right.x1 - columns.extents[column][1]) < phrase.size / 2
-        )
-        if is_at_edge and (
-            is_wide
-            or _are_flush(phrase, left, right, columns.extents[column - 1 : column + 1], is_header)
-            or (is_figure and (not is_header or phrase.is_value))
-        ):
-            runs.append([])
-        runs[-1].append(right)
-    return [phrase] if len(runs) == 1 else [Phrase(run) for run in runs]
-
-
-def _are_flush(phrase: Phrase, left: Word, right: Word, extents: list[Extent], is_header: bool) -> bool:
-    """Whether the words on each side of a space line up with their own column, both on the left or on the right."""
-    slack = phrase.size / 6
-    (first_start, first_end), (second_start, second_end) = extents
-    if abs(left.x1 - first_end) < slack:
-        return any(abs(word.x1 - second_end) < 3 * slack for word in phrase.words)
-    is_flush_left = abs(right.x0 - second_start) < slack and abs(phrase.x0 - first_start) < slack
-    return is_flush_left and not (is_header and left.spaced)
 
 
 def value_columns(rows: list[Line]) -> set[int]:

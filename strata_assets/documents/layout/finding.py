@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from strata_assets.documents.layout.blocks import find_paragraphs, to_block
+from strata_assets.documents.layout.boxes import boxed_regions
 from strata_assets.documents.layout.content import PageContent, Word, bounds, overlap
 from strata_assets.documents.layout.grids import to_grid
-from strata_assets.documents.layout.lattices import boxed_regions, find_lattices
+from strata_assets.documents.layout.lattices import find_lattices
 from strata_assets.documents.layout.lookalikes import is_table
 from strata_assets.documents.layout.phrases import Phrase, lines_of, phrases_of
 from strata_assets.documents.layout.regions import Region

@@ -1,37 +1,46 @@
 """Which lines of a table's body are one row."""
 
 import re
+from enum import IntEnum
 from itertools import pairwise
 from statistics import median
 
-from strata_assets.documents.layout.columns import Columns
+from strata_assets.documents.layout.alignment import OVERLAPPING, step
 from strata_assets.documents.layout.kinds import BULLET, ENUMERATOR, Kind, shape_of
 from strata_assets.documents.layout.phrases import Line, Phrase
 from strata_assets.documents.layout.regions import Region
 
-# In font sizes, between the middles of two lines.
-OVERLAPPING = 0.8
-WIDEST_WRAP = 1.65
+WIDEST_WRAP = 1.65  # font sizes between the middles of two lines
+ROW_RULED = 0.6  # the share of bands that hold one row each, in a table that rules every row
 
 OPEN_ENDED = re.compile(r"(?:[,&/]|\w-|\([^)]*|\b(?:and|or|of|the|to|for|in|on|by|from|with|at|per|und|de|et|y))$")
 
 
-def group_rows(region: Region, lines: list[Line], columns: Columns, figures: set[int]) -> list[list[Line]]:
+class Link(IntEnum):
+    """How sure it is that a line goes on from the one above."""
+
+    NONE = 0
+    POSSIBLE = 1
+    LIKELY = 2
+    BY_PLACE = 3
+    BY_WORDING = 4
+    CERTAIN = 5
+
+
+def group_rows(region: Region, lines: list[Line], figures: set[int]) -> list[list[Line]]:
     bands = _bands(region, lines)
-    judge = _Wraps(lines, columns, figures)
-    anchors = [sum(map(judge.is_anchor, band)) for band in bands]
-    is_row_ruled = len(bands) > 1 and anchors.count(1) >= 0.6 * sum(map(bool, anchors))
-    if not figures - {0}:
-        is_row_ruled = len(bands) > 2 or (region.boxed and anchors.count(0) + anchors.count(1) == len(bands))
+    if len(bands) == len(lines):
+        return bands
+    wraps = _Wraps(lines, figures)
+    anchors = [sum(map(wraps.is_anchor, band)) for band in bands]
+    if wraps.figures:
+        is_row_ruled = len(bands) > 1 and (region.boxed or anchors.count(1) >= ROW_RULED * sum(map(bool, anchors)))
+    else:
+        is_row_ruled = len(bands) > 2 or (region.boxed and max(anchors) < 2)
     rows = []
     for band in bands:
-        if len(band) == 1 or (
-            (is_row_ruled or (region.boxed and len(bands) > 1 and judge.figures))
-            and judge.is_one_record(band, region.boxed)
-        ):
-            rows.append(band)
-        else:
-            rows += judge.split(band)
+        is_one_row = len(band) == 1 or (is_row_ruled and wraps.is_one_record(band, region.boxed))
+        rows += [band] if is_one_row else wraps.split(band)
     return rows
 
 
@@ -61,37 +70,28 @@ def _parts(start: float, end: float, upper: Line, lower: Line, boxed: bool) -> b
 class _Wraps:
     """Tells a wrapped line from a new row, by the habits of one table."""
 
-    def __init__(self, lines: list[Line], columns: Columns, figures: set[int]) -> None:
-        self.columns, self.figures = columns, figures - {0}
+    def __init__(self, lines: list[Line], figures: set[int]) -> None:
+        self.figures = figures - {0}
         self.following = dict(pairwise(lines))
-        anchors = [line for line in lines if self.is_anchor(line)]
-        steps = [b.middle - a.middle for a, b in pairwise(lines) if self.is_anchor(a) and self.is_anchor(b)]
-        self.pitch = median(steps) if steps else max((b.middle - a.middle for a, b in pairwise(lines)), default=0)
-        self.capitalises = (
-            2 * sum(line.phrases[0].text[0].islower() for line in anchors) <= len(anchors)
-            or len(anchors) < len(lines) * 0.7
-        )
+        self.anchors = anchors = set(filter(self._holds_row, lines))
+        steps = [(b.middle - a.middle, a in anchors and b in anchors) for a, b in pairwise(lines)]
+        self.pitch = median([size for size, is_plain in steps if is_plain] or [max(steps)[0]])
+        in_lower_case = sum(line.phrases[0].text[0].islower() for line in anchors)
+        self.capitalises = 2 * in_lower_case <= len(anchors) or len(anchors) < 0.7 * len(lines)
         self.margin = min(line.x0 for line in lines)
-        self.stub_end = max((one.x1 for line in lines for one in line.phrases[:1] if one.last == 0), default=0)
+        self.stub_end = max((line.phrases[0].x1 for line in lines if line.phrases[0].last == 0), default=0)
 
     def is_anchor(self, line: Line) -> bool:
-        """Whether the line holds what each row has once: its figures, or in a table of words its label and more."""
-        if self.figures:
-            return any(
-                one.first in self.figures
-                and (
-                    one.is_value
-                    or (
-                        len(line.phrases) > 1
-                        and line.phrases[0].first == 0
-                        and not one.text[0].islower()
-                        and not line.phrases[0].text[0].islower()
-                    )
-                )
-                for one in line.phrases
-            )
-        first = line.phrases[0]
-        return first.first == 0 and len(line.phrases) > 1 and not first.text[0].islower() and first.text[0] != "("
+        return line in self.anchors
+
+    def _holds_row(self, line: Line) -> bool:
+        """Whether the line holds what each row has once: its figures, or a label and words in their place."""
+        label = line.phrases[0]
+        is_labelled = label.first == 0 and len(line.phrases) > 1 and not label.text[0].islower()
+        if not self.figures:
+            return is_labelled and label.text[0] != "("
+        cells = [one for one in line.phrases if one.first in self.figures]
+        return any(one.is_value or (is_labelled and not one.text[0].islower()) for one in cells)
 
     def is_one_record(self, band: list[Line], boxed: bool) -> bool:
         """Whether the lines between two rulings are one row."""
@@ -113,14 +113,11 @@ class _Wraps:
         return {(one.first, shape_of(one.text)) for one in numbers if one.text[0] not in "(["}
 
     def _is_set_off(self, upper: Line, lower: Line) -> bool:
-        """Whether a blank line comes before a new label, or before a heading that spans columns."""
+        """Whether a blank line comes before a heading that spans columns, or in a table of words before a label."""
         first = lower.phrases[0]
-        is_opener = (first.first == 0 and self.is_anchor(lower)) or (
-            first.first < first.last and len(lower.phrases) == 1
-        )
-        return (
-            is_opener and lower.top - upper.bottom > 0.8 * lower.size and (first.first < first.last or not self.figures)
-        )
+        is_heading = first.first < first.last and len(lower.phrases) == 1
+        is_opener = is_heading or (not self.figures and self.is_anchor(lower))
+        return is_opener and lower.top - upper.bottom > 0.8 * lower.size
 
     def split(self, band: list[Line]) -> list[list[Line]]:
         """Break wherever nothing links two lines, and at the weakest link between two anchors."""
@@ -128,12 +125,8 @@ class _Wraps:
         anchors = [index for index, line in enumerate(band) if self.is_anchor(line)]
         for upper, lower in pairwise(anchors):
             if not _interlock(band[upper], band[lower]):
-                links[
-                    min(
-                        range(upper, lower),
-                        key=lambda index: (links[index], band[index].middle - band[index + 1].middle),
-                    )
-                ] = 0
+                weakest = min(range(upper, lower), key=lambda at: (links[at], band[at].middle - band[at + 1].middle))
+                links[weakest] = Link.NONE
         rows = [[band[0]]]
         for line, link in zip(band[1:], links, strict=True):
             if not link:
@@ -141,65 +134,60 @@ class _Wraps:
             rows[-1].append(line)
         return rows
 
-    def _link(self, upper: Line, lower: Line) -> int:
-        """How strongly the lower line goes on from the upper: 0 for not at all."""
-        step, size = lower.middle - upper.middle, max(upper.size, lower.size)
-        if step < OVERLAPPING * size:
-            return 5
-        if step > WIDEST_WRAP * size or (self.is_anchor(upper) and self.is_anchor(lower)):
-            return 0
+    def _link(self, upper: Line, lower: Line) -> Link:
+        if step(upper, lower) < OVERLAPPING:
+            return Link.CERTAIN
+        if step(upper, lower) > WIDEST_WRAP or (self.is_anchor(upper) and self.is_anchor(lower)):
+            return Link.NONE
         above, below = upper.phrases[0], lower.phrases[0]
-        if (
-            self.capitalises
-            and (below.first > 0 or above.first > 0)
-            and any(
-                _runs_on(one, other)
-                for one in upper.phrases
-                for other in lower.phrases
-                if other.first and one.first == other.first
-            )
-        ):
-            return 4
+        if above.first == below.first == 0:
+            return self._label_link(upper, lower)
+        stacked = [(one, other) for one in upper.phrases for other in lower.phrases if one.first == other.first]
+        if self.capitalises and any(_runs_on(*pair) for pair in stacked):
+            return Link.BY_WORDING
         if below.first > 0 and not self.is_anchor(lower):
-            return 0 if below.first < below.last and below.first in self.figures else 3
+            is_heading = below.first < below.last and below.first in self.figures
+            return Link.NONE if is_heading else Link.BY_PLACE
         if above.first > 0 and not self.is_anchor(upper):
-            return int(above.first == above.last and step < 0.9 * self.pitch)
-        if below.first > 0:  # figures under their label
-            return 2
-        return self._label_link(upper, lower, above, below)
+            is_close = lower.middle - upper.middle < 0.9 * self.pitch
+            return Link.POSSIBLE if is_close and above.first == above.last else Link.NONE
+        return Link.LIKELY if below.first > 0 else Link.NONE  # figures under their label
 
-    def _label_link(self, upper: Line, lower: Line, above: Phrase, below: Phrase) -> int:
-        opener = below.words[0].text
-        if above.first > 0 or above.text.endswith(":") or above.bold != below.bold:
-            return 0
-        if BULLET.fullmatch(opener) or (
-            ENUMERATOR.fullmatch(opener)
-            and len(lower.text) > len(opener) + 3
-            and (len(below.words) > 1 or lower.phrases[1].first == 0)
-        ):
-            return 0
-        if (
-            below.x0 < above.x0 - below.size / 3
-            and not opener[0].islower()
-            and not self.is_anchor(upper)
-            and upper.x0 > self.margin + upper.size
-        ):
-            return 0  # the end of a hanging indent
-        if OPEN_ENDED.search(above.text) or (opener[0].islower() and self.capitalises):
-            return 4
-        if opener[0] == "(" or lower.middle - upper.middle < 0.87 * self.pitch:
-            return 3
+    def _label_link(self, upper: Line, lower: Line) -> Link:
+        above, below = upper.phrases[0], lower.phrases[0]
+        opens_small = below.text[0].islower()
+        ends_hanging_indent = below.x0 < above.x0 - below.size / 3 and above.x0 > self.margin + above.size
+        if above.text.endswith(":") or above.bold != below.bold or _opens_item(lower):
+            return Link.NONE
+        if ends_hanging_indent and not opens_small and not self.is_anchor(upper):
+            return Link.NONE
+        if OPEN_ENDED.search(above.text) or (opens_small and self.capitalises):
+            return Link.BY_WORDING
+        if below.text[0] == "(" or lower.middle - upper.middle < 0.87 * self.pitch:
+            return Link.BY_PLACE
         if len(lower.phrases) > 1 and not self.is_anchor(lower):
-            return 2
-        after = self.following.get(lower)
+            return Link.LIKELY
+        return self._overflow_link(upper, lower)
+
+    def _overflow_link(self, upper: Line, lower: Line) -> Link:
+        """A label wraps when its next word would not have fitted. A heading has rows indented alike under it."""
+        above, below = upper.phrases[0], lower.phrases[0]
         indent = below.x0 - above.x0
-        has_sibling = after is not None and after.x0 > below.x0 - 1
         is_full = above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size and len(above.words) > 2
         if not is_full or indent < -1:
-            return 0
+            return Link.NONE
+        after = self.following.get(lower)
+        hangs = indent > 1 and (after is None or after.x0 < below.x0 - 1)
         if self.is_anchor(upper):
-            return int(indent > 1 and not below.text.endswith(":") and (after is None or after.x0 < below.x0 - 1))
-        return 0 if indent > 1 and has_sibling else 2
+            return Link.POSSIBLE if hangs and not below.text.endswith(":") else Link.NONE
+        return Link.LIKELY if hangs or (indent <= 1 and not above.bold) else Link.NONE
+
+
+def _opens_item(line: Line) -> bool:
+    """Whether a bullet or a number opens the line's label."""
+    label = line.phrases[0]
+    has_more = len(label.words) > 1 or (len(line.phrases) > 1 and line.phrases[1].first == 0)
+    return bool(BULLET.fullmatch(label.words[0].text) or (has_more and ENUMERATOR.fullmatch(label.words[0].text)))
 
 
 def _runs_on(above: Phrase, below: Phrase) -> bool:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from strata_assets.documents.layout.columns import Columns, cut_at_edges, find_columns, value_columns
+from strata_assets.documents.layout.columns import Columns, find_columns, value_columns
+from strata_assets.documents.layout.cutting import cut_at_edges
 from strata_assets.documents.layout.header_depth import first_figures, header_depth
 from strata_assets.documents.layout.headers import header_pieces
 from strata_assets.documents.layout.phrases import Line, Phrase, lines_of, phrases_of
@@ -36,7 +37,7 @@ def build_table(region: Region) -> Table | None:
     columns, lines = _columns(region, guess)
     if len(columns) < 2:
         return None
-    depth = _past_turned(region, lines, header_depth(region, lines))
+    depth = header_depth(region, lines)
     if any(len(line.phrases) > 1 for line in lines[min(depth, guess) : max(depth, guess)]):
         columns, lines = _columns(region, depth)
     head, body = lines[:depth], lines[depth:]
@@ -46,23 +47,13 @@ def build_table(region: Region) -> Table | None:
     pieces = header_pieces(region, head, turned_heads, columns)
     header_rows = max((piece.last_row + 1 for piece in pieces), default=0)
     figures = value_columns([line for line in body if len(line.phrases) > 1])
-    top = max((one.middle for one in [*head, *turned_heads]), default=region.box[1])
+    top = max((one.middle for one in [*phrases_of(head), *turned_heads]), default=region.box[1])
     turned = [one for one in region.turned if one not in turned_heads]
     for piece in _body_pieces(region, body, turned, top, columns, figures):
         piece.first_row += header_rows
         piece.last_row += header_rows
         pieces.append(piece)
     return Table(region, columns, header_rows, _without_collisions(pieces), figures)
-
-
-def _past_turned(region: Region, lines: list[Line], depth: int) -> int:
-    """Lines that stand level with turned headers are the header's too."""
-    if (
-        depth < len(lines) - 1
-        and sum(one.top < lines[depth].middle < one.bottom + one.size for one in region.turned) > 1
-    ):
-        return depth + (not lines[depth].has_figures)
-    return depth
 
 
 def _columns(region: Region, depth: int) -> tuple[Columns, list[Line]]:
@@ -84,7 +75,7 @@ def _body_pieces(
     rooms += [([one], one.top, one.bottom) for one in turned if one not in housed]
     if housed:
         lines = lines_of(one for one in phrases_of(lines) if one not in housed) or lines
-    rows = group_rows(region, lines, columns, figures)
+    rows = group_rows(region, lines, figures)
     pieces = [piece for index, row in enumerate(rows) for piece in _row_pieces(index, row)]
     return pieces + [_room_piece(room, rows) for room in rooms]
 
@@ -92,19 +83,21 @@ def _body_pieces(
 def _widen(region: Region, lines: list[Line], columns: Columns) -> None:
     """Let text fill its ruled cell. Text that overflows into an occupied column stays in its own."""
     for line in lines:
-        is_full = len(line.phrases) == len(columns)
+        has_room = region.boxed and len(line.phrases) < len(columns)
         for phrase, after in zip(line.phrases, [*line.phrases[1:], None], strict=True):
-            if region.boxed and not is_full and (span := walled_columns(region, phrase, line.phrases, columns)):
-                is_over = (
-                    phrase.first < phrase.last
-                    or abs(2 * phrase.centre - columns.edges[span[0]] - columns.edges[span[1] + 1]) < 2 * phrase.size
-                )
-                if not phrase.is_value or is_over or span[0] == span[1]:
-                    phrase.first, phrase.last = span
+            span = walled_columns(region, phrase, line.phrases, columns) if has_room else None
+            if span and _may_fill(phrase, span, columns):
+                phrase.first, phrase.last = span
             if after and phrase.first < after.first <= phrase.last:
                 phrase.last = after.first - 1
             if phrase.first == 0 and not region.boxed and not phrase.is_value:
                 phrase.last = 0
+
+
+def _may_fill(phrase: Phrase, span: tuple[int, int], columns: Columns) -> bool:
+    """A figure that stands in one column of a wide cell is that column's alone."""
+    is_centred = abs(2 * phrase.centre - columns.edges[span[0]] - columns.edges[span[1] + 1]) < 2 * phrase.size
+    return not phrase.is_value or is_centred or phrase.first < phrase.last or span[0] == span[1]
 
 
 def _row_pieces(index: int, row: list[Line]) -> list[Piece]:
