@@ -17,9 +17,9 @@ def parcels(year):
     return [1000 + 37 * (year % 100) + 113 * position**2 for position in range(len(DEPOTS))]
 
 
-def write_report(path, year, *, delivered=None, returns=False, **options):
+def write_report(path, year, *, delivered=None, returns=False, header="Parcels delivered", **options):
     rows = [
-        ["Depot", "Parcels delivered", "Vans"],
+        ["Depot", header, "Vans"],
         *map(list, zip(DEPOTS, delivered or parcels(year), (4, 9, 7, 12), strict=True)),
     ]
     if returns:

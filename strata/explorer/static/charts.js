@@ -37,6 +37,12 @@ export function lineChart(lines) {
       svg("title", {}, `${line.name}, ${point.label}: ${shown(point.value)}`),
       svg("circle", { cx: x(point.time), cy: y(point.value), r: 3, fill: colour }),
     );
+  // A line breaks where it lacks more periods than interleaving explains, so that a gap looks like one.
+  const order = new Map([...new Set(points.map((point) => point.time))].map((time, n) => [time, n]));
+  const step = (point, n, own) => {
+    const follows = n > 0 && order.get(point.time) - order.get(own[n - 1].time) <= lines.length;
+    return `${follows ? "L" : "M"}${x(point.time)},${y(point.value)}`;
+  };
   const chart = svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${WIDTH} 240`, role: "img", "aria-label": "Values over time" },
@@ -46,7 +52,7 @@ export function lineChart(lines) {
     ]),
     labelled.map((point) => svg("text", { class: "quiet", x: x(point.time), y: 232, "text-anchor": "middle" }, clipped(point.label, 14))),
     lines.map((line, n) => [
-      svg("polyline", { points: line.points.map((one) => `${x(one.time)},${y(one.value)}`).join(" "), fill: "none", stroke: COLOURS[n], "stroke-width": 1.8 }),
+      svg("path", { d: line.points.map(step).join(" "), fill: "none", stroke: COLOURS[n], "stroke-width": 1.8 }),
       line.points.map(dot(line, COLOURS[n])),
     ]),
   );
@@ -87,7 +93,7 @@ export function graph(layers, edges) {
       { class: `node ${node.chosen ? "chosen" : ""}`, href: node.href },
       svg("title", {}, node.text),
       svg("rect", { x, y, width, height: 26, rx: 6 }),
-      svg("text", { x: x + 10, y: y + 17 }, clipped(node.text, 2 * Math.floor(width / 13.5))),
+      svg("text", { x: x + 10, y: y + 17 }, clipped(node.text, 2 * Math.floor(width / 14.5))),
     );
   };
   return svg(

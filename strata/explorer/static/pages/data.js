@@ -15,7 +15,9 @@ async function chart(selection, measures, update) {
   const { type, measure } = selection;
   const { lines, total } = await post("lines", { selection });
   const point = ([date, label, value, id]) => ({ time: Date.parse(date), label, value, href: href("source", { type, row: id, column: measure }) });
-  const drawn = lines.map((line) => ({ name: line.name, points: line.points.map(point) }));
+  const parts = lines.map((line) => line.name.split(" · "));
+  const own = (n) => parts[n].filter((part) => !parts.every((other) => other.includes(part))).join(" · ") || lines[n].name;
+  const drawn = lines.map((line, n) => ({ name: own(n), points: line.points.map(point) }));
   return card(
     null,
     row(

@@ -7,7 +7,7 @@ const LAYERS = {
   Document: ({ document }) => [document, { document }],
   Table: ({ table_id }) => [table_id, { table_id }],
   "Match group": ({ match_name, match_id }) => [match_name, { match_id }],
-  Property: ({ object_type, property }) => property && [`${object_type}.${property}`, { object_type, property }],
+  Property: ({ object_type, property }, type) => property && [object_type === type ? property : `${object_type}.${property}`, { object_type, property }],
 };
 
 export default async function lineage(state) {
@@ -19,7 +19,7 @@ export default async function lineage(state) {
   for (const path of paths) {
     let before;
     for (const [name, describe] of Object.entries(LAYERS)) {
-      const [text, target] = describe(path) || [];
+      const [text, target] = describe(path, through.object_type) || [];
       if (!target) break;
       const id = href("lineage", target);
       layers[name].set(id, { id, text, href: id, chosen: id === href("lineage", through) });
