@@ -22,7 +22,7 @@ def lift_rulings(white: Image, ink: Image, letter_height: float) -> list[Box]:
     fringe: Image = cv2.dilate(lines, rectangle(3, 3))
     # A comma or descender that runs into a line keeps the part that lies in it.
     hanging: Image = cv2.dilate(
-        cv2.morphologyEx(ink & ~fringe, cv2.MORPH_OPEN, np.ones((3, 2), np.uint8)), rectangle(1, 5)
+        cv2.morphologyEx(cv2.subtract(ink, fringe), cv2.MORPH_OPEN, np.ones((3, 2), np.uint8)), rectangle(1, 5)
     )
     ink[fringe.view(bool)] = 0
     white[(fringe & ~hanging).view(bool)] = 255
