@@ -42,7 +42,9 @@ class ClaudeReferee:
 
     def name_groups(self, matches: Matches) -> None:
         """Gives its names to the groups that it joined. A person's name, and later a published one, comes first."""
-        group_of = {member: group for group in matches.groups if group.status == "confirmed" for member in group.members}
+        group_of = {
+            member: group for group in matches.groups if group.status == "confirmed" for member in group.members
+        }
         for question, name in self._names:
             group = group_of[question.members[0]]
             if set(question.members) <= set(group.members) and not group.named_by_person:

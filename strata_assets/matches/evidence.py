@@ -8,7 +8,7 @@ from strata_assets.matches.families import Concept
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
-from strata_assets.matches.values import level_ratio, shared_labels, tracking
+from strata_assets.matches.values import level_ratio, quoted_alike, shared_labels, tracking
 from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS, overlap
 
 type Finding = tuple[float, str] | None
@@ -17,6 +17,7 @@ type Rule = Callable[[Pair], Finding]
 ALIKE = 0.45  # the kinship from which two tables are versions of each other
 PROOF = 2.5  # the weight of one distinctive figure, reprinted
 SAME_SLOT = 1.6
+IN_STEP = 1.8
 FEW = 4
 NEAR_LEVEL = 4
 
@@ -52,7 +53,7 @@ def meaning(pair: Pair) -> Finding:
         return None
     reason = f"{pair.names} are close in meaning (cosine {pair.similarity})"
     if pair.kinship.is_one_type and (telling := _telling_words(pair)):
-        return min(weight + 0.8, 1.8), f"{reason}, and only they say “{min(telling)}”"
+        return min(weight + 1, 2), f"{reason}, and only they say “{min(telling)}”"
     return weight, reason
 
 
@@ -69,6 +70,8 @@ def context(pair: Pair) -> Finding:
 def reprint(pair: Pair) -> Finding:
     """Comparatives repeat last time's figures, whatever the line is called now."""
     found = pair.agreement
+    if not pair.kinship.is_series and quoted_alike(pair.a, pair.b):
+        return 2 * PROOF, "two publishers print the same values for the same labels"
     if found.shared and not found.equal and pair.likeness.relation != "equal" and pair.kinship.has_comparatives:
         return -1.5 * min(found.shared, 3), "its neighbours reprint their figures, and it does not"
     if not found.equal or (2 * found.equal < found.shared and found.distinctive < 2):
@@ -84,17 +87,11 @@ def slot(pair: Pair) -> Finding:
     """One name vanishes as the other appears, between the same neighbours or in the same sum."""
     kinship = pair.kinship
     ours, theirs = kinship.slots.get(pair.a), kinship.slots.get(pair.b)
-    is_crowded = pair.likeness.relation == "different" and not pair.likeness.shared and kinship.leftovers > FEW
-    crowded = (-1, "many other columns come and go between their tables") if is_crowded and kinship.is_series else None
-    if ours is None or theirs is None or (kinship.in_one_document and pair.a.is_measure):
-        return crowded
-    if pair.context < ALIKE and not (pair.context >= ALIKE / 2 and _is_sole(pair.a) and _is_sole(pair.b)):
-        return crowded
-    crowds = [kinship.crowds[c.family, c.kind, at] for c, at in ((pair.a, ours), (pair.b, theirs))]
-    if ours == theirs and crowds == [1, 1]:
+    enough = ALIKE / 2 if _is_sole(pair.a) and _is_sole(pair.b) else ALIKE
+    if not ours or not theirs or pair.context < enough or (kinship.in_one_document and pair.a.is_measure):
+        return None
+    if ours == theirs and all(kinship.crowds[c.family, c.kind, ours] == 1 for c in (pair.a, pair.b)):
         return SAME_SLOT, "one stands where the other stood, between the same neighbours"
-    if is_crowded:
-        return crowded
     if any(one and one is other for one, other in zip(ours, theirs, strict=True)):
         return 0.9, "one stands where the other stood, beside the same neighbour"
     if any(kinship.anchors.get(total) in _sums(pair.b) for total in _sums(pair.a)):
@@ -102,21 +99,32 @@ def slot(pair: Pair) -> Finding:
     return None
 
 
-def labels(pair: Pair) -> Finding:
-    if pair.a.kind != "labels":
+def unrelated(pair: Pair) -> Finding:
+    """Where many columns come and go, or publishers differ, a place says little for two names with nothing in common."""
+    a, b, kinship = pair.a, pair.b, pair.kinship
+    if pair.likeness.relation != "different" or pair.likeness.shared or not (a.name.words and b.name.words):
         return None
-    if (
-        all(2 * len(c.ordinals) > len(c.labels) for c in (pair.a, pair.b))
-        and overlap(pair.a.ordinals, pair.b.ordinals) > 0.6
-    ):
-        return 1.8, "both number their rows alike"
-    count, share = shared_labels(pair.a, pair.b)
+    if a.is_measure and kinship.leftovers > FEW:
+        return -2, "their names share no word, and many other columns come and go"
+    if not kinship.is_series and pair.similarity < 0.35 and not (a.family.lists is a or _is_sole(a)):
+        return -1, "their names have nothing in common"
+    return None
+
+
+def labels(pair: Pair) -> Finding:
+    a, b = pair.a, pair.b
+    if a.kind != "labels":
+        return None
+    count, share = shared_labels(a, b)
     if count >= 2 and share >= 0.1:
         return (4 * graded(share, -0.3, 0.6) + share) * graded(count, 0, 4), "they print many of the same labels"
-    if (alike := overlap(pair.a.label_words, pair.b.label_words)) >= 0.3:
+    if all(2 * len(one.ordinals) > len(one.labels) for one in (a, b)) and overlap(a.ordinals, b.ordinals) > 0.6:
+        return 2.4, "both number their rows alike"
+    if (alike := overlap(a.label_words, b.label_words)) >= 0.3:
         return 2.5 * alike, "their labels use the same words"
-    if not alike and pair.kinship.is_series and min(len(pair.a.spellings), len(pair.b.spellings)) >= 3:
-        return -1.5 if pair.likeness.relation == "different" else -0.1, "their labels have no word in common"
+    are_long = min(len(a.spellings), len(b.spellings)) >= 3
+    if not alike and are_long and pair.kinship.is_series and pair.likeness.relation == "different":
+        return -1.5, "their labels have no word in common"
     return None
 
 
@@ -131,7 +139,8 @@ def contents(pair: Pair) -> Finding:
 def role(pair: Pair) -> Finding:
     """Like tables list like things, and measure them in like units."""
     a, b = pair.a, pair.b
-    if a.family.lists is a and b.family.lists is b and not pair.kinship.is_series:
+    is_free = pair.kinship.anchors.get(a, b) is b and pair.kinship.anchors.get(b, a) is a
+    if a.family.lists is a and b.family.lists is b and is_free and not pair.kinship.is_series:
         return 1.2 * graded(pair.context, 0, ALIKE), "each names the things that its table lists"
     if a.is_measure and a.column.unit and a.column.unit == b.column.unit and _alone_in_unit(a) and _alone_in_unit(b):
         return 1.0, f"each is its table's only measure in {a.column.unit}"
@@ -145,7 +154,7 @@ def _alone_in_unit(concept: Concept) -> bool:
 def level(pair: Pair) -> Finding:
     """A series continues at its level, label by label."""
     if (found := tracking(pair.a, pair.b)) and found[0] < 2 and found[0] ** 2 < found[1]:
-        return 1.8, "their values rise and fall together from label to label"
+        return IN_STEP, "their values rise and fall together from label to label"
     ratio = found[0] if found else level_ratio(pair.a, pair.b)
     if ratio is not None and ratio < 1.5:
         return 0.5, "their values are of the same size"
@@ -172,7 +181,7 @@ def told_apart(pair: Pair) -> Finding:
     return None
 
 
-RULES: tuple[Rule, ...] = (name, meaning, context, reprint, slot, labels, contents, role, level, told_apart)
+RULES: tuple[Rule, ...] = (name, meaning, context, reprint, slot, labels, contents, role, level, unrelated, told_apart)
 
 
 def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
@@ -198,7 +207,8 @@ def _doubt(pair: Pair, weights: dict[str, float]) -> str | None:
         return f"only one of them says “{telling[0]}”, and no reprint shows that it makes no difference"
     if weights.get("slot", 0) <= 0:
         return "their names differ, and neither a reprint nor a slot shows a renaming"
-    if likeness.relation == "narrower" and weights["slot"] < SAME_SLOT and len(extra) > likeness.shared / 2:
+    allowance = 1 if weights.get("level") == IN_STEP else 0.5
+    if likeness.relation == "narrower" and weights["slot"] < SAME_SLOT and len(extra) > likeness.shared * allowance:
         return "one name says much more than the other, and no reprint shows a renaming"
     if likeness.relation == "different" and (pair.kinship.is_series or not _telling_words(pair)):
         return "one name has words in place of the other's, and no reprint shows a renaming"

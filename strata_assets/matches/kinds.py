@@ -131,7 +131,8 @@ class Kinds:
         ours, theirs = self.outlines[a], self.outlines[b]
         if a.is_listing != b.is_listing and ours.dimensions != theirs.dimensions:
             return "one lists events and the other does not"
-        if ours.dimensions and theirs.dimensions and ours.dimensions.isdisjoint(theirs.dimensions):
+        is_alike = not self.kinships.of(a, b).is_series and len(ours.contents & theirs.contents) >= FEWEST_SHARED
+        if ours.dimensions and theirs.dimensions and ours.dimensions.isdisjoint(theirs.dimensions) and not is_alike:
             return "their rows are labelled by different things"
         return None
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from math import prod
 
 from strata_assets.matches.families import Concept, Family
@@ -91,8 +92,8 @@ class Kinship:
         if self.is_one_type or self.list_one_thing:
             grouped = {self.draft.columns.find(concept): concept for concept in self.b.concepts}
             yield from ((c, grouped[at]) for c in self.a.concepts if (at := self.draft.columns.find(c)) in grouped)
-        for ours in self.a.texts:
-            yield from ((ours, theirs) for theirs in self.b.texts if shared_labels(ours, theirs)[1] >= 0.5)
+        shares = {pair: shared_labels(*pair)[1] for pair in product(self.a.texts, self.b.texts)}
+        yield from sorted((pair for pair in shares if shares[pair] >= 0.5), key=lambda pair: -shares[pair])
         yield from _shortened(*([c for c in family.measures if c not in taken] for family in (self.a, self.b)))
 
     def strength(self, column: Concept | None = None) -> float:
@@ -137,8 +138,8 @@ class Kinship:
 
     @cached_property
     def leftovers(self) -> int:
-        """The larger number of columns that one table has and the other lacks."""
-        return max(Counter(concept.family for concept in self.slots).values(), default=0)
+        """The larger number of measures that one table has and the other lacks."""
+        return max(Counter(concept.family for concept in self.slots if concept.is_measure).values(), default=0)
 
     @cached_property
     def has_comparatives(self) -> bool:

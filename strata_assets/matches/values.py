@@ -88,6 +88,13 @@ def tracking(a: Concept, b: Concept) -> tuple[float, float] | None:
     return median(map(ratio, ours, theirs, strict=True)), median(ratio(value, middle) for value in ours)
 
 
+def quoted_alike(a: Concept, b: Concept) -> bool:
+    """Whether most labels have the very same distinctive value in both, as two lists of mountains have one height."""
+    labels = a.levels.keys() & b.levels.keys()
+    same = {a.levels[label] for label in labels if a.levels[label] == b.levels[label]}
+    return sum(map(is_distinctive, same)) >= max(FEWEST_SHARED_LABELS, len(labels) / 3)
+
+
 def shared_labels(a: Concept, b: Concept) -> tuple[int, float]:
     """How many labels both print, and what share that is of the shorter list."""
     count = len(a.spellings & b.spellings)
