@@ -70,7 +70,8 @@ def _verify_view(db: duckdb.DuckDBPyConnection, view: ObjectType, outcome: Verif
     missing = sorted({row_id for row_id, _ in cells} - ids.keys())
     outcome.failures += (f"{view.name}: row {row_id} was printed, but is missing" for row_id in missing)
     for column in view.properties:
-        if column.role in ("measure", "attribute", "dimension"):
+        is_counted = any(member.endswith("/position") for member in column.lineage)  # an ordinal, which is not printed
+        if column.role in ("measure", "attribute", "dimension") and not is_counted:
             limit = next((one.name for one in view.properties if _is_limit_of(one, column)), None)
             for row in rows:
                 own = cells.get((row["_row_id"], column.name), [])

@@ -230,3 +230,10 @@ def test_a_version_that_was_never_published_is_used_again_or_passed_over(night):
     assert night.advance(OLD, NEW) is None
     version = night.run(OLD, NEWER)
     assert (version.number, version.parent) == (3, 1)
+
+
+def test_a_type_that_goes_keeps_its_shape_for_dbt_until_it_comes_back(night):
+    night.run(OLD, NEW)
+    editions = night.run().editions
+    assert {(one.name, one.number, one.successor) for one in editions} >= {("readings", 1, None), ("members", 1, None)}
+    assert night.run(OLD, NEW).editions == ()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from strata_assets.ontology.records import ObjectType, Ontology
+from strata_assets.ontology.records import ObjectType, Ontology, Property
 from strata_assets.ontology.versions.records import Edition, OldColumn
 
 MOST_EDITIONS = 3
@@ -19,8 +19,11 @@ def next_editions(editions: Iterable[Edition], old: Ontology, new: Ontology) -> 
     by_name: dict[str, list[Edition]] = defaultdict(list)
     for edition in editions:
         by_name[edition.name].append(edition)
+    for name in now.keys() - before:  # a type that comes back in its last shape is that version again
+        if by_name[name] and not _is_breaking(by_name[name][-1].columns, now[name]):
+            by_name[name].pop()
     for view in old.types:
-        if view.name not in now or _is_breaking(view, now[view.name]):
+        if view.name not in now or _is_breaking(view.properties, now[view.name]):
             number = max((edition.number for edition in by_name[view.name]), default=0) + 1
             columns = tuple(OldColumn(one.name, one.data_type, one.name) for one in view.properties)
             by_name[view.name].append(Edition(name=view.name, number=number, columns=columns, successor=view.name))
@@ -33,10 +36,10 @@ def next_editions(editions: Iterable[Edition], old: Ontology, new: Ontology) -> 
     )
 
 
-def _is_breaking(old: ObjectType, new: ObjectType) -> bool:
+def _is_breaking(old: Iterable[Property | OldColumn], new: ObjectType) -> bool:
     """A column that only gains digits breaks nothing, and an old version that kept its type would round it."""
     now = {one.name: _kind(one.data_type) for one in new.properties}
-    return any(now.get(one.name) != _kind(one.data_type) for one in old.properties)
+    return any(now.get(one.name) != _kind(one.data_type) for one in old)
 
 
 def _kind(data_type: str) -> str:
