@@ -33,7 +33,9 @@ class ClaudePlanner:
 
     def __call__(self, question: str, ontology: Ontology, declined: Answer) -> Proposal | None:
         words = set(slug(question).split("_"))
-        types = sorted((one for one in ontology.types if not one.of), key=lambda one: -_overlap(one, words))[:MOST_TYPES]
+        types = sorted((one for one in ontology.types if not one.of), key=lambda one: -_overlap(one, words))[
+            :MOST_TYPES
+        ]
         names = {one.name for one in types}
         links = [link for link in ontology.links if {link.from_type, link.to_type} <= names]
         claude = Claude(self.kb, Usage())
@@ -52,7 +54,13 @@ def _overlap(view: ObjectType, words: set[str]) -> int:
 
 def _outline(view: ObjectType) -> object:
     columns = [
-        {"name": one.name, "type": one.data_type, "unit": one.unit, "additivity": one.additivity, "about": one.description}
+        {
+            "name": one.name,
+            "type": one.data_type,
+            "unit": one.unit,
+            "additivity": one.additivity,
+            "about": one.description,
+        }
         for one in view.properties[:MOST_COLUMNS]
         if one.role != "system"
     ]
@@ -71,7 +79,13 @@ def _fault(sql: str, ontology: Ontology) -> str | None:
     if any(_may_be_written(literal) for one in outputs for literal in one.find_all(exp.Literal)):
         return "its query would put a value of its own in the answer"
     read = {table.name.lower() for table in query.find_all(exp.Table)}
-    unsummable = {one.name for view in ontology.types if view.name in read for one in view.properties if one.role == "measure" and one.additivity == "none"}
+    unsummable = {
+        one.name
+        for view in ontology.types
+        if view.name in read
+        for one in view.properties
+        if one.role == "measure" and one.additivity == "none"
+    }
     for total in query.find_all(exp.Sum):
         if names := unsummable.intersection(column.name.lower() for column in total.find_all(exp.Column)):
             return f"its query would add up {min(names)}, which does not add"
@@ -81,5 +95,9 @@ def _fault(sql: str, ontology: Ontology) -> str | None:
 def _may_be_written(literal: exp.Literal) -> bool:
     """A literal may test a value, round it, or rescale it by a power of ten."""
     parent = literal.parent
-    is_scale = isinstance(parent, exp.Mul | exp.Div) and literal.name.replace(".", "").strip("0") == "1" and parent.find(exp.Column)
+    is_scale = (
+        isinstance(parent, exp.Mul | exp.Div)
+        and literal.name.replace(".", "").strip("0") == "1"
+        and parent.find(exp.Column)
+    )
     return not (is_scale or literal.arg_key == "decimals" or literal.find_ancestor(exp.Predicate, exp.Limit))

@@ -53,7 +53,7 @@ class _Carrier:
             if isinstance(query, exp.Select):
                 widened = self._carry_select(scope, query)
             else:
-                inner = scope.union_scopes or scope.subquery_scopes or scope.derived_table_scopes
+                inner = scope.set_operation_scopes or scope.subquery_scopes or scope.derived_table_scopes
                 widened = any([self._carry(one) for one in inner]) or bool(query.args.get("distinct"))  # noqa: C419
             for clause in ("limit", "offset", "qualify", "distinct") if widened else ():
                 query.set(clause, None)

@@ -42,7 +42,7 @@ def split(text: str) -> list[Word]:
     found = []
     for match in _WORD.finditer(text):
         word = match[match.lastgroup or 0]
-        plain = word.replace(",", "") if match["number"] else stem(re.sub("[.&]", "", word))
+        plain = word.replace(",", "") if match["number"] else stem(word.replace(".", ""))
         found.append(Word(word, plain, *match.span()))
     return found
 

@@ -29,6 +29,8 @@ class Intent:
     issues: list[When] = field(default_factory=list)  # "in the report of ..."
     issue_words: set[str] = field(default_factory=set)  # "in the laboratory reports"
     latest_issue: bool = False
+    names_heading: bool = False  # it has a proper name that only headings print
+    captions: dict[str, str] = field(default_factory=dict)  # names over some tables, which no column holds, as stems
 
     operation: Literal["sum", "mean", "median"] | None = None
     extreme: Literal["max", "min"] | None = None

@@ -1,5 +1,6 @@
 """Gives every word of a question one meaning, for one view and one choice of measure."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, product
@@ -8,8 +9,8 @@ from typing import Any
 from strata.asking.language.question import Question
 from strata.asking.language.words import BINDING, EVENT_NOUNS, LIGHT, MONEY, QUALIFIERS, ROW_NOUNS, VAGUE, meant, stem
 from strata.asking.linking.intent import Intent, Members
-from strata.asking.linking.members import Naming
-from strata.asking.linking.names import Hit
+from strata.asking.linking.members import OPERATIONS, Naming
+from strata.asking.linking.names import Hit, names_of
 from strata.asking.linking.phrasing import Mention, interpret
 from strata.asking.linking.topics import SUBJECT, Field, Topic
 
@@ -19,6 +20,7 @@ PLAIN_WORD = 0.6
 UNNAMED_MEASURE = 0.5
 ODDITY = 0.5
 TOTALS = 0.5
+SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
 CHANGES = frozenset(map(stem, ("change", "growth")))
 ADJUSTED = frozenset(map(stem, ("non", "adjusted", "underlying", "excluding")))
@@ -50,7 +52,7 @@ class _Linker:
         self.mentions: list[Mention] = []
         if choice.hit:
             self._take("measure", choice.hit.places, choice.measure, choice.hit.cost)
-        elif choice.measure:
+        else:
             self._cost += UNNAMED_MEASURE
 
     def take_names(self, others: list[Choice], named: list[Naming]) -> None:
@@ -70,6 +72,11 @@ class _Linker:
         self._take_nouns(shortest=2)
         if topic.derived & CHANGES:
             self._take_each("context", CHANGES)
+        operations = {
+            cue.kind for cue in question.cues if cue.kind in OPERATIONS | {"add"} and self._free >= set(cue.places)
+        }
+        if len(operations) > 1:  # in "the highest median forecast", the median is what the table prints
+            self._take_each("context", {"median"} & (topic.everywhere | topic.nouns.keys()))
         for cue in question.cues:
             self._take(cue.kind, cue.places, cue.value)
         self._take_each("number", {word.stem for word in question.words if word.stem.isdecimal()}, self._is_count)
@@ -82,8 +89,13 @@ class _Linker:
             self._take_each("light", MONEY - topic.context.keys())
         self._take_each("vague", VAGUE - (topic.context.keys() - topic.everywhere), lambda at: True)
         self._take_each("context", (topic.context.keys() | topic.everywhere) - (BINDING - topic.derived))
-        self._take_each("light", self._other_spellings() - BINDING - QUALIFIERS)
+        self._take_each("light", self._other_spellings() - BINDING)
+        self._take_each("light", self._words_of_members() - BINDING)
         self._take_glosses()
+        self._take_kind_of_document()
+        self._cost += SOME_TABLES * sum(
+            one.kind == "context" and one.value not in topic.everywhere for one in self.mentions
+        )
 
     def intent(self, picks: Iterator[tuple[Field, Members]]) -> Intent:
         question, topic, choice = self._question, self._topic, self._choice
@@ -141,13 +153,14 @@ class _Linker:
     def _take_nouns(self, shortest: int) -> None:
         """A run of words that all belong to the names of one label: "monitoring site"."""
         nouns, words = self._topic.nouns, self._question.words
-        for first in sorted(self._free - self._question.grammar):
+        free = self._free - {at for cue in self._question.figures for at in cue.places}
+        for first in sorted(free - self._question.grammar):
             labels, run = nouns.get(self._stem(first), []), [first]
             for at in range(first + 1, len(words)):
                 if words[at].text == "of" and at + 1 in self._free:
                     continue
                 shared = [one for one in labels if one in nouns.get(self._stem(at), ())]
-                if at not in self._free or not shared or self._stem(at) in map(self._stem, run):
+                if at not in free or not shared or self._stem(at) in map(self._stem, run):
                     break
                 labels, run = shared, [*run, at]
             if labels and len(run) >= shortest and (value := self._meaning(labels, run)):
@@ -165,10 +178,25 @@ class _Linker:
         return None if is_weak and _share(stems, label) < 1 else label
 
     def _other_spellings(self) -> set[str]:
+        """The words of the measure's other printed names, and of the headings that it stands under."""
         measure = self._choice.measure
-        return (
-            {one for text in measure.about.printed_as for one in meant(text)} if measure and self._choice.hit else set()
+        texts = measure.about.printed_as if measure and self._choice.hit else ()
+        return {
+            one
+            for text in texts
+            for name in names_of(text)[:1]
+            for one in name.stems
+            if one not in name.optional & QUALIFIERS
+        }
+
+    def _words_of_members(self) -> set[str]:
+        """The rest of a member's name may stand apart: "finished water from the McMillan plant"."""
+        named = (one.value for one in self.mentions if one.kind == "member")
+        shared = (
+            set.intersection(*(set(meant(str(value))) for _, members in options for value in members))
+            for options in named
         )
+        return set().union(*shared)
 
     def _take_glosses(self) -> None:
         """In "the current ('Hoje') forecast", the name in brackets says what the word before it means."""
@@ -182,25 +210,49 @@ class _Linker:
             ):
                 self._take("light", [first - 1])
 
+    def _take_kind_of_document(self) -> None:
+        """Where the documents are all of one kind, it does not matter that a question says "situation report"."""
+        for mention in list(self.mentions):
+            before = mention.places[0] - 1
+            if mention.kind == "document" and before in self._free and self._question.words[before].text.islower():
+                is_one_kind = len({title for _, title, *_ in self._topic.documents}) == 1
+                if is_one_kind and self._stem(before) not in BINDING | QUALIFIERS:
+                    self._take("light", [before])
+
     def _narrow_by_context(self, intent: Intent) -> None:
         """A word printed around only some of the tables picks their subject, or whatever tells them apart."""
         topic, question = self._topic, self._question
         places = [one.places[0] for one in self.mentions if one.kind == "context"]
+        of_documents = topic.document_words if places else set()
+        intent.names_heading = any(
+            question.has_capitals
+            and at > 0
+            and question.words[at].text.istitle()
+            and self._stem(at) not in of_documents
+            for at in places
+            if self._stem(at) in topic.context
+        )
         telling = [at for at in sorted(places) if self._stem(at) in topic.context.keys() - topic.everywhere]
         if not telling:
             return
+        names = {at for at in telling if question.has_capitals and at > 0 and question.is_proper(at)}
+        untold = set(names)
         for label, members in sorted(topic.table_members.items(), key=lambda pair: pair[0].name != SUBJECT):
-            subjects = intent.members.get(topic.fields.get(SUBJECT), [])  # type: ignore[arg-type]
-            is_one_subject = len(subjects) == 1 or all(one.name != SUBJECT for one in topic.table_members)
-            for at in telling:
-                found = {members[table] for table in topic.context[self._stem(at)] if table in members}
-                is_name = question.has_capitals and question.is_proper(at)
+            is_one_subject = len(topic.view.subjects) == 1 or any(
+                one.name == SUBJECT and len(named) == 1 for one, named in intent.members.items()
+            )
+            is_one_each = all(len(own) == 1 for own in members.values())
+            every = set().union(*members.values())
+            for at in telling if is_one_each else sorted(names):
+                found = set().union(*(members.get(table, ()) for table in topic.context[self._stem(at)]))
                 if label.name == SUBJECT:
-                    picks = is_name or (not question.has_capitals and len(found) == 1)
+                    picks = at in names or (len(found) == 1 and (at == 0 or not question.has_capitals))
                 else:
-                    picks = is_one_subject or is_name
-                if found and found != set(members.values()):
-                    _narrow(intent, label, found, at, picks=picks, may_list=is_name and label.name == SUBJECT)
+                    picks = is_one_subject or at in names
+                if found and found != every and (at in untold or at not in names):
+                    _narrow(intent, label, found, at, picks=picks, may_list=at in names and label.name == SUBJECT)
+                    untold -= {at} if label.name == SUBJECT or len(found) == 1 and None not in found else set()
+        intent.captions = {question.words[at].text: self._stem(at) for at in sorted(untold)}
 
     def _oddities(self, intent: Intent) -> set[str]:
         """Under the name "Sales", a table may print their growth, their share, or the part that a footnote is about."""
@@ -221,6 +273,8 @@ class _Linker:
         kinds = {one.kind for one in self.mentions}
         if self._topic.view.holds_totals and "member" not in kinds:
             return "It names no total."
+        if self._topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", self._question.text) and intent.measures:
+            return f"{self._topic.name} lists events, and does not say what anybody has now."
         if self._choice.hit is None and self._choice.measure is not None:
             titles = {one for title in self._topic.view.titles for one in meant(title)} | set(meant(self._topic.name))
             is_titled = any(

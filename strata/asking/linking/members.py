@@ -56,8 +56,6 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
     stems = [word.stem for word in words]
     if hit.strays or _spans_a_list(hit, question):
         return False
-    if any(not one.isalpha() for one in hit.name.stems) and not _is_in_order(stems, hit.name.stems):
-        return False
     if hit.missing:
         return _is_short_for(hit, question, topic)
     if not any(one.isalpha() for one in stems):
@@ -76,9 +74,9 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
 
 def _is_short_for(hit: Hit, question: Question, topic: Topic) -> bool:
     """A proper name may go by its first words. "Sudan" is not South Sudan, nor "revenue" "Revenue growth"."""
-    first = min(hit.places)
+    first = next((at for at in sorted(hit.places) if question.words[at].stem == hit.name.required[0]), min(hit.places))
     stem = question.words[first].stem
-    if stem != hit.name.required[0] or stem in LIGHT or not stem.isalpha() or len(stem) < 3 or first == 0:
+    if stem != hit.name.required[0] or stem in LIGHT or not stem.isalpha() or len(stem) < 3:
         return False
     if {question.words[at].stem for at in hit.places} <= topic.everywhere | VAGUE:
         return False
@@ -97,16 +95,11 @@ def _spans_a_list(hit: Hit, question: Question) -> bool:
     return any(word in between and word not in printed for word in (" and ", " or "))
 
 
-def _is_in_order(said: list[str], printed: tuple[str, ...]) -> bool:
-    rest = iter(printed)
-    return all(one in rest for one in said if one in printed)
-
-
 def _has_noun_beside(places: frozenset[int], label: Field, question: Question, topic: Topic) -> bool:
     """A bare number is a member only as in "step 5" or "the 5th step"; "the 5 steps" counts them."""
     before, after = min(places) - 1, max(places) + 1
     word = question.words[after - 1]
-    is_ordinal = word.end - word.start > len(word.text) or word.text.isalpha()
+    is_ordinal = word.end - word.start > len(word.text)
     beside = [at for at in (before, after if is_ordinal else -1) if 0 <= at < len(question.words)]
     if any(label in topic.nouns.get(question.words[at].stem, ()) for at in beside):
         return True

@@ -28,7 +28,7 @@ LONGEST_NAME = 24  # words; a longer text is prose
 SHORTEST_ABBREVIATION = 3  # letters
 _NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(?=\D)")
 _ASIDE = re.compile(
-    r"\([^()]*\)|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
+    r"\([^()]*\)?|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
 )
 _SYNONYMS_BY_FIRST: dict[str, list[tuple[tuple[str, ...], list[tuple[str, ...]]]]] = defaultdict(list)
 for _line in SYNONYMS:
@@ -108,12 +108,16 @@ def _reworded(name: Name) -> Iterator[Name]:
 
 
 def _initials(printed: str, text: str) -> Iterator[Name]:
-    """GDP, R&D; and EL 2 for "Executive Level 2"."""
-    words = [word for word in split(_ASIDE.sub("", text)) if not is_grammar(word)]
+    """GDP, R&D; and EL 2 for "Executive Level 2". Two bare letters could stand for too much."""
+    plain = _ASIDE.sub("", text).replace("&", " and ")
+    words = [word for word in split(plain) if word.text == "and" or not is_grammar(word)]
     letters = [word for word in words if word.text.isalpha()]
-    if len(letters) >= 2 and words[: len(letters)] == letters:
-        initials = stem("".join(word.text[0] for word in letters))
-        yield Name(printed, (initials, *(word.stem for word in words[len(letters) :])), cost=REWORDED, is_initials=True)
+    numbers = tuple(word.stem for word in words[len(letters) :])
+    if words[: len(letters)] == letters:
+        joined = "".join("&" if word.text == "and" else word.text[0] for word in letters)
+        for initials in dict.fromkeys([joined, joined.replace("&", "")]):
+            if len(initials) >= (2 if numbers else 3):
+                yield Name(printed, (stem(initials), *numbers), cost=REWORDED, is_initials=True)
 
 
 class NameIndex[T]:
@@ -158,7 +162,17 @@ def hits(name: Name, question: Question) -> Iterator[Hit]:
     anchor = min(present, key=lambda one: len(options[one]), default=None)
     for place in options[anchor] if anchor else ():
         if not name.is_initials or question.words[place].text.isupper() or not question.has_capitals:
-            yield _gathered(name, question, options, anchor or "", place)
+            hit = _gathered(name, question, options, anchor or "", place, compact=False)
+            if hit.strays:
+                yield _gathered(name, question, options, anchor or "", place, compact=True)
+            # "Step 15, master's" does not name the M15 lane.
+            if all(map(str.isalpha, name.stems)) or (not hit.strays and _is_in_order(hit, question)):
+                yield hit
+
+
+def _is_in_order(hit: Hit, question: Question) -> bool:
+    said, rest = (question.words[at].stem for at in sorted(hit.places)), iter(hit.name.stems)
+    return all(one in rest for one in said if one in hit.name.stems)
 
 
 def _places_of(one: str, name: Name, question: Question) -> list[int]:
@@ -169,7 +183,9 @@ def _places_of(one: str, name: Name, question: Question) -> list[int]:
     return [at for at in found if at not in question.grammar]
 
 
-def _gathered(name: Name, question: Question, options: dict[str, list[int]], anchor: str, place: int) -> Hit:
+def _gathered(
+    name: Name, question: Question, options: dict[str, list[int]], anchor: str, place: int, *, compact: bool
+) -> Hit:
     """Each word's nearest occurrence. One that the name can do without counts only beside the others."""
     taken, required = {place}, set(name.required)
     wanted = Counter(name.stems) - Counter([anchor])
@@ -185,7 +201,7 @@ def _gathered(name: Name, question: Question, options: dict[str, list[int]], anc
         return bool(free)
 
     for one in dict.fromkeys(name.required):
-        if one != anchor:
+        if one != anchor and not compact:
             take(one, only_beside=False)
     while any([take(one, only_beside=True) for one in +wanted]):  # noqa: C419
         pass

@@ -248,6 +248,13 @@ class _Phrasing:
 
     def _read_the_rest(self) -> None:
         intent = self._intent
+        for found in self._find(r"b(?=[c.])"):  # "by region", where only a title has the word
+            place = self._mentions[found.end()].places[0]
+            is_word = (
+                self._mentions[found.end()].kind in ("context", "light") and self._question.words[place].text.islower()
+            )
+            if is_word and self._letters[found.end() + 1 :][:1] not in ("M", "N", "m", "c", "_", "D"):
+                self._leave([self._mentions[found.end()]])
         for at, mention in enumerate(self._mentions):
             if self._letters[at] in "#!p" or (self._letters[at] == "e" and not intent.members and not intent.times):
                 self._leave([mention])

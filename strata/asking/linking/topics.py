@@ -26,6 +26,7 @@ SUBJECT, BASIS, CAPTION, OCCURRENCE, PERIOD, ISSUE_DATE = (
 OWN_TABLES = "table_id IN (SELECT unnest(json_extract_string(?, '$[*]')))"  # JSON binds far faster than a list
 SOLE_SUBJECT = Property(name=SUBJECT, data_type="VARCHAR", semantic_type="", role="dimension", description="")
 """What "each company" refers to in a type that has one subject, and so no column for it."""
+MEMBERS_OF_A_TABLE = 2.5  # on average, at most, for a label that says what a whole table is about
 SAMPLE = 500  # members
 FEWEST_COUNTRIES = 10
 LONGEST_LEAD = 200  # characters before a table
@@ -108,6 +109,11 @@ class Topic:
         )
 
     @cached_property
+    def document_words(self) -> set[str]:
+        texts = {text for name, title, *_, subject in self.documents for text in (name, title, subject) if text}
+        return {one for text in texts for one in _around(text)}
+
+    @cached_property
     def has_reprints(self) -> bool:
         reprints = "FROM warehouse.provenance.cells WHERE object_type = ? AND status IN ('reprint', 'rounded') LIMIT 1"
         return bool(self.release.fetch(reprints, [self.name]))
@@ -154,6 +160,11 @@ class Topic:
         }
 
     @cached_property
+    def document_of(self) -> dict[str, str]:
+        tables = f"SELECT table_id, document FROM warehouse.catalog.tables WHERE {OWN_TABLES}"
+        return dict(self.release.fetch(tables, [self._table_ids]))
+
+    @cached_property
     def context(self) -> dict[str, set[str]]:
         """The tables that each word is printed around."""
         found = defaultdict(set)
@@ -179,18 +190,19 @@ class Topic:
         return frozenset(set.intersection(*titles)) if titles else frozenset()
 
     @cached_property
-    def table_members(self) -> dict[Field, dict[str, str | None]]:
-        """The labels that are the same all through each table, such as its subject, with each table's member."""
+    def table_members(self) -> dict[Field, dict[str, set[str | None]]]:
+        """The labels that a table has one or two members of, such as its subject, with each table's members."""
         found = {}
         self.release.load([self.name])
+        most = MEMBERS_OF_A_TABLE * len(self.tables)
         for label in self.labels:
             if not label.path and label.name in self.view.key and label.name != OCCURRENCE:
-                rows = self.release.fetch(
-                    f"SELECT DISTINCT _source_table, {quoted(label.name)} FROM ontology.{quoted(self.name)} "
-                    f"LIMIT {len(self.tables) + 1}"
-                )
-                if len(members := dict(rows)) == len(rows) <= len(self.tables) and len(set(members.values())) > 1:
-                    found[label] = members
+                pairs = f"SELECT DISTINCT _source_table, {quoted(label.name)} FROM ontology.{quoted(self.name)}"
+                members = defaultdict(set)
+                for table, member in (rows := self.release.fetch(f"{pairs} LIMIT {most + 1}")):
+                    members[table].add(member)
+                if len(rows) <= MEMBERS_OF_A_TABLE * len(members) and len({member for _, member in rows}) > 1:
+                    found[label] = dict(members)
         return found
 
     def _linked(self, view: ObjectType, path: tuple[Join, ...]) -> Iterator[Field]:

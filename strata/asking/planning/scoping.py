@@ -289,7 +289,10 @@ def _lengths(options: dict[str | None, list[Slice]], intent: Intent) -> list[str
     named = [
         one for one in options if any(periods.is_named(when, held) for when in intent.times for held in options[one])
     ]
-    if named and not (intent.extreme or intent.operation in ("mean", "median")):
+    is_divided = any(
+        not any(periods.gaps(when, options[one]) for when in intent.times) for one in options if one not in named
+    )
+    if named and not (is_divided and (intent.extreme or intent.operation in ("mean", "median"))):
         return named
     if intent.extreme or intent.operation in ("mean", "median"):
         several = [one for one in options if sum(held.rows for held in options[one]) > 1]

@@ -23,6 +23,7 @@ class Shaper:
     def plan(self) -> Plan:
         intent = self.intent
         self._check_listed()
+        self._check_captions()
         if intent.counted and not (intent.extreme and intent.asked):
             return self._count(intent.counted)
         if not intent.measures and not intent.counted:
@@ -110,8 +111,8 @@ class Shaper:
         topic = self.topic
         if topic.is_listing:
             return [one.column for one in topic.labels if not one.path] + [topic.column("_row_id")]
-        names = [name for name in topic.view.key if not name.startswith(PERIOD)]
-        return [*map(topic.column, dict.fromkeys([*names, *self._times]))]
+        named = [self.selection.column(label) for label in self.intent.members]
+        return list(dict.fromkeys([*named, *self.varying([]), *map(topic.column, self._times)]))
 
     def _document_columns(self) -> list[Column]:
         column = self.topic.column
@@ -174,6 +175,24 @@ class Shaper:
                     lacks_data=True,
                 )
 
+    def _check_captions(self) -> None:
+        """A name that a document prints over some of these tables, and not over others, cannot be passed over."""
+        topic, columns = self.intent.topic, [self.topic.column("_source_table"), self.topic.column("_source_document")]
+        if self.intent.names_heading:
+            named = [*self.intent.members, *self.intent.groups, *self.intent.asked, *self.intent.over]
+            labels = {one.name for one in topic.table_members if one not in named} - {SUBJECT}
+            if mixed := sorted(labels & {one.name for one in self.varying([])}):
+                reason = f"The heading that it names stands over rows of every {listed(mixed)} in {topic.name}."
+                raise Decline(reason, lacks_data=True)
+        for word, stem in self.intent.captions.items():
+            documents = {topic.document_of[table] for table in topic.context[stem]}
+            if any(
+                table not in topic.context[stem] and document in documents
+                for table, document in self.selection.fetch(columns)
+            ):
+                reason = f"Only some tables of {topic.name} are printed under “{word}”, and no column tells their rows apart."
+                raise Decline(reason, lacks_data=True)
+
     def _listed_keys(self) -> list[Column]:
         """With no operation, "Italy and Spain" or "from 2003 to 2008" gives a row for each."""
         intent = self.intent
@@ -198,6 +217,14 @@ class Shaper:
             return self._each_row(self._row_labels())
         if self.reduction(keys) == "sum":
             return self._aggregated("sum", keys)
+        return self._single(keys)
+
+    def _single(self, keys: list[Column]) -> Plan:
+        """One day's count is not the month's, though it is the only one that the model has."""
+        if not any(one.name == PERIOD for one in keys) and all(
+            one.about.additivity == "additive" for one in self.intent.measures
+        ):
+            self._check_gaps()
         return self._each_row([*keys, *self._context(keys)])
 
     def _context(self, keys: list[Column]) -> list[Column]:
@@ -245,7 +272,7 @@ class Shaper:
             return self._aggregated("sum", inner, summary=Summary(alias, operation, tuple(outer)))  # type: ignore[arg-type]
         varying = self.varying(keys)
         if not varying and operation == "sum":
-            return self._each_row([*keys, *self._context(keys)])
+            return self._single(keys)
         self._check_operation(operation, keys, varying)
         return self._aggregated(operation, keys)
 
@@ -364,7 +391,7 @@ class Shaper:
         if SUBJECT in names and not self._spans_subjects():
             apart.append(self.topic.column(SUBJECT))
         named = [one for one in intent.over if isinstance(one, Field)]
-        if named and operation != "sum" and not self.topic.is_listing:
+        if named and operation != "sum" and not self.topic.is_listing and not intent.sizes:
             apart += [one for one in self.varying([*keys, *self.columns(list(named))]) if one.name != PERIOD]
         if apart:
             every = list(dict.fromkeys([*keys, *apart]))
@@ -383,8 +410,11 @@ class Shaper:
                 raise Decline(f"{measure.name} is a balance or a running count, so it does not add over time.", offer)
             if about.additivity == "none" and not ("add" in intent.cues and about.semantic_type in ADDED_ON_REQUEST):
                 raise Decline(f"Values of {measure.name} do not add up.", offer)
+        self._check_gaps()
+
+    def _check_gaps(self) -> None:
         if self.scope.gaps:
-            reason = f"The model has no {what(intent)} for {listed(self.scope.gaps)}, so a sum would be short."
+            reason = f"The model has no {what(self.intent)} for {listed(self.scope.gaps)}, so a sum would be short."
             raise Decline(reason, lacks_data=True)
 
     def _left_open(self, keys: list[Column], varying: list[Column]) -> Ambiguity:
