@@ -19,6 +19,7 @@ from strata_resources.errors import StrataError
 from strata_resources.sql_text import quoted
 
 NUMERIC = ("INTEGER", "BIGINT", "DECIMAL", "DOUBLE")
+ORNAMENT = r"[\s\pZ\p{Sc}%()]"  # what a person may leave out when typing a printed number
 
 
 class Citation(msgspec.Struct):
@@ -139,11 +140,12 @@ def _fitting(
             SELECT _row_id, unnest($columns), true FROM ontology.{quoted(view.name)} WHERE $text::VARCHAR IS NULL
             UNION ALL
             SELECT row_id, property, true FROM provenance.cells
-            WHERE object_type = $view AND role = 'value' AND text = $text AND list_contains($columns, property)
+            WHERE object_type = $view AND role = 'value' AND list_contains($columns, property)
+              AND regexp_replace(text, $ornament, '', 'g') = regexp_replace($text, $ornament, '', 'g')
         ) WHERE fits AND ($row::VARCHAR IS NULL OR row_id = $row) ORDER BY ALL LIMIT $limit
         """,
         {"view": view.name, "columns": [*columns], "numbers": numbers, "number": _number(value), "text": value}
-        | {"row": row_id, "limit": limit},
+        | {"row": row_id, "limit": limit, "ornament": ORNAMENT},
     )
     yield from ((columns[name], row) for row, name in found.fetchall())
 

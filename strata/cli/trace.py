@@ -40,15 +40,15 @@ def command(
         cells = (
             (
                 cell.role + (f" ({cell.status})" if cell.status not in (None, "standing") else ""),
-                cell.text,
                 cell.document,
                 cell.page,
                 ", ".join(f"{edge:.1f}" for edge in cell.box() or ()),
                 "" if cell.char_start is None else f"{cell.char_start}-{cell.char_end}",
+                cell.text,
             )
             for cell in one.cells
         )
-        print_table(["role", "text", "document", "page", "box", "characters"], dict.fromkeys(cells))
+        print_table(["role", "document", "page", "box", "characters", "text"], dict.fromkeys(cells))
         click.echo()
     if len(found) == limit:
         click.echo("There may be more. Narrow with --type or --column, or raise --limit.")

@@ -57,9 +57,11 @@ def warnings_of(version: Version) -> Iterator[str]:
         if answer.error:
             yield f"the gold query “{answer.name}” has no answer: {answer.error}"
     for name, contents in version.contents.items():
-        for measure, floor in contents.floors.items():
-            if (filled := contents.filled[measure]) / max(contents.rows, 1) < floor:
-                yield f"{name}.{measure} fills {filled:,} of {contents.rows:,} rows; it filled {floor:.0%} or more"
+        emptier = [one for one, floor in contents.floors.items() if contents.filled[one] / (contents.rows or 1) < floor]
+        if emptier:
+            first, others = emptier[0], f"; so are {len(emptier) - 1} more of its measures" * (len(emptier) > 1)
+            share = f"{contents.filled[first]:,} of {contents.rows:,} rows"
+            yield f"{name}.{first} fills {share}, and is emptier than before{others}"
 
 
 def report_file(kb: KnowledgeBase, number: int) -> Path:
@@ -116,7 +118,7 @@ def _data(view: ObjectType, old: Contents | None, new: Contents) -> Iterator[str
     if old is None:
         yield f"{view.name}: {new.rows:,} rows"
     elif old.hash != new.hash:
-        yield f"{view.name}: {old.rows:,} → {new.rows:,} rows"
+        yield f"{view.name}: " + (f"{old.rows:,} → {new.rows:,} rows" if old.rows != new.rows else "its rows changed")
         for one in view.properties:
             adds_up = view.of is None and one.additivity == "additive" and len(new.slices.get(one.name, ())) == 1
             if adds_up and old.sums.get(one.name) not in (None, new.sums[one.name]):

@@ -138,4 +138,5 @@ def _contents(snapshot: Snapshot, name: str, before: Contents | None) -> Content
     if before and before.inputs == snapshot.inputs[name]:
         return before
     contents = contents_of(snapshot.db, snapshot.types[name], snapshot.rows(name), snapshot.inputs[name])
-    return replace(contents, floors=floors_of(contents, before))
+    # A history or a table of totals is sparse by nature, and its gaps would only repeat its type's.
+    return contents if snapshot.types[name].of else replace(contents, floors=floors_of(contents, before))

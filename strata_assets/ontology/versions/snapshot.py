@@ -5,8 +5,8 @@ from functools import cached_property
 
 import pyarrow as pa
 
-from strata_assets.ontology.records import ObjectType, Ontology
-from strata_assets.ontology.sql import staging_select, type_select
+from strata_assets.ontology.records import Backing, ObjectType, Ontology
+from strata_assets.ontology.sql import staging_select, stagings, type_select
 from strata_assets.ontology.versions.archive import load_relation
 from strata_assets.ontology.versions.views import Database, registered, typed_name
 from strata_resources.files import digest
@@ -40,21 +40,24 @@ class Snapshot:
     def rows(self, name: str) -> pa.Table:
         """What the type's view gives."""
         if name not in self._rows:
-            view, owner = self.types[name], self.owner(name)
+            view = self.types[name]
             sources = {f"typed_{backing.name}": self.relation(typed_name(backing)) for backing in view.backings}
-            select = type_select(view, lambda backing: f"({staging_select(owner, backing, f'typed_{backing.name}')})")
+            select = type_select(view, self._staged)
             with registered(self.db, sources):
                 self._rows[name] = self.db.sql(select).to_arrow_table()
         return self._rows[name]
+
+    def _staged(self, backing: Backing) -> str:
+        return f"({staging_select(self._owners[backing.name], backing, f'typed_{backing.name}')})"
 
     def documents_of(self, name: str) -> set[str]:
         typed = (self.relation(typed_name(backing)) for backing in self.types[name].backings)
         return {document for table in typed for document in table["_source_document"].unique().to_pylist()}
 
-    def owner(self, name: str) -> ObjectType:
-        """The type whose staging a view reads: itself, unless it holds totals or a history."""
-        view = self.types[name]
-        return self.owner(view.of) if view.of in self.types else view
+    @cached_property
+    def _owners(self) -> dict[str, ObjectType]:
+        """For each backing, the type that stages it. Totals and histories read their type's staging."""
+        return {backing.name: owner for owner, backing in stagings(self.ontology)}
 
     @cached_property
     def inputs(self) -> dict[str, str]:
