@@ -70,8 +70,8 @@ def context(pair: Pair) -> Finding:
 def reprint(pair: Pair) -> Finding:
     """Comparatives repeat last time's figures, whatever the line is called now."""
     found = pair.agreement
-    if not pair.kinship.is_series and quoted_alike(pair.a, pair.b):
-        return 2 * PROOF, "two publishers print the same values for the same labels"
+    if not found.shared and not pair.kinship.in_one_document and (share := quoted_alike(pair.a, pair.b)):
+        return PROOF * (1 + share), "both give the same labels the same values, whatever the period or publisher"
     if found.shared and not found.equal and pair.likeness.relation != "equal" and pair.kinship.has_comparatives:
         return -1.5 * min(found.shared, 3), "its neighbours reprint their figures, and it does not"
     if not found.equal or (2 * found.equal < found.shared and found.distinctive < 2):
@@ -122,7 +122,7 @@ def labels(pair: Pair) -> Finding:
         return 2.4, "both number their rows alike"
     if (alike := overlap(a.label_words, b.label_words)) >= 0.3:
         return 2.5 * alike, "their labels use the same words"
-    are_long = min(len(a.spellings), len(b.spellings)) >= 3
+    are_long = min(len(a.spellings), len(b.spellings)) >= 3 and not pair.kinship.units_go_by_row
     if not alike and are_long and pair.kinship.is_series and pair.likeness.relation == "different":
         return -1.5, "their labels have no word in common"
     return None
@@ -176,7 +176,12 @@ def told_apart(pair: Pair) -> Finding:
     ):
         return -3, f"{pair.names} stand side by side in a table"
     for bare, other in ((pair.a, pair.b), (pair.b, pair.a)):
-        if other.column.unit and not (bare.column.unit or bare.units) and bare.family.prints_units:
+        if (
+            other.column.unit
+            and not pair.kinship.units_go_by_row
+            and not (bare.column.unit or bare.units)
+            and bare.family.prints_units
+        ):
             return -1.5, f"“{bare.printed}” has no unit, in a table that prints units"
     return None
 

@@ -79,6 +79,14 @@ class Family:
         return f"{', '.join(c.gist for c in self.concepts[:GIST_WORDS] if c.gist)}: {self.lists.portrait}"
 
     @cached_property
+    def is_additive(self) -> bool:
+        return 2 * sum(concept.column.additivity != "none" for concept in self.measures) > len(self.measures)
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        return frozenset[str]().union(*(concept.spellings for concept in self.dimensions))
+
+    @cached_property
     def prints_units(self) -> bool:
         return 2 * sum(bool(concept.column.unit) for concept in self.measures) > len(self.measures)
 
@@ -283,11 +291,10 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
     if any(column.key not in known for column in profile.columns):
         for column, text in zip(profile.columns, _shortest_names(profile.columns), strict=True):
             if column.key not in known:
-                is_unnamed = not read_name(text).words
-                if is_unnamed and column.role == "measure" and family.topic:
-                    name = read_name(family.gist)
-                else:
-                    name = read_name(text)
+                name = read_name(text)
+                is_unnamed = not name.words or (len(name.words) == 1 and bool(_ORDINAL.fullmatch(text)))
+                if is_unnamed and column.role == "measure":
+                    name = read_name(" ".join((family.gist, *name.words)) if family.gist else "")
                 known[column.key] = Concept(family, column, len(family.concepts), name, is_unnamed)
                 family.concepts.append(known[column.key])
     return [known[column.key] for column in profile.columns]

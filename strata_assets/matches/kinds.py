@@ -97,6 +97,8 @@ class Kinds:
         if shared and ours.dimensions and ours.dimensions == theirs.dimensions and not a.is_listing:
             weight = 3.5 if kinship.is_series else 1.5
             evidence.append(Evidence(rule="grain", reason="the same labels tell their rows apart", weight=weight))
+        elif shared and ours.dimensions & theirs.dimensions and kinship.units_go_by_row:
+            evidence.append(Evidence(rule="grain", reason="both list parameters, each in its own unit", weight=3))
         if shared and kinship.title:
             evidence.append(
                 Evidence(rule="caption", reason="their captions are alike", weight=round(2.5 * kinship.title, 2))
@@ -131,7 +133,10 @@ class Kinds:
         ours, theirs = self.outlines[a], self.outlines[b]
         if a.is_listing != b.is_listing and ours.dimensions != theirs.dimensions:
             return "one lists events and the other does not"
-        is_alike = not self.kinships.of(a, b).is_series and len(ours.contents & theirs.contents) >= FEWEST_SHARED
+        kinship = self.kinships.of(a, b)
+        is_alike = (kinship.units_go_by_row or not kinship.is_series) and len(
+            ours.contents & theirs.contents
+        ) >= FEWEST_SHARED
         if ours.dimensions and theirs.dimensions and ours.dimensions.isdisjoint(theirs.dimensions) and not is_alike:
             return "their rows are labelled by different things"
         return None

@@ -75,6 +75,16 @@ class Kinship:
         return overlap(self.a.label_words, self.b.label_words)
 
     @cached_property
+    def units_go_by_row(self) -> bool:
+        """Two lists of parameters under the same headers. A unit then belongs to a row, not to a column."""
+        a, b = self.a, self.b
+        shared = sum(concept.name.key in b.by_name for concept in a.measures if not concept.is_unnamed)
+        if not (a.spellings and b.spellings and shared) or a.is_additive or b.is_additive:
+            return False
+        varies = any(len(concept.units) > 1 for concept in (*a.measures, *b.measures))
+        return varies or (a.spellings.isdisjoint(b.spellings) and self.is_series)
+
+    @cached_property
     def anchors(self) -> dict[Concept, Concept]:
         """The columns that plainly answer to each other, from both sides."""
         found: dict[Concept, Concept] = {}
@@ -86,7 +96,7 @@ class Kinship:
     def _plain_pairs(self) -> Iterator[tuple[Concept, Concept]]:
         taken: set[Concept] = set()
         for key, ours in self.a.by_name.items():
-            if (theirs := self.b.by_name.get(key)) and factor(ours, theirs) is not None:
+            if (theirs := self.b.by_name.get(key)) and (self.units_go_by_row or factor(ours, theirs) is not None):
                 taken |= {ours, theirs}
                 yield ours, theirs
         if self.is_one_type or self.list_one_thing:
@@ -183,7 +193,7 @@ def _shortened(ours: list[Concept], theirs: list[Concept]) -> list[tuple[Concept
 def _is_whole(large: Family, small: Family) -> bool:
     """Whether one table's figures include the other's, as a nation's include a state's. SUM would meet both."""
     additive = [concept for concept in large.measures if concept.column.additivity != "none"]
-    if 2 * len(additive) <= len(large.measures):
+    if not large.is_additive:
         return False
     if large.topic < small.topic or (large.topic - small.topic) & WHOLES:
         return True

@@ -98,7 +98,7 @@ def _confirmed(
 ) -> MatchGroup:
     unit = unit_of(group)
     factors = [exact_factor(concept.column.unit, unit) for concept in group]
-    if None in factors:  # a person merged them: each value keeps its own unit
+    if None in factors or any(len(concept.units) > 1 for concept in group):  # each value keeps its own unit
         unit, factors = None, [Decimal(1)] * len(group)
     members = tuple(concept.member for concept in group)
     return MatchGroup(

@@ -9,6 +9,7 @@ from strata_assets.matches.values import is_vaguer
 from strata_assets.matches.words import LOST_LETTERS
 from strata_assets.profiles.words import plain, slug
 
+MOSTLY = 3
 LONGEST = 60  # PostgreSQL, a common next stop, cuts names at 63
 
 
@@ -22,6 +23,11 @@ def leader(group: Sequence[Concept]) -> Concept:
     documents = Counter[str]()
     for concept in group:
         documents[concept.name.spelling] += len(concept.family.documents)
+
+    # What one table in ten prints above its stub is more likely a caption or a first label than its name.
+    unnamed = [concept for concept in group if concept.is_unnamed and not concept.is_measure]
+    if len(unnamed) > MOSTLY * max(Counter(c.name.key for c in group if not c.is_unnamed).values(), default=0):
+        return min(unnamed, key=lambda concept: (len(concept.column.key), concept.id))
 
     def rank(c: Concept) -> tuple[bool, bool, int, int, str]:
         is_clipped = (

@@ -8,7 +8,7 @@ from strata_assets.matches.families import Concept
 from strata_assets.matches.kinship import Kinship
 from strata_assets.matches.names import Likeness, compare
 from strata_assets.matches.values import Agreement, agreement
-from strata_assets.matches.words import CONTRASTS, DERIVATIONS, QUALIFIERS
+from strata_assets.matches.words import CONTRASTS, DEPENDENT, DERIVATIONS, QUALIFIERS
 from strata_assets.profiles.symbols import symbol_of
 
 
@@ -39,7 +39,7 @@ class Pair:
         }
         idle = long.family.common_words - QUALIFIERS - DERIVATIONS if not long.is_unnamed else frozenset()
         units = {word for word in extra if long.column.unit and symbol_of(word, is_sure=True) == long.column.unit}
-        return extra - said - signs - idle - units
+        return extra if DEPENDENT.issuperset(short.name.words) else extra - said - signs - idle - units
 
     @cached_property
     def similarity(self) -> float:

@@ -11,6 +11,7 @@ from strata_assets.profiles.conversion import conversion
 
 ROUNDING = 0.01  # one document may print a figure twice, at two precisions
 FEWEST_SHARED_LABELS = 3
+FEWEST_ROUND_VALUES = 5  # such as legal limits
 VAGUE_SIGNS = {
     "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP",
     "kr": "DKK ISK NOK SEK",
@@ -88,11 +89,13 @@ def tracking(a: Concept, b: Concept) -> tuple[float, float] | None:
     return median(map(ratio, ours, theirs, strict=True)), median(ratio(value, middle) for value in ours)
 
 
-def quoted_alike(a: Concept, b: Concept) -> bool:
-    """Whether most labels have the very same distinctive value in both, as two lists of mountains have one height."""
+def quoted_alike(a: Concept, b: Concept) -> float:
+    """The share of labels with one value in both, as mountains have one height; 0 where that could be chance."""
     labels = a.levels.keys() & b.levels.keys()
-    same = {a.levels[label] for label in labels if a.levels[label] == b.levels[label]}
-    return sum(map(is_distinctive, same)) >= max(FEWEST_SHARED_LABELS, len(labels) / 3)
+    same = [a.levels[label] for label in labels if a.levels[label] == b.levels[label]]
+    share = len(same) / max(len(labels), 1)
+    is_distinct = sum(map(is_distinctive, set(same))) >= FEWEST_SHARED_LABELS and share > 1 / 3
+    return share if is_distinct or (len(set(same)) >= FEWEST_ROUND_VALUES and share > 0.8) else 0
 
 
 def shared_labels(a: Concept, b: Concept) -> tuple[int, float]:

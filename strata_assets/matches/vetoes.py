@@ -23,6 +23,8 @@ def different_kinds(pair: Pair) -> str | None:
 
 def conflicting_units(pair: Pair) -> str | None:
     a, b = pair.a.column, pair.b.column
+    if pair.kinship.units_go_by_row and pair.likeness.relation == "equal":
+        return None
     if factor(pair.a, pair.b) is None:
         return f"one is in {a.unit} and the other in {b.unit}"
     kinds = {a.semantic_type, b.semantic_type}
