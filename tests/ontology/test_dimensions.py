@@ -30,3 +30,24 @@ def test_a_column_with_a_missing_member_is_not_linked():
 def test_a_published_dimension_stays_while_one_type_uses_it():
     built = Built(document("a", FLOWS), previous=Built(document("a", FLOWS, STAFF)))
     assert built("select count(*) from dim_site") == [(2,)]
+
+
+def test_a_caption_names_the_site_that_its_siblings_name_in_section_rows():
+    plants = table("@section | year | flow // North plant | 2020 | 5 // South plant | 2020 | 6", title="Flows")
+    built = Built(document("a", plants, table("year | flow // 2020 | 7", title="River intake")))
+    (name,) = built.types
+    assert built(f"select section, flow from {name} where flow > 5 order by 2") == [
+        ("South plant", 6),
+        ("River intake", 7),
+    ]
+
+
+def test_measures_that_a_very_wide_type_seldom_finds_are_rows_of_a_second_type():
+    header = "@site | lead | " + " | ".join(f"Pesticide {n} [ppb]" for n in range(120))
+    rows = [f"site {n} | {n} | {'ND' if n else '0.4'}" + " | ND" * 119 for n in range(10)]
+    wide = document("a", table(" // ".join([header, *rows])))
+    built = Built(wide, previous=Built(wide))
+    assert built.columns("readings") == ["subject", "site", "lead"]
+    found = "select site, measure, value::text, unit from readings_other_measures where value_qualifier is null"
+    assert built(found) == [("site 0", "Pesticide 0", "0.40", "ppb")]
+    assert built("select facts, published, object_type from catalog.accounts") == [(1210, 1210, "readings")]

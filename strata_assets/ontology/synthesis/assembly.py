@@ -14,6 +14,7 @@ from strata_assets.ontology.synthesis.catalog import Catalog
 from strata_assets.ontology.synthesis.columns import outputs
 from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft, Wish
 from strata_assets.ontology.synthesis.gathering import gather_rows, outline
+from strata_assets.ontology.synthesis.narrowing import narrow
 from strata_assets.ontology.synthesis.provenance import Citations
 from strata_assets.ontology.synthesis.rows import identify_rows
 from strata_assets.ontology.synthesis.siblings import tell_siblings_apart
@@ -31,11 +32,11 @@ def synthesize(
     wishes: Mapping[str, Wish] = {},
 ) -> Model:
     """The facts follow from the documents and matches alone. `previous` only makes names and promotions last."""
-    drafts = outline(documents, matches)
+    published = frozenset(part for one in previous.types for column in one.properties for part in column.lineage)
+    drafts = [part for draft in outline(documents, matches) for part in narrow(draft, published)]
     for draft in drafts:
         _grant(draft, wishes.get(draft.sheets[0].profile.family))
     continued = naming.name_types(drafts, previous)
-    published = frozenset(part for one in previous.types for column in one.properties for part in column.lineage)
     assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), published))
     for draft in sorted(drafts, key=lambda draft: draft.name):
         assembly.add(draft, continued.get(draft))
@@ -69,6 +70,7 @@ class _Assembly:
         gather_rows(draft)
         keys.choose_key(draft)
         reveal_totals(draft)
+        keys.fill_from_captions(draft)
         keys.choose_totals_key(draft)
         tell_siblings_apart(draft)
         if is_dimension := keys.describes_members(draft) and (before is None or before.kind == "dimension"):

@@ -49,7 +49,8 @@ def typed_tables(draft: Draft, columns: list[Output], taken: set[str]) -> list[t
 
 
 def _headers(sheets: list[Sheet], published: set[Field]) -> dict[Field, str]:
-    return {
+    from_captions = (field for sheet in sheets for field in sheet.printings[0].coordinates if field.role == "label")
+    return {field: field.name for field in from_captions if field in published} | {
         field: snake(column.printed, field.name) if column.printed[:1].isalpha() else field.name
         for sheet in reversed(sheets)
         for field, column in zip(sheet.fields, sheet.profile.columns, strict=True)

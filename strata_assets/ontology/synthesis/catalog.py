@@ -1,13 +1,13 @@
 """The relations that say what was left out of the views, and why: overflow, conflicts, accounts and spellings."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from decimal import Context, Decimal
 
 import pyarrow as pa
 
 from strata_assets.ontology.model import SCHEMAS
 from strata_assets.ontology.records import ObjectType
-from strata_assets.ontology.synthesis.drafts import BASIS, CAPTION, PERIOD, SUBJECT, Draft, Printing, Residual, Sheet
+from strata_assets.ontology.synthesis.drafts import OCCURRENCE, PERIOD, SUBJECT, UNIT, Draft, Printing, Residual
 from strata_assets.ontology.synthesis.gate import Candidate
 from strata_assets.ontology.synthesis.gathering import text_of
 from strata_assets.ontology.synthesis.provenance import place
@@ -19,8 +19,13 @@ RESIDUAL = SCHEMAS["overflow.facts"].field("value").type
 class Catalog:
     def __init__(self) -> None:
         self._rows: dict[str, list[tuple[object, ...]]] = {name: [] for name in SCHEMAS if name != "provenance.cells"}
+        self._accounts: dict[str, tuple[tuple[object, ...], Counter[str]]] = {}
 
     def tables(self) -> dict[str, pa.Table]:
+        self._rows["catalog.accounts"] = [
+            (*owner, *(counts[name] for name in SCHEMAS["catalog.accounts"].names[len(owner) :]))
+            for owner, counts in self._accounts.values()
+        ]
         return {
             name: pa.table([[row[at] for row in rows] for at in range(len(SCHEMAS[name]))], schema=SCHEMAS[name])
             for name, rows in self._rows.items()
@@ -51,21 +56,18 @@ class Catalog:
                 )
 
     def add_accounts(self, draft: Draft, object_type: str | None) -> None:
-        counts: dict[Sheet, Counter[str]] = defaultdict(Counter)
-        for one in draft.residuals:
-            counts[one.printing.sheet]["overflow"] += 1
-        for printing in draft.printings():
-            superseded = list(printing.statuses.values()).count("superseded") if printing.statuses else 0
-            counts[printing.sheet]["history"] += superseded
-            counts[printing.sheet]["totals" if printing.is_total else "published"] += len(printing.facts) - superseded
         for sheet in draft.sheets:
+            owner = sheet.document, sheet.profile.table_id, object_type
+            counts = self._accounts.setdefault(sheet.profile.table_id, (owner, Counter()))[1]
             # Counted from the profile, not from the four outcomes, so that a lost value would show.
             ats = [at for at, field in enumerate(sheet.fields) if field.holds_facts]
-            facts = sum(row.values[at] is not None for row in sheet.profile.rows for at in ats)
-            outcomes = (counts[sheet][outcome] for outcome in ("published", "totals", "history", "overflow"))
-            self._rows["catalog.accounts"].append(
-                (sheet.document, sheet.profile.table_id, object_type, facts, *outcomes)
-            )
+            counts["facts"] += sum(row.values[at] is not None for row in sheet.profile.rows for at in ats)
+            for printing in sheet.printings:
+                superseded = list(printing.statuses.values()).count("superseded") if printing.statuses else 0
+                counts["history"] += superseded
+                counts["totals" if printing.is_total else "published"] += len(printing.facts) - superseded
+        for one in draft.residuals:
+            self._accounts[one.printing.sheet.profile.table_id][1]["overflow"] += 1
 
     def add_labels(self, view: ObjectType, printings: list[Printing]) -> None:
         names = {one.name for one in view.properties}
@@ -73,9 +75,8 @@ class Catalog:
         for printing in printings:
             held = printing.coordinates
             spellings.update((field.name, held[field], text_of(value)) for field, value in printing.labels.items())
-            spellings.update(
-                (field.name, held[field], held[field]) for field in (SUBJECT, CAPTION, BASIS) if field in held
-            )
+            unprinted = held.keys() - printing.labels.keys() - {PERIOD, OCCURRENCE, UNIT}
+            spellings.update((field.name, held[field], held[field]) for field in unprinted)
         for sheet in {printing.sheet for printing in printings}:
             spellings.add((SUBJECT.name, sheet.subject, sheet.issue.subject))
             for field, renamed in sheet.spellings.items():

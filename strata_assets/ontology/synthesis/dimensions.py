@@ -10,12 +10,10 @@ from msgspec.structs import replace
 from strata_assets.ontology.records import Backing, LinkType, ObjectType, Ontology, Property
 from strata_assets.ontology.synthesis.backings import array, bookkeeping
 from strata_assets.ontology.synthesis.columns import SYSTEM, Output
-from strata_assets.ontology.synthesis.drafts import SUBJECT, Draft, Field, Printing
+from strata_assets.ontology.synthesis.drafts import ENTITIES, SUBJECT, Draft, Field, Printing
 from strata_assets.ontology.synthesis.gathering import text_of
 from strata_assets.ontology.synthesis.rows import row_id
 from strata_assets.ontology.synthesis.words import first_free
-
-ENTITIES = ("location", "organisation")  # worth a dimension even where a single type names them in several layouts
 
 
 @dataclass(slots=True)
@@ -67,7 +65,7 @@ def share(uses: list[Use], previous: Ontology, taken: set[str], *, frozen: bool)
     made = {one.name for one in previous.types if not one.backings[0].families}
     concepts = defaultdict(list)
     for use in uses:
-        concepts[use.column.match_id].append(use)
+        concepts[use.column.match_id or use.column.name].append(use)
     for own in concepts.values():
         links = [link for use in own if (link := published.get((use.owner.name, use.column.name)))]
         before = next((link for link in links if link.to_type in made - taken), None)

@@ -13,6 +13,8 @@ from strata_assets.profiles.records import Column, Profile, Row, Value
 type Coordinate = str | int | Period
 type Status = Literal["standing", "reprint", "rounded", "superseded"]
 
+ENTITIES = ("location", "organisation")  # the semantic types of labels that name things in the world
+
 
 @dataclass(frozen=True, slots=True)
 class Wish:
@@ -122,6 +124,7 @@ class Draft:
     wish: Wish | None = None
     name: str = ""
     key: list[Field] = field(default_factory=list)
+    beside: Draft | None = None  # the wide type whose seldom found measures these rows are
     describing: list[Field] = field(default_factory=list)  # labels that tell no members apart
     totals_key: list[Field] = field(default_factory=list)  # those of them that tell totals apart
     residuals: list[Residual] = field(default_factory=list)

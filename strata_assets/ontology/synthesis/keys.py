@@ -60,6 +60,20 @@ def _only_describes(draft: Draft, label: Field) -> bool:
     )
 
 
+def fill_from_captions(draft: Draft) -> None:
+    """Where tables name their site in a section row, a sibling with no such row names it in its caption."""
+    for label in draft.labels:
+        if label in draft.key and all(is_unheaded(column) and column.key == "section" for _, column in label.columns):
+            sectioned = {sheet.profile.title for sheet, _ in label.columns}
+            documents = {sheet.document for sheet, _ in label.columns}
+            siblings = [s for s in draft.sheets if s.profile.title and s.profile.title not in sectioned]
+            # In another issue, a table with no sections may be the same table, reworded.
+            titles = {sheet.profile.title for sheet in siblings if sheet.document in documents}
+            for sheet in siblings:
+                for printing in sheet.printings if sheet.profile.title in titles else ():
+                    printing.coordinates[label] = sheet.profile.title
+
+
 def choose_totals_key(draft: Draft) -> None:
     """Each region has a row called "Total", so a label that only describes members may tell totals apart."""
     totals = [printing for printing in draft.printings() if printing.is_total]

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from strata_assets.matches.words import GRAMMAR
 from strata_assets.ontology.records import ObjectType, Ontology
-from strata_assets.ontology.synthesis.drafts import CONTEXT, Draft, Field
+from strata_assets.ontology.synthesis.drafts import CONTEXT, ENTITIES, Draft, Field
+from strata_assets.ontology.synthesis.narrowing import SUFFIX
 from strata_assets.ontology.synthesis.titles import type_names
 from strata_assets.ontology.synthesis.words import first_free, snake, with_unit, words_of
 from strata_assets.profiles.conversion import conversion
@@ -14,6 +15,7 @@ from strata_assets.profiles.words import TOTAL
 
 PERIOD_PARTS = ("period_year", "period_length", "period_start", "period_end")
 KEPT_FOR_CONTEXT = frozenset((*(field.name for field in CONTEXT), *PERIOD_PARTS, "issue_date"))
+UNHEADED = ("section", "label", "member")  # what profiling calls labels that have no header
 COMPANIONS = ("qualifier", "limit", "unit")
 
 
@@ -36,11 +38,13 @@ def name_types(drafts: list[Draft], previous: Ontology) -> dict[Draft, ObjectTyp
     heirs |= declared
     taken |= set(declared.values())
     taken |= {one.name for one in previous.types if not one.backings[0].families}
-    newcomers = [draft for draft in drafts if draft not in heirs]
+    newcomers = [draft for draft in drafts if draft not in heirs and not draft.beside]
     for draft, wishes in type_names(newcomers).items():
         heirs[draft] = first_free([draft.wish.name, *wishes] if draft.wish else wishes, taken)
         taken.add(heirs[draft])
     for draft in drafts:
+        if draft.beside and draft not in heirs:
+            heirs[draft] = first_free([f"{heirs[draft.beside]}_{SUFFIX}"], taken)
         draft.name = heirs[draft]
     return {draft: published[draft.name] for draft in drafts if draft.name in published}
 
@@ -91,6 +95,11 @@ def _field_names(field: Field) -> Iterator[str]:
     column = field.columns[0][1]
     fallback = "value" if field.role == "measure" else "name" if field.role == "label" else "text"
     name = snake(_named_by_totals(field) or field.name, fallback)
+    if (
+        name in UNHEADED
+        and (kind := Counter(c.semantic_type for _, c in field.columns).most_common(1)[0][0]) in ENTITIES
+    ):
+        yield kind
     yield with_unit(name, field.unit)
     if name in KEPT_FOR_CONTEXT:
         yield f"printed_{name}"

@@ -62,7 +62,7 @@ class Citations:
         first, _ = self._enter(printing.sheet)
         if field is SUBJECT:
             self._cite_subject(printing.sheet, name)
-        else:
+        elif field in printing.labels:
             self._add(name, LABEL, first + printing.labels[field].source)
 
     def _cite_row(self, printing: Printing, facts: list[Field], names: set[str]) -> None:

@@ -102,6 +102,7 @@ def _telling(caption: str, subjects: list[str]) -> Words:
     text = f" {' '.join(words)} "
     for subject in subjects[:LONGEST_CAPTION]:
         text = text.replace(f" {subject} ", " ")
+    text = re.sub(r".* (?:report|statistics|bulletin) (?:of|on)(?= \w+ \w)", "", text)  # after the publisher
     is_company = not LEGAL_FORMS.isdisjoint(text.split()[:1]) and text.split() != words
     return _trimmed([word for word in text.split()[is_company:] if word not in FILLER and not word.isdigit()])
 
