@@ -8,6 +8,7 @@ from strata_assets.documents.records import Cell
 from strata_assets.profiles import notation, words
 from strata_assets.profiles.numbers import Figure, read_figures
 from strata_assets.profiles.shapes.table import Series, Table
+from strata_assets.profiles.symbols import currency_of
 from strata_assets.profiles.words import one_line
 
 LONGEST_MARK = 30  # characters of a remark, such as "Absent", that stands in a number's place
@@ -51,6 +52,7 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
     columns = [[amount.figure for amount in column if amount] for column in amounts]
     everything = [figure for figures in columns for figure in figures]
     table_mark = notation.proven_mark(everything) or rules.fallback or notation.mark_by_shape(everything)
+    has_money = bool(table.sheet.signs) or any(currency_of(figure.affix) for figure in everything if figure.affix)
     prints_minus = any(figure.minus for figure in everything)
     mixes = any(len({figure.bracketed for figure in figures if figure.is_number}) > 1 for figures in columns)
     for series, column, figures in zip(table.series, amounts, columns, strict=True):
@@ -58,7 +60,7 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
         mark = rules.forced or _mark_of_scan(present) or notation.column_mark(figures, table_mark)
         name = " ".join(series.headings[0].path)
         is_count = words.COUNT.within(name) and not words.CHANGE.within(name) and not words.ACCOUNT.within(name)
-        negative = not is_count and notation.brackets_are_negative(figures, prints_minus, mixes)
+        negative = (has_money or not is_count) and notation.brackets_are_negative(figures, prints_minus, mixes)
         if rules.flips_brackets and not any(figure.role == "second" for figure in figures):
             negative = not negative
         for amount in present:
@@ -115,13 +117,12 @@ def _mark_of_scan(column: list[Amount]) -> str | None:
 
 def _mend_separators(column: list[Amount]) -> None:
     """58.894 among 61,906 and 64,916 has the wrong separator, and is a thousand times too small as it stands."""
-    unclear = [one for one in column if one.number is not None and notation.is_ambiguous(one.figure)]
-    strays = [one for one in unclear if abs(one.number or 0) < 1000]
-    if not strays or 2 * len(strays) >= len(unclear):
+    sizes = [(one, abs(one.number)) for one in column if one.number is not None]
+    unclear = [(one, size) for one, size in sizes if notation.is_ambiguous(one.figure)]
+    strays = [one for one, size in unclear if size < 1000]
+    if not strays or 2 * len(strays) >= len(unclear) or sum(size % 1 > 0 for _, size in sizes) > len(strays):
         return
-    if any(one.number is not None and one.number % 1 and not notation.is_ambiguous(one.figure) for one in column):
-        return
-    typical = median(abs(one.number or 0) for one in unclear)
+    typical = median(size for _, size in unclear)
     for stray in strays:
         other = "," if stray.decimal_mark == "." else "."
         number = stray.figure.signed(other, stray.brackets_negative)

@@ -9,7 +9,7 @@ from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
 from strata_assets.profiles.shapes.headings import Heading
-from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit, split_unit
@@ -36,14 +36,12 @@ class TableUnit:
 
 def find_table_unit(table: Table, context: Context) -> TableUnit:
     """From the corner, the unit line and the caption; from further off, only a line that says nothing else."""
-    corner = [cell for at, name in table.names.items() if at == min(table.names) for cell in name.cells]
+    corner = [
+        cell for at, name in table.names.items() if table.kinds[at] in ("text", "code", "period") for cell in name.cells
+    ]
     close: list[Span] = [*table.layout.titles, *filter(None, [context.unit_line]), *reversed(context.caption)]
-    are_bands = (
-        sum(stub.name[:1].isdigit() or stub.name[-1:].isdigit() for stub in table.stubs[:50])
-        > len(table.stubs[:50]) / 2
-    )
-    found = [(span, _corner_unit(one_line(span.text), are_bands)) for span in corner]
-    found += [(span, split_unit(one_line(span.text))[0] or _announced(span.text)) for span in close]
+    found: list[tuple[Span, Stated | None]] = [(span, _corner_unit(one_line(span.text), table)) for span in corner]
+    found += [(span, _announced(span.text) or split_unit(one_line(span.text))[0]) for span in close]
     introduction = [context.preceding] if context.preceding and context.preceding.text[-1:] in ":)" else []
     for span in (*introduction, *context.section[-1:], *context.footnotes, *table.layout.notes, *context.page_heads):
         if not span.marks and (stated := _announced(span.text)):
@@ -68,16 +66,27 @@ def carried_unit(table: Table, unit: TableUnit, earlier: TableUnit) -> TableUnit
     return earlier if any(sign in signs for sign in wanted) else unit
 
 
-def _corner_unit(text: str, are_bands: bool) -> Stated | None:
-    """ "Depth (m)", and "Income in thousands" over bands of income, are about the labels and not the values."""
+def _corner_unit(text: str, table: Table) -> Stated | None:
+    """A unit in the stub's header is the labels' own, unless it stands alone or no other header names anything."""
     stated, rest = split_unit(text)
-    return stated if stated and (not rest or (not are_bands and (stated.scale or stated.unit in RELATIVE))) else None
+    names = [stub.name for stub in table.stubs[:50]]
+    are_bands = sum(any(map(str.isdigit, name)) for name in names) > len(names) / 2 and "period" not in table.kinds
+    if not stated or (are_bands and not stated.exceptions):
+        return None
+    names_measure = not any(series.headings[0].path for series in table.series)
+    return (
+        stated
+        if not rest or stated.exceptions or (names_measure and (stated.scale or stated.unit in RELATIVE))
+        else None
+    )
 
 
 def _announced(text: str) -> Stated | None:
     """A line or a bracket that is only a unit: "Note: all amounts in thousands of euros."."""
     text = one_line(text)
     phrases = [text, text.partition(":")[2], *reversed(re.findall(r"\(([^()]*)\)", text))]
+    if words.UNIT.are(text.partition(":")[0]):
+        return read_unit(phrases[1].strip())
     stated = next((one for phrase in phrases if len(phrase) > 3 and (one := read_unit(phrase))), None)
     return stated if stated and (stated.scale or " in " in f" {fold(text)}") else None
 
@@ -90,7 +99,9 @@ def cover(table: Table, amounts: Amounts, whole: Stated | None) -> list[list[Sta
     lines = [
         _LineSense.of(stub, [column[at] for column in amounts], whole, has_money) for at, stub in enumerate(table.stubs)
     ]
-    _follow_signs(lines, list(zip(*signs, strict=True)), list(zip(*amounts, strict=True)))
+    _follow_signs(
+        lines, list(zip(*signs, strict=True)), list(zip(*amounts, strict=True)), [stub.sections for stub in table.stubs]
+    )
     units_by_line = any(stub.stated for stub in table.stubs)
     covered = []
     for at, series in enumerate(table.series):
@@ -139,7 +150,10 @@ class _LineSense:
 
 
 def _follow_signs(
-    lines: list[_LineSense], signs: list[tuple[Stated | None, ...]], amounts: list[tuple[Amount | None, ...]]
+    lines: list[_LineSense],
+    signs: list[tuple[Stated | None, ...]],
+    amounts: list[tuple[Amount | None, ...]],
+    sections: list[tuple[Label, ...]],
 ) -> None:
     """An unsigned line is like the signed one above it only if it is printed to the same precision."""
     signed = [any(sign and is_currency(sign.unit) for sign in row) for row in signs]
@@ -158,6 +172,8 @@ def _follow_signs(
             above = at
             is_money = line.is_count or line.is_bare or (line.stated and line.stated.unit in RELATIVE)
             lines[at] = _LineSense(None) if is_money else line
+        elif at and lines[at - 1].is_count and line == _LineSense(None) and sections[at] == sections[at - 1] != ():
+            lines[at] = lines[at - 1]  # more shares, under the same heading
         elif above is None or any(signs[at]) or line != _LineSense(None) or precisions[at] in (None, *money):
             continue
         elif lines[above].is_price and precisions[at] == precisions[above]:

@@ -39,7 +39,11 @@ def find_title(
 
 def name_in(text: str, reader: PeriodReader) -> str:
     """A heading less its numbering, periods and units."""
-    lines = [_without_number(one_line(line)) for line in text[: 4 * LONGEST_TITLE].splitlines()]
+    lines = [
+        _without_number(one_line(line))
+        for line in text[: 4 * LONGEST_TITLE].splitlines()
+        if not words.UNIT.are(line.partition(":")[0])
+    ]
     found = reader.find(words.plain(" ".join(lines)))
     return tidy_name(split_unit(tidy_name(without_rise(find_basis(found.rest)[1])))[1]).rstrip(".")
 

@@ -109,7 +109,7 @@ class Labeller:
     ) -> Field:
         heading = heading or Heading()
         headers = self._citations.cite_all(heading.cells, "header")
-        values = [label and self._value(label.cell, label.text, headers) for label in labels]
+        values = [self._value(label.cell, label.text, headers) if label else None for label in labels]
         named = name_of_axis(heading.path)
         column = Column(
             key=slug(named) or name,
@@ -151,4 +151,4 @@ def _parent(stub: Stub) -> Label | None:
 
 
 def _as_label(cell: Cell | None) -> Label | None:
-    return cell and Label(one_line(cell.text), cell)
+    return Label(one_line(cell.text), cell) if cell else None

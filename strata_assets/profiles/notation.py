@@ -74,7 +74,7 @@ def locale_mark(locale: str | None) -> str | None:
 
 
 def brackets_are_negative(column: list[Figure], table_prints_minus: bool, table_mixes_brackets: bool) -> bool:
-    """Brackets are a sign only where they come and go. On a whole column they mark an aside, as they do beside a minus."""
+    """Brackets are a sign where they come and go. On a whole column, or beside a minus, they mark an aside."""
     numbers = [one for one in column if one.is_number]
     if any(one.role == "second" for one in numbers):
         return False

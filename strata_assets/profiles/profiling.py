@@ -1,6 +1,7 @@
 """From a document's raw tables to their profiles."""
 
 import os
+from collections import Counter
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -161,7 +162,11 @@ def _profile(raw: RawTable, document: _Document) -> Profile:
         totals_checked=read.numbers.audit.checked,
         mismatches=mismatches,
         ledger=ledger,
-        failure=None if rows else "none of its values could be read",
+        failure=None
+        if rows
+        else Counter(one.reason for one in citations.set_aside).most_common(1)[0][0]
+        if citations.set_aside
+        else "it has no values",
     )
 
 
@@ -189,7 +194,12 @@ def _interpret(
             document.corrector.use(one)
         if one.ignore:
             raise Unreadable("a correction ignores its family")
-    table = read_table(make_sheet(cells, raw.header_rows), document.reader, forced and forced == "listing")
+    table = read_table(
+        make_sheet(cells, raw.header_rows),
+        document.reader,
+        document.issue.locale,
+        None if forced is None else forced == "listing",
+    )
     if not table.stubs:
         raise Unreadable("it has no rows under its header")
     unit = find_table_unit(table, raw.context)

@@ -10,7 +10,37 @@ from strata_assets.profiles.units import RELATIVE
 
 PROSE = 60  # characters, on average
 _AMOUNTS_OF_STUFF = frozenset(
-    "kg g t ton lb L mL ML m³ ft³ gal bbl ha km² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE".split()
+    [
+        "kg",
+        "g",
+        "t",
+        "ton",
+        "lb",
+        "L",
+        "mL",
+        "ML",
+        "m³",
+        "ft³",
+        "gal",
+        "bbl",
+        "ha",
+        "km²",
+        "m²",
+        "acre",
+        "kWh",
+        "MWh",
+        "GWh",
+        "TWh",
+        "GJ",
+        "TJ",
+        "PJ",
+        "h",
+        "KB",
+        "MB",
+        "GB",
+        "TB",
+        "FTE",
+    ]
 )
 
 

@@ -1,7 +1,6 @@
 """Exact statistics of profiles, computed in DuckDB for a whole batch at once."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import combinations, pairwise
 
 import duckdb
@@ -117,11 +116,11 @@ def _cells(at: int, profile: Profile) -> Iterator[tuple[int, int, int, str | Non
         if not row.is_total:
             for position, (value, is_number) in enumerate(zip(row.values, are_numbers, strict=True)):
                 yield at, position, number, _text(value), is_number
-            yield at, len(are_numbers), number, row.period and f"{row.period.label} {row.period.length}", False
+            yield at, len(are_numbers), number, f"{row.period.label} {row.period.length}" if row.period else None, False
 
 
 def _text(value: Value | None) -> str | None:
-    return value and (f"{value.number:f}" if isinstance(value.number, Decimal) else value.text)
+    return None if value is None else value.text if value.number is None else f"{value.number:f}"
 
 
 def _candidates(profile: Profile) -> list[tuple[int, ...]]:

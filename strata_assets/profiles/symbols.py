@@ -8,11 +8,11 @@ from strata_assets.profiles.words import fold
 
 _PERCENT = re.compile(r"%|pct|percent|percentage|prozent|pourcent(age)?|porcentaje|percentual|percentuale|procent")
 _SCALES = {
-    3: "thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen tusind thus thusund\\w* тыс",
+    3: "nghin ngan ribu tys thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen tusind thus thusund\\w* тыс",
     5: "lakhs? lacs?",
-    6: "millions? mn mln mio mill millj millionen millones milhoes milioni miljoen miljoner milljon\\w* млн",
+    6: "trieu juta milyon millions? mn mln mio mill millj millionen millones milhoes milioni miljoen miljoner milljon\\w* млн",
     7: "crores?",
-    9: "billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* milljard\\w* млрд",
+    9: "ty miliar milyar billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* milljard\\w* млрд",
     12: "trillions? tn trn trilhoes billionen billones трлн",
 }
 _SCALE_WORDS = [(re.compile(words.replace(" ", "|")), Decimal(10**power)) for power, words in _SCALES.items()]
@@ -37,6 +37,7 @@ _CURRENCIES = {
     "rs": "Rs", "kr": "kr", "krona": "kr", "kronur": "kr", "kronor": "kr", "kroner": "kr", "zl": "PLN", "kc": "CZK",
     "dollar": "$", "dollars": "$", "dolares": "$", "euro": "EUR", "euros": "EUR", "reais": "BRL", "yen": "JPY",
     "rupees": "Rs", "yuan": "CNY", "rmb": "CNY", "sterling": "GBP", "franken": "CHF", "руб": "RUB", "pesos": "$",
+    "dong": "VND", "rupiah": "IDR",
 }  # fmt: skip
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD"})
 VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
@@ -49,7 +50,7 @@ _SYMBOLS = (
 _BY_SPELLING = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()} | {
     "ug": "µg", "mcg": "µg", "us": "µS", "umho": "µmho", "umhos": "µmho", "μmhos": "µmho", "umol": "µmol", "um": "µm",
     "m2": "m²", "m3": "m³", "km2": "km²", "cm3": "cm³", "ft2": "ft²", "ft3": "ft³", "lbs": "lb", "sqft": "ft²",
-    "ºc": "°C", "ºf": "°F", "℃": "°C", "℉": "°F", "degc": "°C", "degf": "°F", "p.p": "pp", "ton": "ton",
+    "ºc": "°C", "ºf": "°F", "℃": "°C", "℉": "°F", "degc": "°C", "degf": "°F", "p.p": "pp", "pts": "pp", "ton": "ton",
 }  # fmt: skip
 # These are also words, codes or initials: "US", "MS", "GB", "Mg", "PP". They count only as spelt here.
 _CASED = frozenset(

@@ -88,8 +88,8 @@ class Pivot:
                     if paths
                     else self._column_measure(at, heading, closing[at][block])
                 )
-                if amount.fault:
-                    self.citations.withhold(amount.cell, amount.fault, not amount.figure.qualifier)
+                if fault := amount.fault or ("no header tells the columns apart" if heading.is_lost else None):
+                    self.citations.withhold(amount.cell, fault, not amount.figure.qualifier)
                     measure.column.withheld += 1
                     continue
                 period, dating = self._place(heading.parts, stub.parts)

@@ -28,6 +28,7 @@ _PHRASES = [
         (r"\bbasis points?\b", "bps"),
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
+        (r"\b(?:nghìn|ngàn) tỷ\b", "trillion"),
         (r"\b(?:mil millones|miles de millones)\b", "bn"),
         (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|\bmil(?= (?:reais|euros))", "thousand"),
         (r"(?:\bdeg(?:rees?)?\.?|[°º]) ?([CF])(?:elsius|ahrenheit)?\b", lambda found: f"°{found[1].upper()}"),
@@ -46,6 +47,7 @@ _FILLER = Words(
 )
 _PER = Words("per pro je par por cada")
 _COMPARES = Words("than over under above below to from bis unter uber ab als moins plus mas menos mais hasta ate")
+_COUNTED = Words("persons people personen personnes personas pessoas nguoi pieces stuck")
 _INTO = frozenset({"in", "en", "em", "í", "i", "в"})
 
 
@@ -130,7 +132,7 @@ def find_unit(text: str) -> Stated | None:
             continue
         has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit)
         is_announced = stated.scale and (
-            stated.unit or re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.I)
+            stated.unit or re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.IGNORECASE)
         )
         if has_sign or is_announced or (stated.unit and "/" in stated.unit):
             return stated
@@ -187,7 +189,7 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
             units.append(unit)
             printed.append(token)
         else:
-            unread += not _FILLER.are(token)
+            unread += not (_FILLER.are(token) or (scales and _COUNTED.are(token)))
     units = [unit for unit in units if unit not in VAGUE_CURRENCIES] or units
     if not printed or len(set(units)) > 1 or len(set(scales)) > 1 or (scales and set(units) & RELATIVE):
         return None, len(tokens)
@@ -197,9 +199,9 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
 
 def _tokens(text: str) -> list[str]:
     for pattern, replacement in _PHRASES:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        text = pattern.sub(replacement, text)
     text = _POWER_OF_TEN.sub(lambda found: f" ×1{'0' * found[0].count('0')} ", text) if "000" in text else text
-    tokens = []
+    tokens: list[str] = []
     for token in _TOKEN.findall(re.sub(r"(?<=\d),(?=\d)", ".", text)):
         token = token.strip(".*")
         glued = None if currency_of(token) else _GLUED.fullmatch(token)

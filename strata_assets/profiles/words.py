@@ -11,6 +11,9 @@ _UNDECOMPOSED = str.maketrans({"ø": "o", "ð": "d", "þ": "th", "æ": "ae", "ł
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[a-z]\)|\([a-z]\)|[IVX]{1,4}\.)\s+(?=[^\W\d]{2})")
 _NOTE_MARKS = re.compile(r"(?:\s?(?:[*†‡§]|\((?:\d|[a-h])\)|\[(?:\d\d?|[a-z])\])){1,6}$")
+_CLOSED_COMPOUNDS = frozenset({"de", "nl", "sv", "da", "nb", "no", "is", "fi"})
+_BREAK = re.compile(r"(?<=[a-zà-ÿ])- ?(?!(?:und|oder|bzw|u|o|en|och|og|ja)\b)(?=[a-zà-ÿ]{2})")
+_BREAK_BEFORE_ENDING = re.compile(r"(?<=[a-z]{2})- ?(?=(?:[ts]ions?|ments?|ings?|ity|ance|ence|ated|ción|ção)\b)")
 _HALF_BRACKET_MARK = re.compile(r"(?<=[^\W\d])\s?\d\)$")
 _CONTINUED = re.compile(r"\s*[(,–—−-]?\s*\b(?:continued|cont[’']?d\.?|cont\.|fortsetzung|\(suite)\)?$", re.IGNORECASE)
 
@@ -48,6 +51,12 @@ def plain(text: str) -> str:
     return _CONTINUED.sub("", name).strip("*†‡ ").rstrip(": ") or text
 
 
+def unbroken(text: str, locale: str | None) -> str:
+    """Takes out the hyphens of line ends, where the language or the ending shows that they are no more."""
+    closes_compounds = (locale or "").partition("_")[0] in _CLOSED_COMPOUNDS
+    return (_BREAK if closes_compounds else _BREAK_BEFORE_ENDING).sub("", text) if "-" in text else text
+
+
 def continues(text: str, earlier: str) -> bool:
     """ "Africa, continued" after "Africa"."""
     return bool(_CONTINUED.search(text)) and plain(text) == plain(earlier)
@@ -83,11 +92,11 @@ class Words:
 TOTAL = Words(
     "(?:grand_|sub_?|gran_|sous_)?tota(?:l|ls|le|les|li|is|ux|al|lt)(?:_(?:general|geral|generale))? sum summe summa "
     "suma soma somme zwischensumme insgesamt gesamt* zusammen ensemble overall altogether alls samtals i_alt "
-    "yhteensa kokku razem ogolem celkem spolu osszesen ukupno skupaj toplam jumlah итого всего всього общо 合計 合计 计 計"
+    "tong_(?:so|cong) ca_nuoc yhteensa kokku razem ogolem celkem spolu osszesen ukupno skupaj toplam jumlah итого всего всього общо 合計 合计 计 計"
 )
 EVERY = Words("all alle tous toutes todos todas tutti world global globally nationwide national")
 STATISTIC = Words(
-    "avg average mean median max maximum min minimum highest lowest std_dev standard_deviation mittel mittelwert "
+    "quartile? decile? percentile avg average mean median max maximum min minimum highest lowest std_dev standard_deviation mittel mittelwert "
     "durchschnitt moyenne mediane media mediana promedio maximo minimo massimo gemiddelde medaltal среднее"
 )
 OF_WHICH = Words(
@@ -100,15 +109,17 @@ COUNT = Words(
     "respondents stores shares"
 )
 CODE = Words(
-    "id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax ref reference nr "
+    "ma_so ma_nganh id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax ref reference nr "
     "fips cusip isin sku serial"
 )
 POSITION = Words(
     "no step steps point points pay_?point increment grade level band rank ranking rang rango position pos "
-    "stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week class tier line item"
+    "stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week class tier line item zeile ligne"
 )
-YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi год")
-UNIT = Words("unit units uom unit_of_measure* einheit unites? unidad* unita eenheid enhet eining jednostka единица")
+YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi nam год")
+UNIT = Words(
+    "don_vi(?:_tinh)? dvt unit units uom unit_of_measure* einheit unites? unidad* unita eenheid enhet eining jednostka единица"
+)
 MEASURE_AXIS = Words(
     "items? line_items? indicators? measures? metrics? parameters? variables? particulars description account "
     "kennzahl* posten indikator* indicateurs? indicador* concepto rubrica* parametr* voce показател*"
@@ -152,7 +163,7 @@ ORGANISATION = Words(
     "department unternehmen firma entreprise societe empresa azienda"
 )
 TABLE = Words(
-    "table tab tabelle tableau tabla tabela tabella tabel tabell tafla taulukko cuadro quadro exhibit таблица"
+    "bieu bang table tab tabelle tableau tabla tabela tabella tabel tabell tafla taulukko cuadro quadro exhibit таблица"
 )
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words("change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione")

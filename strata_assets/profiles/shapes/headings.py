@@ -29,13 +29,16 @@ class Heading:
     parts: Parts | None = None
     basis: str | None = None
     stated: Stated | None = None
+    is_lost: bool = False  # nothing tells its column from another
     member: str | None = None  # the level that names a member, taken out of the path
 
 
-def read_headings(columns: list[list[Cell]], reader: PeriodReader) -> list[Heading]:
+def read_headings(columns: list[list[Cell]], reader: PeriodReader, locale: str | None) -> list[Heading]:
     """The headings of one block's columns of values."""
     in_unit_row = _unit_rows(columns)
-    headings = [_read_heading(cells, reader, in_unit_row) for cells in columns]
+    headings = [_read_heading(cells, reader, in_unit_row) for cells in _spread_spanners(columns, reader)]
+    for heading in headings:
+        heading.path = tuple(words.unbroken(name, locale) for name in heading.path)
     if any(heading.basis == "forecast" for heading in headings):
         for heading in headings:
             heading.path = tuple(name for name in heading.path if not words.ACTUAL.are(name))
@@ -49,10 +52,30 @@ def read_headings(columns: list[list[Cell]], reader: PeriodReader) -> list[Headi
     return headings
 
 
+def _spread_spanners(columns: list[list[Cell]], reader: PeriodReader) -> list[list[Cell]]:
+    """A short spanner, centred, reaches only some of its columns. It covers the rest of its equal share of them,
+    if it is a period or if each share has the same headers under it."""
+    rows = sorted({cell.row for cells in columns for cell in cells})
+    for row in rows[:-1]:
+        over = [next((one for one in cells if one.row <= row < one.row + one.row_span), None) for cells in columns]
+        spanners = list({id(cell): cell for cell in over if cell}.values())
+        size, left_over = divmod(len(columns), len(spanners))
+        if left_over or all(over) or any(cell and cell is not spanners[at // size] for at, cell in enumerate(over)):
+            continue
+        leaves = [cells[-1].text if cells else "" for cells in columns]
+        repeats = len(spanners) > 1 and leaves[size:] == leaves[:-size]
+        if repeats or all(reader.find(plain(cell.text)).is_whole for cell in spanners):
+            columns = [
+                cells if own else sorted([*cells, spanners[at // size]], key=lambda cell: cell.row)
+                for at, (cells, own) in enumerate(zip(columns, over, strict=True))
+            ]
+    return columns
+
+
 def _read_heading(cells: list[Cell], reader: PeriodReader, in_unit_row: frozenset[int]) -> Heading:
     """The heading of a column of values. In a row of units, even a lone "F" is one."""
     heading = Heading(tuple(cells))
-    named = []
+    named: list[Cell] = []
     for cell in cells:
         text = one_line(cell.text)
         if (cell.row in in_unit_row and not words.COUNT.within(text)) or (
@@ -79,10 +102,12 @@ def _read_heading(cells: list[Cell], reader: PeriodReader, in_unit_row: frozense
     return heading
 
 
-def read_label_heading(cells: list[Cell]) -> Heading:
+def read_label_heading(cells: list[Cell], locale: str | None) -> Heading:
     """The heading of a column of labels, whose dates and units are part of its name."""
     levels = join_levels(cells)
-    return Heading(tuple(cells), levels[-1] if levels else "", tuple(map(plain, levels)))
+    return Heading(
+        tuple(cells), levels[-1] if levels else "", tuple(words.unbroken(plain(level), locale) for level in levels)
+    )
 
 
 def join_levels(cells: list[Cell]) -> list[str]:

@@ -36,12 +36,22 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
             kind = "code"
         kinds.append(kind)
+    if kinds[0] in ("code", "value") and _numbers_the_lines(columns[0], kinds):
+        kinds[0] = "note"
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     if all(text in "xX" for at in values for text in columns[at]):
         return ["text" if kind == "value" else kind for kind in kinds]  # ticks, with no number to stand in for
     if len(values) > 1 and set(kinds) <= {"value", "empty"} and _runs_one_way(columns[values[0]]):
         kinds[values[0]] = "code"
     return kinds
+
+
+def _numbers_the_lines(texts: list[str], kinds: list[Kind]) -> bool:
+    """1, 2, 3 beside the real labels. A line's number may change from one issue to the next."""
+    following = next((kind for kind in kinds[1:] if kind != "empty"), None)
+    if following != "text" or "value" not in kinds[1:] or len(texts) < 4 or not all(map(str.isdecimal, texts)):
+        return False
+    return all(len(a) < 6 and len(b) < 6 and int(b) - int(a) == 1 for a, b in pairwise(texts))
 
 
 def _runs_one_way(texts: list[str]) -> bool:

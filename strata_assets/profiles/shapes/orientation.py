@@ -4,8 +4,7 @@ The signs are the printed names and units, which stay the same from issue to iss
 """
 
 import re
-from collections import Counter
-from dataclasses import replace
+from collections import Counter, defaultdict
 from functools import cache
 
 from strata_assets.profiles import words
@@ -107,30 +106,36 @@ def place_names(locale: str | None) -> frozenset[str]:
 
 
 def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
-    """Two columns under one header differ in unit, as an amount and its percentage do, or else only in order."""
+    """Columns under one header differ in unit, as an amount and its percentage do, or else only in order."""
+    relative = [_is_relative(column) for column in units]
     for block in range(len(table.layout.headers)):
-        seen: Counter[object] = Counter()
         headings = [series.headings[block] for series in table.series]
-        relative = [is_relative(column) for column in units]
-        plain_paths = {heading.path for heading, is_share in zip(headings, relative, strict=True) if not is_share}
-        for series, heading, is_share in zip(table.series, headings, relative, strict=True):
-            path = (
-                (*heading.path, "%")
-                if is_share and (heading.path in plain_paths or (plain_paths and not heading.path))
-                else heading.path
-            )
-            key = (tuple(map(fold, path)), heading.member, heading.parts, heading.basis)
-            seen[key] += 1
-            series.headings[block] = replace(heading, path=(*path, str(seen[key])) if seen[key] > 1 else path)
+        amounts = {heading.path for heading, is_share in zip(headings, relative, strict=True) if not is_share}
+        twins: dict[object, list[Heading]] = defaultdict(list)
+        for heading, is_share in zip(headings, relative, strict=True):
+            if is_share and (heading.path in amounts or (amounts and not heading.path)):
+                heading.path += ("%",)
+            twins[tuple(map(fold, heading.path)), heading.member, heading.parts, heading.basis].append(heading)
+        for group in twins.values():
+            if len(group) > 1:
+                _rename_twins(group, are_all=len(group) == len(headings))
 
 
-def is_relative(column: list[Stated]) -> bool:
+def _rename_twins(twins: list[Heading], are_all: bool) -> None:
+    units = [heading.stated and heading.stated.unit for heading in twins]
+    for number, heading in enumerate(twins, 1):
+        if len(set(units)) == len(twins):
+            heading.path += (heading.stated.unit,) if heading.stated and heading.stated.unit else ()
+        elif heading.path in ((), ("%",)) or (are_all and len(twins) > 2):
+            heading.is_lost = True
+        elif number > 1:
+            heading.path += (str(number),)
+
+
+def _is_relative(column: list[Stated]) -> bool:
     sample = column[:: len(column) // 100 + 1]
-    return (
-        sum(stated.unit in RELATIVE for stated in sample) > len(sample) / 2
-        and not any(stated.scale for stated in sample if stated.unit is None)
-        or all(stated.unit in RELATIVE for stated in sample)
-    )
+    share = sum(stated.unit in RELATIVE for stated in sample) / len(sample)
+    return share > 0.5 and not any(stated.scale for stated in sample)
 
 
 def is_companion(heading: Heading) -> bool:

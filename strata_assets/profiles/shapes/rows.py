@@ -16,10 +16,11 @@ from strata_assets.profiles.units import read_unit
 from strata_assets.profiles.words import one_line
 
 type RowKind = Literal["header", "units", "numbering", "section", "data", "empty"]
-"""numbering: the columns' numbers. empty: a label with no values, that heads nothing."""
+"""numbering: the columns' numbers. empty: a remark, or a label with no values that heads nothing."""
 
 NUMERIC_SHARE = 0.6  # of a column's cells, for it to be one of numbers
 INDENT = 2.5  # points; less is the jitter of typesetting
+LONGEST_HEADING = 120  # characters; more is a remark
 YEAR = re.compile(r"(?:19|20)\d\d")
 _COLUMN_NUMBER = re.compile(r"(?:col(?:umn|\.)?|spalte|colonne|columna|coluna)? ?[(\[]?(\d{1,2})[)\].]?", re.IGNORECASE)
 
@@ -98,6 +99,8 @@ def _body_kind(cells: list[Cell], numeric: set[int], headers: set[str], has_data
     texts = [cell for cell in over if not read_figures(cell.text)]
     is_unlabelled = all(text in headers or words.UNIT.are(text) for text in stub)
     may_head = is_unlabelled or not (has_data or headers)
+    if len(cells) == 1 and len(cells[0].text) > LONGEST_HEADING:
+        return "empty"
     if not over:
         return "section" if len(cells) == 1 or (len(cells) == len(stub) == 2 and len(numeric) > 2) else "data"
     if len(texts) < len(over) and len(texts) <= 0.7 * len(over):
@@ -130,42 +133,58 @@ def _worded_kind(
 
 def _free_first_band(rows: list[PrintedRow]) -> None:
     """ "Band 5" over every column looks like a last header row, until "Band 4" turns up among the data."""
-
-    def is_band(row: PrintedRow) -> bool:
-        return len(row.cells) > 1 and len({cell.text for cell in row.cells}) == 1
-
+    bands = {len(row.cells) for row in rows if row.kind == "section" and len({cell.text for cell in row.cells}) == 1}
     header = [row for row in rows[:12] if row.kind == "header"]
-    if len(header) > 1 and is_band(header[-1]) and any(row.kind == "section" and is_band(row) for row in rows):
+    if len(header) > 1 and len(header[-1].cells) in bands - {1} and len({cell.text for cell in header[-1].cells}) == 1:
         header[-1].kind = "section"
 
 
 def _demote_loose_labels(rows: list[PrintedRow], sheet: Sheet) -> None:
-    """Where sections have a mark, a lone label without it is part of a wrapped label, or a member with no values."""
+    """A lone label with no mark of a heading is part of a wrapped label, or a member with no values.
+
+    Unless the body opens with just such a label, and most others are as plain: then that is how sections are set.
+    """
     lone = [at for at, row in enumerate(rows) if row.kind == "section"]
     times = Counter(words.plain(rows[at].cells[0].text) for at in lone)
-    loose = [at for at in lone if 0 < at < len(rows) - 1 and not _is_marked(*rows[at - 1 : at + 2], times)]
-    if len(lone) - len(loose) <= max(1, len(loose)):
+    banners = sum(rows[at].cells[0].column_span > 1 for at in lone)
+    inner = [at for at in lone if 0 < at < len(rows) - 1 and not _is_styled(rows[at], rows[at + 1], times)]
+    loose = [at for at in inner if banners > 1 or not _follows_a_break(rows[at - 1], rows[at], rows[at + 1])]
+    opens_plainly = bool(inner) and inner[0] not in loose and rows[inner[0] - 1].kind != "data"
+    if opens_plainly and len(lone) - len(loose) <= max(1, len(loose)):
         return
+    room = max((len(row.cells[0].text) for row in rows if row.kind == "data"), default=0)
     for at in loose:
-        cell = rows[at].cells[0]
         rows[at].kind = "empty"
-        for neighbour, order in ((rows[at + 1], 1), (rows[at - 1], -1)):
-            label = neighbour.cells[0]
-            if neighbour.kind == "data" and label.column == cell.column and _wraps(*(cell, label)[::order]):
-                sheet.spare.append(label)
-                sheet.rows[neighbour.at][label.column] = whole = replace(joined([cell, label][::order]), row=label.row)
-                sheet.made.append(whole)
-                break
+        cell, above, below = rows[at].cells[0], rows[at - 1], rows[at + 1]
+        if above.kind == "data" and above.cells[0].column == cell.column and _runs_on(above.cells[0], cell):
+            _wrap(sheet, above, [above.cells[0], cell])
+        elif below.kind == "data" and (
+            _runs_on(cell, below.cells[0]) or len(cell.text) + len(below.cells[0].text) > 0.6 * room > 14
+        ):
+            _wrap(sheet, below, [cell, below.cells[0]])
 
 
-def _is_marked(above: PrintedRow, row: PrintedRow, below: PrintedRow, times: Counter[str]) -> bool:
-    cell, before, after = row.cells[0], above.cells[0], below.cells[0]
-    is_styled = cell.bold != after.bold or cell.column_span > 1 or len(row.cells) > 1 or cell.text.endswith(":")
-    opens = above.kind != "data" or below.kind != "data" or words.TOTAL.within(before.text) or cell.page != before.page
-    is_outdented = after.indent > cell.indent + INDENT or after.column != cell.column
-    return is_styled or opens or is_outdented or times[words.plain(cell.text)] > 1
+def _wrap(sheet: Sheet, row: PrintedRow, lines: list[Cell]) -> None:
+    label = row.cells[0]
+    sheet.spare.append(label)
+    row.cells[0] = sheet.rows[row.at][label.column] = replace(joined(lines), row=label.row, row_span=label.row_span)
+    sheet.made.append(row.cells[0])
 
 
-def _wraps(first: Cell, second: Cell) -> bool:
-    is_run_on = second.text[0].islower() or second.text[0] == "(" or (first.text.isupper() and second.text.isupper())
-    return is_run_on or (len(first.text) > 24 and len(second.text.split()) <= 2)
+def _is_styled(row: PrintedRow, below: PrintedRow, times: Counter[str]) -> bool:
+    cell, after = row.cells[0], below.cells[0]
+    stands_out = cell.bold != after.bold or cell.column_span > 1 or len(row.cells) > 1 or cell.text.endswith(":")
+    is_outdented = after.column != cell.column or (after.indent > cell.indent + INDENT and not after.text[0].islower())
+    is_capitals = cell.text.isupper() and not after.text.isupper() and len(cell.text.split()) > 1
+    return (
+        stands_out or is_outdented or is_capitals or times[words.plain(cell.text)] > 1 or bool(YEAR.search(cell.text))
+    )
+
+
+def _follows_a_break(above: PrintedRow, row: PrintedRow, below: PrintedRow) -> bool:
+    is_paged = row.cells[0].page != above.cells[0].page
+    return above.kind != "data" or below.kind != "data" or words.TOTAL.within(above.cells[0].text) or is_paged
+
+
+def _runs_on(first: Cell, second: Cell) -> bool:
+    return second.text[0].islower() or second.text[0] == "(" or (first.text.isupper() and second.text.isupper())

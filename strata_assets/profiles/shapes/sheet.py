@@ -1,6 +1,7 @@
 """A table's cells in slots, with the tricks of its typesetting undone."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -28,7 +29,7 @@ class Sheet:
     @property
     def printed(self) -> list[Cell]:
         made = set(map(id, self.made))
-        return [cell for row in (*self.rows, self.spare) for cell in row if cell and id(cell) not in made]
+        return [cell for cell in chain(*self.rows, self.spare) if cell and id(cell) not in made]
 
     @property
     def width(self) -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
@@ -130,15 +131,13 @@ def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
 
 
 def _spread_unit_line(stubs: list[Stub]) -> None:
-    """A line such as "Million euro" over the first label, in the same cell, speaks for every line."""
+    """A phrase such as "Million euro" that opens the first label, and no other, speaks for every line."""
     first = stubs[0] if stubs else None
-    if not first or not first.own or not first.stated or any(stub.stated for stub in stubs[1:]):
+    if not first or not first.own or not first.stated or not first.stated.scale or any(one.stated for one in stubs[1:]):
         return
-    *above, name = first.own.cell.text.splitlines()
-    if (stated := split_unit(" ".join(above))[0]) and stated.scale:
-        first.own = first.labels[first.own.cell.column] = Label(plain(split_numbering(name)[1]), first.own.cell)
-        for stub in stubs:
-            stub.stated = stated
+    if "(" not in first.name and split_unit(first.name)[0]:
+        for stub in stubs[1:]:
+            stub.stated = first.stated
             stub.givers += (first.own.cell,)
 
 
@@ -148,7 +147,7 @@ def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader) -> None:
     above = None
     for stub in stubs:
         cell = stub.line.cells[at]
-        if cell is None and (not above or words.TOTAL.within(stub.name) and not any(stub.line.cells[:at])):
+        if cell is None and (not above or (words.TOTAL.within(stub.name) and not any(stub.line.cells[:at]))):
             continue
         if cell is None and not stub.name and not any(stub.line.cells[at + 1 : at + 2]):
             continue
@@ -191,7 +190,7 @@ def _join_fragments(stubs: list[Stub], at: int) -> None:
 
 def _fill_down(stubs: list[Stub], columns: list[int]) -> None:
     """A label printed once stands for the lines under it, until a label further left changes."""
-    for previous, stub in zip(stubs, stubs[1:], strict=False):
+    for previous, stub in pairwise(stubs):
         if stub.summary or previous.line.sections != stub.line.sections or words.TOTAL.within(previous.name):
             continue
         for at in columns:
@@ -240,15 +239,13 @@ def nest_repeats(stubs: list[Stub]) -> None:
     """A label that recurs, such as "Male" or "% of revenue", belongs to the nearest line above that it is set under."""
     keys = [(stub.line.block, stub.parts, stub.basis, stub.path) for stub in stubs]
     times = Counter(keys)
-    above: list[Stub] = []
+    above: list[tuple[float, Stub]] = []  # lines that occur once, each indented more than the last
     for stub, key in zip(stubs, keys, strict=True):
         if not stub.own or stub.parent or stub.summary:
             continue
+        outer = [(indent, one) for indent, one in above if indent < stub.own.cell.indent - INDENT]
         if times[key] == 1:
-            above = [one for one in above if one.own and one.own.cell.indent < stub.own.cell.indent - INDENT][-5:] + [
-                stub
-            ]
-        elif len(stub.labels) == 1 and above and above[-1].sections == stub.sections:
-            outer = [one for one in above if one.own and one.own.cell.indent < stub.own.cell.indent - INDENT]
+            above = [*outer, (stub.own.cell.indent, stub)]
+        elif len(stub.labels) == 1 and above and above[-1][1].sections == stub.sections:
             is_aside = stub.stated is not None or words.RATE.within(stub.name) or words.OF_WHICH.opens(stub.name)
-            stub.parent = outer[-1] if outer else above[-1] if is_aside else None
+            stub.parent = outer[-1][1] if outer else above[-1][1] if is_aside else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from strata_assets.documents.records import Cell
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles.shapes.fusing import fuse_split_labels
 from strata_assets.profiles.shapes.headings import Heading, read_headings, read_label_heading, tidy_name
 from strata_assets.profiles.shapes.kinds import Kind, find_kinds
 from strata_assets.profiles.shapes.layout import Layout, find_layout
@@ -47,16 +48,19 @@ class Table:
         return cell if cell and cell.row == stub.line.row else None
 
 
-def read_table(sheet: Sheet, reader: PeriodReader, as_listing: bool | None = None) -> Table:
+def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listing: bool | None) -> Table:
+    fuse_split_labels(sheet)
     layout = find_layout(sheet)
     kinds = find_kinds(layout, reader) if layout.lines else []
     is_listing = _lists_events(kinds, layout) if as_listing is None else as_listing
     kinds = [_settled(kind, at, kinds, is_listing) for at, kind in enumerate(kinds)]
     names = {
-        at: read_label_heading(layout.headers[0][at]) for at, kind in enumerate(kinds) if kind not in ("value", "empty")
+        at: read_label_heading(layout.headers[0][at], locale)
+        for at, kind in enumerate(kinds)
+        if kind not in ("value", "empty")
     }
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
-    blocks = [read_headings([header[at] for at in values], reader) for header in layout.headers]
+    blocks = [read_headings([header[at] for at in values], reader, locale) for header in layout.headers]
     series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
     return Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
 

@@ -14,7 +14,9 @@ from strata_assets.profiles.units import RELATIVE, Stated
 SAMPLE = 120  # lines that suffice to find a total column
 ROUNDED_SHARE = 0.05  # of totals of bare whole numbers; where so many are a little off, the numbers were rounded
 LEAST_ROUNDED = 8  # distinct numbers that must end in zero, for it to be no accident
-_CONNECTIVES = words.Words("for of the de des du der fur region regions general net")
+_CONNECTIVES = words.Words(
+    "for of the de des du der fur region regions general net arithmetic arithmetisches weighted overall all"
+)
 
 
 @dataclass(slots=True)
@@ -90,10 +92,11 @@ def _audit_lines(
     units: list[list[Stated]],
 ) -> None:
     by_unit: dict[object, list[Entry]] = defaultdict(list)
+    has_members = sum(_is_statistic(stub.name) for stub in table.stubs[:100]) < len(table.stubs[:100]) / 2
     is_plain = sum(map(_is_styled, table.stubs)) > len(table.stubs) / 2
     for at, stub in enumerate(table.stubs):
         claim = _claim(stub, is_plain)
-        if _is_beside_the_parts(stub, at, table):
+        if _is_beside_the_parts(stub, has_members):
             audit.total_lines.add(at)
         else:
             stated = units[0][at]
@@ -114,12 +117,17 @@ def _audit_lines(
             audit.total_lines.update(_named_and_largest(entries))
 
 
-def _is_beside_the_parts(stub: Stub, at: int, table: Table) -> bool:
+def _is_beside_the_parts(stub: Stub, has_members: bool) -> bool:
     """An average, an extreme or a share of the line above is no part of any sum."""
     if stub.summary:
         return not words.TOTAL.within(stub.name)
-    is_closing = len(table.stubs) > 5 and at >= len(table.stubs) - 4 and not words.STATISTIC.are(table.stubs[0].name)
-    return words.OF_WHICH.opens(stub.name) or (is_closing and words.STATISTIC.are(stub.name))
+    return words.OF_WHICH.opens(stub.name) or (has_members and _is_statistic(stub.name))
+
+
+def _is_statistic(name: str) -> bool:
+    return words.STATISTIC.within(name) and not _CONNECTIVES.removed(words.STATISTIC.removed(name)).strip(
+        " .,()0123456789%"
+    )
 
 
 def _claim(stub: Stub, is_plain: bool) -> Claim:
