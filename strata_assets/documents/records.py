@@ -38,6 +38,7 @@ class Cell(Span, kw_only=True, omit_defaults=True, gc=False):
     indent: float = 0  # points from the leftmost text of its column
     ruled_above: bool = False
     confidence: float | None = None  # from OCR
+    unbroken: str | None = None  # the text less the hyphens that break its words at line ends, if it has any
 
 
 class Grid(msgspec.Struct, kw_only=True, omit_defaults=True, tag=True):

@@ -15,6 +15,7 @@ from strata_assets.documents.layout.zones import is_prose
 from strata_assets.documents.records import Box
 
 LONGEST_SECTION_NAME = 3  # lines
+HEADER_REACH = 6  # font sizes above a net
 LONGEST_SPANNER = 3  # words
 
 
@@ -60,19 +61,28 @@ def _has_rows_below(box: Box, lines: list[Line], outside: list[Phrase]) -> bool:
 
 
 def _has_header_above(box: Box, lines: list[Line], outside: list[Phrase]) -> bool:
+    """Whether the net opens with figures, under a line with a name or a figure for most of their columns."""
     x0, top, x1, _ = box
-    first = next((line for line in lines[:2] if len(line.phrases) > 1), lines[0])
-    over = lines_of(one for one in outside if centred_in(one, (x0, top - 2 * first.size, x1, top)))
-    if not over or not is_figure_row(first.phrases):
+    first = next((line for line in lines[:3] if len(line.phrases) > 1), lines[0])
+    if not is_figure_row(first.phrases):
         return False
-    heads = [one for one in over[-1].phrases if one.x0 > first.phrases[0].x1]
-    return 2 * len(heads) >= len(first.phrases) - 1 and not any(map(is_prose, heads))
+    below = top
+    for line in reversed(
+        lines_of(one for one in outside if centred_in(one, (x0, top - HEADER_REACH * first.size, x1, top)))
+    ):
+        heads = [one for one in line.phrases if one.x0 > first.phrases[0].x1]
+        if is_caption(line) or below - line.bottom > 1.6 * first.size:
+            return False
+        if 2 * len(heads) >= len(first.phrases) - 1 and not any(map(is_prose, heads)):
+            return True
+        below = line.top
+    return False
 
 
 def _has_labels_beside(box: Box, lines: list[Line], outside: list[Phrase]) -> bool:
     x0, top, _, bottom = box
     size = lines[-1].size
-    rows = [line for line in lines if any(one.kind is Kind.NUMBER for one in line.phrases)]
+    rows = [line for line in lines if any(one.kind in (Kind.NUMBER, Kind.ABSENT) for one in line.phrases)]
     if 2 * sum(not row.phrases[0].is_value for row in rows) >= len(rows):
         return False
     beside = [one for one in outside if top < one.middle < bottom and x0 - 15 * size < one.x1 < x0 + TOUCH]

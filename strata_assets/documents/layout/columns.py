@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from strata_assets.documents.layout.kinds import ENUMERATOR, Kind
 from strata_assets.documents.layout.phrases import Line, Phrase, phrases_of
@@ -95,7 +95,7 @@ def _extents(rows: Rows, heads: list[Phrase], is_gridded: bool) -> list[Extent]:
         return []
     if is_gridded and max(map(len, rows)) == 1:
         return [_extent(rows)]
-    groups = _split(rows)
+    groups = _join_ranges(_split(rows))
     merged = [groups[0]]
     for group in groups[1:]:
         if _are_one_column(merged[-1], group, heads, is_gridded, len(rows)):
@@ -103,6 +103,30 @@ def _extents(rows: Rows, heads: list[Phrase], is_gridded: bool) -> list[Extent]:
         else:
             merged.append(group)
     return [_extent(group) for group in merged]
+
+
+def _join_ranges(groups: list[Rows]) -> list[Rows]:
+    """Join the aligned parts of labels such as "0 to under 2", in which each row starts where the last one ended."""
+    for end, limits in enumerate(groups):
+        for start in range(max(end - 2, 0), end):
+            handed_on = {
+                limit[0].text
+                for opening, words, limit in zip(groups[start][1:], groups[end - 1], limits, strict=False)
+                if opening and words and limit and opening[0].words[0].text == limit[0].text
+                if limit[0].kind is Kind.NUMBER and not words[-1].text[-1].isdigit()
+            }
+            if len(handed_on) >= max(3, len({row[0].text for row in limits if row}) * 0.6) and _is_connector(
+                groups[end - 1]
+            ):
+                joined = [list(chain(*parts)) for parts in zip(*groups[start : end + 1], strict=True)]
+                return [*groups[:start], joined, *groups[end + 1 :]]
+    return groups
+
+
+def _is_connector(rows: Rows) -> bool:
+    """Whether most rows end in the same word."""
+    ends = Counter(row[-1].words[-1].text for row in rows if row)
+    return 2 * max(ends.values()) > ends.total()
 
 
 def _extent(rows: Rows) -> Extent:
@@ -181,7 +205,7 @@ def _blank_columns(extents: list[Extent], heads: list[Phrase]) -> list[Extent]:
             continue
         before = [extent for extent in extents[1:] if extent[1] < head.x0][-1:]
         after = [extent for extent in extents if extent[0] > head.x1][:1]
-        level = [one for one in heads if abs(one.bottom - head.bottom) < head.size]
+        level = [one for one in heads if abs(one.bottom - head.bottom) < head.size and not one.overlaps(head)]
         if all(any(one.x0 < end and start < one.x1 for one in level) for start, end in before + after):
             blank.append((head.x0, head.x1))
     return blank

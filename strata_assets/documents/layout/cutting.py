@@ -1,4 +1,4 @@
-"""Parting the text of neighbouring cells that is printed almost touching."""
+"""Fitting phrases to columns: parting cells that almost touch, and joining the parts of one cell."""
 
 from itertools import pairwise
 
@@ -27,7 +27,21 @@ def cut_at_edges(line: Line, columns: Columns, *, is_header: bool) -> Line:
         for part in parts:
             columns.place(part)
         phrases += parts
-    return line if len(phrases) == len(line.phrases) else Line(phrases)
+    phrases = phrases if is_header else _joined(phrases)
+    return line if phrases == line.phrases else Line(phrases)
+
+
+def _joined(phrases: list[Phrase]) -> list[Phrase]:
+    """One phrase for each column."""
+    joined = phrases[:1]
+    for phrase in phrases[1:]:
+        last = joined[-1]
+        if last.first == last.last == phrase.first and not (last.is_value and phrase.is_value):
+            joined[-1] = Phrase(last.words + phrase.words)
+            joined[-1].first, joined[-1].last = phrase.first, phrase.last
+        else:
+            joined.append(phrase)
+    return joined
 
 
 def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:

@@ -1,5 +1,6 @@
 """A finished table as a Grid, with its boxes as displayed."""
 
+from itertools import pairwise
 from math import inf
 
 from strata_assets.documents.layout.content import bounds
@@ -45,13 +46,15 @@ def _cell(piece: Piece, table: Table, margins: dict[int, float], sheet: Sheet) -
     shown = head.shown if is_simple else printed(words)
     start, end = offsets(shown)
     is_body = piece.first_row >= table.header_rows
+    text = head.text if is_simple else cell_text(shown)
     return Cell(
-        text=head.text if is_simple else cell_text(shown),
+        text=text,
         page=sheet.page.number,
         box=sheet.displayed(bounds(shown)),
         char_start=start,
         char_end=end,
         marks=() if len(shown) == len(words) or shown[0].mark else marks_of(words),
+        unbroken=None if is_simple else _unbroken(text, piece),
         row=piece.first_row,
         column=piece.first,
         row_span=piece.last_row - piece.first_row + 1,
@@ -61,3 +64,12 @@ def _cell(piece: Piece, table: Table, margins: dict[int, float], sheet: Sheet) -
         ruled_above=bool(table.region.rulings.crossing(head.centre, head.top - 0.7 * head.size, head.middle)),
         confidence=None if shown[0].confidence is None else min(word.confidence or 0 for word in shown),
     )
+
+
+def _unbroken(text: str, piece: Piece) -> str | None:
+    mended = text
+    for upper, lower in pairwise(piece.phrases):
+        start, end = upper.shown[-1].text, lower.shown[0].text
+        if start.endswith("-") and start[-2:-1].isalpha() and end[0].islower():
+            mended = mended.replace(f"{start[-2]}-{end}", start[-2] + end, 1)
+    return None if mended == text else mended

@@ -104,7 +104,7 @@ class _Opening:
     def _past_sections(self, first: int) -> int:
         """Section rows and the first lines of wrapped cells, above the first figures, are the body's."""
         lines, depth = self.lines, first
-        while depth and (_is_stub_only(lines[depth - 1]) or self._belongs_to_body(depth - 1, first)):
+        while depth and (self._is_clear_of_figures(lines[depth - 1]) or self._belongs_to_body(depth - 1, first)):
             depth -= 1
         if not depth:
             return 0
@@ -115,7 +115,17 @@ class _Opening:
         # The stub's heading may hang below the other names, down to the header's ruling.
         closing = next((index for index in self.breaks if depth <= index <= first), depth)
         is_close = lines[depth].top - lines[depth - 1].bottom < lines[depth].size / 2
-        return closing if is_close and closing - depth <= 2 else depth
+        is_body = lines[depth].text.endswith(":") or self.region.rulings.between(
+            lines[depth - 1].middle, lines[depth].middle
+        )
+        return closing if is_close and closing - depth <= 2 and not is_body else depth
+
+    def _is_clear_of_figures(self, line: Line) -> bool:
+        """Whether the line has text only in columns of text, and not in all of them, as a header would."""
+        if _is_stub_only(line):
+            return True
+        is_clear = all(one.first == one.last and one.first not in self.figures - {0} for one in line.phrases)
+        return is_clear and not line.bold and len(line.phrases) < 3
 
     def _belongs_to_body(self, index: int, first: int) -> bool:
         """Whether the line is a centred section name like later ones, or shares its height with the first row."""

@@ -22,7 +22,7 @@ def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], colum
         columns.place(phrase)
         phrase.first, phrase.last = walled_columns(region, phrase, turned, columns) or (phrase.first, phrase.last)
     notes = _notes(region, lines, columns)
-    for line in reversed(lines[: len(lines) - len(notes)]):
+    for line in reversed([line for line in lines if line.phrases[-1] not in notes]):
         below = [one for one in phrases if one.top > line.middle and one not in notes]
         level = [one for one in phrases if overlap(one.top, one.bottom, line.top, line.bottom) > one.size / 5]
         _spread(region, line, level, below, columns)
@@ -33,12 +33,13 @@ def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], colum
 
 def _notes(region: Region, lines: list[Line], columns: Columns) -> list[Phrase]:
     """Lone phrases under the columns' names, centred on all of them, as "(In millions)" is. They span them all."""
-    named = max((index for index, line in enumerate(lines) if len(line.phrases) > 1), default=len(lines))
-    notes = phrases_of(lines[named + 1 :])
-    if not notes or region.boxed or len(columns) < 3 or notes[0].first == 0:
+    levels = [[one for one in line.phrases if one.first > 0] for line in lines]
+    named = max((index for index, level in enumerate(levels) if len(level) > 1), default=len(lines))
+    notes = [one for level in levels[named + 1 :] for one in level]
+    if not notes or region.boxed:
         return []
-    heads = [one for one in lines[named].phrases if one.first > 0]
-    centre = (heads[0].centre + heads[-1].centre) / 2 if heads else 0
+    heads = [one for level in levels[: named + 1] for one in level]
+    centre = (min(one.x0 for one in heads) + max(one.x1 for one in heads)) / 2
     is_under_rule = region.rulings.between(lines[named].middle, notes[0].middle)
     if any(abs(one.centre - centre) > 3 * one.size for one in notes) or not (
         is_under_rule or notes[0].first < notes[0].last

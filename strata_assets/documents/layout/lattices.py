@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from strata_assets.documents.layout.content import centred_in
+from strata_assets.documents.layout.content import centred_in, overlap
 from strata_assets.documents.layout.kinds import CAPTION, Kind
 from strata_assets.documents.layout.phrases import Phrase, lines_of
 from strata_assets.documents.layout.rulings import Rulings
 from strata_assets.documents.records import Box
 
 TOUCH = 3  # points by which a ruling may fall short of the one that it meets
-LONGEST_BREAK = 4  # font sizes between two boxes of one table
+LONGEST_BREAK = 60  # points between two boxes of one table
+BREAK_LINES = 4  # the same, in font sizes
+TALLEST_STRIPE = 3.5  # font sizes; every other row may be shaded, and those are no boxes
 
 
 def find_lattices(rulings: Rulings, phrases: list[Phrase]) -> list[Box]:
@@ -52,19 +54,30 @@ def _join_stacked(boxes: list[Box], rulings: Rulings, phrases: list[Phrase]) -> 
 
 
 def _continues(upper: Box, lower: Box, rulings: Rulings, phrases: list[Phrase]) -> bool:
-    """A box that opens with figures, close under one with the same columns, is more of the same table."""
-    if not -TOUCH < lower[1] - upper[3] < 15 * LONGEST_BREAK:
-        return False
-    above, below = rulings.within(upper).walls_at(upper[3] - TOUCH), rulings.within(lower).walls_at(lower[3] - TOUCH)
-    shared = sum(any(abs(one - other) < TOUCH for other in above) for one in below)
-    if shared < max(2, 0.8 * max(len(above), len(below))):
+    """A box that opens with figures is more of the table close above, if that has its columns or is only a header."""
+    gap = lower[1] - upper[3]
+    if not -TOUCH < gap < LONGEST_BREAK or overlap(upper[0], upper[2], lower[0], lower[2]) < 0:
         return False
     lines = lines_of(phrase for phrase in phrases if centred_in(phrase, (lower[0], upper[3], lower[2], lower[3])))
     first = next((index for index, line in enumerate(lines) if len(line.phrases) > 1), None)
     if first is None or first > 1 or CAPTION.match(lines[0].text):
         return False
-    gap = lower[1] - upper[3]
-    return gap < TOUCH * 2 or (gap < LONGEST_BREAK * lines[0].size and is_figure_row(lines[first].phrases))
+    if gap < 2 * TOUCH and _share_columns(upper, lower, rulings):
+        return True
+    size = lines[0].size
+    are_stripes = max(upper[3] - upper[1], lower[3] - lower[1]) < TALLEST_STRIPE * size
+    if are_stripes or gap > BREAK_LINES * size or not is_figure_row(lines[first].phrases):
+        return False
+    is_as_wide = abs(upper[0] - lower[0]) + abs(upper[2] - lower[2]) < 2 * TOUCH
+    above = [phrase for phrase in phrases if centred_in(phrase, upper)]
+    is_header = is_as_wide and len(above) > 2 and count_kinds(above, Kind.NUMBER) < len(above) / 5
+    return is_header or _share_columns(upper, lower, rulings)
+
+
+def _share_columns(upper: Box, lower: Box, rulings: Rulings) -> bool:
+    above, below = rulings.within(upper).walls_at(upper[3] - TOUCH), rulings.within(lower).walls_at(lower[3] - TOUCH)
+    shared = sum(any(abs(one - other) < TOUCH for other in above) for one in below)
+    return shared >= max(2, 0.8 * max(len(above), len(below)))
 
 
 def count_kinds(phrases: list[Phrase], *kinds: Kind) -> int:

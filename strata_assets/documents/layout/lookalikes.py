@@ -11,6 +11,7 @@ from strata_assets.documents.layout.structure import Table
 from strata_assets.documents.layout.zones import is_prose
 from strata_assets.documents.records import Box
 
+PAGE = re.compile(r"(?:page|p[aá]gina|p[aá]g|seite|bls)\.?(?: no\.?)?", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"\d{1,4}")
 
 
@@ -50,7 +51,8 @@ def _is_contents(table: Table) -> bool:
         return False
     has_leaders = any(word.leader for piece in table.body for one in piece.phrases for word in one.words)
     heads = [piece for piece in table.pieces if piece.first_row < table.header_rows]
-    return has_leaders or (len(heads) < 2 and not table.region.boxed and len(pages) > 3)
+    is_named = any(PAGE.fullmatch(piece.phrases[-1].text) for piece in heads if piece.last == last)
+    return has_leaders or is_named or (len(heads) < 2 and not table.region.boxed and len(pages) > 3)
 
 
 def _is_list(table: Table) -> bool:

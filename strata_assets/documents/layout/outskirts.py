@@ -97,12 +97,29 @@ class Outskirts:
             return False
         if first.x0 > model.phrases[0].x1 or len(line.phrases) > 1:
             return not first.is_value or line.size < 1.08 * model.size
-        return first.text[0].islower() or step(above, line) < OVERLAPPING or first.x0 > above.x0 + first.size / 3
+        is_bracketed = first.text.count(")") > first.text.count("(")
+        return (
+            first.text[0].islower()
+            or is_bracketed
+            or step(above, line) < OVERLAPPING
+            or first.x0 > above.x0 + first.size / 3
+        )
 
     def _is_title(self, index: int) -> bool:
-        """Whether the line is large, or opens a caption, or goes on from one."""
+        """Whether the line is large, or ends a centred title, or opens a caption, or goes on from one."""
         if min(one.size for one in self.lines[index].phrases) > TITLE_SIZE * self.model.size:
             return True
+        line, above = self.lines[index], self.lines[index - 1]
+        is_stacked = len(line.phrases) == len(above.phrases) == 1 and 0 < step(above, line) < TIGHT
+        is_underlined = self._rules_between(line, self.lines[index + 1])
+        if (
+            is_stacked
+            and self._is_centred(line)
+            and self._is_centred(above)
+            and above.x0 < self.stub_end
+            and not is_underlined
+        ):
+            return index < self.rows[0] - 1
         for upper in range(index, max(index - LONGEST_CAPTION, -1), -1):
             line, above = self.lines[upper], self.lines[upper - 1]
             if is_caption(line):
@@ -145,6 +162,9 @@ class Outskirts:
         is_spread = line.phrases[0].centre < (self.stub_end + self.x1) / 2
         return distance < TIGHT or is_spread or bool(self._rules_between(line, below))
 
+    def _is_centred(self, line: Line) -> bool:
+        return abs(line.x0 + line.x1 - self.x0 - self.x1) < (self.x1 - self.x0) / 10
+
     def _is_spanner(self, line: Line, below: Line) -> bool:
         """Whether a lone phrase above a header belongs to some of its columns, and is not the table's title."""
         phrase, distance = line.phrases[0], step(line, below)
@@ -156,7 +176,7 @@ class Outskirts:
             return True
         if distance < TIGHT and len(below.phrases) > 1 and sum(map(phrase.overlaps, below.phrases)) == 1:
             return True
-        if abs(2 * phrase.centre - self.x0 - self.x1) < (self.x1 - self.x0) / 10:
+        if self._is_centred(line):
             return False
         return (
             line.x0 > self.stub_end - 5 * line.size if distance < TIGHT else is_over_figures and distance < 1.4 * TIGHT

@@ -24,7 +24,8 @@ WIDEST_SPACE = 0.75
 DEEPEST_OVERLAP = 0.5
 WIDEST_UNPRINTED_SPACE = 0.5
 WIDEST_THOUSANDS_SPACE = 0.62  # a space of a typewriter font
-FURTHEST_SIGN = 12
+WIDEST_JUSTIFIED_SPACE = 2.5
+FURTHEST_SIGN = 30
 WIDEST_SPREAD = 3.2  # between the ideographs of a label that is spread over its cell
 
 
@@ -38,9 +39,18 @@ def find_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
     widest_gap = WIDEST_UNPRINTED_SPACE if 4 * sum([word.spaced for word in words]) > len(words) else WIDEST_SPACE
     for line in group_lines(words):
         walls = rulings.walls_at((line[0].top + line[0].bottom) / 2)
-        runs = _attach_signs(_runs(_untangled(line), walls, widest_gap), walls)
+        runs = _runs(_untangled(line), walls, widest_gap)
+        runs = [line] if len(runs) > 4 and not walls and _is_justified(line) else _attach_signs(runs, walls)
         phrases += [Phrase(run) for run in runs if not run[0].leader or not all(word.leader for word in run)]
     return phrases
+
+
+def _is_justified(line: list[Word]) -> bool:
+    """Whether the line is a sentence whose spaces were all stretched alike."""
+    if 2 * sum(word.text.islower() for word in line) <= len(line):
+        return False
+    gaps = sorted((right.x0 - left.x1) / right.size for left, right in pairwise(line))
+    return gaps[-1] < WIDEST_JUSTIFIED_SPACE and gaps[-1] - gaps[1] < 0.12
 
 
 def _untangled(line: list[Word]) -> list[Word]:

@@ -124,9 +124,12 @@ class _Wraps:
         links = [self._link(upper, lower) for upper, lower in pairwise(band)]
         anchors = [index for index, line in enumerate(band) if self.is_anchor(line)]
         for upper, lower in pairwise(anchors):
-            if not _interlock(band[upper], band[lower]):
-                weakest = min(range(upper, lower), key=lambda at: (links[at], band[at].middle - band[at + 1].middle))
-                links[weakest] = Link.NONE
+            if all(links[upper:lower]) and not _interlock(band[upper], band[lower]):
+                costs = {
+                    at: (_labels_cut(band, at), links[at], band[at].middle - band[at + 1].middle)
+                    for at in range(upper, lower)
+                }
+                links[min(costs, key=costs.__getitem__)] = Link.NONE
         rows = [[band[0]]]
         for line, link in zip(band[1:], links, strict=True):
             if not link:
@@ -157,6 +160,8 @@ class _Wraps:
         above, below = upper.phrases[0], lower.phrases[0]
         opens_small = below.text[0].islower()
         ends_hanging_indent = below.x0 < above.x0 - below.size / 3 and above.x0 > self.margin + above.size
+        if below.text.count(")") > below.text.count("(") and "(" in above.text:
+            return Link.BY_WORDING
         if above.text.endswith(":") or above.bold != below.bold or _opens_item(lower):
             return Link.NONE
         if ends_hanging_indent and not opens_small and not self.is_anchor(upper):
@@ -186,13 +191,22 @@ class _Wraps:
 def _opens_item(line: Line) -> bool:
     """Whether a bullet or a number opens the line's label."""
     label = line.phrases[0]
-    has_more = len(label.words) > 1 or (len(line.phrases) > 1 and line.phrases[1].first == 0)
-    return bool(BULLET.fullmatch(label.words[0].text) or (has_more and ENUMERATOR.fullmatch(label.words[0].text)))
+    opener = label.words[0].text
+    return bool(BULLET.fullmatch(opener) or (len(label.words) > 1 and ENUMERATOR.fullmatch(opener)))
 
 
 def _runs_on(above: Phrase, below: Phrase) -> bool:
     """Whether the wording shows that one cell's text goes on from one line to the next."""
     return not (above.is_value or below.is_value) and (below.text[0].islower() or bool(OPEN_ENDED.search(above.text)))
+
+
+def _labels_cut(band: list[Line], at: int) -> bool:
+    """Whether a break under this line would part two lines of one label."""
+    above = [line.phrases[0] for line in band[max(at - 2, 0) : at + 1] if line.phrases[0].first == 0]
+    below = [line.phrases[0] for line in band[at + 1 : at + 4] if line.phrases[0].first == 0]
+    if not (above and below) or below[0].middle - above[-1].middle > WIDEST_WRAP * below[0].size:
+        return False
+    return below[0].text[0].islower() or below[0].text[0] == "(" or bool(OPEN_ENDED.search(above[-1].text))
 
 
 def _interlock(upper: Line, lower: Line) -> bool:

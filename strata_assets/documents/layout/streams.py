@@ -22,9 +22,10 @@ from strata_assets.documents.layout.regions import Region
 from strata_assets.documents.layout.rulings import Rulings
 from strata_assets.documents.layout.zones import is_prose
 
-MOST_LINES_BETWEEN_ROWS = 12
+MOST_LINES_BETWEEN_ROWS = 16
 REMEMBERED_ROWS = 6
 FEWEST_WORDED_ROWS = 3
+SHORTEST_REMARK = 12  # words
 
 
 def aligned_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -> Iterator[Region]:
@@ -35,7 +36,7 @@ def aligned_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -
         outskirts = Outskirts(lines, rows, rulings)
         start, end = outskirts.start(floor), outskirts.end(following[0])
         if len(rows) > 1 or (start < rows[0] and len(lines[rows[0]].phrases) > 2):
-            yield _region(lines[start:end], turned, rulings)
+            yield _region(_without_remarks(lines[start:end], outskirts.model), turned, rulings)
             floor = end
 
 
@@ -115,7 +116,9 @@ def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
         one for one in between if one.x0 < line.phrases[0].x1 and straddles(one, rows[-1]) and straddles(one, line)
     ]
     if len(prose) > 1 or (prose and widest > WIDEST_HEADER_GAP):
-        return False
+        return _is_same_layout(line, rows[-1]) and not any(
+            one.bold or is_divided(one) and len(one.phrases) > 2 for one in between
+        )
     conflicts = straddles(line, rows[-1]) + straddles(rows[-1], line)
     if widest < TIGHT and not between and not conflicts:
         return True
@@ -124,6 +127,31 @@ def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
     if not matched and not conflicts and widest < WIDEST_HEADER_GAP:  # figures in a column that was blank
         return not between and abs(line.x0 - rows[-1].x0) < 3 * line.size
     return 2 * matched >= min(len(fresh), len(known)) and conflicts <= len(fresh) // 4 + (widest < TIGHT)
+
+
+def _is_same_layout(line: Line, row: Line) -> bool:
+    """Whether two rows have so many figures in the same places that prose between them does not end the table."""
+    figures = [one for one in line.phrases[1:] if one.is_value]
+    return len(figures) >= 3 and all(
+        any(other.is_value and other.overlaps(one) for other in row.phrases) for one in figures
+    )
+
+
+def _without_remarks(lines: list[Line], model: Line) -> list[Line]:
+    """Leave out the sentences that are printed across a table. They are no row, and name no section."""
+    kept, remark = [], list[Line]()
+    for line in lines:
+        is_lone = len(line.phrases) == 1
+        if is_lone and (
+            (is_prose(line.phrases[0]) and straddles(line, model)) or (remark and step(remark[-1], line) < TIGHT)
+        ):
+            remark.append(line)
+            if line.text.endswith(".") and sum(len(one.phrases[0].words) for one in remark) >= SHORTEST_REMARK:
+                remark = []
+        else:
+            kept += [*remark, line]
+            remark = []
+    return kept + remark
 
 
 def _has_numbers(rows: list[int], lines: list[Line]) -> bool:

@@ -16,6 +16,10 @@ THINNEST_SPACE = 0.08  # a space that leaves less room than this is padding draw
 THINNEST_GUESSED_SPACE = 0.16
 WIDEST_KERNING = 0.3
 BASELINE_SHIFT = 0.12
+WIDEST_LETTER_SPACING = 0.7
+
+SHORTEST_SPREAD_WORD = 5  # letters
+LAST_CASED = 0x530  # Latin, Greek and Cyrillic lie below this code
 SHORTEST_LEADER = 4  # dots; up to three stand for a missing value
 DOTS = [ord(dot) for dot in ".·…․‥・"]
 LAM, ALEFS = 0x644, [0x622, 0x623, 0x625, 0x627]  # printed as one glyph, and read in this order
@@ -60,6 +64,7 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
     parted |= (np.diff(glyphs.run) != 0) & (gap < -WIDEST_KERNING)
     parted |= _ruled_apart(glyphs, ~parted & ~leaves_line & (gap > THINNEST_SPACE / 2), verticals)
     breaks = leaves_line | (leader[1:] != leader[:-1]) | (parted & (~leader[1:] | (gap > 1)))
+    breaks &= ~_letter_spacing(glyphs, breaks, np.where(leaves_line, np.inf, gap))
     starts = np.flatnonzero(np.append(True, breaks))
     ends = np.append(starts[1:], len(glyphs))
 
@@ -83,6 +88,21 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
         leader[starts],
     )
     return list(map(Word, texts, *(column.tolist() for column in columns), strict=False))
+
+
+def _letter_spacing(glyphs: Glyphs, breaks: Array, gap: Array) -> Array:
+    """Which gaps lie inside a word whose letters are spread for emphasis."""
+    is_alone = (
+        np.append(True, breaks) & np.append(breaks, True) & (glyphs.code >= ord("A")) & (glyphs.code < LAST_CASED)
+    )
+    between = is_alone[:-1] & is_alone[1:] & (gap < WIDEST_LETTER_SPACING)
+    if between.sum() < SHORTEST_SPREAD_WORD - 1:
+        return np.zeros(len(breaks), bool)
+    run = np.cumsum(~between)
+    narrowest = np.full(run[-1] + 1, np.inf)
+    np.minimum.at(narrowest, run[between], gap[between])
+    is_long = np.bincount(run, between)[run] >= SHORTEST_SPREAD_WORD - 1
+    return np.asarray(between & is_long & (gap < narrowest[run] + THINNEST_GUESSED_SPACE))
 
 
 def _plain(text: str) -> str:

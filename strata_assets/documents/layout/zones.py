@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, permutations
+from itertools import chain, pairwise, permutations
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
@@ -149,6 +149,7 @@ def _cut(phrases: list[Phrase], gutter: Gutter, rulings: Rulings) -> list[list[P
     crossings += [(rule.at, rule.at) for rule in rulings.horizontals if rule.start < x - 20 and x + 20 < rule.end]
     if any(top < end and start < bottom for start, end in crossings):
         return None
+    crossings += [span for span in _rows_across(phrases, x) if span[1] < top or span[0] > bottom]
     ceiling = max((end for _, end in crossings if end <= top), default=-1e9)
     floor = min((start for start, _ in crossings if start >= bottom), default=1e9)
     level = [one for one in phrases if ceiling < one.middle < floor]
@@ -157,3 +158,11 @@ def _cut(phrases: list[Phrase], gutter: Gutter, rulings: Rulings) -> list[list[P
         return None
     above, below = [one for one in phrases if one.middle <= ceiling], [one for one in phrases if one.middle >= floor]
     return [above, left, right, below]
+
+
+def _rows_across(phrases: list[Phrase], x: float) -> Iterator[tuple[float, float]]:
+    """The heights of the lines that have figures on both sides of x: a table's gap there is no gutter."""
+    for line in lines_of(phrases):
+        for left, right in pairwise(line.phrases):
+            if left.x1 <= x <= right.x0 and left.is_value and right.kind in (Kind.NUMBER, Kind.ABSENT):
+                yield line.top, line.bottom
