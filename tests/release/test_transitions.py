@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 import pytest
 from msgspec.structs import replace
 
+from strata_assets.ontology.building import build_model
 from strata_assets.ontology.model import Model
-from strata_assets.ontology.synthesis import synthesize
 from strata_assets.ontology.versions import advancing
 from strata_assets.ontology.versions.governance import amend_governance
 from tests.ontology.building import document, table
@@ -25,12 +25,12 @@ def spoil(monkeypatch, edit):
     """Stands in for an upgrade that brings a fault: `edit` changes each typed table of `readings`."""
 
     def faulty(*arguments):
-        model = synthesize(*arguments)
+        model = build_model(*arguments)
         [view] = (one for one in model.ontology.types if one.name == "readings")
         typed = {f"typed.{one.name}" for one in view.backings}
         return Model(model.ontology, {name: edit(t) if name in typed else t for name, t in model.relations.items()})
 
-    monkeypatch.setattr(advancing, "synthesize", faulty)
+    monkeypatch.setattr(advancing, "build_model", faulty)
 
 
 def doubled(rows):

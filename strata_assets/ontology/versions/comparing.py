@@ -79,9 +79,12 @@ class Placement(NamedTuple):
     def column(self) -> tuple[str, str]:
         return self.object_type, self.property
 
-    def as_printed(self) -> tuple[Decimal | None, str | None]:
+    def as_printed(self) -> Decimal | None:
         """What must not change when a value moves to a column of another unit."""
-        return self.value and round(self.value / Decimal(self.match_factor or 1), 6), self.period
+        return self.value and round(self.value / Decimal(self.match_factor or 1), 6)
+
+    def likeness(self, other: Placement) -> tuple[bool, ...]:
+        return self.as_printed() == other.as_printed(), self.period == other.period, self.column() == other.column()
 
 
 class Difference(NamedTuple):
@@ -144,7 +147,7 @@ def _differences(gone: list[Placement], came: list[Placement], events: Events) -
     others = [one for one in came if one.status != "standing"]
     for before in (one for one in gone if one.status == "standing"):
         candidates = gains or others
-        after = max(candidates, key=lambda one: one.as_printed() == before.as_printed(), default=None)
+        after = max(candidates, key=before.likeness, default=None)
         if after and after.status == "standing":
             gains.remove(after)
             if (after.column(), after.value, after.period) == (before.column(), before.value, before.period):
@@ -162,14 +165,16 @@ def _own_cause(placement: Placement, events: Events) -> Cause | None:
 
 
 def _cause_of_loss(before: Placement, after: Placement | None, events: Events) -> Cause:
-    if after is None or (after.status in ("standing", "reprint") and after.as_printed() != before.as_printed()):
-        return "unexplained"
-    if after.status in BY_STATUS:
+    is_exact = after is not None and after.status in ("standing", "reprint")
+    if after and is_exact and after.as_printed() != before.as_printed():
+        return "unexplained"  # not even a decision changes what a cell says
+    if after and after.status in BY_STATUS:
         return BY_STATUS[after.status]
     if events.decided:
         return "decision"
-    # Left are a demotion, a new unit under the old name, and a move. Evidence may only move a value.
-    return "match" if after.status == "standing" and after.column() != before.column() else "unexplained"
+    # Evidence may move a value. It may not lose it, demote it, redate it, or give it a new unit under the old name.
+    is_moved = after and is_exact and after.column() != before.column() and after.period == before.period
+    return "match" if is_moved else "unexplained"
 
 
 def _cause_of_gain(waited: Placement | None, events: Events) -> Cause:
