@@ -2,6 +2,9 @@
 telemetry:
   enabled: false
 
+nux:
+  enabled: false # the form that asks for an e-mail address
+
 concurrency:
   pools:
     default_limit: 1 # one writer

@@ -124,13 +124,13 @@ class Step:
         self, key: str, data_version: str, rows: int, metadata: Mapping[str, Any], description: str | None = None
     ) -> dg.AssetMaterialization:
         asset_key = self.scope.key(self.asset)
-        code = self.context.assets_def.code_versions_by_key[asset_key] or ""
         return dg.AssetMaterialization(
             asset_key,
             description=description and escape(description),
             partition=key,
             metadata={"dagster/partition_row_count": rows, **metadata},
-            tags={DATA_VERSION: data_version, "dagster/code_version": code},
+            # The data version covers the code's. A tag for that too would make Dagster call every partition unsynced.
+            tags={DATA_VERSION: data_version},
         )
 
     def checked(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+import strata_resources
 from strata_assets.documents.records import Document, Grid
 from strata_assets.documents.registry import Entry
 from strata_resources.errors import StrataError
@@ -13,8 +14,8 @@ from strata_resources.files import code_version, digest, read_json, write_bytes,
 from strata_resources.settings.parsing import Parsing
 from strata_resources.store import KnowledgeBase
 
-HERE = Path(__file__).parent
-CODE = code_version(HERE)
+RESOURCES = Path(strata_resources.__file__).parent
+CODE = code_version(Path(__file__).parent, RESOURCES / "ocr.py", RESOURCES / "mineru.py")
 
 
 class PageSummary(msgspec.Struct, array_like=True):

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -193,7 +192,7 @@ def test_with_the_daemon_running_dropped_pdfs_reach_the_warehouse_and_dbt(kb, in
             [name] = strata.status(kb).types
             mart = launcher.instance.get_latest_materialization_event(dg.AssetKey(["dbt", name]))
     finally:
-        daemon.send_signal(signal.SIGINT)
+        daemon.terminate()
         try:
             daemon.wait(60)
         finally:
