@@ -1,49 +1,122 @@
-"""Settles a table's numbers, units and totals. Where the totals fail, rival readings are tried against them."""
+"""Everything that is decided about a table before it is pivoted: its parts, units, numbers and orientation."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from strata_assets.profiles import notation, words
-from strata_assets.profiles.amounts import Amounts, Notation, read_amounts
-from strata_assets.profiles.coverage import TableUnit, cover
-from strata_assets.profiles.shapes.table import Table
-from strata_assets.profiles.totals.audit import Audit, audit_table
-from strata_assets.profiles.units import Stated
+from strata_assets.profiles.amounts import Notation
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.correcting import Corrector, same_text
+from strata_assets.profiles.corrections import FamilyCorrection, Orientation
+from strata_assets.profiles.records import Shape
+from strata_assets.profiles.rivals import Numbers, read_numbers
+from strata_assets.profiles.shapes import orientation
+from strata_assets.profiles.shapes.borrowing import under_header_of
+from strata_assets.profiles.shapes.sheet import make_sheet
+from strata_assets.profiles.shapes.stubs import nest_repeats
+from strata_assets.profiles.shapes.table import Table, read_table
+from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit
+from strata_assets.profiles.totals.scopes import settle_scopes
+from strata_assets.profiles.units import Stated, read_unit
+from strata_assets.tables.records import RawTable
+
+
+class Unreadable(Exception):
+    """Why a table gives no facts."""
 
 
 @dataclass(slots=True)
-class Numbers:
-    amounts: Amounts
-    units: list[list[Stated]]
-    audit: Audit
+class Interpretation:
+    raw: RawTable  # with the header that it borrowed, if any
+    table: Table
+    unit: TableUnit
+    numbers: Numbers
+    is_statement: bool
+    borrowed_cells: int = 0
+
+    @property
+    def shape(self) -> Shape:
+        if self.table.sheet.is_key_value:
+            return "key_value"
+        return "statement" if self.is_statement else "listing" if self.table.is_listing else "crosstab"
+
+    @property
+    def lacks_header(self) -> bool:
+        return any(series.headings[0].is_lost for series in self.table.series)
 
 
-def read_numbers(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
-    """A rival wins only if it alone makes every named total come out."""
-    ours = _read(table, rules, unit)
-    if rules.forced or (ours.audit.checked and not ours.audit.discrepancies):
-        return ours
-    readings = [_read(table, rival, unit) for rival in _rivals(table, ours, rules)]
-    proven = [one for one in readings if one.audit.proves_reading]
-    return proven[0] if len(proven) == 1 else ours
+@dataclass(slots=True)
+class Interpreter:
+    """Reads one document's tables in order, since each may lean on the one before."""
+
+    reader: PeriodReader
+    locale: str | None
+    decimal_mark: str | None
+    corrector: Corrector
+    previous: Interpretation | None = None
+
+    def interpret(self, raw: RawTable, corrections: list[FamilyCorrection]) -> Interpretation:
+        read = self._interpret(raw, corrections, None)
+        if read.lacks_header and self.previous and (whole := under_header_of(self.previous.raw, raw)):
+            read = self._interpret(whole, corrections, self.previous.unit)
+            read.borrowed_cells = len(whole.cells) - len(raw.cells)
+        return read
+
+    def _interpret(self, raw: RawTable, corrections: list[FamilyCorrection], lent: TableUnit | None) -> Interpretation:
+        forced, mark = self._overrides(corrections)
+        as_listing = None if forced is None else forced == "listing"
+        table = read_table(make_sheet(raw.cells, raw.header_rows), self.reader, self.locale, as_listing)
+        if not table.stubs:
+            raise Unreadable("it has no rows under its header")
+        unit = find_table_unit(table, raw.context)
+        if lent and not unit.stated:
+            unit = lent
+        elif self.previous and _follows_on(self.previous.raw, raw):
+            unit = carried_unit(table, unit, self.previous.unit)
+        unit = self._correct_units(table, unit, corrections)
+        if forced != "measures_across":
+            orientation.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
+        numbers = read_numbers(table, Notation(self.decimal_mark, mark), unit)
+        settle_scopes(table.stubs, numbers.audit)
+        orientation.unite_period_columns(table, numbers.amounts)
+        orientation.tell_columns_apart(table, numbers.units)
+        if not table.is_listing:
+            nest_repeats(table.stubs)
+        if forced:
+            is_statement = forced == "measures_down" and bool(table.series)
+        else:
+            is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, self.locale)
+        return Interpretation(raw, table, unit, numbers, is_statement)
+
+    def _overrides(self, corrections: list[FamilyCorrection]) -> tuple[Orientation | None, str | None]:
+        forced, mark = None, None
+        for one in corrections:
+            forced, mark = one.orientation or forced, one.decimal_mark or mark
+            if not one.column:
+                self.corrector.use(one)
+            if one.ignore:
+                raise Unreadable("a correction ignores its family")
+        return forced, mark
+
+    def _correct_units(self, table: Table, unit: TableUnit, corrections: list[FamilyCorrection]) -> TableUnit:
+        for one in corrections:
+            if not one.unit:
+                continue
+            stated = read_unit(one.unit) or Stated(one.unit, None, one.unit)
+            if not one.column:
+                unit = TableUnit(stated)
+                continue
+            for heading in (heading for series in table.series for heading in series.headings):
+                if any(same_text(name, one.column) for name in (heading.printed, *heading.path[-1:])):
+                    heading.stated = stated.final()
+                    self.corrector.use(one)
+            for stub in table.stubs:
+                if same_text(stub.name, one.column):
+                    stub.stated = stated.final()
+                    self.corrector.use(one)
+        return unit
 
 
-def _read(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
-    amounts = read_amounts(table, rules)
-    units = cover(table, amounts, unit.stated)
-    return Numbers(amounts, units, audit_table(table, amounts, units))
-
-
-def _rivals(table: Table, ours: Numbers, rules: Notation) -> Iterator[Notation]:
-    if not any(words.TOTAL.within(name) for name in _names(table)):
-        return
-    figures = [amount.figure for column in ours.amounts for amount in column if amount]
-    if any(map(notation.is_ambiguous, figures)) and not notation.proven_mark(figures):
-        yield from (replace(rules, fallback=mark) for mark in ".," if mark != rules.fallback)
-    if any(figure.bracketed and not figure.role for figure in figures):
-        yield replace(rules, flips_brackets=True)
-
-
-def _names(table: Table) -> Iterator[str]:
-    yield from (series.headings[0].printed for series in table.series)
-    yield from (stub.name for stub in table.stubs)
+def _follows_on(earlier: RawTable, later: RawTable) -> bool:
+    ours, theirs = (
+        [cell.text for cell in one.cells[:99] if cell.row < one.header_rows and cell.column] for one in (earlier, later)
+    )
+    return not later.context.caption and later.pages[0] - earlier.pages[-1] <= 1 and bool(ours) and ours == theirs

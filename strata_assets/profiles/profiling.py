@@ -2,32 +2,22 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from strata_assets.documents.records import Cell
+from strata_assets.documents.records import Cell, Span
 from strata_assets.profiles import notation, semantics
-from strata_assets.profiles.amounts import Notation
 from strata_assets.profiles.assembling import assemble
 from strata_assets.profiles.citations import Citations
 from strata_assets.profiles.context.periods import PeriodReader
-from strata_assets.profiles.context.records import Issue
-from strata_assets.profiles.correcting import Corrector, same_text
-from strata_assets.profiles.corrections import Corrections, FamilyCorrection, Orientation
-from strata_assets.profiles.coverage import TableUnit, carried_unit, find_table_unit
+from strata_assets.profiles.correcting import Corrector
+from strata_assets.profiles.corrections import Corrections
 from strata_assets.profiles.family import family_name, find_title, fingerprint, name_in
-from strata_assets.profiles.interpreting import Numbers, read_numbers
+from strata_assets.profiles.interpreting import Interpretation, Interpreter, Unreadable
 from strata_assets.profiles.labelling import Labeller
 from strata_assets.profiles.numbers import read_figures
-from strata_assets.profiles.records import DocumentProfile, Mismatch, Profile, Shape
-from strata_assets.profiles.shapes import orientation
-from strata_assets.profiles.shapes.sheet import make_sheet
-from strata_assets.profiles.shapes.stubs import nest_repeats
-from strata_assets.profiles.shapes.table import Table, read_table
+from strata_assets.profiles.records import Column, DocumentProfile, Mismatch, Profile, Row
 from strata_assets.profiles.tidying import Pivot
-from strata_assets.profiles.totals.scopes import settle_scopes
-from strata_assets.profiles.units import Stated, read_unit
 from strata_assets.profiles.words import one_line
 from strata_assets.tables.records import DocumentTables, RawTable
 
@@ -36,36 +26,14 @@ MOST_SLOTS = 20_000_000
 EVIDENCE_CELLS = 2000  # of each table, that vote on the document's notation
 
 
-class Unreadable(Exception):
-    """Why a table gives no facts."""
-
-
-@dataclass(slots=True)
-class _Document:
-    issue: Issue
-    reader: PeriodReader
-    corrector: Corrector
-    decimal_mark: str | None
-    running_heads: str
-    previous: tuple[RawTable, TableUnit] | None = None
-
-
-@dataclass(slots=True)
-class _Interpretation:
-    table: Table
-    unit: TableUnit
-    numbers: Numbers
-    is_statement: bool
-
-
 def profile_document(document: DocumentTables, corrections: Corrections) -> DocumentProfile:
     corrector = Corrector(corrections, document.document)
     issue = corrector.issue(document)
     tables = corrector.with_cells_corrected(document.tables)
     mark = None if corrector.sets_locale else _evident_mark(tables, document.front.prose)
-    heads = "\n".join(one_line(span.text) for span in document.front.running_heads)
-    shared = _Document(issue, PeriodReader(issue), corrector, mark or notation.locale_mark(issue.locale), heads)
-    profiles = [_profile_or_set_aside(table, shared) for table in tables]
+    interpreter = Interpreter(PeriodReader(issue), issue.locale, mark or notation.locale_mark(issue.locale), corrector)
+    running_heads = "\n".join(one_line(span.text) for span in document.front.running_heads)
+    profiles = [_profile_or_set_aside(table, interpreter, running_heads) for table in tables]
     return DocumentProfile(
         document=document.document, issue=issue, profiles=profiles, corrections_used=tuple(sorted(corrector.used))
     )
@@ -79,9 +47,9 @@ def _evident_mark(tables: list[RawTable], prose: str) -> str | None:
     return in_tables or notation.winner(notation.prose_votes(prose))
 
 
-def _profile_or_set_aside(raw: RawTable, document: _Document) -> Profile:
+def _profile_or_set_aside(raw: RawTable, interpreter: Interpreter, running_heads: str) -> Profile:
     try:
-        return _profile(raw, document)
+        return _profile(raw, interpreter, running_heads)
     except Unreadable as fault:
         return _set_aside(raw, str(fault))
     except Exception as error:  # one table must not fail its document
@@ -110,48 +78,35 @@ def _set_aside(raw: RawTable, reason: str) -> Profile:
     )
 
 
-def _profile(raw: RawTable, document: _Document) -> Profile:
-    if document.corrector.ignores(raw):
+def _profile(raw: RawTable, interpreter: Interpreter, running_heads: str) -> Profile:
+    if interpreter.corrector.ignores(raw):
         raise Unreadable("a correction ignores it")
-    cells, strays = _usable_cells(raw)
-    read = _interpret(raw, cells, document, [])
-    title, captions = find_title([*read.table.layout.titles], raw.context, document.reader, document.running_heads)
-    family = fingerprint(title, read.table, _shape(read), read.unit.stated.unit if read.unit.stated else None)
-    if corrections := document.corrector.for_family(family):
-        read = _interpret(raw, cells, document, corrections)
+    usable, strays = _usable(raw)
+    read = interpreter.interpret(usable, [])
+    title, title_spans = find_title([*read.table.layout.titles], raw.context, interpreter.reader, running_heads)
+    family = fingerprint(title, read.table, read.shape, read.unit.stated.unit if read.unit.stated else None)
+    if corrections := interpreter.corrector.for_family(family):
+        read = interpreter.interpret(usable, corrections)
+    interpreter.previous = read
 
-    document.previous = raw, read.unit
-
-    table, citations = read.table, Citations()
-    labeller = Labeller(table, citations, document.reader, document.issue.locale)
-    fields = [] if read.is_statement else labeller.fields()
-    if not (read.is_statement or table.is_listing):
-        table.is_listing = not labeller.tell_lines_apart(fields)
-    spans = (*raw.context.caption, *table.layout.titles, *captions, *read.unit.spans)
-    captions = tuple({id(span): span for span in spans}.values())
-    context = replace(raw.context, caption=(*raw.context.caption, *table.layout.titles))
-    pivot = Pivot(table, read.numbers, fields, citations, document.reader, context, title, captions, read.is_statement)
-    pivot.run()
-    columns, rows = assemble(pivot, document.issue.locale)
-
-    citations.count_as_naming([*table.layout.framing, *table.sheet.spare])
-    for cell in table.layout.notes:
-        citations.withhold(cell, "it is a note under the last row")
-    printed = [*table.sheet.printed, *strays]
+    citations = Citations()
+    columns, rows = _tidy(read, title, title_spans, citations, interpreter)
     mismatches = tuple(
         Mismatch(
             source=citations.cite(one.amount.cell, "value"), label=one.label, printed=one.printed, computed=one.computed
         )
         for one in read.numbers.audit.discrepancies
     )
-    ledger = citations.close(printed, len(raw.cells), raw.repeated_cells)
-    shape = _shape(read) if rows else "none"
+    ledger = citations.close([*read.table.sheet.printed, *strays], len(raw.cells), raw.repeated_cells)
+    ledger.headers_and_labels -= read.borrowed_cells  # they are counted in their own table
+    reasons = Counter(one.reason for one in citations.set_aside)
+    shape = read.shape if rows else "none"
     return Profile(
         table_id=raw.table_id,
         document=raw.document,
         family=family,
         title=title,
-        section=tuple(filter(None, (name_in(span.text, document.reader) for span in raw.context.section))),
+        section=tuple(filter(None, (name_in(span.text, interpreter.reader) for span in raw.context.section))),
         shape=shape,
         grain=semantics.grain(shape, columns, any(row.period for row in rows), any(row.basis for row in rows)),
         columns=columns if rows else [],
@@ -162,95 +117,39 @@ def _profile(raw: RawTable, document: _Document) -> Profile:
         totals_checked=read.numbers.audit.checked,
         mismatches=mismatches,
         ledger=ledger,
-        failure=None
-        if rows
-        else Counter(one.reason for one in citations.set_aside).most_common(1)[0][0]
-        if citations.set_aside
-        else "it has no values",
+        failure=None if rows else max(reasons, key=reasons.__getitem__, default="it has no values"),
     )
 
 
-def _usable_cells(raw: RawTable) -> tuple[list[Cell], list[Cell]]:
-    """The cells that have text and a slot to themselves, and the others."""
+def _usable(raw: RawTable) -> tuple[RawTable, list[Cell]]:
+    """The table with only the cells that have text and a slot to themselves, and the other cells."""
     if raw.status != "extracted":
         raise Unreadable(raw.reason or "its grid could not be read")
-    slots = {(cell.row, cell.column): cell for cell in reversed(raw.cells) if cell.text.strip()}
-    cells = [cell for cell in raw.cells if slots.get((cell.row, cell.column)) is cell]
-    if not cells:
-        raise Unreadable("it is empty")
     if raw.column_count > MOST_COLUMNS or raw.column_count * raw.row_count > MOST_SLOTS:
         raise Unreadable(f"it is over the limit of {MOST_COLUMNS:,} columns or {MOST_SLOTS:,} cells")
-    return cells, [cell for cell in raw.cells if slots.get((cell.row, cell.column)) is not cell]
+    slots = {(cell.row, cell.column): cell for cell in reversed(raw.cells) if cell.text.strip()}
+    if not slots:
+        raise Unreadable("it is empty")
+    if len(slots) == len(raw.cells):
+        return raw, []
+    kept = set(map(id, slots.values()))
+    usable = replace(raw, cells=[cell for cell in raw.cells if id(cell) in kept])
+    return usable, [cell for cell in raw.cells if id(cell) not in kept]
 
 
-def _interpret(
-    raw: RawTable, cells: list[Cell], document: _Document, corrections: list[FamilyCorrection]
-) -> _Interpretation:
-    forced: Orientation | None = None
-    mark = None
-    for one in corrections:
-        forced, mark = one.orientation or forced, one.decimal_mark or mark
-        if not one.column:
-            document.corrector.use(one)
-        if one.ignore:
-            raise Unreadable("a correction ignores its family")
-    table = read_table(
-        make_sheet(cells, raw.header_rows),
-        document.reader,
-        document.issue.locale,
-        None if forced is None else forced == "listing",
-    )
-    if not table.stubs:
-        raise Unreadable("it has no rows under its header")
-    unit = find_table_unit(table, raw.context)
-    if document.previous and _follows_on(document.previous[0], raw):
-        unit = carried_unit(table, unit, document.previous[1])
-    unit = _correct_units(table, unit, corrections, document.corrector)
-    if forced != "measures_across":
-        orientation.take_members(table, document.issue.locale, forced == "members_across")
-    numbers = read_numbers(table, Notation(document.decimal_mark, mark), unit)
-    settle_scopes(table.stubs, numbers.audit)
-    orientation.unite_period_columns(table, numbers.amounts)
-    orientation.tell_columns_apart(table, numbers.units)
-    if not table.is_listing:
-        nest_repeats(table.stubs)
-    if forced == "measures_down":
-        orientation.take_members(table, document.issue.locale, is_forced=True)
-    is_statement = forced == "measures_down" or (
-        forced is None and orientation.lines_are_measures(table, numbers.units, numbers.audit, document.issue.locale)
-    )
-    return _Interpretation(table, unit, numbers, is_statement and bool(table.series))
-
-
-def _follows_on(earlier: RawTable, later: RawTable) -> bool:
-    ours, theirs = (
-        [cell.text for cell in one.cells[:99] if cell.row < one.header_rows and cell.column] for one in (earlier, later)
-    )
-    return not later.context.caption and later.pages[0] - earlier.pages[-1] <= 1 and bool(ours) and ours == theirs
-
-
-def _correct_units(
-    table: Table, unit: TableUnit, corrections: list[FamilyCorrection], corrector: Corrector
-) -> TableUnit:
-    for one in corrections:
-        if not one.unit:
-            continue
-        stated = read_unit(one.unit) or Stated(one.unit, None, one.unit)
-        if not one.column:
-            unit = TableUnit(stated)
-            continue
-        for heading in (heading for series in table.series for heading in series.headings):
-            if any(same_text(name, one.column) for name in (heading.printed, *heading.path[-1:])):
-                heading.stated = stated.final()
-                corrector.use(one)
-        for stub in table.stubs:
-            if same_text(stub.name, one.column):
-                stub.stated = stated.final()
-                corrector.use(one)
-    return unit
-
-
-def _shape(read: _Interpretation) -> Shape:
-    if read.table.sheet.is_key_value:
-        return "key_value"
-    return "statement" if read.is_statement else "listing" if read.table.is_listing else "crosstab"
+def _tidy(
+    read: Interpretation, title: str, title_spans: tuple[Span, ...], citations: Citations, interpreter: Interpreter
+) -> tuple[list[Column], list[Row]]:
+    table, reader = read.table, interpreter.reader
+    labeller = Labeller(table, citations, reader, interpreter.locale)
+    fields = [] if read.is_statement else labeller.fields()
+    if not (read.is_statement or table.is_listing):
+        table.is_listing = not labeller.tell_lines_apart(fields)
+    context = replace(read.raw.context, caption=(*read.raw.context.caption, *table.layout.titles))
+    captions = tuple({id(span): span for span in (*context.caption, *title_spans, *read.unit.spans)}.values())
+    pivot = Pivot(table, read.numbers, fields, citations, reader, context, title, captions, read.is_statement)
+    pivot.run()
+    citations.count_as_naming([*table.layout.framing, *table.sheet.spare])
+    for cell in table.layout.notes:
+        citations.withhold(cell, "it is a note under the last row")
+    return assemble(pivot, interpreter.locale)

@@ -12,10 +12,10 @@ from strata_assets.profiles.context.basis import context_basis
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts, Period
 from strata_assets.profiles.correcting import CorrectedCell
-from strata_assets.profiles.interpreting import Numbers
 from strata_assets.profiles.labelling import Field
 from strata_assets.profiles.numbers import scaled
 from strata_assets.profiles.records import Column, Origin, Reading, Row, Value
+from strata_assets.profiles.rivals import Numbers
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.orientation import is_companion
 from strata_assets.profiles.shapes.stubs import Stub

@@ -57,3 +57,11 @@ def test_statistics():
         False,
         "It has 3 of the 8 periods that a forecast needs.",
     )
+
+
+def test_an_interrupted_table_borrows_its_header():
+    first = raw_table(rows_of(" | 2023 | 2022\nCash | $ 25 | $ 26"), caption=["Balance sheet (in millions)"])
+    rest = raw_table(rows_of("Debt | $ 11 | $ 12\nEquity | 14 | 13"), header_rows=0, number=2)
+    profile = profile_document(document_of(first, rest), Corrections()).profiles[1]
+    assert "2022 equity = 13000000 $" in facts_of(profile)
+    assert (profile.ledger.cells, profile.ledger.values, profile.ledger.headers_and_labels) == (6, 4, 2)

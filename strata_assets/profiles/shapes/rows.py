@@ -99,7 +99,7 @@ def _body_kind(cells: list[Cell], numeric: set[int], headers: set[str], has_data
     texts = [cell for cell in over if not read_figures(cell.text)]
     is_unlabelled = all(text in headers or words.UNIT.are(text) for text in stub)
     may_head = is_unlabelled or not (has_data or headers)
-    if len(cells) == 1 and len(cells[0].text) > LONGEST_HEADING:
+    if len(cells) == 1 and (len(cells[0].text) > LONGEST_HEADING or (not over and cells[0].column > first)):
         return "empty"
     if not over:
         return "section" if len(cells) == 1 or (len(cells) == len(stub) == 2 and len(numeric) > 2) else "data"
@@ -156,6 +156,8 @@ def _demote_loose_labels(rows: list[PrintedRow], sheet: Sheet) -> None:
     for at in loose:
         rows[at].kind = "empty"
         cell, above, below = rows[at].cells[0], rows[at - 1], rows[at + 1]
+        if len(cell.text) > 1.3 * room:
+            continue  # wider than the column of labels
         if above.kind == "data" and above.cells[0].column == cell.column and _runs_on(above.cells[0], cell):
             _wrap(sheet, above, [above.cells[0], cell])
         elif below.kind == "data" and (
