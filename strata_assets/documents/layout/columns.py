@@ -39,7 +39,7 @@ class Columns:
 
 
 def find_columns(region: Region, head: list[Line], rows: list[Line]) -> Columns:
-    """`rows` are the lines of the body that have more than one phrase."""
+    """`rows` are the lines of the body, less those that may run across columns, as section names do."""
     x0, _, x1, _ = region.box
     walls = _walls(region, rows)
     heads = [*phrases_of(head), *region.turned]
@@ -186,8 +186,10 @@ def _are_one_column(left: Rows, right: Rows, heads: list[Phrase], is_gridded: bo
         return False
     if not pairs:  # indented labels, or signs that are centred among aligned numbers
         size = next(row[0].size for row in right if row)
-        is_text = all(not row[0].is_value for row in (*left, *right) if row)
-        return bool(heads) or is_text or inner_right - inner_left < size
+        left_kinds, right_kinds = ({row[0].kind for row in side if row} - {Kind.ABSENT} for side in (left, right))
+        if left_kinds == {Kind.TEXT} and Kind.NUMBER in right_kinds and inner_right - inner_left > size:
+            return False
+        return bool(heads) or left_kinds | right_kinds == {Kind.TEXT} or inner_right - inner_left < size
     if all(ENUMERATOR.fullmatch(one.text) and not other.is_value for one, other in pairs):
         return True
     return all(

@@ -11,6 +11,7 @@ from strata_assets.documents.layout.regions import Region
 
 COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?=.*)?")
 RANGE = re.compile(r"\d ?(?:[-–]|to) ?\D?\d")
+LARGE_NUMBER = re.compile(r"\d{1,3}(?:[,. ']\d{3})+(?:[.,]\d+)?")
 UNIT_SIGN = re.compile(r"\(?(?:[$%€£#]|[$€£]?['’]?000s?)\)?")
 LONGEST_NAME = 14  # words
 DEEPEST_HEADER = 16  # lines
@@ -74,9 +75,13 @@ class _Opening:
         if 2 * len(values) < len(self.figures) and any(map(self._names_columns, self.lines[index + 1 : index + 3])):
             return bool(self.region.turned) or any(map(self._names_columns, self.lines[:index]))
         is_like = _is_written_like(values, under)
-        if line.phrases[0].first > median_high(one.phrases[0].first for one in below):  # it has no label
+        label = line.phrases[0]
+        if label.first in self.figures and label.first > median_high(
+            one.phrases[0].first for one in below
+        ):  # it has none
             is_under_label = index > 0 and _is_stub_only(self.lines[index - 1]) and index not in self.breaks
-            return is_under_label or (is_like and not _is_scale(values))
+            is_total = all(LARGE_NUMBER.fullmatch(one.text) for one in values) and _share(under, Kind.NUMBER) > 0.5
+            return is_under_label or ((is_like or is_total) and not _is_scale(values))
         if self._closes_header(index) and self._ends_wrapped_names(index) and not is_like:
             return False
         is_styled = line.bold and not any(one.bold for one in below[:3])
@@ -128,12 +133,18 @@ class _Opening:
         return is_clear and not line.bold and len(line.phrases) < 3
 
     def _belongs_to_body(self, index: int, first: int) -> bool:
-        """Whether the line is a centred section name like later ones, or shares its height with the first row."""
+        """Whether the line is a centred section name, or shares its height with the first row."""
         line = self.lines[index]
-        if len(line.phrases) == 1 and index in self.breaks and any(len(one.phrases) > 1 for one in self.lines[:index]):
-            later = [one.phrases[0] for one in self.lines[first:] if len(one.phrases) == 1]
-            return any(one.first > 0 and abs(one.centre - line.phrases[0].centre) < 3 * line.size for one in later)
-        return index + 1 not in self.breaks and index > 0 and self.lines[first].top < line.bottom - line.size / 5
+        if len(line.phrases) > 1 or index not in self.breaks:
+            return index + 1 not in self.breaks and index > 0 and self.lines[first].top < line.bottom - line.size / 5
+        if not any(len(one.phrases) > 1 for one in self.lines[:index]):
+            return False
+        name = line.phrases[0]
+        later = [one.phrases[0] for one in self.lines[first:] if len(one.phrases) == 1]
+        has_sibling = any(one.first > 0 and abs(one.centre - name.centre) < 3 * line.size for one in later)
+        return has_sibling or (
+            name.bold and name.last - name.first > 1 and name.text[0] not in "([" and self._is_complete(index)
+        )
 
     def _back_to_rulings(self, depth: int, first: int) -> int:
         """Rows of words, and the upper lines of the first row, may stand between the header's ruling and `depth`."""

@@ -71,15 +71,27 @@ def _underlined(
     region: Region, phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns
 ) -> tuple[int, int] | None:
     """The columns over a ruling that runs under this phrase alone."""
-    for rule in region.rulings.crossing(phrase.centre, phrase.middle, phrase.bottom + 1.3 * phrase.size)[:1]:
-        if any(rule.start < one.centre < rule.end and one.middle < rule.at for one in beside):
-            return None
-        if any(rule.start < one.centre < rule.end and one.middle < rule.at for one in below):
-            return None
-        covered = [index for index, extent in enumerate(columns.extents) if _covers(rule, extent)]
-        if covered and (covered[0] > 0 or phrase.first == 0) and len(covered) < len(columns):
-            return covered[0], covered[-1]
+    rules = region.rulings.crossing(phrase.centre, phrase.middle, phrase.bottom + 1.3 * phrase.size)
+    if not rules:
+        return None
+    others = [one for one in (*beside, *below) if one.middle < rules[0].at]
+    if any(rules[0].start < one.centre < rules[0].end for one in others):
+        return None
+    rule = _mended(rules[0], region, others, phrase.size)
+    covered = [index for index, extent in enumerate(columns.extents) if _covers(rule, extent)]
+    if covered and (covered[0] > 0 or phrase.first == 0) and len(covered) < len(columns):
+        return covered[0], covered[-1]
     return None
+
+
+def _mended(rule: Rule, region: Region, others: list[Phrase], size: float) -> Rule:
+    """An underline with the pieces that follow it closely and underline nothing else."""
+    level = region.rulings.between(rule.at - 1, rule.at + 1)
+    spare = [one for one in level if not any(one.start < other.x1 and other.x0 < one.end for other in others)]
+    for piece in sorted(spare, key=lambda one: abs(one.start - rule.start)):
+        if overlap(rule.start, rule.end, piece.start, piece.end) > -size / 2:
+            rule = Rule(rule.at, min(rule.start, piece.start), max(rule.end, piece.end))
+    return rule
 
 
 def _covers(rule: Rule, extent: tuple[float, float]) -> bool:

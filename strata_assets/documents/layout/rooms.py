@@ -119,6 +119,22 @@ def centred_labels(lines: list[Line], figures: set[int]) -> list[Room]:
     return rooms
 
 
+def shared_cells(lines: list[Line], figures: set[int]) -> list[Room]:
+    """Cells midway between two labelled rows, in columns that both rows leave empty."""
+    rooms: list[Room] = []
+    rows = [line for line in lines if any(one.is_value and one.first in figures for one in line.phrases)]
+    for upper, line, lower in zip(rows, rows[1:], rows[2:], strict=False):
+        if line.phrases[0].first == 0 or upper.phrases[0].first or lower.phrases[0].first:
+            continue
+        taken = {one.first for one in (*upper.phrases, *lower.phrases)}
+        shared = [one for one in line.phrases if one.first not in taken]
+        is_midway = abs(upper.middle + lower.middle - 2 * line.middle) < line.size / 2
+        has_words = not all(one.is_value for one in shared)  # figures alone may be a subtotal's
+        if is_midway and has_words and not any(one.is_value and one.first in taken for one in line.phrases):
+            rooms += [([one], upper.top, lower.bottom) for one in shared]
+    return rooms
+
+
 def _stacks(labels: list[Phrase], rows: list[Line]) -> list[list[Phrase]]:
     def is_on_row(label: Phrase) -> bool:
         return any(abs(row.middle - label.middle) < label.size / 5 for row in rows)

@@ -120,7 +120,9 @@ def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
             one.bold or is_divided(one) and len(one.phrases) > 2 for one in between
         )
     conflicts = straddles(line, rows[-1]) + straddles(rows[-1], line)
-    if widest < TIGHT and not between and not conflicts:
+    if not between and (
+        (widest < TIGHT and not conflicts) or (widest < WIDEST_HEADER_GAP and _is_same_layout(line, rows[-1]))
+    ):
         return True
     known, fresh = [phrase for row in reversed(rows) for phrase in row.phrases[1:]], line.phrases[1:]
     matched = sum(any(one.x0 < other.x1 + 2 and other.x0 < one.x1 + 2 for other in known) for one in fresh)
@@ -130,7 +132,7 @@ def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
 
 
 def _is_same_layout(line: Line, row: Line) -> bool:
-    """Whether two rows have so many figures in the same places that prose between them does not end the table."""
+    """Whether two rows have so many figures in the same places that nothing else about them matters."""
     figures = [one for one in line.phrases[1:] if one.is_value]
     return len(figures) >= 3 and all(
         any(other.is_value and other.overlaps(one) for other in row.phrases) for one in figures

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
+from strata_assets.documents.layout.alignment import OVERLAPPING, step
 from strata_assets.documents.layout.columns import Columns, find_columns, value_columns
 from strata_assets.documents.layout.cutting import cut_at_edges
 from strata_assets.documents.layout.header_depth import first_figures, header_depth
@@ -10,7 +12,7 @@ from strata_assets.documents.layout.headers import header_pieces
 from strata_assets.documents.layout.phrases import Line, Phrase, lines_of, phrases_of
 from strata_assets.documents.layout.pieces import Piece
 from strata_assets.documents.layout.regions import Region
-from strata_assets.documents.layout.rooms import Room, centred_labels, ruled_rooms, walled_columns
+from strata_assets.documents.layout.rooms import Room, centred_labels, ruled_rooms, shared_cells, walled_columns
 from strata_assets.documents.layout.rows import group_rows
 
 
@@ -58,7 +60,10 @@ def build_table(region: Region) -> Table | None:
 
 def _columns(region: Region, depth: int) -> tuple[Columns, list[Line]]:
     body = region.lines[depth:]
-    columns = find_columns(region, region.lines[:depth], [line for line in body if len(line.phrases) > 1] or body)
+    # A label of two lines may be centred on its figures, and so share a line with none of them.
+    interlocked = {line for pair in pairwise(body) if step(*pair) < OVERLAPPING for line in pair}
+    rows = [line for line in body if len(line.phrases) > 1 or line in interlocked]
+    columns = find_columns(region, region.lines[:depth], rows or body)
     if len(columns) < 2:
         return columns, []
     return columns, [cut_at_edges(line, columns, is_header=index < depth) for index, line in enumerate(region.lines)]
@@ -70,7 +75,7 @@ def _body_pieces(
     for phrase in turned:
         columns.place(phrase)
     _widen(region, lines, columns)
-    rooms = ruled_rooms(region, lines, turned, top) or centred_labels(lines, figures)
+    rooms = ruled_rooms(region, lines, turned, top) or centred_labels(lines, figures) or shared_cells(lines, figures)
     housed = {phrase for stack, _, _ in rooms for phrase in stack}
     rooms += [([one], one.top, one.bottom) for one in turned if one not in housed]
     if housed:

@@ -15,6 +15,8 @@ from strata_assets.documents.layout.rulings import Rulings
 
 PROSE_WORDS = 5
 PROSE_WIDTH = 13  # font sizes
+NARROW_PROSE_WIDTH = 8
+OPEN_STACKS = 8  # paragraphs that the next line may belong to
 PROSE_LINES = 3
 LINE_PITCH = 1.9  # font sizes, at most
 
@@ -57,7 +59,7 @@ def _beside_prose(phrases: list[Phrase], rulings: Rulings) -> Iterator[Gutter]:
         right, left = [one for one in level if one.x0 > x1], [one for one in level if one.x1 < x0]
         for beside, x in (
             (right, min([one.x0 for one in right], default=0) - 2),
-            (left, min(one.x0 for one in paragraph) - 2),
+            (left, x0 - 2),
         ):
             gutter = Gutter(x, top, bottom)
             is_prose_too = sum(map(is_prose, level)) > 0.8 * len(level)
@@ -115,28 +117,38 @@ def _opens_with_labels(phrases: list[Phrase], x: float) -> bool:
 
 
 def _paragraphs(phrases: list[Phrase]) -> list[list[Phrase]]:
-    """Stacks of long lines of about one width, which mostly go on from the line before."""
+    """Stacks of lines of about one width, which mostly go on from the line before."""
     stacks: list[list[Phrase]] = []
-    for phrase in filter(is_prose, phrases):
-        for stack in reversed(stacks[-4:]):
-            last = stack[-1]
-            is_next = 0 < phrase.middle - last.middle < LINE_PITCH * phrase.size
-            if is_next and abs(phrase.x0 - last.x0) < 2.5 * phrase.size and abs(phrase.x1 - last.x1) < last.width / 4:
-                stack.append(phrase)
-                break
+    for phrase in phrases:
+        if phrase.width < NARROW_PROSE_WIDTH * phrase.size or (len(phrase.words) < 3 and phrase.text.isascii()):
+            continue
+        stack = next((one for one in reversed(stacks[-OPEN_STACKS:]) if _follows(one[-1], phrase)), None)
+        if stack:
+            stack.append(phrase)
         else:
             stacks.append([phrase])
     return [
         stack
         for stack in stacks
-        if len(stack) >= PROSE_LINES
-        and 2 * sum(not one.words[0].text[0].isupper() and one.words[0].text[0].isalpha() for one in stack[1:])
-        >= len(stack) - 1
+        if len(stack) >= PROSE_LINES and 2 * sum(map(_opens_small, stack[1:])) >= len(stack) - 1
     ]
+
+
+def _follows(upper: Phrase, lower: Phrase) -> bool:
+    is_next = 0 < lower.middle - upper.middle < LINE_PITCH * lower.size
+    return is_next and abs(lower.x0 - upper.x0) < 2.5 * lower.size and abs(lower.x1 - upper.x1) < upper.width / 4
+
+
+def _opens_small(phrase: Phrase) -> bool:
+    return phrase.text[0].isalpha() and not phrase.text[0].isupper()
 
 
 def _is_other_column(paragraph: list[Phrase], beside: list[Phrase]) -> bool:
     """A wrapped cell has beside it a label or figures on one of its lines; another column has much more."""
+    if 2 * sum(map(is_prose, paragraph)) <= len(paragraph):  # a narrow sidebar keeps no step with the rows beside it
+        rows = [line for line in lines_of(beside) if line.has_figures]
+        strays = [row for row in rows if all(abs(row.middle - one.middle) > one.size / 8 for one in paragraph)]
+        return len(rows) >= PROSE_LINES and 2 * len(strays) > len(rows) and not rows[0].phrases[0].is_value
     heights = {round(phrase.middle / phrase.size) for phrase in beside}
     has_words = sum(phrase.kind is Kind.TEXT and len(phrase.text) > 3 for phrase in beside) >= 2
     return has_words and len(heights) >= max(2, 0.6 * len(paragraph))
