@@ -52,7 +52,8 @@ def judge(answer: Answer, expected: Any) -> str:
     if expected is None or not answer.sources or len(rows) != len(answer.rows):
         return "wrong"
     is_held = all(
-        any(all(any(is_same(cell, value) for cell in row) for value in wanted) for row in answer.rows) for wanted in rows
+        any(all(any(is_same(cell, value) for cell in row) for value in wanted) for row in answer.rows)
+        for wanted in rows
     )
     return "right" if is_held else "wrong"
 
@@ -68,7 +69,9 @@ def score(kb: Path, cases: Iterator[tuple[str, Any]], *, explain: bool) -> Count
         if explain and outcome != "right":
             print(f"{outcome}: {question} -> {expected}\n    {answer.reason or answer.reading}")
             for one in answer.alternatives or [answer] * bool(answer.rows):
-                print(f"      {one.reading if one is not answer else ''} {[list(map(str, row)) for row in one.rows[:3]]}")
+                print(
+                    f"      {one.reading if one is not answer else ''} {[list(map(str, row)) for row in one.rows[:3]]}"
+                )
     print(f"{kb.name}: {dict(outcomes)}, median {median(seconds) * 1000:.0f} ms of CPU", flush=True)
     return outcomes
 

@@ -23,6 +23,7 @@ from strata.asking.release import Release
 from strata_resources.store import KnowledgeBase
 
 MARGIN = 0.25  # readings whose costs are this close are equally good
+OTHER_WORDS = 0.75  # and this much more for another subject, which may print the same thing in other words
 MOST_READINGS = 24
 MOST_ALTERNATIVES = 4
 MOST_SUBJECTS = 25  # that are planned one by one
@@ -175,7 +176,9 @@ def _try_best(intents: list[Intent]) -> tuple[dict[Plan, Intent], list[tuple[Int
     open_ends, declines = [], []
     best, limit = intents[0], float("inf")
     for intent in intents:
-        if intent.cost > limit or (intent.cost > best.cost + MARGIN and not _may_stand_in(intent, best)):
+        is_other_subject = set(intent.topic.view.subjects).isdisjoint(best.topic.view.subjects)
+        is_too_dear = intent.cost > limit + OTHER_WORDS * is_other_subject
+        if is_too_dear or (intent.cost > best.cost + MARGIN and not _may_stand_in(intent, best)):
             continue
         try:
             plans |= dict.fromkeys(_plans(intent), intent)

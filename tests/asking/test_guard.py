@@ -154,7 +154,9 @@ def test_whatever_passes_is_one_select_over_the_ontology_to_duckdb_too(seed, db)
             continue
         assert len(parsed["statements"]) == 1, sql
         steps = {one["key"].lower() for node in nodes(parsed) for one in node.get("cte_map", {}).get("map", [])}
-        for table in (node for node in nodes(parsed) if node.get("type") in ("BASE_TABLE", "TABLE_FUNCTION", "SHOW_REF")):
+        for table in (
+            node for node in nodes(parsed) if node.get("type") in ("BASE_TABLE", "TABLE_FUNCTION", "SHOW_REF")
+        ):
             name = table.get("table_name", "").lower()
             assert name in (VIEWS if table.get("schema_name") == "ontology" else steps), sql
         try:

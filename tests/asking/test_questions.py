@@ -46,7 +46,9 @@ def test_a_question_gets_the_printed_answer_or_none(question, demo, printed):
     wanted = printed.execute(expected).fetchall()
     assert len(answer.rows) == len(wanted), answer.reading
     for values in wanted:
-        assert any(all(any(is_same(cell, one) for cell in row) for one in values) for row in answer.rows), answer.reading
+        assert any(all(any(is_same(cell, one) for cell in row) for one in values) for row in answer.rows), (
+            answer.reading
+        )
     assert answer.sources
 
 

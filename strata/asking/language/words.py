@@ -13,7 +13,7 @@ _NUMBERS = {word: str(number) for number, word in enumerate(ENGLISH["numbers"]["
 _WORD = re.compile(
     r"(?P<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)*)(?:(?:st|nd|rd|th)\b)?"
     r"|(?P<initials>(?:[A-Z]\.){2,}|\b[A-Z]{1,2}&[A-Z]\b)"
-    r"|(?P<letters>[^\W\d_]+)(?:['’][sS]\b)?"
+    r"|(?P<letters>(?:[^\W\d_]['’](?=[^\W\d_]{3}))?[^\W\d_]+)(?:['’][sS]\b)?"
     r"|(?P<sign>[<>]=?|[%+$€£¥≤≥])"
 )
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|e)$")
@@ -42,7 +42,7 @@ def split(text: str) -> list[Word]:
     found = []
     for match in _WORD.finditer(text):
         word = match[match.lastgroup or 0]
-        plain = word.replace(",", "") if match["number"] else stem(word.replace(".", ""))
+        plain = word.replace(",", "") if match["number"] else stem(re.sub("[.'’]", "", word))
         found.append(Word(word, plain, *match.span()))
     return found
 
@@ -76,3 +76,4 @@ QUALIFIERS = (
 )
 """A name that has one of these is never the name that lacks it."""
 SYNONYMS = [[meant(phrase) or stems(phrase) for phrase in line.split("|")] for line in ENGLISH["synonyms"]]
+KNOWN_TERMS = frozenset(phrase[0] for line in SYNONYMS for phrase in line if len(phrase) == 1)

@@ -46,6 +46,7 @@ class Intent:
     implied: set[str] = field(default_factory=set)  # and of those inside a name, as in "Total deaths"
 
     cost: float = 0
+    is_unnamed: bool = False  # the measure has no name of its own, so each member may be a different thing
     named: frozenset[int] = frozenset()  # the places of the words that name the measure
     oddities: set[str] = field(default_factory=set)  # how the measure differs, unasked, from the plain thing named
     unplaced: set[int] = field(default_factory=set)

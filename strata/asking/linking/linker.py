@@ -7,7 +7,16 @@ from itertools import islice, product
 from typing import Any
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import BINDING, EVENT_NOUNS, LIGHT, MONEY, QUALIFIERS, ROW_NOUNS, VAGUE, meant, stem
+from strata.asking.language.words import (
+    BINDING,
+    KNOWN_TERMS,
+    LIGHT,
+    MONEY,
+    QUALIFIERS,
+    VAGUE,
+    meant,
+    stem,
+)
 from strata.asking.linking.intent import Intent, Members
 from strata.asking.linking.members import OPERATIONS, Naming
 from strata.asking.linking.names import Hit, names_of
@@ -17,11 +26,12 @@ from strata.asking.linking.topics import SUBJECT, Field, Topic
 # What a word costs when it is not part of a name, so that the reading whose names explain most is preferred.
 COSTS = {"noun": 0.4, "context": 1.0}
 PLAIN_WORD = 0.6
-UNNAMED_MEASURE = 0.5
+UNNAMED_MEASURE = 1.2
 ODDITY = 0.5
 TOTALS = 0.5
 SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
+LONGEST_GLOSS = 3  # words
 CHANGES = frozenset(map(stem, ("change", "growth")))
 ADJUSTED = frozenset(map(stem, ("non", "adjusted", "underlying", "excluding")))
 JOINERS = frozenset({"and", "or", "vs", "versus", "than", "the", "of", "its", "their", "plus", "with"})
@@ -52,8 +62,8 @@ class _Linker:
         self.mentions: list[Mention] = []
         if choice.hit:
             self._take("measure", choice.hit.places, choice.measure, choice.hit.cost)
-        else:
-            self._cost += UNNAMED_MEASURE
+        self._is_unnamed = choice.measure is not None and (not choice.hit or topic.is_named_by_title(choice.measure))
+        self._cost += UNNAMED_MEASURE * (self._is_unnamed or not choice.measure)
 
     def take_names(self, others: list[Choice], named: list[Naming]) -> None:
         longest_partial = {at: len(one.places) for one in reversed(named) if not one.is_whole for at in one.places}
@@ -81,7 +91,7 @@ class _Linker:
             self._take(cue.kind, cue.places, cue.value)
         self._take_each("number", {word.stem for word in question.words if word.stem.isdecimal()}, self._is_count)
         self._take_nouns(shortest=1)
-        self._take_each("noun", ROW_NOUNS | (EVENT_NOUNS if topic.is_listing else set()))
+        self._take_each("noun", topic.row_nouns)
         for at in sorted(self._free & question.grammar):
             self._take("grammar", [at], cost=0)
         self._take_each("light", LIGHT)
@@ -101,6 +111,7 @@ class _Linker:
         question, topic, choice = self._question, self._topic, self._choice
         mentions = [one._replace(value=next(picks)) if one.kind == "member" else one for one in self.mentions]
         intent = Intent(topic, unplaced=set(self._free), cost=self._cost)
+        intent.is_unnamed = self._is_unnamed
         if choice.hit:
             intent.named = choice.hit.places
             intent.implied = {cue.kind for cue in question.cues if choice.hit.places.issuperset(cue.places)}
@@ -208,7 +219,10 @@ class _Linker:
                 and first
                 and "(" in text[words[first - 1].end : words[first].start]
             ):
-                self._take("light", [first - 1])
+                for at in range(first - 1, max(first - 1 - LONGEST_GLOSS, -1), -1):
+                    is_telling = at < first - 1 and self._stem(at) in QUALIFIERS | KNOWN_TERMS
+                    if is_telling or not words[at].text.islower() or not self._take("light", [at]):
+                        break
 
     def _take_kind_of_document(self) -> None:
         """Where the documents are all of one kind, it does not matter that a question says "situation report"."""
@@ -283,10 +297,15 @@ class _Linker:
                 if one.kind in ("context", "light", "noun")
                 for at in one.places
             )
+            is_titled |= (
+                not self._question.places.keys().isdisjoint(meant(self._choice.measure.in_words))
+                and not intent.operation
+            )
             has_line = any(label.name != SUBJECT for label in intent.members)
             if not is_titled and not (has_line and "count" not in intent.cues):
                 return "It names no measure."
-        if not intent.measures and not (intent.counted or intent.asked or intent.groups):
+        is_listed = (intent.asked or intent.groups) and not intent.cues & {"count", "amount"}
+        if not intent.measures and not intent.counted and not is_listed:
             return "It names no measure."
         return None
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from strata.asking.language.question import Question
+from strata.asking.language.times import When
 from strata.asking.language.words import VAGUE
 from strata.asking.linking.intent import Axis, Intent
 from strata.asking.linking.topics import PERIOD, Field
-from strata.asking.language.times import When
 from strata_assets.profiles.context.records import Parts
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import LEGAL_FORMS, OMISSIBLE, QUALIFIERS, meant
+from strata.asking.language.words import LEGAL_FORMS, LIGHT, OMISSIBLE, QUALIFIERS, VAGUE, meant
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
 from strata.asking.linking.members import fits_figures, namings
@@ -28,15 +28,21 @@ class Vocabulary:
         self._unnamed: dict[Topic, dict[Field, None]] = defaultdict(dict)
         """Measures called "Total" or "Result", which take their meaning from their tables' titles."""
         for name, (topic, measure) in entries:
-            if OMISSIBLE.issuperset(name.stems):
+            if OMISSIBLE.issuperset(name.stems) or topic.is_named_by_title(measure):
                 self._unnamed[topic][measure] = None
 
     @cached_property
-    def members(self) -> dict[tuple[str, str, str], str]:
-        """Every label's members, by view, property and member."""
-        labels = "SELECT DISTINCT object_type, property, member FROM warehouse.catalog.labels WHERE member NOT NULL"
-        views = {topic.name for topic in self.topics}
-        return {row: row[2] for row in self._release.fetch(f"{labels} ORDER BY ALL") if row[0] in views}
+    def measure_offers(self) -> dict[str, str]:
+        """Each measure as it is offered to a reader, and its name in words."""
+        topics = [topic for topic in self.topics if not topic.view.holds_totals]
+        return {f"{topic.name}.{one.name}": one.in_words for topic in topics for one in topic.measures}
+
+    @cached_property
+    def member_offers(self) -> dict[str, str]:
+        rows = self._release.fetch(
+            "SELECT member, min(property) FROM warehouse.catalog.labels WHERE member NOT NULL GROUP BY ALL ORDER BY ALL"
+        )
+        return {f"{label} “{member}”": member for member, label in rows}
 
     @cached_property
     def subjects(self) -> dict[str, set[str]]:
@@ -94,7 +100,7 @@ def _judged(hit: Hit, topic: Topic) -> Iterator[tuple[Hit, bool]]:
     required = hit.name.required
     missing = [one for one in hit.missing if one not in topic.everywhere]
     if not missing:
-        if any(one not in topic.everywhere for one in set(required) - set(hit.missing)):
+        if set(required) - set(hit.missing) - topic.everywhere - VAGUE - LIGHT:
             yield replace(hit, cost=hit.cost + SKIPPED / 2), True
     elif len(missing) == 1 and not hit.strays and hit.name.cost == 0:
         if missing[0] not in (required[0], required[-1]):

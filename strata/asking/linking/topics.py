@@ -11,7 +11,7 @@ from typing import Any
 
 from strata.asking.guard.joins import MAX_JOINS
 from strata.asking.language.places import countries, countries_using
-from strata.asking.language.words import DERIVED, SUBJECT_NOUNS, meant, stems
+from strata.asking.language.words import DERIVED, EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stems
 from strata.asking.linking.names import Name, NameIndex, names_of
 from strata.asking.planning.plan import Column, Join
 from strata.asking.release import Release
@@ -23,10 +23,12 @@ from strata_resources.sql_text import quoted
 SUBJECT, BASIS, CAPTION, OCCURRENCE, PERIOD, ISSUE_DATE = (
     "subject", "basis", "caption", "occurrence", "period", "issue_date",
 )  # fmt: skip
+CONTEXT = (SUBJECT, BASIS, CAPTION, OCCURRENCE)
 OWN_TABLES = "table_id IN (SELECT unnest(json_extract_string(?, '$[*]')))"  # JSON binds far faster than a list
 SOLE_SUBJECT = Property(name=SUBJECT, data_type="VARCHAR", semantic_type="", role="dimension", description="")
 """What "each company" refers to in a type that has one subject, and so no column for it."""
 MEMBERS_OF_A_TABLE = 2.5  # on average, at most, for a label that says what a whole table is about
+SHORTEST_TITLE = 4  # words
 SAMPLE = 500  # members
 FEWEST_COUNTRIES = 10
 LONGEST_LEAD = 200  # characters before a table
@@ -59,10 +61,14 @@ class Field:
     def is_money(self) -> bool:
         return self.about.semantic_type == "currency" or is_currency(self.about.unit)
 
+    @property
+    def in_words(self) -> str:
+        """Its name, less the unit that it ends in."""
+        return self.name.removesuffix(with_unit("x", self.about.unit)[1:]).replace("_", " ")
+
     def name_in(self, unit: str) -> str:
         """A column's name ends in its unit, so a converted value needs another."""
-        plain = self.name.removesuffix(with_unit("x", self.about.unit)[1:])
-        return f"{plain}_in_{snake(unit, 'units')}"
+        return f"{self.in_words.replace(' ', '_')}_in_{snake(unit, 'units')}"
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,8 @@ class Topic:
         self.labels = [self.fields[one.name] if not one.path else one for one in self.labels]
         self.is_listing = "_row_id" in view.key or view.kind == "listing"
         self.is_dated = PERIOD in self.fields
+        self.lines = [one for one in self.labels if not one.path and one.name in view.key and one.name not in CONTEXT]
+        """The labels that the tables print at the side of their rows, outermost first."""
         self.has_subjects = SUBJECT in self.fields
 
     def column(self, name: str) -> Column:
@@ -122,6 +130,12 @@ class Topic:
     def _table_ids(self) -> str:
         return json.dumps([table for backing in self.view.backings for table in backing.tables])
 
+    def is_named_by_title(self, measure: Field) -> bool:
+        """A lone column of figures is named after its table: "Other assets consisted of the following"."""
+        titles = [set(meant(title)) for title in self.view.titles]
+        names = [set(meant(text)) for text in measure.about.printed_as]
+        return bool(names) and all(len(name) >= SHORTEST_TITLE and any(name <= one for one in titles) for name in names)
+
     def measure_names(self) -> Iterator[tuple[Name, Field]]:
         is_bilingual = _is_bilingual([text for one in self.measures for text in one.about.printed_as])
         for measure in self.measures:
@@ -135,9 +149,24 @@ class Topic:
             own = {one for name in _property_names(label.about, False) for one in name.stems}
             for one in own | (set() if label.name == SUBJECT else self._nouns_from_members(label)):
                 found[one][label] = None
+        if self.lines:  # in "Revenue by market", the rows are markets
+            for phrase in re.findall(r"\b(?:by|each(?: of)?) ([^(,:.]+)", " , ".join(self.view.titles), re.IGNORECASE):
+                for one in set(meant(phrase)[:2]) - found.keys():
+                    found[one][self.lines[-1]] = None
         for one in SUBJECT_NOUNS:
             found[one][self.fields.get(SUBJECT) or Field(self.name, SOLE_SUBJECT)] = None
         return {one: list(labels) for one, labels in found.items()}
+
+    @cached_property
+    def row_nouns(self) -> frozenset[str]:
+        """The rows of a listing titled "Notices received" are notices."""
+        if not self.is_listing:
+            return ROW_NOUNS
+        plurals = (
+            [word.stem for word in split(title) if re.search("[^su]s$", word.text.lower())]
+            for title in self.view.titles
+        )
+        return ROW_NOUNS | EVENT_NOUNS | {found[0] for found in plurals if found}
 
     @cached_property
     def members(self) -> NameIndex[Member]:

@@ -16,6 +16,7 @@ from strata_assets.profiles.context.records import Issue, Parts, Period
 from strata_assets.profiles.context.resolving import DAY, resolve
 
 POINTS = frozenset({"instant", "day", "open"})  # a balance's date, or the day that a rate takes effect
+WEEK = dt.timedelta(days=7)
 _NO_DOCUMENT = Issue(subject="", subject_from="file")
 
 
@@ -67,8 +68,8 @@ def is_named(when: When, one: Slice) -> bool:
             and not parts.opens
             or (one.length in POINTS and one.start == target.end)
         )
-    if parts.month and parts.duration:
-        return one.end == target.end and one.length == target.length
+    if parts.month and parts.duration:  # a quarter of 13 weeks ends on a day near the end of its month
+        return one.length == target.length and bool(one.end and target.end and abs(one.end - target.end) < WEEK)
     if parts.divides_year or one.length != "year" or one.year != parts.year or when.is_calendar:
         return False
     is_calendar_year = one.period == str(one.year)

@@ -24,6 +24,7 @@ class Shaper:
         intent = self.intent
         self._check_listed()
         self._check_captions()
+        self._check_lines()
         if intent.counted and not (intent.extreme and intent.asked):
             return self._count(intent.counted)
         if not intent.measures and not intent.counted:
@@ -49,7 +50,12 @@ class Shaper:
         named = [name for name in self.topic.view.key if not name.startswith(PERIOD)]
         candidates = [*map(self.topic.column, dict.fromkeys([*named, *self._times, *self._kinds]))]
         _, most = self.selection.variety(keys, [one for one in candidates if one not in keys])
-        return [column for column, count in most.items() if count > 1]
+        varying = [column for column, count in most.items() if count > 1]
+        for unit in (one for one in varying if one.name in self._kinds):  # "ND" has no unit, and needs none
+            numbers = self.selection.where(present(self.selection.column(self.intent.measures[0])))
+            if numbers.variety(keys, [unit])[1][unit] < 2:
+                return [one for one in varying if one != unit]
+        return varying
 
     def reduction(self, keys: list[Column], otherwise: Aggregate | None = None) -> Aggregate | None:
         """How the rows that share `keys` become one value, where the question names no operation."""
@@ -193,6 +199,16 @@ class Shaper:
                 reason = f"Only some tables of {topic.name} are printed under “{word}”, and no column tells their rows apart."
                 raise Decline(reason, lacks_data=True)
 
+    def _check_lines(self) -> None:
+        """Where only the rows' labels say what is measured, the largest or the mean of them all means nothing."""
+        intent = self.intent
+        if intent.is_unnamed and (intent.extreme or intent.operation in ("mean", "median")):
+            axes = [*intent.members, *intent.groups, *intent.per, *intent.asked, *intent.over]
+            keys = self.columns([one for one in axes if isinstance(one, Field)])
+            lines = {one.name for one in self.topic.lines}
+            if varying := [one for one in self.varying(keys) if one.name in lines]:
+                raise self._left_open(keys, varying)
+
     def _listed_keys(self) -> list[Column]:
         """With no operation, "Italy and Spain" or "from 2003 to 2008" gives a row for each."""
         intent = self.intent
@@ -316,7 +332,7 @@ class Shaper:
         intent = self.intent
         keys = list(dict.fromkeys([*self.groups, *self.columns(intent.asked)]))
         self._check_units(self.varying([]))
-        if intent.operation and not intent.asked:
+        if not intent.asked and ("count" in intent.cues or intent.operation):
             raise Decline("Say what the threshold applies to, as in “which sites average more than 2”.")
         if intent.asked and "row" not in intent.asked and (aggregate := self._compared(keys)):
             return self._aggregated(aggregate, keys, thresholds=intent.thresholds)
@@ -374,6 +390,8 @@ class Shaper:
 
     def _spans_subjects(self) -> bool:
         intent = self.intent
+        if intent.sizes or (len(intent.times) > 1 and self.selection.count() == len(intent.times)):
+            return True  # the question accounts for every row
         return "all" in intent.cues or any(
             isinstance(one, Field) and one.name == SUBJECT for one in (*intent.members, *intent.over)
         )

@@ -1,0 +1,161 @@
+"""Shapes of model that the demo lacks: revisions, bases, row units, non-detects, listings and several subjects."""
+
+import pytest
+
+from strata.asking import Asker
+from tests.asking.building import publish
+from tests.ontology.building import document, table
+
+
+def accounts(rows):
+    return table(f"year | basis | Exports [EUR] | Imports of goods and services [EUR] // {rows}", "National accounts")
+
+
+def statement(text, cluster):
+    return table(text, f"Statement of {cluster}", cluster=cluster)
+
+
+MODELS = {
+    "revised": [
+        document("a.pdf", accounts("2020 | | 5101000 | 711 // 2021 | | 5202000 | 722"), date="2022-03-01"),
+        document(
+            "b.pdf",
+            accounts("2020 | | 5101000 | 711 // 2021 | | 5252000 | 722 // 2022 | | 5303000 | 733 // 2023 | forecast | 5404000 | 744"),
+            date="2023-03-01",
+        ),
+    ],
+    "parameters": [
+        document(
+            "a.pdf",
+            table(
+                """@Parameter | year | Result
+                Lead | 2020 | 4 ppb // Lead | 2021 | ND // Lead | 2022 | 8 ppb // Copper | 2020 | 0.5 ppm
+                Free chlorine | 2020 | 1 ppm // Total chlorine | 2020 | 2 ppm""",
+                "Contaminants",
+            ),
+        )
+    ],
+    "listing": [
+        document(
+            "a.pdf",
+            table(
+                """~date | ~Company | ~City | ~Layoff/Closure | Employees
+                2020-01-05 | Acme Inc | Irvine | Layoff Permanent | 10 // 2020-02-05 | Acme, Inc. | San Diego | Closure Permanent | 20
+                2021-02-05 | O'Hare; DROP Co | San Jose | Closure Temporary | 45 // 2021-03-05 | Zenith | Irvine | Layoff Permanent | 40""",
+                "Notices",
+                shape="listing",
+            ),
+        )
+    ],
+    "countries": [
+        document(
+            "a.pdf",
+            table(
+                """@Region | @Country | year | Visas
+                Africa | South Sudan | 2020 | 3 // Africa | Congo, Rep. of the | 2020 | 5 // Africa | Congo, Dem. Rep. of the | 2020 | 7
+                Asia | Nepal | 2020 | 11 // Asia | Nepal | 2022 | 13""",
+                "Issued",
+            ),
+        )
+    ],
+    "companies": [
+        document("a.pdf", statement("year | Net sales [$] | Research and development [$] // 2021 | 10 | 1 // 2022 | 20 | 2", "income"), subject="Alpha Inc"),
+        document("b.pdf", statement("year | Revenue [$] | Deferred costs [$] // 2022 | 300 | 7 // 2023 | 400 | 8", "operations"), subject="Beta Corp"),
+    ],
+}  # fmt: skip
+
+CASES = """
+revised: exports in 2021 -> 5252000
+revised: exports in 2021, in millions of euros -> 5.252
+revised: exports in 2021 as first published -> 5202000
+revised: exports in 2021, in the report of 1 March 2022 -> 5202000
+revised: exports in 2020, in the report of 1 March 2023 -> 5101000
+revised: exports in 2021 in each report -> 5202000 5252000
+revised: lowest exports for 2021 across all reports -> 5202000
+revised: total exports from 2020 to 2022 -> 15656000
+revised: total exports -> 15656000
+revised: latest exports -> 5303000
+revised: forecast exports for 2023 -> 5404000
+revised: exports in 2023 -> no_matching_model
+revised: exports in 2022, in the report of 1 March 2022 -> no_matching_model
+revised: exports in 2021, in dollars -> no_matching_model
+revised: imports of goods in 2021 -> no_matching_model
+revised: imports of goods and services in 2021, in millions -> no_matching_model
+parameters: copper in 2020 -> 0.5
+parameters: copper in 2020, in ppb -> 500
+parameters: lead in 2021 -> None
+parameters: average lead -> 6
+parameters: highest result for each parameter -> 0.5 1 8 2
+parameters: free chlorine in 2020 -> 1
+parameters: highest contaminant result in 2020 -> ambiguous
+parameters: which parameter had the highest contaminant result in 2020 -> no_matching_model
+listing: How many notices are there for Irvine? -> 2
+listing: How many employees were affected at Acme? -> 30
+listing: How many employees were affected at O'Hare? -> 45
+listing: How many employees were affected by closures? -> 65
+listing: How many employees were affected in 2021? -> 85
+listing: Number of notices by year -> 2 2
+listing: Which city had the most notices? -> 2
+listing: Which city had the most employees affected? -> 50
+listing: Which single notice affected the most employees? -> 45
+listing: How many notices affected more than 15 employees? -> 3
+listing: How many employees were affected in San Francisco? -> no_matching_model
+listing: How many employees does Acme have? -> no_matching_model
+countries: How many visas went to African countries in 2020? -> 15
+countries: visas for the Democratic Republic of the Congo in 2020 -> 7
+countries: visas for Congo in 2020 -> ambiguous
+countries: visas for Sudan in 2020 -> no_matching_model
+countries: visas for Nepal from 2020 to 2022 -> no_matching_model
+countries: visas for Nepal in 2020 and 2022 together -> 24
+companies: What was Alpha's revenue in 2022? -> 20
+companies: What was Alpha's R&D in 2022? -> 2
+companies: What was each company's revenue in its latest year? -> 20 400
+companies: What was the combined revenue of Alpha and Beta in 2022? -> 320
+companies: Which company had the highest revenue in 2022? -> 300
+companies: What was Beta's R&D in 2022? -> no_matching_model
+companies: What was the combined revenue of Alpha and Beta in 2023? -> no_matching_model
+companies: What were Beta's costs in 2022? -> no_matching_model
+companies: What was revenue in 2022? -> ambiguous
+""".strip().splitlines()
+
+
+@pytest.fixture(scope="module")
+def askers(tmp_path_factory):
+    return {name: Asker(publish(tmp_path_factory.mktemp(name), *documents)) for name, documents in MODELS.items()}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(case, askers):
+    model, _, rest = case.partition(": ")
+    question, _, expected = rest.partition(" -> ")
+    answer = askers[model].ask(question)
+    if expected in ("no_matching_model", "ambiguous"):
+        assert answer.status == expected, answer.reading or answer.reason
+        return
+    assert answer.status == "answered", answer.reason
+    assert len(answer.rows) == len(expected.split()), answer.reading
+    for row, value in zip(answer.rows, expected.split(), strict=True):
+        assert value in [str(cell).removesuffix(".0") for cell in row], answer.reading
+
+
+def test_a_value_that_is_no_number_is_shown_or_counted(askers):
+    assert "ND" in askers["parameters"].ask("lead in 2021").rows[0]
+    assert "1 of the values of result are not numbers" in askers["parameters"].ask("average lead").notes[0]
+
+
+def test_an_ambiguous_question_offers_each_reading_with_its_answer(askers):
+    answer = askers["countries"].ask("visas for Congo in 2020")
+    assert sorted(one.rows[0][-1] for one in answer.alternatives) == [5, 7]
+    assert all(one.sql and one.sources and "Congo" in one.reading for one in answer.alternatives)
+
+
+def test_a_conflict_and_a_table_that_did_not_reconcile_are_noted_where_they_are_used(tmp_path):
+    rows = "@Site | year | Visits // A | 2020 | 1001 // B | 2020 | 2002 // C | 2020 | 3003 // D | 2020 | {}"
+    first = document("a.pdf", table(rows.format(4004)), table(rows.format(4114)))
+    other = document("b.pdf", table("@Site | year | Visits // A | 2021 | 5005"))
+    asker = Asker(publish(tmp_path, first, other, unreconciled=["b.pdf"]))
+    assert asker.ask("visits at site A in 2020").notes == []
+    [conflict] = asker.ask("total visits in 2020").notes
+    assert "stands as 4004, but a.pdf, page 2, prints 4114" in conflict
+    [mismatch] = asker.ask("visits in 2021").notes
+    assert "b.pdf, page 1, did not reconcile" in mismatch
