@@ -9,6 +9,7 @@ import strata
 
 def pytest_addoption(parser):
     parser.addoption("--all-faults", action="store_true", help="kill a run at every write and at 100 random moments")
+    parser.addoption("--update-dbt-project", action="store_true", help="write the demo's project to dbt_ontology/")
 
 
 @pytest.fixture(scope="session")
