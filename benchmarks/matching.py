@@ -23,7 +23,8 @@ from strata_assets.matches.clustering import INTEGRATES, Link, cluster
 from strata_assets.matches.columns import group_columns
 from strata_assets.matches.decisions import Decisions
 from strata_assets.matches.evidence import RULES, Rule
-from strata_assets.matches.families import Concept, Family, gather
+from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.gathering import gather
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.matching import match, relate
 from strata_assets.matches.meanings import Meanings

@@ -1,25 +1,21 @@
 """Reasons to think that two columns are one concept. Each rule gives its weight, in log-odds, and its reason."""
 
-import math
 from collections.abc import Callable
 
 from strata_assets.matches.clustering import Link
+from strata_assets.matches.doubts import PROOF, SAME_SLOT, first_doubt
 from strata_assets.matches.families import Concept
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.values import level_ratio, quoted_alike, shared_labels, tracking
-from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS, overlap
+from strata_assets.matches.words import DEPENDENT, overlap
 
 type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
 
 ALIKE = 0.45  # the kinship from which two tables are versions of each other
-PROOF = 2.5  # the weight of one distinctive figure, reprinted
-SAME_SLOT = 1.6
-IN_STEP = 1.8
-FEW = 4
-NEAR_LEVEL = 4
+FEW = 4  # columns that come or go between two tables, of which any may be a renaming
 
 
 def name(pair: Pair) -> Finding:
@@ -37,11 +33,11 @@ def name(pair: Pair) -> Finding:
             return 3.0, f"of {pair.names}, one abbreviates the other"
         case "respelled":
             return 2.0, f"{pair.names} differ by a slip of spelling"
-        case "narrower" if not pair.says_more:
+        case "narrower" if not pair.unshared:
             return 3.0, f"{pair.names} differ only in words that their tables imply"
-        case "narrower" if any(map(str.isalpha, min(a.name.words, b.name.words, key=len))):
-            weight = 0.6 + 1.4 * likeness.shared / (likeness.shared + len(pair.says_more))
-            return weight, f"{pair.names} differ by “{' '.join(sorted(pair.says_more))}”"
+        case "narrower" if likeness.shares_letters:
+            weight = 0.6 + 1.4 * likeness.shared / (likeness.shared + len(pair.unshared))
+            return weight, f"{pair.names} differ by “{' '.join(sorted(pair.unshared))}”"
         case "different" if not a.name.words and not b.name.words and a.column.key == b.column.key:
             return 1.0, "both stand in the same place, under no name"
     return None
@@ -52,7 +48,7 @@ def meaning(pair: Pair) -> Finding:
     if pair.likeness.relation != "different" or not (weight := 1.6 * graded(pair.similarity, 0.35, 0.8)):
         return None
     reason = f"{pair.names} are close in meaning (cosine {pair.similarity})"
-    if pair.kinship.is_one_type and (telling := _telling_words(pair)):
+    if pair.kinship.is_one_type and (telling := pair.telling_words):
         return min(weight + 1, 2), f"{reason}, and only they say “{min(telling)}”"
     return weight, reason
 
@@ -87,7 +83,7 @@ def slot(pair: Pair) -> Finding:
     """One name vanishes as the other appears, between the same neighbours or in the same sum."""
     kinship = pair.kinship
     ours, theirs = kinship.slots.get(pair.a), kinship.slots.get(pair.b)
-    enough = ALIKE / 2 if _is_sole(pair.a) and _is_sole(pair.b) else ALIKE
+    enough = ALIKE / 2 if pair.a.is_sole and pair.b.is_sole else ALIKE
     if not ours or not theirs or pair.context < enough or (kinship.in_one_document and pair.a.is_measure):
         return None
     if ours == theirs and all(kinship.crowds[c.family, c.kind, ours] == 1 for c in (pair.a, pair.b)):
@@ -100,13 +96,13 @@ def slot(pair: Pair) -> Finding:
 
 
 def unrelated(pair: Pair) -> Finding:
-    """Where many columns come and go, or publishers differ, a place says little for two names with nothing in common."""
+    """A place says little for unrelated names where many columns come and go, or where publishers differ."""
     a, b, kinship = pair.a, pair.b, pair.kinship
     if pair.likeness.relation != "different" or pair.likeness.shared or not (a.name.words and b.name.words):
         return None
     if a.is_measure and kinship.leftovers > FEW:
         return -2, "their names share no word, and many other columns come and go"
-    if not kinship.is_series and pair.similarity < 0.35 and not (a.family.lists is a or _is_sole(a)):
+    if not kinship.is_series and pair.similarity < 0.35 and not (a.family.lists is a or a.is_sole):
         return -1, "their names have nothing in common"
     return None
 
@@ -154,7 +150,7 @@ def _alone_in_unit(concept: Concept) -> bool:
 def level(pair: Pair) -> Finding:
     """A series continues at its level, label by label."""
     if (found := tracking(pair.a, pair.b)) and found[0] < 2 and found[0] ** 2 < found[1]:
-        return IN_STEP, "their values rise and fall together from label to label"
+        return 1.8, "their values rise and fall together from label to label"
     ratio = found[0] if found else level_ratio(pair.a, pair.b)
     if ratio is not None and ratio < 1.5:
         return 0.5, "their values are of the same size"
@@ -167,21 +163,13 @@ def told_apart(pair: Pair) -> Finding:
     """A publisher who prints two names in one table means two things by them, in its other tables too."""
     if pair.likeness.relation == "equal" or not pair.a.is_measure or pair.agreement.distinctive:
         return None
-    if any(
-        pair.a.name.key in family.by_name
-        and pair.b.name.key in family.by_name
-        and family.by_name[pair.a.name.key] is not family.by_name[pair.b.name.key]
-        for concept in (pair.a, pair.b)
-        for family in (concept.family, *concept.family.companions)
-    ):
-        return -3, f"{pair.names} stand side by side in a table"
+    for family in (*pair.a.family.companions, *pair.b.family.companions):
+        ours, theirs = family.by_name.get(pair.a.name.key), family.by_name.get(pair.b.name.key)
+        if ours and theirs and ours is not theirs:
+            return -3, f"{pair.names} stand side by side in a table"
     for bare, other in ((pair.a, pair.b), (pair.b, pair.a)):
-        if (
-            other.column.unit
-            and not pair.kinship.units_go_by_row
-            and not (bare.column.unit or bare.units)
-            and bare.family.prints_units
-        ):
+        lacks_unit = bare.family.prints_units and not (bare.column.unit or bare.units)
+        if lacks_unit and other.column.unit and not pair.kinship.units_go_by_row:
             return -1.5, f"“{bare.printed}” has no unit, in a table that prints units"
     return None
 
@@ -194,56 +182,7 @@ def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
     evidence = tuple(
         Evidence(rule=rule, reason=found[1], weight=round(found[0], 2)) for rule, found in findings if found
     )
-    return Link(pair.a, pair.b, evidence, _doubt(pair, {found.rule: found.weight for found in evidence}))
-
-
-def _doubt(pair: Pair, weights: dict[str, float]) -> str | None:
-    """Weak signs do not add up to proof that two differently named measures are one."""
-    likeness = pair.likeness
-    if not pair.a.is_measure or likeness.relation == "equal" or weights.get("reprint", 0) >= PROOF:
-        return None
-    if likeness.relation == "abbreviated":
-        is_sure = pair.a.name.clipped or pair.b.name.clipped or (level_ratio(pair.a, pair.b) or math.inf) < NEAR_LEVEL
-        return None if is_sure else "a short name may be a word of its own, and their values do not show otherwise"
-    extra = pair.says_more if likeness.relation == "narrower" else frozenset(likeness.left + likeness.right)
-    if likeness.relation == "narrower" and not extra:
-        return None
-    if telling := [word for word in sorted(extra) if _narrows(word, pair)]:
-        return f"only one of them says “{telling[0]}”, and no reprint shows that it makes no difference"
-    if weights.get("slot", 0) <= 0:
-        return "their names differ, and neither a reprint nor a slot shows a renaming"
-    allowance = 1 if weights.get("level") == IN_STEP else 0.5
-    if likeness.relation == "narrower" and weights["slot"] < SAME_SLOT and len(extra) > likeness.shared * allowance:
-        return "one name says much more than the other, and no reprint shows a renaming"
-    if likeness.relation == "different" and (pair.kinship.is_series or not _telling_words(pair)):
-        return "one name has words in place of the other's, and no reprint shows a renaming"
-    return None
-
-
-def _narrows(word: str, pair: Pair) -> bool:
-    """A name that lacks "total" or "net" usually means it, and a rate of pay is pay."""
-    if word in ("total", "net") or (
-        word == "rate" and pair.a.column.semantic_type == pair.b.column.semantic_type == "currency"
-    ):
-        return False
-    if word[0].isdigit():
-        return not (_is_sole(pair.a) and _is_sole(pair.b) and not pair.kinship.is_series)
-    return word in DERIVATIONS or word in QUALIFIERS
-
-
-def _telling_words(pair: Pair) -> set[str]:
-    """Those that both names have and no other line of either table, as "costs" is not for two kinds of cost."""
-    others = (
-        c
-        for family in (pair.a.family, pair.b.family)
-        for c in family.measures
-        if c.gist not in (pair.a.gist, pair.b.gist)
-    )
-    return set(pair.a.name.words).intersection(pair.b.name.words).difference(HEADS, *(c.name.words for c in others))
-
-
-def _is_sole(concept: Concept) -> bool:
-    return [concept] in (concept.family.measures, concept.family.dimensions)
+    return Link(pair.a, pair.b, evidence, first_doubt(pair, {found.rule: found.weight for found in evidence}))
 
 
 def _sums(concept: Concept) -> list[Concept]:

@@ -2,26 +2,24 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import islice
 from statistics import median
 from zlib import crc32
 
 from strata_assets.matches.names import Name, read_name
+from strata_assets.matches.numbers import is_distinctive
 from strata_assets.matches.records import Member
-from strata_assets.matches.words import DEPENDENT, LEGAL_FORMS, caption_words, spelling, tokens, words
-from strata_assets.profiles.context.records import Issue
-from strata_assets.profiles.records import Column, DocumentProfile, Profile, Row
+from strata_assets.matches.rows import RowKey, key_columns
+from strata_assets.matches.words import DEPENDENT, spelling, words
+from strata_assets.profiles.records import Column, Profile
 from strata_assets.profiles.words import split_numbering
 
-type RowKey = tuple[str, tuple[str, ...]]  # the period, and the labels as spelled, sorted
 type FactKey = tuple[str, RowKey]  # with the subject
 
 SAMPLES = 5
 GIST_WORDS = 12  # short texts embed fast, and say as much
-NEARLY_ALL = 0.95
 PORTRAYED = 10  # labels
 CODE_LENGTH = 3  # characters
 _YEAR = re.compile(r"\b(1[89]|20)\d\d\b")
@@ -58,16 +56,14 @@ class Family:
     @cached_property
     def dimensions(self) -> list[Concept]:
         """The labels that tell its rows apart."""
-        needed = {table.columns[at].key for table in self.tables for at in _key_columns(table)}
+        needed = {table.columns[at].key for table in self.tables for at in key_columns(table)}
         return [concept for concept in self.texts if concept.column.key in needed and concept.count]
 
     @cached_property
     def lists(self) -> Concept | None:
-        """The column that names its rows: the first of text in which nearly every row differs."""
+        """The column that names its rows: the first of text in which most rows differ."""
         named = (
-            c
-            for c in self.texts
-            if c.kind == "labels" and len(c.spellings) >= max(3, NEARLY_ALL / 2 * len(self.tables[0].rows))
+            c for c in self.texts if c.kind == "labels" and len(c.spellings) >= max(3, len(self.tables[0].rows) / 2)
         )
         return next((concept for concept in named if median(map(len, concept.labels)) > CODE_LENGTH), None)
 
@@ -85,6 +81,10 @@ class Family:
     @cached_property
     def spellings(self) -> frozenset[str]:
         return frozenset[str]().union(*(concept.spellings for concept in self.dimensions))
+
+    @cached_property
+    def prints(self) -> frozenset[float]:
+        return frozenset(filter(is_distinctive, (value for c in self.measures for value in c.latest.values())))
 
     @cached_property
     def prints_units(self) -> bool:
@@ -116,7 +116,6 @@ class Concept:
 
     family: Family
     column: Column
-    position: int
     name: Name
     is_unnamed: bool  # its header says nothing, so a measure's name is its caption's
     facts: dict[FactKey, dict[str, float]] = field(default_factory=dict)  # by document, oldest first
@@ -150,7 +149,7 @@ class Concept:
     @cached_property
     def gist(self) -> str:
         """The text that is embedded for its name. A heading that only tells it from a namesake is left out."""
-        own = read_name(_endings(self.column)[0])
+        own = read_name(path_endings(self.column)[0])
         name = self.name if DEPENDENT.issuperset(own.words) else own
         return " ".join(name.text.casefold().split()[:GIST_WORDS]) if name.words else ""
 
@@ -164,8 +163,18 @@ class Concept:
     @cached_property
     def endings(self) -> list[Name]:
         """Its name, and then that name under more and more of the headings above it."""
-        longer = (text for text in _endings(self.column) if len(text) > len(self.name.text) and not self.is_unnamed)
+        longer = (text for text in path_endings(self.column) if len(text) > len(self.name.text) and not self.is_unnamed)
         return [self.name, *map(read_name, longer)]
+
+    @cached_property
+    def surroundings(self) -> frozenset[str]:
+        """The words of its caption and of its whole path."""
+        return self.family.topic.union(self.endings[-1].words)
+
+    @cached_property
+    def is_sole(self) -> bool:
+        """Whether it is its table's only measure, or the only label of its rows."""
+        return [self] in (self.family.measures, self.family.dimensions)
 
     @cached_property
     def is_bookkeeping(self) -> bool:
@@ -212,114 +221,11 @@ class Concept:
         return tuple(dict.fromkeys(self.labels or numbers))[:SAMPLES]
 
 
-def in_order(documents: Sequence[DocumentProfile]) -> list[DocumentProfile]:
-    """Oldest first, however they arrived."""
-    return sorted(documents, key=lambda document: (str(document.issue.date or ""), document.document))
-
-
-def gather(documents: Sequence[DocumentProfile], subjects: Mapping[str, str]) -> list[Family]:
-    families: dict[str, Family] = {}
-    for order, document in enumerate(in_order(documents)):
-        companions: list[Family] = []
-        for profile in document.profiles:
-            if profile.columns and not profile.failure:
-                if profile.family not in families:
-                    gist = _gist(profile.title, document.issue)
-                    families[profile.family] = Family(
-                        profile.family, profile.title, gist, profile.shape == "listing", companions
-                    )
-                family = families[profile.family]
-                companions += [family] * (document.document not in family.documents)
-                family.documents[document.document] = order
-                _add_table(family, profile, subjects[document.document])
-    return [families[name] for name in sorted(families)]
-
-
-def keyed_rows(profile: Profile) -> Iterator[tuple[RowKey, Row]]:
-    """Each row that is not a total, under a key that is the same in any table that prints it."""
-    return _keyed(profile, _key_columns(profile))
-
-
-def _keyed(profile: Profile, columns: list[int]) -> Iterator[tuple[RowKey, Row]]:
-    for row in profile.rows:
-        if not row.is_total:
-            labels = (spelling(value.text) for index in columns if (value := row.values[index]) and value.text)
-            yield (f"{row.period.label} {row.period.length}" if row.period else "", tuple(sorted(labels))), row
-
-
-def _key_columns(profile: Profile) -> list[int]:
-    """Its labels, less headings that only group the rows, as regions group countries: those come and go."""
-    labels = [at for at, column in enumerate(profile.columns) if column.role == "label"]
-    stubs = [at for at in labels if profile.columns[at].origin in ("column", "header")]
-    if not stubs or stubs == labels:
-        return labels
-    alone, grouped = (len({key for key, _ in _keyed(profile, columns)}) for columns in (stubs, labels))
-    groups = len({labels for (_, labels), _ in _keyed(profile, [at for at in labels if at not in stubs])})
-    return stubs if groups > 1 and alone >= NEARLY_ALL * grouped else labels
-
-
-def _gist(title: str, issue: Issue) -> str:
-    """A caption less the subject's name, which says nothing of the table."""
-    own = set(tokens(issue.subject)) | LEGAL_FORMS if issue.subject_from in ("printed", "correction") else set()
-    return " ".join(tuple(dropwhile(own.__contains__, caption_words(title)))[:GIST_WORDS])
-
-
-def _add_table(family: Family, profile: Profile, subject: str) -> None:
-    family.subjects.add(subject)
-    family.tables.append(profile)
-    concepts = _concepts_of(family, profile)
-    for row_key, row in keyed_rows(profile):
-        key = subject, row_key
-        family.keys.add(key)
-        family.bases.add(row.basis)
-        if row.period:
-            family.period_lengths.add(row.period.length)
-        for concept, value in zip(concepts, row.values, strict=True):
-            if value is None:
-                continue
-            concept.count += 1
-            if value.number is not None:
-                concept.facts.setdefault(key, {}).setdefault(profile.document, float(value.number))
-                if value.unit:
-                    concept.units.add(value.unit)
-            elif value.text and not concept.is_measure:
-                concept.labels[value.text] += 1
-
-
-def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
-    known = {concept.column.key: concept for concept in family.concepts}
-    if any(column.key not in known for column in profile.columns):
-        for column, text in zip(profile.columns, _shortest_names(profile.columns), strict=True):
-            if column.key not in known:
-                name = read_name(text)
-                is_unnamed = not name.words or (len(name.words) == 1 and bool(_ORDINAL.fullmatch(text)))
-                if is_unnamed and column.role == "measure":
-                    name = read_name(" ".join((family.gist, *name.words)) if family.gist else "")
-                known[column.key] = Concept(family, column, len(family.concepts), name, is_unnamed)
-                family.concepts.append(known[column.key])
-    return [known[column.key] for column in profile.columns]
-
-
 def _shuffled(label: str) -> tuple[int, str]:
     """An order that is the same in every run, but does not favour the start of an alphabetical list."""
     return crc32(label.encode()), label
 
 
-def _endings(column: Column) -> list[str]:
+def path_endings(column: Column) -> list[str]:
     path = [split_numbering(part)[1] for part in column.path or (column.printed,)]
     return [" ".join(path[at:]) for at in reversed(range(len(path)))]
-
-
-def _shortest_names(columns: Sequence[Column]) -> list[str]:
-    """The end of each column's path, with as many headings above it as it takes to mean something and be unique."""
-    endings = [[read_name(text) for text in _endings(column)] for column in columns]
-    uses = Counter(
-        use
-        for column, own in zip(columns, endings, strict=True)
-        for use in {(column.unit, n.key, n.tally) for n in own}
-    )
-
-    def will_do(column: Column, name: Name) -> bool:
-        return uses[column.unit, name.key, name.tally] == 1 and not DEPENDENT.issuperset(name.words)
-
-    return [next((n for n in own if will_do(c, n)), own[-1]).text for c, own in zip(columns, endings, strict=True)]

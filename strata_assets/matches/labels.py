@@ -149,7 +149,7 @@ def _by_name(a: Label, b: Label, likeness: Likeness, names: str) -> Evidence | N
             return Evidence(rule="abbreviation", reason=f"of {names}, one abbreviates the other", weight=weight)
         case "respelled":
             return Evidence(rule="name", reason=f"{names} differ by a slip of spelling", weight=3.5)
-        case "narrower" if any(map(str.isalpha, min(a.name.words, b.name.words, key=len))):
+        case "narrower" if likeness.shares_letters:
             weight = 2.6 if _differ_in_an_aside(a, b) else 1.6
             return Evidence(rule="name", reason=f"of {names}, one adds words to the other", weight=weight)
     return None

@@ -8,7 +8,8 @@ from strata_assets.matches.alignment import aligned_links
 from strata_assets.matches.clustering import Grouping, Link
 from strata_assets.matches.columns import group_columns
 from strata_assets.matches.decisions import Decisions, check_together
-from strata_assets.matches.families import Concept, Family, gather
+from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.gathering import gather
 from strata_assets.matches.kinds import Kinds
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.labels import group_labels, link_labels, read_labels, spell_labels
@@ -17,7 +18,7 @@ from strata_assets.matches.naming import name_groups, unit_of
 from strata_assets.matches.questions import settle
 from strata_assets.matches.records import Cluster, Evidence, Matches, MatchGroup, Question, Status, Transformation
 from strata_assets.matches.referee import Referee
-from strata_assets.matches.subjects import group_subjects, link_subjects, read_issues, spell_subjects
+from strata_assets.matches.subjects import Series, spell_subjects
 from strata_assets.matches.values import exact_factor
 from strata_assets.profiles.records import DocumentProfile
 from strata_resources.files import digest
@@ -29,11 +30,11 @@ REJECTED = Evidence(rule="decision", reason="a person decided that they differ",
 def match(
     documents: Sequence[DocumentProfile], decisions: Decisions, embedder: Embeds, referee: Referee | None = None
 ) -> Matches:
-    issues = read_issues(documents)
-    series, queue = settle(
-        link_subjects(issues), lambda links: group_subjects(issues, links, decisions), questions.about_subjects, referee
+    series = Series(documents)
+    issues, queue = settle(
+        series.links(), lambda links: series.group(links, decisions), questions.about_subjects, referee
     )
-    subjects = spell_subjects(series)
+    subjects = spell_subjects(issues)
     families = gather(documents, subjects)
     kinships = relate(families, embedder)
     concepts = {concept.id: concept for family in families for concept in family.concepts}

@@ -1,18 +1,17 @@
 """How two names stand to each other: equal, shortened, respelled, narrower, contrasting or just different."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
 from strata_assets.matches.words import (
     CACHED_TEXTS,
-    CONTRASTS,
     FILLERS,
     GRAMMAR,
     LOST_LETTERS,
-    QUALIFIERS,
+    RIVALS,
     TALLIES,
     spelling,
     tokens,
@@ -50,6 +49,7 @@ class Likeness:
     left: tuple[str, ...] = ()  # the words of each side that the other lacks
     right: tuple[str, ...] = ()
     shared: int = 0
+    shares_letters: bool = False  # a shared number alone is no likeness
 
 
 @lru_cache(CACHED_TEXTS)
@@ -75,7 +75,7 @@ def compare(a: Name, b: Name) -> Likeness:
     if not left and not right:
         return Likeness("contrasting", a.words, b.words)  # the same words, running the other way
     _pair_off(left, right, _lost_letters)
-    if _contrast(left, right):
+    if contrast(left, right):
         return Likeness("contrasting", tuple(left), tuple(right))
     if not (left or right) or _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
         return Likeness("equal", shared=len(a.words))
@@ -86,7 +86,8 @@ def compare(a: Name, b: Name) -> Likeness:
     shared = len(set(a.words)) - len(left)
     if not left and not right:
         return Likeness("respelled" if respelled else "abbreviated", shared=shared)
-    return Likeness("different" if left and right else "narrower", tuple(left), tuple(right), shared)
+    shares_letters = any(word.isalpha() for word in a.words if word not in left)
+    return Likeness("different" if left and right else "narrower", tuple(left), tuple(right), shared, shares_letters)
 
 
 def _is_number(word: str) -> bool:
@@ -109,15 +110,15 @@ def _lost_letters(a: str, b: str) -> bool:
     )
 
 
-def _contrast(left: list[str], right: list[str]) -> bool:
+def contrast(left: Sequence[str], right: Sequence[str]) -> bool:
+    """Whether some word on one side rules out some word on the other."""
     if any(map(_is_number, left)) and any(map(_is_number, right)):
         return True
-    if not QUALIFIERS.isdisjoint(left) and any(
-        line.intersection(left) and line.intersection(right) for line in CONTRASTS
-    ):
-        return True
-    return any(x in (no + y for no in ("non", "un", "in")) or y in (no + x for no in ("non", "un", "in"))
-               for x in left for y in right)  # fmt: skip
+    return any(y in RIVALS.get(x, ()) or _denies(x, y) or _denies(y, x) for x in left for y in right)
+
+
+def _denies(a: str, b: str) -> bool:
+    return a.endswith(b) and a.removesuffix(b) in ("non", "un", "in")
 
 
 def _pair_off(left: list[str], right: list[str], same: Callable[[str, str], bool]) -> bool:

@@ -1,15 +1,17 @@
 """A group's name, as a data engineer would have chosen it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import permutations
 
 from strata_assets.matches.families import Concept
 from strata_assets.matches.values import is_vaguer
-from strata_assets.matches.words import LOST_LETTERS
+from strata_assets.matches.words import LOST_LETTERS, caption_words
 from strata_assets.profiles.words import plain, slug
 
 MOSTLY = 3
+BRIEF = 5  # words
 LONGEST = 60  # PostgreSQL, a common next stop, cuts names at 63
 
 
@@ -27,7 +29,8 @@ def leader(group: Sequence[Concept]) -> Concept:
     # What one table in ten prints above its stub is more likely a caption or a first label than its name.
     unnamed = [concept for concept in group if concept.is_unnamed and not concept.is_measure]
     if len(unnamed) > MOSTLY * max(Counter(c.name.key for c in group if not c.is_unnamed).values(), default=0):
-        return min(unnamed, key=lambda concept: (len(concept.column.key), concept.id))
+        keys = Counter(concept.column.key for concept in unnamed)
+        return min(unnamed, key=lambda concept: (-keys[concept.column.key], concept.id))
 
     def rank(c: Concept) -> tuple[bool, bool, int, int, str]:
         is_clipped = (
@@ -73,11 +76,24 @@ def _clips(short: Concept, long: Concept) -> bool:
     return len(short.name.spelling) <= 4 < len(long.name.spelling) and not long.is_unnamed
 
 
+def _brief(concept: Concept) -> str:
+    """A caption that names a measure is cut to what it measures: "The table shows our revenue by market" is revenue."""
+    text = concept.family.title if concept.is_unnamed and concept.is_measure else concept.name.text
+    if text.casefold() != concept.family.title.casefold() or len(text.split()) <= BRIEF:
+        return concept.name.text
+    measured = caption_words(re.split(r"\b(?:by|nach|par|por)\b", text)[0])
+    return " ".join(measured[:BRIEF]) or concept.name.text
+
+
 def _options(group: Sequence[Concept], given: Mapping[str, str]) -> list[str]:
     """From the plainest name to the fullest."""
     if chosen := [given[concept.id] for concept in group if concept.id in given]:
         return chosen[:1]
     concept, unit = leader(group), unit_of(group)
-    short = snake(concept.name.text) or snake(concept.column.key) or "value"
-    fuller = [f"{short} {unit or ''}", concept.endings[-1].text, f"{concept.family.gist} {short}"]
+    short = snake(_brief(concept)) or snake(concept.column.key) or "value"
+    fuller = [f"{short} {unit or ''}", concept.endings[-1].text]
+    if concept.is_measure:
+        fuller.append(
+            concept.name.text if concept.is_unnamed else f"{' '.join(concept.family.gist.split()[:BRIEF])} {short}"
+        )
     return [name if name[0].isalpha() else f"n_{name}" for name in (short, *filter(None, map(snake, fuller)))]

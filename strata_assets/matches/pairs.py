@@ -6,9 +6,9 @@ from itertools import product
 
 from strata_assets.matches.families import Concept
 from strata_assets.matches.kinship import Kinship
-from strata_assets.matches.names import Likeness, compare
+from strata_assets.matches.names import Likeness, compare, contrast
 from strata_assets.matches.values import Agreement, agreement
-from strata_assets.matches.words import CONTRASTS, DEPENDENT, DERIVATIONS, QUALIFIERS
+from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS
 from strata_assets.profiles.symbols import symbol_of
 
 
@@ -28,18 +28,25 @@ class Pair:
         return found
 
     @cached_property
-    def says_more(self) -> frozenset[str]:
-        """The words of a narrower name that tell something which the other column's table leaves open."""
-        long, short = (self.a, self.b) if self.likeness.left else (self.b, self.a)
+    def unshared(self) -> frozenset[str]:
+        """The words of one name that the other lacks. Of a narrower name, only those that tell something new."""
         extra = frozenset(self.likeness.left + self.likeness.right)
-        said = short.family.common_words | {word for name in short.endings for word in name.words}
-        # "Increase (decrease)" gives the sign, and "Degree" ends every name in its table.
-        signs = {
-            w for w in long.name.asides if any({w, other} <= line for line in CONTRASTS for other in short.name.words)
-        }
-        idle = long.family.common_words - QUALIFIERS - DERIVATIONS if not long.is_unnamed else frozenset()
+        long, short = (self.a, self.b) if self.likeness.left else (self.b, self.a)
+        if self.likeness.relation != "narrower" or DEPENDENT.issuperset(short.name.words):
+            return extra
+        implied = short.family.common_words | short.surroundings
+        if not long.is_unnamed:  # "Degree" ends every name in its table
+            implied |= long.family.common_words - QUALIFIERS - DERIVATIONS
+        signs = {word for word in long.name.asides if contrast([word], short.name.words)}  # "Income (loss)"
         units = {word for word in extra if long.column.unit and symbol_of(word, is_sure=True) == long.column.unit}
-        return extra if DEPENDENT.issuperset(short.name.words) else extra - said - signs - idle - units
+        return extra - implied - signs - units
+
+    @cached_property
+    def telling_words(self) -> set[str]:
+        """Those that both names have and no other line of either table, as "costs" is not for two kinds of cost."""
+        lines = (*self.a.family.measures, *self.b.family.measures)
+        others = (line.name.words for line in lines if line.gist not in (self.a.gist, self.b.gist))
+        return set(self.a.name.words).intersection(self.b.name.words).difference(HEADS, *others)
 
     @cached_property
     def similarity(self) -> float:

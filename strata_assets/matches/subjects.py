@@ -9,15 +9,19 @@ from pathlib import PurePosixPath
 from strata_assets.matches.buckets import pairs_sharing
 from strata_assets.matches.clustering import Grouping, Link, cluster
 from strata_assets.matches.decisions import Decisions
-from strata_assets.matches.families import RowKey, in_order, keyed_rows
+from strata_assets.matches.gathering import in_order
 from strata_assets.matches.numbers import could_be_revised, is_distinctive
+from strata_assets.matches.partition import Partition
 from strata_assets.matches.records import Evidence, Side
-from strata_assets.matches.words import LEGAL_FORMS, overlap, spelling, tokens, words
+from strata_assets.matches.rows import RowKey, keyed_rows
+from strata_assets.matches.words import LEGAL_FORMS, spelling, tokens, words
 from strata_assets.profiles.records import DocumentProfile
 
 FEWEST_REPRINTS = 3
 REPRINTED_SHARE = 0.1  # of the facts that two issues share; a statistics office revises most of the rest
 AGREEING_SHARE = 0.7  # must be equal or close enough to be revisions
+FEWEST_EQUAL = 8
+MANY_RIVALS = 0.4  # of the documents under one title; fewer are reissues
 NEARBY = 4  # issues that are compared with each one; reprints come from the last few
 
 
@@ -64,27 +68,61 @@ class Issued:
         return Side(items=(name,), names=(self.document.issue.subject,), captions=captions[:3], documents=(name,))
 
 
-def read_issues(documents: Sequence[DocumentProfile]) -> list[Issued]:
-    return [Issued(document) for document in in_order(documents)]
+class Series:
+    """The case for each pair of documents that may share a subject."""
 
+    def __init__(self, documents: Sequence[DocumentProfile]) -> None:
+        self.issues = [Issued(document) for document in in_order(documents)]
+        self.rivals: dict[Issued, set[Issued]] = defaultdict(set)  # fill the same rows otherwise, under one title
 
-def link_subjects(issues: list[Issued]) -> list[Link[Issued]]:
-    titled = [issue for issue in issues if not issue.is_named]
-    links = [
-        Link(a, b, (Evidence(rule="name", reason=f"both are about {a.document.issue.subject}", weight=9),))
-        for a, b in pairs_sharing((i for i in issues if i.is_named), lambda i: [spelling(i.subject)], window=1)
-    ]
-    if len({issue.subject for issue in issues}) > 1 or titled:
-        shared = Counter(pairs_sharing(issues, lambda issue: issue.prints, NEARBY))
-        order = {issue: at for at, issue in enumerate(issues)}
+    def links(self) -> list[Link[Issued]]:
+        named = pairs_sharing(
+            (one for one in self.issues if one.is_named), lambda one: [spelling(one.subject)], window=1
+        )
+        links = [
+            Link(a, b, (Evidence(rule="name", reason=f"both are about {a.document.issue.subject}", weight=9),))
+            for a, b in named
+        ]
+        if len(links) == len(self.issues) - 1:
+            return links
+        shared = Counter(pairs_sharing(self.issues, lambda issue: issue.prints, NEARBY))
+        order = {issue: at for at, issue in enumerate(self.issues)}
         pairs = sorted((p for p, n in shared.items() if n >= FEWEST_REPRINTS), key=lambda p: (order[p[0]], order[p[1]]))
         links += [link for a, b in pairs if (link := _by_reprint(a, b))]
-    return links + _by_title(titled, links)
+        return links + self._by_title(self.group(links, Decisions()).partition)
 
+    def group(self, links: list[Link[Issued]], decisions: Decisions) -> Grouping[Issued]:
+        items = {issue.document.document: issue for issue in self.issues}
+        return cluster(items, links, self._objection, decisions.about("subjects"))
 
-def group_subjects(issues: list[Issued], links: list[Link[Issued]], decisions: Decisions) -> Grouping[Issued]:
-    items = {issue.document.document: issue for issue in issues}
-    return cluster(items, links, _named_differently, decisions.about("subjects"))
+    def _by_title(self, proven: Partition[Issued]) -> list[Link[Issued]]:
+        """A title stands for one subject, unless many documents under it fill the same rows and no reprint says why."""
+        titled = [issue for issue in self.issues if not issue.is_named]
+        met = set(pairs_sharing(titled, lambda issue: {(issue.subject, key) for key in issue.rows}, window=1))
+        for a, b in met:
+            if not proven.together(a, b) and _are_rivals(a, b):
+                self.rivals[a].add(b)
+                self.rivals[b].add(a)
+        bearers, rivalled = Counter(i.subject for i in titled), Counter(i.subject for i in self.rivals)
+        links = []
+        for a, b in pairs_sharing(titled, lambda issue: [issue.subject], NEARBY):
+            title = Evidence(rule="name", reason=f"both are titled {a.document.issue.subject}", weight=5)
+            if b in self.rivals.get(a, ()):
+                doubt = "they fill the same rows with close values, which may be revisions or another subject's"
+                links += [Link(a, b, (title,), doubt)] * (_agreement(a, b) >= AGREEING_SHARE)
+            elif rivalled[a.subject] <= MANY_RIVALS * bearers[a.subject] and _are_of_a_kind(a, b):
+                links.append(Link(a, b, (title,)))
+        return links
+
+    def _objection(self, link: Link[Issued], small: Sequence[Issued], large: Sequence[Issued]) -> Evidence | None:
+        """No third document may bridge two named subjects, or two rivals."""
+        a, b = (next((issue.subject for issue in group if issue.is_named), None) for group in (small, large))
+        if a and b and spelling(a) != spelling(b) and not _nested(a, b):
+            return Evidence(rule="subjects", reason=f"one is about {a} and the other about {b}", veto=True)
+        rivals = {rival for issue in small for rival in self.rivals.get(issue, ())}
+        if rivals and link.b not in self.rivals.get(link.a, ()) and not rivals.isdisjoint(large):
+            return Evidence(rule="rivals", reason="two of them fill the same rows with other values")
+        return None
 
 
 def spell_subjects(grouping: Grouping[Issued]) -> dict[str, str]:
@@ -123,34 +161,16 @@ def _by_reprint(a: Issued, b: Issued) -> Link[Issued] | None:
     return Link(a, b, (Evidence(rule="reprint", reason=f"both print {reprinted} of the same figures", weight=7),))
 
 
-def _by_title(titled: list[Issued], proven: list[Link[Issued]]) -> list[Link[Issued]]:
-    """A title stands for one subject unless two documents under it fill the same rows, and no reprint says why."""
-    series = cluster({issue.document.document: issue for issue in titled}, proven, _named_differently, ()).partition
+def _are_rivals(a: Issued, b: Issued) -> bool:
+    """Small counts are not distinctive one by one, but a table of them that is mostly equal is a reprint."""
+    both = [(a.facts[key], b.facts[key]) for key in a.facts.keys() & b.facts.keys() if any(a.facts[key])]
+    equal = sum(ours == theirs for ours, theirs in both)
+    return equal < len(both) and (len(both) < FEWEST_EQUAL or equal < AGREEING_SHARE * len(both))
 
-    def rows(issue: Issued) -> set[tuple[str, RowKey]]:
-        return {(issue.subject, key) for key in issue.rows}
 
-    rivals = {(a, b) for a, b in pairs_sharing(titled, rows, window=1) if not series.together(a, b)}
-    rivals = {(a, b) for a, b in rivals if any(a.facts[key] != b.facts[key] for key in a.facts.keys() & b.facts.keys())}
-    shared_titles = {a.subject for a, _ in rivals}
-    links = []
-    for a, b in pairs_sharing(titled, lambda issue: [issue.subject], NEARBY):
-        title = Evidence(rule="name", reason=f"both are titled {a.document.issue.subject}", weight=5)
-        if a.subject not in shared_titles:
-            links += [Link(a, b, (title,))] if overlap(a.header_words, b.header_words) or not a.header_words else []
-        elif (a, b) in rivals and _agreement(a, b) >= AGREEING_SHARE:
-            doubt = "they fill the same rows with close values, which may be revisions or another subject's"
-            links.append(Link(a, b, (title,), doubt))
-    return links
+def _are_of_a_kind(a: Issued, b: Issued) -> bool:
+    return not (a.header_words and b.header_words and a.header_words.isdisjoint(b.header_words))
 
 
 def _nested(a: str, b: str) -> bool:
     return set(a.split()) <= set(b.split()) or set(b.split()) <= set(a.split())
-
-
-def _named_differently(_: Link[Issued], small: Sequence[Issued], large: Sequence[Issued]) -> Evidence | None:
-    """A document without a subject must not bridge two that have one."""
-    a, b = (next((issue.subject for issue in group if issue.is_named), None) for group in (small, large))
-    if a and b and spelling(a) != spelling(b) and not _nested(a, b):
-        return Evidence(rule="subjects", reason=f"one is about {a} and the other about {b}", veto=True)
-    return None

@@ -53,8 +53,9 @@ DEPENDENT = frozenset(_read(_LEXICON["dependent"]))
 HEADS = frozenset(_read(_LEXICON["heads"])) | frozenset(_read(_LEXICON["dependent"]))
 DERIVATIONS = frozenset(_read(_LEXICON["derivations"]))
 LEGAL_FORMS = frozenset(_LEXICON["legal_forms"].split())
-CONTRASTS = tuple(frozenset(_read(line)) for line in _LEXICON["contrasts"])
-QUALIFIERS = frozenset[str]().union(*CONTRASTS)
+_CONTRASTS = tuple(frozenset(_read(line)) for line in _LEXICON["contrasts"])
+QUALIFIERS = frozenset[str]().union(*_CONTRASTS)
+RIVALS = {word: {one for line in _CONTRASTS if word in line for one in line} - {word} for word in QUALIFIERS}
 SYNONYMS = {word: line[0] for line in map(_read, _LEXICON["synonyms"]) for word in line} | {"%": "percent"}
 
 

@@ -49,6 +49,8 @@ def test_a_renamed_measure_is_one_concept(old, new, name):
         ("New cases", "Cumulative cases"),
         ("Nitrate", "Nitrite"),
         ("Iron", "Zinc"),
+        ("Maintenance costs", "Insurance costs"),
+        ("Degree", "No degree"),
         ("Radium 226", "Radium 228"),
         ("Residents", "Non-residents"),
         ("Debt to equity", "Equity to debt"),

@@ -1,5 +1,7 @@
 """Cases where names alone would mislead, and values or context decide."""
 
+import pytest
+
 from tests.matches.building import document, group_of, matched, table
 
 
@@ -84,3 +86,56 @@ def test_two_breakdowns_of_one_measure_are_two_types():
     by_age = table("Members", "Region | Age | period | Members\nN | young | 2023 | 10\nS | old | 2023 | 30")
     by_sex = table("Members", "Region | Sex | period | Members\nN | f | 2023 | 10\nS | m | 2023 | 30")
     assert len(matched(document("a.pdf", by_age, by_sex)).clusters) == 2
+
+
+@pytest.mark.parametrize(
+    ("titles", "headings"),
+    [(("Mean income", "Median income"), ("", "")), (("Income", "Income"), ("Mean > ", "Median > "))],
+)
+def test_a_mean_that_becomes_a_median_above_the_names_is_not_merged(titles, headings):
+    old = statement(2020, {f"{headings[0]}Men": (41200, 42100), f"{headings[0]}Women": (33100, 34200)}, titles[0])
+    new = statement(2022, {f"{headings[1]}Men": (38900, 39700), f"{headings[1]}Women": (31900, 32600)}, titles[1])
+    matches = matched(document("a.pdf", old), document("b.pdf", new))
+    assert all(len(group.members) == 1 for group in matches.groups if group.status == "confirmed")
+
+
+def test_the_number_of_a_thing_is_not_its_amount():
+    old = statement(2020, {"Number of loans": (410, 420), "Staff": (12, 13)})
+    new = statement(2022, {"Amount of loans": (430, 445), "Staff": (13, 14)})
+    assert len(group_of(matched(document("a.pdf", old), document("b.pdf", new)), old, "Number of loans").members) == 1
+
+
+def test_a_vague_currency_sign_takes_its_series_currency_but_bridges_no_two():
+    vague, exact = statement(2020, {"Exports [kr]": (911, 987)}), statement(2022, {"Exports [ISK]": (1012, 1104)})
+    other = statement(2024, {"Exports [DKK]": (1121, 1190)})
+    assert group_of(matched(document("a.pdf", vague), document("b.pdf", exact)), vague, "Exports").unit == "ISK"
+    matches = matched(document("a.pdf", vague), document("b.pdf", exact), document("c.pdf", other))
+    assert group_of(matches, exact, "Exports") is not group_of(matches, other, "Exports")
+
+
+def test_a_whole_is_not_stacked_on_its_parts():
+    def accounts(title, share):
+        return statement(2022, {"Taxes": (913 * share, 987 * share), "Wages": (411 * share, 432 * share)}, title)
+
+    north, south, nation = accounts("North", 2), accounts("South", 3), accounts("Nation", 5)
+    clusters = matched(document("a.pdf", north, south, nation)).clusters
+    assert sorted(cluster.families for cluster in clusters) == [(nation.family,), (north.family, south.family)]
+
+
+def test_a_translated_table_is_not_counted_twice():
+    english = table("Visits", "Place | period | 2023 total\nPark | 2023 | 1234\nZoo | 2023 | 2345\nBeach | 2023 | 3456")
+    spanish = table(
+        "Visitas", "Place | period | 2023 total\nParque | 2023 | 1234\nZoo | 2023 | 2345\nPlaya | 2023 | 3456"
+    )
+    assert len(matched(document("a.pdf", english, spanish)).clusters) == 2
+
+
+def test_two_publishers_words_for_one_expense():
+    def costs(name, scale):
+        lines = ("Gross profit", "Sales and marketing", name, "General and administrative", "Net income")
+        return statement(2022, {line: (scale * (91 - 7 * at), scale * (97 - 7 * at)) for at, line in enumerate(lines)})
+
+    ours, theirs = costs("Product development", 11), costs("Research and development", 1300)
+    matches = matched(document("a.pdf", ours, subject="Acme"), document("b.pdf", theirs, subject="Bolt"))
+    assert len(group_of(matches, ours, "Product development").members) == 2
+    assert len(matches.clusters) == 1

@@ -43,6 +43,7 @@ def test_two_spellings_are_one_member(old, new):
         ("Korea", "Korea, North"),
         ("Step 1", "Step 11"),
         ("APS 1.1", "APS 11"),
+        ("EL 1", "APS 1"),
         ("Class II", "Class III"),
         ("AA", "AA-"),
         ("Plant A", "Plant B"),

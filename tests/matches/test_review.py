@@ -49,7 +49,7 @@ def review(kb, *arguments, answers=None):
 
 
 def filled(kb, column):
-    [(view,)] = strata.sql("select name from catalog.types where kind = 'facts'", kb).rows
+    [(view,)] = strata.sql("select object_type from catalog.types where kind = 'facts'", kb).rows
     return strata.sql(f"select count({column}) from {view}", kb).rows[0][0]
 
 

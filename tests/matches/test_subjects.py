@@ -35,3 +35,16 @@ def test_a_reprint_shows_one_series_whatever_the_titles():
 
 def test_issues_of_one_title_that_cover_different_periods_are_one_series():
     assert len(set(matched(grid("a.pdf", PAY, 2022), grid("b.pdf", OTHER_PAY, 2023)).subjects.values())) == 1
+
+
+def test_one_reissue_does_not_break_up_a_long_series():
+    issues = [grid(f"{year}.pdf", [value + year for value in PAY], year) for year in range(2015, 2024)]
+    matches = matched(*issues, grid("reissue.pdf", OTHER_PAY, 2020))
+    assert len(set(matches.subjects.values())) == 2
+    assert matches.subjects["2020.pdf"] != matches.subjects["reissue.pdf"]
+    assert [question.kind for question in matches.queue] == ["subjects"]
+
+
+def test_small_counts_that_mostly_repeat_are_a_reprint():
+    counts = list(range(3, 13))
+    assert len(set(matched(grid("a.pdf", counts), grid("b.pdf", [*counts[:-1], 14])).subjects.values())) == 1

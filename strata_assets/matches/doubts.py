@@ -1,0 +1,86 @@
+"""Reasons why a link cannot integrate, whatever its weight. Weak signs do not add up to proof, but a reprint is one."""
+
+import math
+from collections.abc import Callable, Mapping
+
+from strata_assets.matches.names import contrast
+from strata_assets.matches.pairs import Pair
+from strata_assets.matches.values import level_ratio
+from strata_assets.matches.words import DERIVATIONS, QUALIFIERS
+
+type Weights = Mapping[str, float]  # by the name of the rule that gave each
+
+PROOF = 2.5  # the weight of one distinctive figure, reprinted
+SAME_SLOT = 1.6
+NEAR_LEVEL = 4  # times; an abbreviation's values stay within this of the full name's
+
+
+def said_otherwise(pair: Pair, _: Weights) -> str | None:
+    """A mean becomes a median in the caption, or in the heading above, and the column's own name stays."""
+    ours, theirs = (
+        sorted(one.surroundings - other.surroundings - set(other.name.words))
+        for one, other in ((pair.a, pair.b), (pair.b, pair.a))
+    )
+    derived = [[word for word in side if word in DERIVATIONS] for side in (ours, theirs)]
+    if contrast(*derived):
+        return f"one stands under “{derived[0][0]}” and the other under “{derived[1][0]}”"
+    if any(derived) and pair.kinship.is_series and (level_ratio(pair.a, pair.b) or 1) > NEAR_LEVEL:
+        return f"only one stands under “{max(derived)[0]}”, and their values are of different sizes"
+    return None
+
+
+def word_of_its_own(pair: Pair, _: Weights) -> str | None:
+    """pH is not short for phosphate."""
+    if pair.likeness.relation != "abbreviated" or pair.a.name.clipped or pair.b.name.clipped:
+        return None
+    if (level_ratio(pair.a, pair.b) or math.inf) > NEAR_LEVEL:
+        return "a short name may be a word of its own, and their values do not show otherwise"
+    return None
+
+
+def qualified(pair: Pair, _: Weights) -> str | None:
+    if telling := [word for word in sorted(pair.unshared) if _narrows(word, pair)]:
+        return f"only one of them says “{telling[0]}”, and no reprint shows that it makes no difference"
+    return None
+
+
+def out_of_place(pair: Pair, weights: Weights) -> str | None:
+    if (pair.unshared or pair.likeness.relation == "respelled") and "slot" not in weights:
+        return "their names differ, and neither a reprint nor a slot shows a renaming"
+    return None
+
+
+def says_much_more(pair: Pair, weights: Weights) -> str | None:
+    """Income before provision for taxes is not the provision for taxes, though it stands next to it."""
+    allowed = pair.likeness.shared * (1 if weights.get("level", 0) > 0 else 0.5)
+    if pair.likeness.relation == "narrower" and weights.get("slot") != SAME_SLOT and len(pair.unshared) > allowed:
+        return "one name says much more than the other, and no reprint shows a renaming"
+    return None
+
+
+def words_swapped(pair: Pair, _: Weights) -> str | None:
+    """Zinc may take the place of iron. Between publishers, where no reprint can come, a telling word will do."""
+    if pair.likeness.relation == "different" and (pair.kinship.is_series or not pair.telling_words):
+        return "one name has words in place of the other's, and no reprint shows a renaming"
+    return None
+
+
+DOUBTS: tuple[Callable[[Pair, Weights], str | None], ...] = (
+    said_otherwise, word_of_its_own, qualified, words_swapped, out_of_place, says_much_more,
+)  # fmt: skip
+
+
+def first_doubt(pair: Pair, weights: Weights) -> str | None:
+    if not pair.a.is_measure or weights.get("reprint", 0) >= PROOF:
+        return None
+    return next(filter(None, (doubt(pair, weights) for doubt in DOUBTS)), None)
+
+
+def _narrows(word: str, pair: Pair) -> bool:
+    """A name that lacks "total" or "net" usually means it, and a rate of pay is pay."""
+    is_money = pair.a.column.semantic_type == pair.b.column.semantic_type == "currency"
+    if word in ("total", "net") or (word == "rate" and is_money):
+        return False
+    if word[0].isdigit():  # a number in a caption that names two publishers' only measures is a band or a clause
+        return pair.kinship.is_series or not (pair.a.is_sole and pair.b.is_sole)
+    return word in DERIVATIONS or word in QUALIFIERS

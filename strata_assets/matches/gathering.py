@@ -1,0 +1,92 @@
+"""Gathers the tables of all documents into families."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import dropwhile
+
+from strata_assets.matches.families import GIST_WORDS, Concept, Family, path_endings
+from strata_assets.matches.names import Name, read_name
+from strata_assets.matches.rows import keyed_rows
+from strata_assets.matches.words import DEPENDENT, LEGAL_FORMS, caption_words, tokens
+from strata_assets.profiles.context.records import Issue
+from strata_assets.profiles.records import Column, DocumentProfile, Profile
+
+
+def in_order(documents: Sequence[DocumentProfile]) -> list[DocumentProfile]:
+    """Oldest first, however they arrived."""
+    return sorted(documents, key=lambda document: (str(document.issue.date or ""), document.document))
+
+
+def gather(documents: Sequence[DocumentProfile], subjects: Mapping[str, str]) -> list[Family]:
+    families: dict[str, Family] = {}
+    for order, document in enumerate(in_order(documents)):
+        companions: list[Family] = []
+        for profile in document.profiles:
+            if profile.columns and not profile.failure:
+                if profile.family not in families:
+                    gist = _gist(profile.title, document.issue)
+                    families[profile.family] = Family(
+                        profile.family, profile.title, gist, profile.shape == "listing", companions
+                    )
+                family = families[profile.family]
+                companions += [family] * (document.document not in family.documents)
+                family.documents[document.document] = order
+                _add_table(family, profile, subjects[document.document])
+    return [families[name] for name in sorted(families)]
+
+
+def _gist(title: str, issue: Issue) -> str:
+    """A caption less the subject's name, which says nothing of the table."""
+    own = set(tokens(issue.subject)) | LEGAL_FORMS if issue.subject_from in ("printed", "correction") else set()
+    return " ".join(tuple(dropwhile(own.__contains__, caption_words(title)))[:GIST_WORDS])
+
+
+def _add_table(family: Family, profile: Profile, subject: str) -> None:
+    family.subjects.add(subject)
+    family.tables.append(profile)
+    concepts = _concepts_of(family, profile)
+    for row_key, row in keyed_rows(profile):
+        key = subject, row_key
+        family.keys.add(key)
+        family.bases.add(row.basis)
+        if row.period:
+            family.period_lengths.add(row.period.length)
+        for concept, value in zip(concepts, row.values, strict=True):
+            if value is None:
+                continue
+            concept.count += 1
+            if value.number is not None:
+                concept.facts.setdefault(key, {}).setdefault(profile.document, float(value.number))
+                if value.unit:
+                    concept.units.add(value.unit)
+            elif value.text and not concept.is_measure:
+                concept.labels[value.text] += 1
+
+
+def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
+    known = {concept.column.key: concept for concept in family.concepts}
+    if any(column.key not in known for column in profile.columns):
+        for column, text in zip(profile.columns, _shortest_names(profile.columns), strict=True):
+            if column.key not in known:
+                name = read_name(text)
+                is_unnamed = not name.words or (len(name.words) == 1 and text.isdigit() and len(text) <= 2)
+                if is_unnamed and column.role == "measure":
+                    name = read_name(" ".join((family.gist, *name.words)) if family.gist else "")
+                known[column.key] = Concept(family, column, name, is_unnamed)
+                family.concepts.append(known[column.key])
+    return [known[column.key] for column in profile.columns]
+
+
+def _shortest_names(columns: Sequence[Column]) -> list[str]:
+    """The end of each column's path, with as many headings above it as it takes to mean something and be unique."""
+    endings = [[read_name(text) for text in path_endings(column)] for column in columns]
+    uses = Counter(
+        use
+        for column, own in zip(columns, endings, strict=True)
+        for use in {(column.unit, n.key, n.tally) for n in own}
+    )
+
+    def will_do(column: Column, name: Name) -> bool:
+        return uses[column.unit, name.key, name.tally] == 1 and not DEPENDENT.issuperset(name.words)
+
+    return [next((n for n in own if will_do(c, n)), own[-1]).text for c, own in zip(columns, endings, strict=True)]
