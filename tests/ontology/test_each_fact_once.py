@@ -233,3 +233,9 @@ def test_the_names_of_totals_are_no_column_of_the_members():
     built = Built(document("a", table("@summary | year | flow //  | 2020 | 5 //  | 2021 | 7 // *Mean |  | 6")))
     assert "summary" not in built.columns("readings")
     assert built("select summary, flow from readings_totals") == [("Mean", 6)]
+
+
+def test_one_chance_sum_makes_no_total_of_a_table_with_fewer_labels():
+    fine = table("@site | year | flow // N | 2020 | 4 // S | 2020 | 4 // N | 2021 | 5 // S | 2021 | 6")
+    built = Built(document("a", fine, table("year | flow // 2020 | 8 // 2021 | 9")))
+    assert "readings_totals" not in built.types

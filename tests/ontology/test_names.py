@@ -89,3 +89,19 @@ def test_a_published_column_keeps_its_unit():
     first, later = (document(unit, table(f"@site | lead [{unit}] // {unit} | 2")) for unit in ("ppb", "ppm"))
     built = Built(first, later, previous=Built(first), factors={"ppb": "0.001"})
     assert built("select lead_ppb from readings order by 1") == [(2,), (2000,)]
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Aqua Valley, Inc. Condensed Consolidated Statements of Cash Flows (Unaudited)", "statements_of_cash_flows"),
+        ("Confirmed and suspected cases of acute respiratory disease", "confirmed_and_suspected_cases"),
+        ("Note 10 - Membership by district", "membership_by_district"),
+        ("The following table presents details of our share repurchases", "share_repurchases"),
+        ("Regional totals", "printed_regional_totals_table"),
+        ("Select", "select_table"),
+        ("", "flow_by_site"),
+    ],
+)
+def test_a_type_is_named_by_its_captions_first_phrases(title, expected):
+    assert list(Built(document("a", table("@site | flow // N | 5", title=title))).types) == [expected]

@@ -27,6 +27,7 @@ from strata_assets.ontology.synthesis.gathering import text_of
 from strata_assets.profiles.records import Additivity, Value
 
 SCALES = (0, 2, 4, 6, 9, 12, 18)  # few steps, so that one more decimal seldom changes a dbt contract
+CONTINUOUS = ("measurement", "currency", "percentage", "ratio")  # whole so far only by chance
 BIGINT_DIGITS, DECIMAL_DIGITS = 18, 38
 MOST_NAMES_DESCRIBED = 8
 CAUTIOUS_FIRST: tuple[Additivity, ...] = ("none", "over_members", "additive")
@@ -151,7 +152,8 @@ def _fact_columns(
         data_type = _text_type(field, filter(None, map(text_of, values)))
         yield Output(_printed(field, "attribute", data_type), field, reading(text_of))
     else:
-        data_type = _number_type((value.number for value in values), published.get(field.name))
+        is_continuous = any(column.semantic_type in CONTINUOUS for _, column in field.columns)
+        data_type = _number_type((value.number for value in values), published.get(field.name), int(is_continuous))
         role: Literal["measure", "attribute"] = "measure" if field.role == "measure" else "attribute"
         yield Output(_printed(field, role, data_type), field, reading(attrgetter("number")))
     has_qualifier = any(map(_qualifier, values)) if field.role == "measure" else any(v.qualifier for v in values)
@@ -209,10 +211,11 @@ def _is_date(text: str) -> bool:
         return False
 
 
-def _number_type(numbers: Iterable[Decimal | None], published: Property | None) -> str:
+def _number_type(numbers: Iterable[Decimal | None], published: Property | None, fewest_places: int = 1) -> str:
     """The narrowest exact type, and never narrower than the published one."""
     distinct = {number for number in numbers if number}
     places = max((-int(number.normalize().as_tuple().exponent) for number in distinct), default=0)
+    places = max(places, 0 if published else fewest_places)
     digits = max((number.adjusted() + 1 for number in distinct), default=0)
     if published and published.data_type.startswith("DECIMAL"):
         places = max(places, int(published.data_type.removesuffix(")").rpartition(",")[2]))

@@ -87,7 +87,7 @@ def _is_shared(uses: list[Use]) -> bool:
     members = set().union(*(use.members for use in uses))
     if len(members) < 2 or not any(use.is_complete for use in uses):
         return False
-    if not any(use.column.printed_as or use.field is SUBJECT or use.column.semantic_type in ENTITIES for use in uses):
+    if any(use.column.name.startswith(("item", "section", "subsection", "parent")) for use in uses):
         return False  # unheaded lines of a statement are no entities
     if len(uses) > 1:
         return len(members) < sum(len(use.members) for use in uses)  # some member is in two of them

@@ -13,6 +13,7 @@ from strata_assets.profiles.records import Column, Profile, Row, Value
 type Coordinate = str | int | Period
 type Status = Literal["standing", "reprint", "rounded", "superseded"]
 
+PERIOD_PARTS = ("period_year", "period_length", "period_start", "period_end")
 ENTITIES = ("location", "organisation")  # the semantic types of labels that name things in the world
 
 

@@ -41,7 +41,8 @@ def _read_row_units(draft: Draft) -> None:
 def _only_describes(draft: Draft, label: Field) -> bool:
     """A region printed above its countries groups them, and tells none apart."""
     is_heading = all(is_unheaded(column) and column.key in HEADINGS for _, column in label.columns)
-    if not is_heading and len(label.columns) == len(draft.sheets):
+    is_prose = any(column.semantic_type == "free_text" for _, column in label.columns)
+    if not is_heading and not is_prose and len(label.columns) == len(draft.sheets):
         return False
     others = [field for field in draft.key if field is not label]
     other_labels = [field for field in others if field.role == "label"]

@@ -4,18 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from strata_assets.matches.words import GRAMMAR
 from strata_assets.ontology.records import ObjectType, Ontology
-from strata_assets.ontology.synthesis.drafts import CONTEXT, ENTITIES, Draft, Field
+from strata_assets.ontology.synthesis.drafts import Draft, Field
+from strata_assets.ontology.synthesis.headers import KEPT_FOR_CONTEXT, field_names
 from strata_assets.ontology.synthesis.narrowing import SUFFIX
 from strata_assets.ontology.synthesis.titles import type_names
-from strata_assets.ontology.synthesis.words import first_free, snake, with_unit, words_of
+from strata_assets.ontology.synthesis.words import first_free, snake
 from strata_assets.profiles.conversion import conversion
-from strata_assets.profiles.words import TOTAL
 
-PERIOD_PARTS = ("period_year", "period_length", "period_start", "period_end")
-KEPT_FOR_CONTEXT = frozenset((*(field.name for field in CONTEXT), *PERIOD_PARTS, "issue_date"))
-UNHEADED = ("section", "label", "member")  # what profiling calls labels that have no header
 COMPANIONS = ("qualifier", "limit", "unit")
 
 
@@ -69,9 +65,9 @@ def name_fields(draft: Draft, before: ObjectType | None, retired: dict[str, tupl
         | {f"{name}_{companion}" for name in heirs.values() for companion in COMPANIONS}
     )
     newcomers = [field for field in draft.fields if field not in heirs]
-    # The shortest names go first, so that `x_limit` cannot be taken before `x` needs it.
-    for field in sorted(newcomers, key=lambda field: (len(field.name), -len(field.columns))):
-        heirs[field] = name = first_free(_field_names(field), taken)
+    # The best attested choose first, but `x_limit` must not be taken before `x` needs it.
+    for field in sorted(newcomers, key=lambda field: (field.name.endswith(COMPANIONS), -len(field.columns))):
+        heirs[field] = name = first_free(field_names(field), taken)
         taken.add(name)
         if field.role == "measure":
             taken.update(f"{name}_{companion}" for companion in COMPANIONS)
@@ -89,37 +85,6 @@ def _keep_unit(field: Field, unit: str | None) -> bool:
     for sheet, _ in field.columns:
         sheet.factors[field] = sheet.factors.get(field, 1) * factor
     return True
-
-
-def _field_names(field: Field) -> Iterator[str]:
-    column = field.columns[0][1]
-    fallback = "value" if field.role == "measure" else "name" if field.role == "label" else "text"
-    name = snake(_named_by_totals(field) or field.name, fallback)
-    if (
-        name in UNHEADED
-        and (kind := Counter(c.semantic_type for _, c in field.columns).most_common(1)[0][0]) in ENTITIES
-    ):
-        yield kind
-    yield with_unit(name, field.unit)
-    if name in KEPT_FOR_CONTEXT:
-        yield f"printed_{name}"
-    if len(column.path) > 1:
-        yield with_unit(snake(" ".join(column.path), fallback), field.unit)
-
-
-def _named_by_totals(field: Field) -> str | None:
-    """Sections that each end in "Region total for ..." are regions."""
-    if field.name != "section":
-        return None
-    said: Counter[str] = Counter()
-    for sheet, _ in field.columns:
-        at = sheet.fields.index(field)
-        for row in sheet.profile.rows:
-            if row.is_total and (section := row.values[at]):
-                text = TOTAL.removed(" ".join(value.text for value in row.values if value and value.text))
-                left = set(words_of(text)) - set(words_of(section.text or "")) - GRAMMAR
-                said[left.pop() if len(left) == 1 else ""] += 1
-    return next((word for word, count in said.most_common(1) if count > 2 and 2 * count > said.total()), None)
 
 
 def _inherit[T](

@@ -11,7 +11,7 @@ from strata_assets.ontology.synthesis.drafts import Draft, Field, Sheet
 from strata_assets.profiles.records import Column, Row, Value
 from strata_assets.profiles.words import one_line
 
-MOST_MEASURES = 100  # a type with no more keeps them all as columns
+MOST_MEASURES = 60  # a type with no more keeps them all as columns
 SELDOM = 0.2  # the share of a measure's cells that print a number
 SUFFIX = "other_measures"
 

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import dropwhile
+from operator import attrgetter
 
 from strata_assets.matches.words import GRAMMAR, LEGAL_FORMS
-from strata_assets.ontology.synthesis.drafts import Draft
+from strata_assets.ontology.synthesis.drafts import Draft, Field, Sheet
 from strata_assets.ontology.synthesis.gathering import is_unheaded
 from strata_assets.ontology.synthesis.words import snake, words_of
 
@@ -20,8 +21,14 @@ SMALL_WORDS = GRAMMAR | JOINERS | {"a", "o", "no", "af"}
 FILLER = frozenset(
     words_of(
         "table tables tabelle tableau tabla tabela cuadro continued cont unaudited condensed consolidated appendix "
-        "annex attachment following follows below consisted consists shows presents summarizes is are was were"
+        "annex attachment following follows below consisted consists shows presents summarizes is are was were "
+        "provide provides our pertaining"
     )
+)
+ASIDES = re.compile(
+    r"\([^()]*\)|\b(?:note|part|item|section|chapter|schedule) +(?:\d+|[ivx]+|[a-z])\b"
+    r"|\b(?:details|information) (?=of|pert)",
+    re.IGNORECASE,
 )
 # The generated project has models of its own, and each type may gain totals and a history.
 KEPT_FOR_STRATA = re.compile(r"(stg|dim|strata)_.*|.*_(totals|history|v\d+)")
@@ -33,9 +40,9 @@ def type_names(newcomers: list[Draft]) -> dict[Draft, list[str]]:
     captions = {draft: _caption(draft) for draft in in_turn}
     subjects: dict[str, set[str]] = defaultdict(set)
     for draft, caption in captions.items():
-        subjects[" ".join(_short(caption))].update(sheet.subject for sheet in draft.sheets)
+        subjects[" ".join(opening(caption))].update(sheet.subject for sheet in draft.sheets)
     return {
-        draft: [_safe(words) for words in _wishes(draft, caption, subjects[" ".join(_short(caption))]) if words]
+        draft: [_safe(words) for words in _wishes(draft, caption, subjects[" ".join(opening(caption))]) if words]
         for draft, caption in captions.items()
     }
 
@@ -52,31 +59,48 @@ def _safe(words: Words) -> str:
 def _wishes(draft: Draft, caption: Words, subjects: set[str]) -> Iterator[Words]:
     """`subjects` are those of all the types that would like this name. If one has only some, it says whose it is."""
     facts = [field for field in draft.fields if field.role == "measure"] or draft.fields
-    content = _short(words_of(facts[0].name), most=3) if facts else ["rows"]
+    content = opening(words_of(main.name), most=3) if (main := _main_fact(draft)) else ["rows"]
     headed = [field for field in draft.labels if not is_unheaded(field.columns[0][1])]
-    by = ["by", *_short(words_of(headed[-1].name), most=2)] if headed else []
-    short = _short(caption) or [*content, *by]
+    commonest = max(reversed(headed), key=lambda field: len(field.columns), default=None)
+    by = ["by", *opening(words_of(commonest.name), most=2)] if commonest else []
+    short = opening(caption) or [*content, *by]
     own = {sheet.subject for sheet in draft.sheets}
     if len(own) == 1 < len(subjects) and draft.sheets[0].issue.subject_from in ("printed", "correction"):
-        short = [*_short([word for word in words_of(own.pop()) if word not in LEGAL_FORMS], most=2), *short]
+        short = [*opening([word for word in words_of(own.pop()) if word not in LEGAL_FORMS], most=2), *short]
     yield short
     rest = [word for word in caption if word not in short and word not in SMALL_WORDS]
-    yield [*short, *rest[:2]]
     if facts and all(field.unit == "%" for field in facts):
         yield [*short, "pct"]
+    yield [*short, *rest[:2]]
     yield [*short, *(word for word in content if word not in short)]
     yield [*short, *by]
 
 
 def _caption(draft: Draft) -> Words:
-    """The tables' captions, else their sections, else their documents' titles, less the subject's name."""
-    subjects = {s.issue.subject for s in draft.sheets if s.issue.subject_from in ("printed", "correction")}
-    names = sorted(" ".join(word for word in words_of(one) if word not in LEGAL_FORMS) for one in subjects)
-    return (
-        _shared([sheet.profile.title for sheet in draft.sheets], names)
-        or _shared([" ".join(sheet.profile.section[-1:]) for sheet in draft.sheets], names)
-        or _shared([sheet.issue.title for sheet in draft.sheets], names)
+    """The tables' captions. With no word common to them, their one measure says more than a heading further up."""
+    if caption := caption_of(draft.sheets):
+        return caption
+    if (measure := _main_fact(draft)) and measure.role == "measure" and _is_the_only_measure(measure):
+        return []
+    return caption_of(draft.sheets, lambda sheet: " ".join(sheet.profile.section[-1:])) or caption_of(
+        draft.sheets, lambda sheet: sheet.issue.title
     )
+
+
+def _main_fact(draft: Draft) -> Field | None:
+    return max(draft.fields, key=lambda field: (field.role == "measure", len(field.columns)), default=None)
+
+
+def _is_the_only_measure(measure: Field) -> bool:
+    alone = sum(sum(field.role == "measure" for field in sheet.fields) == 1 for sheet, _ in measure.columns)
+    return 2 * alone > len(measure.columns) and measure.name != "value"
+
+
+def caption_of(sheets: list[Sheet], said: Callable[[Sheet], str] = attrgetter("profile.title")) -> Words:
+    """What the tables' captions have in common, less the subject's name."""
+    subjects = {s.issue.subject for s in sheets if s.issue.subject_from in ("printed", "correction")}
+    names = sorted(" ".join(word for word in words_of(one) if word not in LEGAL_FORMS) for one in subjects)
+    return _shared([said(sheet) for sheet in sheets], names)
 
 
 def _shared(captions: list[str], subjects: list[str]) -> Words:
@@ -88,33 +112,34 @@ def _shared(captions: list[str], subjects: list[str]) -> Words:
         uses.update(dict.fromkeys(words, counts[caption]))
 
     def support(words: Words) -> int:
-        return sum(uses[word] for word in _short(words) if word not in SMALL_WORDS)
+        return sum(uses[word] for word in opening(words) if word not in SMALL_WORDS)
 
-    for share in (2, 4):  # words that over half have; failing that, over a quarter
-        common = ([word for word in words if share * uses[word] > counts.total()] for words in worded.values())
-        if best := _trimmed(max(common, key=support, default=[])):
+    # Words that over half of the captions have; failing that, a third of the tables, captioned or not.
+    for least in (max(counts.total() / 2, len(captions) / 4), len(captions) / 3):
+        common = ([word for word in words if uses[word] > least] for words in worded.values())
+        if best := trimmed(max(common, key=support, default=[])):
             return best
     return []
 
 
 def _telling(caption: str, subjects: list[str]) -> Words:
-    words = (words_of(re.sub(r"\([^()]*\)", " ", caption)) or words_of(caption))[:LONGEST_CAPTION]
+    words = (words_of(ASIDES.sub(" ", caption)) or words_of(caption))[:LONGEST_CAPTION]
     text = f" {' '.join(words)} "
     for subject in subjects[:LONGEST_CAPTION]:
         text = text.replace(f" {subject} ", " ")
     text = re.sub(r".* (?:report|statistics|bulletin) (?:of|on)(?= \w+ \w)", "", text)  # after the publisher
     is_company = not LEGAL_FORMS.isdisjoint(text.split()[:1]) and text.split() != words
-    return _trimmed([word for word in text.split()[is_company:] if word not in FILLER and not word.isdigit()])
+    return trimmed([word for word in text.split()[is_company:] if word not in FILLER and not word.isdigit()])
 
 
-def _trimmed(words: Words) -> Words:
+def trimmed(words: Words) -> Words:
     """Without small words at either end, or two in a row."""
     kept = [word for before, word in zip(["the", *words], words, strict=False) if not {before, word} <= SMALL_WORDS]
     return list(dropwhile(SMALL_WORDS.__contains__, reversed(kept)))[::-1]
 
 
-def _short(words: Words, most: int = MOST_WORDS) -> Words:
+def opening(words: Words, most: int = MOST_WORDS) -> Words:
     """As many opening phrases as fit: `confirmed cases` of "confirmed cases of acute respiratory disease"."""
     fitting = [n for n in range(1, min(len(words), most) + 1) if n == 1 or len("_".join(words[:n])) <= MOST_LETTERS]
     ends = [n for n in fitting if n > 1 and (n == len(words) or words[n] in SMALL_WORDS - JOINERS)]
-    return _trimmed(words[: max(ends or fitting, default=0)])
+    return trimmed(words[: max(ends or fitting, default=0)])

@@ -1,7 +1,7 @@
 """Totals that one table cannot show to be totals, and that the type's other tables do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 
 from strata_assets.ontology.synthesis.drafts import SUBJECT, Draft, Field, Printing, Sheet
@@ -103,11 +103,17 @@ def _coarser_tables(draft: Draft) -> None:
         for printing in draft.printings():
             if label in printing.coordinates and not printing.is_total:
                 sums[printing.at(others)][printing.sheet].update({f: _number(printing, f) for f in printing.facts})
-        for printing in draft.printings():
-            if label not in printing.coordinates and not printing.is_total:
-                printing.is_total = any(_is_sum(printing, parts) for parts in sums[printing.at(others)].values())
+        for sheet in draft.sheets:
+            coarse = [one for one in sheet.printings if label not in one.coordinates and sums.get(one.at(others))]
+            checks = [check for one in coarse for check in _checks(one, sums[one.at(others)].values())]
+            if 3 * sum(checks) > 2 * len(checks):
+                for printing in coarse:
+                    printing.is_total = True
 
 
-def _is_sum(printing: Printing, parts: Counter[Field]) -> bool:
-    shared = [(number, parts[field]) for field in printing.facts if (number := _number(printing, field))]
-    return any(abs(number - total) <= ROUNDING * abs(number) for number, total in shared)
+def _checks(printing: Printing, tables: Collection[Counter[Field]]) -> Iterator[bool]:
+    """For each measure that a finer table prints too, whether its rows add up to this one's."""
+    for field in printing.facts:
+        sums = [parts[field] for parts in tables if parts[field]]
+        if (number := _number(printing, field)) and sums and _may_add(field, printing.sheet):
+            yield any(abs(number - total) <= ROUNDING * abs(number) for total in sums)

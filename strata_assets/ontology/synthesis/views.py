@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from strata_assets.ontology.records import Backing, ObjectType
 from strata_assets.ontology.synthesis.columns import ISSUE_DATE, SYSTEM, Output
-from strata_assets.ontology.synthesis.drafts import PERIOD, Draft, Printing
-from strata_assets.ontology.synthesis.naming import PERIOD_PARTS
+from strata_assets.ontology.synthesis.drafts import PERIOD, PERIOD_PARTS, Draft, Printing
 from strata_assets.ontology.synthesis.rows import labels_are_ambiguous
 
 MOST_TITLES = 50
