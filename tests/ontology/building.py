@@ -97,7 +97,7 @@ def _value(text, column, source):
     at, parents = source(text, "label" if column.role == "label" else "value"), column.headers
     if column.role != "measure":
         return Value(at, text=text, parents=parents)
-    if text in ("ND", "n/a") or text.startswith("<"):
+    if text in ("ND", "n/a", "-") or text.startswith("<"):
         limit = Decimal(text[1:]) if text.startswith("<") else None
         return Value(at, qualifier=text if limit is None else "<", limit=limit, parents=parents)
     number, _, unit = text.partition(" ")

@@ -156,14 +156,19 @@ def _fact_columns(
         data_type = _number_type((value.number for value in values), published.get(field.name), int(is_continuous))
         role: Literal["measure", "attribute"] = "measure" if field.role == "measure" else "attribute"
         yield Output(_printed(field, role, data_type), field, reading(attrgetter("number")))
-    has_qualifier = any(map(_qualifier, values)) if field.role == "measure" else any(v.qualifier for v in values)
-    if has_qualifier or f"{field.name}_qualifier" in published:
+    if any(needs_qualifier(field, value) for value in values) or f"{field.name}_qualifier" in published:
         yield companion("qualifier", "VARCHAR", f"What was printed in place of a plain number for `{field.name}`.")
     if any(value.limit is not None for value in values) or f"{field.name}_limit" in published:
         data_type = _number_type((value.limit for value in values), published.get(f"{field.name}_limit"))
         yield companion("limit", data_type, f"The bound printed with the qualifier of `{field.name}`: 0.5 for <0.5.")
     if (field.unit_varies and not shares_unit) or f"{field.name}_unit" in published:
         yield companion("unit", "VARCHAR", f"The unit of `{field.name}` in this row.")
+
+
+def needs_qualifier(field: Field, value: Value) -> bool:
+    """A dash says no more than NULL does, so dashes alone earn no column."""
+    mark = _qualifier(value) if field.role == "measure" else value.qualifier
+    return mark is not None and (value.limit is not None or value.number is not None or any(map(str.isalnum, mark)))
 
 
 def _qualifier(value: Value) -> str | None:

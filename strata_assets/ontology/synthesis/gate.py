@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from strata_assets.ontology.records import ObjectType
+from strata_assets.ontology.synthesis.columns import needs_qualifier
 from strata_assets.ontology.synthesis.drafts import OCCURRENCE, SUBJECT, Draft, Field
 
 BITS_A_CHARACTER = 8
@@ -177,6 +178,6 @@ def _keep_columns(draft: Draft, before: ObjectType) -> None:
         draft.totals_key = [one for one in draft.totals_key if one is not field]
     for printing in draft.printings():
         for field, value in list(printing.facts.items()):
-            needs = {"qualifier": value.qualifier, "limit": value.limit}
-            if any(own is not None and (field.name, kind) not in companions for kind, own in needs.items()):
+            needs = {"qualifier": needs_qualifier(field, value), "limit": value.limit is not None}
+            if any(is_needed and (field.name, kind) not in companions for kind, is_needed in needs.items()):
                 draft.withhold(printing, field, f"{FROZEN}, and this value needs a qualifier column", draft.name)
