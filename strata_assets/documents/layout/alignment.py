@@ -43,21 +43,23 @@ def straddles(line: Line, row: Line) -> int:
 
 def heads_columns(line: Line, rows: list[Line]) -> bool:
     """Whether words or years stand where the rows above have numbers, as in the header of the next table."""
-    others = [one for one in line.phrases if one.kind in (Kind.TEXT, Kind.PERIOD) and one.x0 > rows[-1].phrases[0].x1]
-    if not others or line.is_banner:
+    figures = sum(one.kind is Kind.NUMBER for one in line.phrases[1:])
+    if 2 * figures > len(line.phrases) or line.is_banner:
         return False
-    last = max(rows[-2:], key=lambda row: len(row.phrases))
-    numbers = [one for one in last.phrases[1:] if one.kind in (Kind.NUMBER, Kind.ABSENT)]
+    model = max(reversed(rows), key=lambda row: sum(one.kind is Kind.NUMBER for one in row.phrases[1:]))
+    numbers = [one for one in model.phrases[1:] if one.kind in (Kind.NUMBER, Kind.ABSENT)]
     if not any(one.kind is Kind.NUMBER for one in numbers):
         return False
-    words = [one for one in last.phrases if one not in numbers]
-    heads = [
-        one for one in others if one.x1 > numbers[0].x0 - FURTHEST_HEAD * one.size and not any(map(one.overlaps, words))
-    ]
-    if len(heads) < min(2, len(numbers)) or sum(one.kind is Kind.NUMBER for one in line.phrases[1:]) >= len(heads):
+    label_end = min(row.phrases[0].x1 for row in rows)
+    heads = [one for one in line.phrases if one.kind in (Kind.TEXT, Kind.PERIOD) and one.x0 > label_end]
+    if figures or line.x0 < label_end:  # a row may have words in a column that was blank so far
+        heads = [one for one in heads if one.x1 > numbers[0].x0 - FURTHEST_HEAD * one.size]
+    if line.x0 < label_end or not line.bold:  # and the wrapped lines of a column of words name nothing
+        words = [one for one in model.phrases if one not in numbers]
+        heads = [one for one in heads if not any(map(one.overlaps, words))]
+    if len(heads) < min(2, len(numbers)) or figures >= len(heads):
         return False
+    is_set_off = step(rows[-1], line) > 1.2 * TIGHT
     if len(heads) == 1:
-        return step(rows[-1], line) > 1.2 * TIGHT and (
-            line.bold or heads[0].kind is Kind.PERIOD or line.x0 > last.phrases[0].x1
-        )
-    return step(rows[-1], line) > 1.2 * TIGHT or line.bold or all(one.kind is Kind.PERIOD for one in heads)
+        return is_set_off and (line.bold or heads[0].kind is Kind.PERIOD or line.x0 > label_end)
+    return is_set_off or line.bold or all(one.kind is Kind.PERIOD for one in heads)

@@ -143,7 +143,7 @@ class _Opening:
         later = [one.phrases[0] for one in self.lines[first:] if len(one.phrases) == 1]
         has_sibling = any(one.first > 0 and abs(one.centre - name.centre) < 3 * line.size for one in later)
         return has_sibling or (
-            name.bold and name.last - name.first > 1 and name.text[0] not in "([" and self._is_complete(index)
+            name.bold and name.first < name.last and name.text[0] not in "([" and self._is_complete(index)
         )
 
     def _back_to_rulings(self, depth: int, first: int) -> int:

@@ -40,7 +40,7 @@ NOTE = re.compile(r"(?:sources?|notes?|quelle|fonte|fuente|nota)\s?[:.]", re.IGN
 
 @lru_cache(maxsize=4096)
 def kind_of(text: str) -> Kind:
-    if len(text) > LONGEST_VALUE:
+    if len(text) > LONGEST_VALUE or (len(text) > 1 and text[-1] == ","):
         return Kind.TEXT
     if _PERIOD.fullmatch(text):
         return Kind.PERIOD

@@ -91,7 +91,12 @@ class Outskirts:
 
     def _finishes_row(self, line: Line, above: Line, model: Line) -> bool:
         first = line.phrases[0]
-        if step(above, line) > TIGHT or is_row(line) or first.words[0].mark:
+        if (
+            step(above, line) > TIGHT
+            or is_row(line)
+            or first.words[0].mark
+            or (line.bold and not above.phrases[0].bold)
+        ):
             return False
         if self.rulings.crossing(first.centre, above.middle, line.middle):
             return False

@@ -1,7 +1,7 @@
 """Geometric checks of a finished table. Each names what it found and the share of the table that it touches."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from strata_assets.documents.layout.kinds import Kind
@@ -34,6 +34,8 @@ def _doubts(table: Table) -> Iterator[tuple[float, str]]:
     for doubt, pieces in checks.items():
         if pieces:
             yield 0.05 + 2 * len(pieces) / len(body), f"{len(pieces)} of {len(body)} cells {doubt}"
+    if inner := _inner_headers(table):
+        yield 0.3, f"{inner} rows of the body look like the header of another table"
     slots = (table.row_count - table.header_rows) * len(table.columns)
     if (filled := sum(piece.slot_count for piece in body) / slots) < SPARSE:
         yield 0.1 + SPARSE - filled, f"only {filled:.0%} of the slots are filled"
@@ -46,6 +48,16 @@ def _doubts(table: Table) -> Iterator[tuple[float, str]]:
     strays = [column for column in range(1, len(table.columns)) if counts[column] == 1]
     if strays and table.row_count > SHORT_TABLE and not table.region.boxed:
         yield 0.1, f"{len(strays)} columns rest on one cell each"
+
+
+def _inner_headers(table: Table) -> int:
+    """How many unlabelled rows have different words over most columns of figures."""
+    words = defaultdict(set)
+    for piece in table.body:
+        if piece.first in table.figures and not piece.phrases[0].is_value:
+            words[piece.first_row].add(piece.phrases[0].text)
+    labelled = {piece.first_row for piece in table.body if piece.first == 0}
+    return sum(len(texts) > max(1, len(table.figures) / 2) for row, texts in words.items() if row not in labelled)
 
 
 def _holds_several_numbers(piece: Piece) -> bool:

@@ -161,11 +161,16 @@ def _has_numbers(rows: list[int], lines: list[Line]) -> bool:
 
 
 def _is_header_only(rows: list[int], lines: list[Line]) -> bool:
-    """A line or two of years, or a lone line of numbers, is the header of the body below it."""
+    """A few lines of years, or of numbers with no labels, are the header of the body below them."""
     following = lines[rows[-1] + 1 : rows[-1] + 7]
-    if len(rows) > 2 or not any(map(is_row, following)):
+    opening = next(filter(is_row, following), None)
+    if len(rows) > 3 or not opening:
         return False
     own = [lines[row] for row in rows]
+    if all(row.x0 > opening.phrases[0].x1 for row in own) and step(own[-1], opening) < WIDEST_ROW_GAP:
+        return True
+    if len(rows) > 2:
+        return False
     if all(one.kind is not Kind.NUMBER for row in own for one in row.phrases[1:]):
         return True
     is_labelled = own[0].phrases[0].kind is Kind.TEXT and len(own[0].phrases) > 2

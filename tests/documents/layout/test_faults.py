@@ -210,3 +210,36 @@ def test_recognised_words_go_through_the_same_finder():
     assert (rows_of(grid), grid.page, grid.cells[-1].confidence) == (ROWS, 3, 0.875)
     assert grid.quality < 1
     assert grid.doubts == ("6 of 9 cells were recognised with low confidence",)
+
+
+def test_a_word_spread_for_emphasis_is_one_word():
+    assert [block.text for block in Sheet().text(40, 60, "L o h n s t e u e r 2011").blocks()] == ["Lohnsteuer 2011"]
+
+
+def test_a_word_broken_at_a_line_end_is_offered_whole():
+    sheet = Sheet().table([["Site", "pflichtige", "EU"], *ROWS[1:]]).text(130, 48, "Steuer-").text(220, 48, "Non-")
+    heads = [(cell.text, cell.unbroken) for cell in sheet.grids()[0].cells[:3]]
+    assert heads == [("Site", None), ("Steuer-pflichtige", "Steuerpflichtige"), ("Non-EU", None)]
+
+
+def test_stripes_with_hairline_gaps_keep_their_header():
+    rows = [ROWS[0], ["Assets:", "", ""], *ROWS[1:], *ROWS[1:]]
+    sheet = Sheet()
+    for number in (2, 4, 6):
+        for column in range(3):
+            sheet.shade(36 + 90 * column, 48 + 16 * number, 125 + 90 * column, 64 + 16 * number)
+    assert only_rows(sheet.table(rows)) == rows
+
+
+def test_figures_centred_beside_labels_of_two_lines():
+    sheet = Sheet().table([ROWS[0]])
+    for number, (label, *figures) in enumerate(ROWS[1:]):
+        y = 86 + 32 * number
+        sheet.text(40, y - 6, label).text(40, y + 6, "(upper)").table([figures], x=130, y=y)
+    assert only_rows(sheet) == [ROWS[0], *([f"{label} (upper)", *figures] for label, *figures in ROWS[1:])]
+
+
+def test_a_cell_with_two_numbers_lowers_the_quality():
+    (grid,) = Sheet().table([ROWS[0], ["Weir", "56.4 57.1", "1100"], *ROWS[2:]], ruled=True).grids()
+    assert grid.quality < 0.8
+    assert grid.doubts == ("1 of 9 cells hold several numbers",)
