@@ -1,5 +1,6 @@
 """Reasons to think that two columns are one concept. Each rule gives its weight, in log-odds, and its reason."""
 
+import math
 from collections.abc import Callable
 
 from strata_assets.matches.clustering import Link
@@ -15,6 +16,7 @@ type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
 
 ALIKE = 0.45  # the kinship from which two tables are versions of each other
+SAME_LEVEL = 1.5  # times
 FEW = 4  # columns that come or go between two tables, of which any may be a renaming
 
 
@@ -92,6 +94,8 @@ def slot(pair: Pair) -> Finding:
         return 0.9, "one stands where the other stood, beside the same neighbour"
     if any(kinship.anchors.get(total) in _sums(pair.b) for total in _sums(pair.a)):
         return 0.9, "one takes the other's part in the same sum"
+    if pair.unshared == {"total"} and kinship.is_series and (level_ratio(pair.a, pair.b) or math.inf) < SAME_LEVEL:
+        return 0.5, "each table has one of the two and lacks the other, at the same level"
     return None
 
 
@@ -152,7 +156,7 @@ def level(pair: Pair) -> Finding:
     if (found := tracking(pair.a, pair.b)) and found[0] < 2 and found[0] ** 2 < found[1]:
         return 1.8, "their values rise and fall together from label to label"
     ratio = found[0] if found else level_ratio(pair.a, pair.b)
-    if ratio is not None and ratio < 1.5:
+    if ratio is not None and ratio < SAME_LEVEL:
         return 0.5, "their values are of the same size"
     if ratio is not None and ratio > 30 and pair.kinship.is_series:
         return -1.2, f"one's values are about {ratio:.0f} times the other's"

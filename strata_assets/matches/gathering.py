@@ -80,13 +80,9 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
 def _shortest_names(columns: Sequence[Column]) -> list[str]:
     """The end of each column's path, with as many headings above it as it takes to mean something and be unique."""
     endings = [[read_name(text) for text in path_endings(column)] for column in columns]
-    uses = Counter(
-        use
-        for column, own in zip(columns, endings, strict=True)
-        for use in {(column.unit, n.key, n.tally) for n in own}
-    )
+    uses = Counter(use for own in endings for use in {(name.key, name.tally) for name in own})
 
-    def will_do(column: Column, name: Name) -> bool:
-        return uses[column.unit, name.key, name.tally] == 1 and not DEPENDENT.issuperset(name.words)
+    def will_do(name: Name) -> bool:
+        return uses[name.key, name.tally] == 1 and not DEPENDENT.issuperset(name.words)
 
-    return [next((n for n in own if will_do(c, n)), own[-1]).text for c, own in zip(columns, endings, strict=True)]
+    return [next(filter(will_do, own), own[-1]).text for own in endings]
