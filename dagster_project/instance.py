@@ -10,6 +10,7 @@ import yaml
 from dagster._core.instance.config import PoolGranularity
 from dagster._core.instance.ref import InstanceRef
 
+from dagster_project.alerts import alert
 from strata_assets.assets import Scope
 from strata_resources.activity import activities, forget
 from strata_resources.errors import StrataError
@@ -72,6 +73,9 @@ def bury_dead_runs(kb: KnowledgeBase, instance: dg.DagsterInstance) -> None:
     for activity in activities(kb, alive=False):
         run = instance.get_run_by_id(activity.run_id)
         if run and not run.is_finished:
-            instance.report_run_failed(run, f"Process {activity.pid} on {activity.host} died.")
+            cause = f"Process {activity.pid} on {activity.host} died."
+            instance.report_run_failed(run, cause)
+            if activity.stage == "refresh":
+                alert(kb, "run_failed", f"Run {run.run_id} failed: {cause}")
         instance.event_log_storage.free_concurrency_slots_for_run(activity.run_id)
         forget(kb, activity.run_id)

@@ -5,7 +5,7 @@ import heapq
 import itertools
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import dagster as dg
@@ -19,6 +19,7 @@ from strata_assets.assets import Scope
 from strata_assets.documents.registry import read_registry
 from strata_resources.activity import active
 from strata_resources.claude_usage import begin_run
+from strata_resources.errors import StrataError
 from strata_resources.sources import absolute, find_documents
 from strata_resources.store import KnowledgeBase
 
@@ -70,10 +71,6 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
                 has_news = pipeline.consolidate(launcher, confirm=confirm)
             after_release(launcher, has_news=has_news or any(read))
 
-    @dg.failure_hook(name=scope.named("alert_failure"), required_resource_keys={"alive"})
-    def alert_failure(context: dg.HookContext) -> None:
-        alert(scope.open(), "run_failed", f"Run {context.run_id} failed: {context.op_exception}")
-
     @dg.resource
     def alive(context: dg.InitResourceContext) -> Iterator[None]:
         """Lets the next run tell that this one was killed. A worker's death is its broker's to mend."""
@@ -86,10 +83,9 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
     @dg.job(
         name=scope.named("refresh"),
         description="Takes in documents, then runs each stage that has work, through to the release.",
-        resource_defs={"alive": alive, "io_manager": dg.fs_io_manager if workers else dg.mem_io_manager},
+        resource_defs={"alive": alive, "io_manager": dg.FilesystemIOManager() if workers else dg.mem_io_manager},
         executor_def=workers or dg.in_process_executor,
         logger_defs=LOGGERS,
-        hooks={alert_failure},
         tags={KB_TAG: scope.named("strata")},
     )
     def refresh() -> None:
@@ -119,9 +115,12 @@ def _launcher(scope: Scope, context: dg.OpExecutionContext) -> Iterator[Launcher
         raise dg.Failure("This task was delivered again after its run had ended, and did nothing.", allow_retries=False)
     try:
         yield Launcher(scope, context.instance, context.run_id)
-    except OSError as error:
-        if isinstance(error, ConnectionError | TimeoutError) or error.errno in PASSING:
+    except Exception as error:
+        is_passing = isinstance(error, ConnectionError | TimeoutError) or getattr(error, "errno", None) in PASSING
+        if is_passing and context.retry_number < RETRIES:
             raise dg.RetryRequested(RETRIES, RETRY_SECONDS * 2**context.retry_number) from error
+        with suppress(StrataError):  # the settings may be what is broken
+            alert(scope.open(), "run_failed", f"Run {context.run_id} failed: {error}")
         raise
 
 

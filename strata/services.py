@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -27,10 +28,10 @@ def start_ui(kb: Path | str, port: int = 3000) -> NoReturn:
 
 def start_daemon(kb: Path | str) -> NoReturn:
     """The daemon alone, for a service manager to keep running."""
-    _become(kb, "dagster.daemon", "run", *MODULE)
+    _become(kb, "dagster-daemon", "run", *MODULE)
 
 
-def _become(kb: Path | str, module: str, *arguments: str) -> NoReturn:
+def _become(kb: Path | str, program: str, *arguments: str) -> NoReturn:
     from dagster_project.instance import ensure_pool, open_instance
     from strata_assets.assets import Scope
 
@@ -39,4 +40,4 @@ def _become(kb: Path | str, module: str, *arguments: str) -> NoReturn:
         ensure_pool(Scope.of(opened), instance)
     os.chdir(opened.instance_home)  # Dagster imports from, and reads .env in, the working folder
     environment = os.environ | {"STRATA_KB": str(opened.root), "DAGSTER_HOME": str(opened.instance_home)}
-    os.execve(sys.executable, [sys.executable, "-m", module, *arguments], environment)
+    os.execve(sys.executable, [sys.executable, Path(sysconfig.get_path("scripts"), program), *arguments], environment)

@@ -10,7 +10,8 @@ WATCH = """
 import sys
 
 def watch(event, details):
-    if event == "socket.getaddrinfo" or (event in ("socket.connect", "socket.sendto") and isinstance(details[1], tuple)):
+    is_sent = event in ("socket.connect", "socket.sendto") and isinstance(details[1], tuple)
+    if is_sent or event == "socket.getaddrinfo":
         host = details[0] if event == "socket.getaddrinfo" else details[1][0]
         if host not in (None, "localhost", "127.0.0.1", "::1"):
             print("CONNECTION", host)
@@ -27,7 +28,8 @@ for package in (strata, strata_assets, strata_resources, dagster_project):
     assert "installed" in package.__file__, package.__file__
 assert strata.demo("kb").status.documents == 11
 assert strata.ask("average turbidity by monitoring site in 2024", "kb").status == "answered"
-dg.Definitions.validate_loadable(dg.Definitions.merge(strata.definitions("kb"), dg.Definitions(assets=[dg.AssetSpec("ours")])))
+ours = dg.Definitions(assets=[dg.AssetSpec("ours", deps=["warehouse"])])
+dg.Definitions.validate_loadable(dg.Definitions.merge(strata.definitions("kb"), ours))
 assert TestClient(create_app("kb"), base_url="http://localhost").get("/pages/ask.js").status_code == 200
 """
 
