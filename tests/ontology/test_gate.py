@@ -42,7 +42,8 @@ def test_a_first_run_of_one_small_table_is_not_empty():
 
 
 def test_a_person_can_promote_a_column_or_a_whole_type():
-    odd = document("odd", table("@site | staff // N | 4", title="Staff", cluster="staff"), date="2021-01-01")
+    staff = table("@site | staff // N | 4", title="Staff", cluster="staff")
+    odd = document("odd", table("@site | year | flow // N | 2022 | 1"), staff, date="2022-12-31")
     documents = report(2020), with_lead(2021), odd
     assert "staff" not in Built(*documents).types
     built = Built(*documents, promotions=["staff", "readings.lead"])
@@ -70,3 +71,11 @@ def test_a_frozen_model_holds_back_what_needs_a_new_key_or_qualifier():
     assert built.columns("readings") == before.columns("readings")
     assert built("select site, flow from readings where period = '2021'") == [("A", 1)]
     assert built("select text from overflow.facts order by 1") == [("2",), ("<0.5",)]
+
+
+def test_a_series_whose_tables_mostly_never_recur_is_still_published():
+    def issue(name):
+        own = table(f"@site | {name} // N | 1 // S | 2 // W | 3", title=name, cluster=name)
+        return document(name, table("@site | flow // N | 5"), own)
+
+    assert {"lead", "zinc"} <= Built(issue("lead"), issue("zinc")).types.keys()

@@ -37,7 +37,9 @@ def synthesize(
     for draft in drafts:
         _grant(draft, wishes.get(draft.sheets[0].profile.family))
     continued = naming.name_types(drafts, previous)
-    assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), published))
+    assembly = _Assembly(
+        previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), gate.miscellanies(drafts), published)
+    )
     for draft in sorted(drafts, key=lambda draft: draft.name):
         assembly.add(draft, continued.get(draft))
     return assembly.finish()
@@ -124,7 +126,7 @@ class _Assembly:
 
 
 def _drop_emptied_rows(draft: Draft) -> None:
-    """A row with nothing but labels says nothing, unless labels are all that its type has."""
-    if any(field.holds_facts for field in draft.fields):
-        for sheet in draft.sheets:
+    """A row with nothing but labels says nothing, unless labels are all that its table has."""
+    for sheet in draft.sheets:
+        if not gate.lists_labels(sheet):
             sheet.printings = [printing for printing in sheet.printings if printing.facts]

@@ -91,7 +91,7 @@ class Catalog:
 def _residual(one: Residual, object_type: str | None) -> tuple[object, ...]:
     printing, value, sheet = one.printing, one.value, one.printing.sheet
     column = sheet.profile.columns[sheet.fields.index(one.field)]
-    number = None if value.number is None else _fitted(value.number)
+    number = None if value.number is None else fitted_number(value.number)
     bound = "" if value.limit is None else f"{value.limit:f}"
     return (
         *(one.candidate, one.reason, object_type, sheet.profile.title, sheet.subject),
@@ -102,7 +102,7 @@ def _residual(one: Residual, object_type: str | None) -> tuple[object, ...]:
     )
 
 
-def _fitted(number: Decimal) -> Decimal | None:
+def fitted_number(number: Decimal) -> Decimal | None:
     """The number, if the column can hold it exactly. Otherwise it is kept as text."""
     if number.adjusted() >= RESIDUAL.precision - RESIDUAL.scale:
         return None

@@ -6,12 +6,12 @@ and its column, and its table spells that column's header. A column is declared 
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from strata_assets.ontology.records import ObjectType
 from strata_assets.ontology.synthesis.columns import needs_qualifier
-from strata_assets.ontology.synthesis.drafts import OCCURRENCE, SUBJECT, Draft, Field
+from strata_assets.ontology.synthesis.drafts import OCCURRENCE, SUBJECT, Draft, Field, Sheet
 
 BITS_A_CHARACTER = 8
 BITS_A_DATA_TYPE = 8
@@ -24,6 +24,7 @@ class Rules:
     promotions: frozenset[str]
     frozen: bool
     lone_documents: frozenset[str]
+    miscellanies: frozenset[str]
     published: frozenset[str]  # the lineage of every published column, whichever column or type it now falls to
 
 
@@ -60,21 +61,38 @@ class Candidate:
 
 
 def lone_documents(drafts: list[Draft]) -> frozenset[str]:
-    """Documents with no fellow in their series: none on the same subject has the same title or a table of one type."""
+    """Documents with no fellow in their series: none on the same subject has a table of the same type."""
     series: dict[object, set[str]] = defaultdict(set)
     for draft in drafts:
         for sheet in draft.sheets:
-            subject = sheet.subject if sheet.issue.subject_from in ("printed", "correction") else None
-            series[subject, draft].add(sheet.document)
+            series[_publisher(sheet), draft].add(sheet.document)
             series[sheet.subject, draft].add(sheet.document)
-            series[sheet.subject, sheet.issue.title].add(sheet.document)
     accompanied = {document for documents in series.values() if len(documents) > 1 for document in documents}
     return frozenset({sheet.document for draft in drafts for sheet in draft.sheets} - accompanied)
+
+
+def _publisher(sheet: Sheet) -> str | None:
+    """Titles and file names that stand in for a subject do not show that two documents are of different series."""
+    return sheet.subject if sheet.issue.subject_from in ("printed", "correction") else None
+
+
+def miscellanies(drafts: list[Draft]) -> frozenset[str]:
+    """Subjects whose documents mostly print tables that no other one does. To wait for seconds would hide them."""
+    balance: Counter[str] = Counter()
+    for draft in drafts:
+        is_shared = len({sheet.document for sheet in draft.sheets}) > 1
+        for sheet in draft.sheets:
+            cells = len(sheet.profile.rows) * sum(field.role == "measure" for field in sheet.fields)
+            balance[sheet.subject] += -cells if is_shared else cells
+    return frozenset(subject for subject, unshared in balance.items() if unshared > 0)
 
 
 def pass_gate(draft: Draft, before: ObjectType | None, rules: Rules) -> list[Candidate]:
     """Moves what is not promoted to the draft's residuals. The type's own candidate comes first."""
     published = {one.name for one in before.properties} if before else set()
+    documents = frozenset(sheet.document for sheet in draft.sheets)
+    if len(documents) == 1 and draft.sheets[0].subject in rules.miscellanies:
+        rules = replace(rules, lone_documents=documents)
     columns = _weigh_columns(draft)
     for field, one in columns.items():
         is_asked_for = one.name in rules.promotions or (
@@ -86,7 +104,8 @@ def pass_gate(draft: Draft, before: ObjectType | None, rules: Rules) -> list[Can
     is_asked_for = any(one.name in rules.promotions for one in (whole, *columns.values()))
     has_moved = not rules.frozen and any(not rules.published.isdisjoint(field.lineage) for field in columns)
     whole.judge(rules, is_published=before is not None or has_moved, is_asked_for=is_asked_for)
-    if whole.is_promoted and columns and not any(one.is_promoted for one in columns.values()):
+    has_rows = any(one.is_promoted for one in columns.values()) or any(map(lists_labels, draft.sheets))
+    if whole.is_promoted and columns and not has_rows:
         if is_asked_for and not rules.frozen:
             for one in columns.values():
                 one.is_promoted, one.reason = True, whole.reason
@@ -103,6 +122,10 @@ def pass_gate(draft: Draft, before: ObjectType | None, rules: Rules) -> list[Can
     if rules.frozen and before:
         _keep_columns(draft, before)
     return [whole, *columns.values()] if whole.is_promoted else [whole]
+
+
+def lists_labels(sheet: Sheet) -> bool:
+    return not any(field.holds_facts for field in sheet.fields)
 
 
 def _weigh_columns(draft: Draft) -> dict[Field, Candidate]:

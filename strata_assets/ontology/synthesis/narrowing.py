@@ -48,7 +48,11 @@ def narrow(draft: Draft, published: frozenset[str]) -> list[Draft]:
         rows = [replace(row, values=[row.values[at] for at in kept]) for row in sheet.profile.rows]
         sheet.profile = replace(sheet.profile, columns=[sheet.profile.columns[at] for at in kept], rows=rows)
         sheet.fields = [sheet.fields[at] for at in kept]
-    draft.fields = [field for field in draft.fields if field not in names]
+    draft.sheets = [sheet for sheet in draft.sheets if any(field.holds_facts for field in sheet.fields)]
+    remaining = set(draft.sheets)
+    for label in labels:
+        label.columns = [(sheet, column) for sheet, column in label.columns if sheet in remaining]
+    draft.fields = [field for field in draft.fields if field not in names and field.columns]
     fields = [*(label for label in labels.values() if label.columns), *own]
     return [draft, Draft(sheets, fields, is_listing=False, beside=draft)]
 
