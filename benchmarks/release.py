@@ -10,7 +10,7 @@ from collections.abc import Callable
 from itertools import product
 from pathlib import Path
 
-from strata_assets.documents.registry import Entry
+from strata_assets.documents.registry import Entry, write_registry
 from strata_assets.matches.stored import ensure_matched
 from strata_assets.ontology.versions.advancing import advance
 from strata_assets.profiles.stored import complete_holdings, load_profiles
@@ -51,7 +51,8 @@ def measure(folder: Path, tables: int, repeats: int) -> str:
         name = f"{number}_content_list.json"
         write_json(kb.originals / name, content_list(series, 2025 - issue))
         entries.append(Entry(name=name, source=name, file=name))
-    holdings = complete_holdings(kb, entries)
+    write_registry(kb, entries)
+    holdings = complete_holdings(kb)
     documents = load_profiles(kb, holdings)
     matches = ensure_matched(kb, holdings, documents)
     version, synthesis = timed(lambda: advance(kb, holdings, documents, matches))
