@@ -113,11 +113,15 @@ def _findings(db: Database, batches: Any, view: ObjectType, probes: list[Probe])
     columns = ", ".join([*SHOWN, *(f"{probe.column} AS {name}" for name, probe in named.items())])
     order = "_source_document DESC, _source_page, _row_id"
     frame = db.sql(f"SELECT {columns} FROM ontology.{quoted(view.name)} ORDER BY {order}").df()
+    batch = batches.get_batch({"dataframe": frame})
     suite = gx.ExpectationSuite(view.name, [probe.expectation(column=name) for name, probe in named.items()])
-    for outcome in batches.get_batch({"dataframe": frame}).validate(suite, result_format="COMPLETE").results:
+    # Listing the offenders costs several times as much, so it is done only where there are some.
+    for outcome in batch.validate(suite, result_format="BOOLEAN_ONLY").results:
         if not outcome.success:
             name = outcome.expectation_config.kwargs["column"]
-            offenders, probe = frame.loc[outcome.result["unexpected_index_list"]], named[name]
+            probe = named[name]
+            listed = batch.validate(probe.expectation(column=name), result_format="COMPLETE")
+            offenders = frame.loc[listed.result["unexpected_index_list"]]
             offenders["rule"] = probe.rule or offenders[name].str.split("\n")
             for rule, rows in offenders.explode("rule").groupby("rule"):
                 shown = rows[list(SHOWN)].head(MOST_ROWS).itertuples(index=False, name=None)

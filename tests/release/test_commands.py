@@ -105,7 +105,7 @@ def test_rulings_are_written_beside_a_persons_comments(night, monkeypatch):
         night.run(OLD, NEW)
 
     monkeypatch.setattr(versioning, "change", change)
-    night.kb.governance_file.write_text("# ours\n")
+    night.kb.governance_file.write_text("# ours\nFrozen = false\n")
     night.run(OLD)
     assert "is the first" in strata(night, "rollback", code=1)
     spoil(monkeypatch, doubled)
@@ -119,5 +119,5 @@ def test_rulings_are_written_beside_a_persons_comments(night, monkeypatch):
     assert night("select sum(volume) from readings") == [(30,)]
     assert (
         night.kb.governance_file.read_text()
-        == f'# ours\naccepted = ["{held.key}"]\nfrozen = true\nrolled_back_to = 1\n'
+        == f'# ours\nFrozen = true\naccepted = ["{held.key}"]\nrolled_back_to = 1\n'
     )

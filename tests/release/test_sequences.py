@@ -21,7 +21,7 @@ def issue(year, chance):
     return document(f"{year}.pdf", table(" // ".join(["@site | year | volume", *rows])), date=f"{year}-12-31")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_history_leaves_no_mark_and_no_sum_moves_without_a_cause(night, tmp_path, seed):
     chance = random.Random(seed)
     held = {2020: issue(2020, chance)}

@@ -27,8 +27,9 @@ def amend_governance(kb: KnowledgeBase, **rulings: tuple[str, ...] | bool | int 
     file = kb.governance_file
     document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "")
     for name, ruling in rulings.items():
+        written = next((key for key in document if key.casefold().replace("-", "_") == name), name)
         if ruling is None:
-            document.pop(name, None)
+            document.pop(written, None)
         else:
-            document[name] = ruling
+            document[written] = ruling
     write_bytes(file, tomlkit.dumps(document).encode())
