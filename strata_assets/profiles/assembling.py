@@ -1,8 +1,9 @@
 """Gives a pivot's columns their types and keys, and lines its rows up under them."""
 
 from strata_assets.profiles import semantics
+from strata_assets.profiles.measures import Measure
 from strata_assets.profiles.records import Column, Row, Value
-from strata_assets.profiles.tidying import Draft, Measure, Pivot
+from strata_assets.profiles.tidying import Draft, Pivot
 
 
 def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]:
@@ -23,8 +24,8 @@ def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]
             column = Column(
                 key=key, printed="", path=(), role="label", origin="header", data_type="text", semantic_type=kind
             )
-            placed.append((min((one.order for one in pivot.measures.values()), default=0) - 0.1, column, values))
-    for key, measure in pivot.measures.items():
+            placed.append((min((one.order for one in pivot.measures.by_key.values()), default=0) - 0.1, column, values))
+    for key, measure in pivot.measures.by_key.items():
         values = [draft.values.get(key) for draft in drafts]
         if any(values):
             _type_measure(measure, values, drafts, pivot)
@@ -67,7 +68,7 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
         adds = False if measure.series & audit.not_adding else True if measure.series & audit.adding else None
     moments = ("instant", "day") if pivot.is_statement else ("instant",)  # a statement of one day is a balance sheet
     is_instant = all(draft.row.period and draft.row.period.length in moments for draft in drafts)
-    is_running = semantics.is_running_total(column, [one.column for one in pivot.measures.values()])
+    is_running = semantics.is_running_total(column, [one.column for one in pivot.measures.by_key.values()])
     subject = " ".join(
         [
             pivot.title,
@@ -81,12 +82,12 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
 def _name_parts(pivot: Pivot) -> None:
     audit = pivot.numbers.audit
     keys: dict[int, str] = {}
-    for key, measure in sorted(pivot.measures.items(), key=lambda pair: -pair[1].order):
+    for key, measure in sorted(pivot.measures.by_key.items(), key=lambda pair: -pair[1].order):
         keys |= dict.fromkeys(measure.lines if pivot.is_statement else measure.series, key)
     for found in audit.line_sums if pivot.is_statement else [found for _, found in audit.column_sums]:
         total, parts = keys.get(found.total.index), [keys.get(part.index) for part in found.parts]
         if total and total not in parts and -1 not in found.signs and len(found.holds) > len(found.fails):
-            pivot.measures[total].column.parts = tuple(dict.fromkeys(filter(None, parts)))
+            pivot.measures.by_key[total].column.parts = tuple(dict.fromkeys(filter(None, parts)))
 
 
 def _make_keys_unique(columns: list[Column]) -> None:

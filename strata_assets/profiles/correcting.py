@@ -60,7 +60,7 @@ class Corrector:
                 at, cell = found[0]
                 text = one.text.strip() or "-"
                 changes[at][id(cell)] = CorrectedCell(
-                    **asdict(replace(cell, text=text, confidence=None)), printed=cell.text
+                    **asdict(replace(cell, text=text, unbroken=None, confidence=None)), printed=cell.text
                 )
                 self.use(one)
         return [

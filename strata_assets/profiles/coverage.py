@@ -23,6 +23,7 @@ _OPENS_COUNT = Words("weighted shares number basic diluted average common_shares
 _NUMBER_OF = Words("number_of no_of count headcount ^employees$ anzahl nombre_de numero_de")
 _PROPORTION = Words("margin rate ratio percent* growth yield index days")
 _VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
+_CROWNS = {"is": "ISK", "sv": "SEK", "da": "DKK", "nb": "NOK", "no": "NOK"}
 _AND = re.compile(r",|&|\b(?:and|und|et|y|e)\b")
 
 
@@ -52,6 +53,13 @@ def cover(table: Table, amounts: Amounts, whole: Stated | None) -> list[list[Sta
             column.append(_combine(sign, line, columns[stub.line.block], spread))
         covered.append(column)
     return covered
+
+
+def name_crowns(units: list[list[Stated]], locale: str | None) -> None:
+    """Each Nordic language is written in one country, and so says which "kr" is meant."""
+    if code := _CROWNS.get((locale or "").partition("_")[0]):
+        for column in units:
+            column[:] = [Stated(code, one.scale, one.printed) if one.unit == "kr" else one for one in column]
 
 
 @dataclass(slots=True, frozen=True)

@@ -1,24 +1,19 @@
 """A table's title, and the fingerprint that it shares with the same table in other issues."""
 
-import re
-
 from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader
-from strata_assets.profiles.shapes.headings import tidy_name, without_rise
+from strata_assets.profiles.shapes.headings import Heading, tidy_name, without_rise
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import one_line, slug, split_numbering
 from strata_assets.tables.records import Context
+from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, TABLE_LABEL
 from strata_resources.files import digest
 
 LONGEST_TITLE = 200  # characters
 LONGEST_STEM = 40
-_LEADING_NUMBER = re.compile(
-    r"([^\W\d]+)\.? ?(?:[A-Z]{0,3}[-.]?\d+(?:[-.]\d+)*[a-z]?|[IVX]+|[A-Z])(?:[.:)]|\s+[-–—]|\s|$)[\s|–—]*"
-)
-_PARTS = words.Words("appendix attachment annex schedule anhang annexe anexo figure")
 
 
 def find_title(
@@ -49,14 +44,13 @@ def name_in(text: str, reader: PeriodReader) -> str:
 
 
 def _without_number(line: str) -> str:
-    found = _LEADING_NUMBER.match(line)
-    is_numbered = found and (words.TABLE.are(found[1]) or _PARTS.are(found[1]))
-    return line[found.end() :] if found and is_numbered else split_numbering(line)[1]
+    found = TABLE_LABEL.match(line) or DIVISION_LABEL.match(line) or FIGURE_LABEL.match(line)
+    return line[found.end() :].lstrip(" .:|–—-") if found else split_numbering(line)[1]
 
 
 def fingerprint(title: str, table: Table, shape: str, unit: str | None) -> str:
     """Lines come and go between issues, and so do periods, so neither is part of it."""
-    names = [slug(name_of_axis(heading.path)) for at, heading in table.names.items() if table.kinds[at] != "period"]
+    names = [slug(name_of_axis(heading, table)) for at, heading in table.names.items() if table.kinds[at] != "period"]
     measures = {
         (slug(" ".join(heading.path)), (heading.stated.unit if heading.stated else None) or "")
         for series in table.series
@@ -67,13 +61,14 @@ def fingerprint(title: str, table: Table, shape: str, unit: str | None) -> str:
     return family_name(stem, slug(title), shape, unit, names, sorted(measures))
 
 
-def name_of_axis(path: tuple[str, ...]) -> str:
-    """A corner that only states the table's unit names nothing."""
-    name = " ".join(path)
+def name_of_axis(heading: Heading, table: Table) -> str:
+    """A corner that only says what the values are names no labels."""
+    name = " ".join(heading.path)
     stated, rest = split_unit(name)
-    return (
-        "" if "=100" in name.replace(" ", "") or (stated and (stated.scale or not rest or stated.unit == "%")) else name
-    )
+    if stated and table.has_named_columns:
+        return rest
+    is_about_values = "=100" in name.replace(" ", "") or (stated and (stated.scale or not rest or stated.unit == "%"))
+    return "" if is_about_values else name
 
 
 def family_name(stem: str, *features: object) -> str:

@@ -6,6 +6,7 @@ from strata_assets.profiles.amounts import Notation
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.correcting import Corrector, same_text
 from strata_assets.profiles.corrections import FamilyCorrection, Orientation
+from strata_assets.profiles.coverage import name_crowns
 from strata_assets.profiles.records import Shape
 from strata_assets.profiles.rivals import Numbers, read_numbers
 from strata_assets.profiles.shapes import orientation
@@ -75,6 +76,7 @@ class Interpreter:
         if forced != "measures_across":
             orientation.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
         numbers = read_numbers(table, Notation(self.decimal_mark, mark), unit)
+        name_crowns(numbers.units, self.locale)
         settle_scopes(table.stubs, numbers.audit)
         orientation.unite_period_columns(table, numbers.amounts)
         orientation.tell_columns_apart(table, numbers.units)
@@ -83,7 +85,9 @@ class Interpreter:
         if forced:
             is_statement = forced == "measures_down" and bool(table.series)
         else:
-            is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, self.locale)
+            about = [*raw.context.caption, *table.layout.titles] or filter(None, [raw.context.preceding])
+            title = " ".join(span.text[-200:] for span in about)
+            is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
         return Interpretation(raw, table, unit, numbers, is_statement)
 
     def _overrides(self, corrections: list[FamilyCorrection]) -> tuple[Orientation | None, str | None]:

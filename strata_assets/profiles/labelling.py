@@ -110,7 +110,7 @@ class Labeller:
         heading = heading or Heading()
         headers = self._citations.cite_all(heading.cells, "header")
         values = [self._value(label.cell, label.text, headers) if label else None for label in labels]
-        named = name_of_axis(heading.path)
+        named = name_of_axis(heading, self._table)
         column = Column(
             key=slug(named) or name,
             printed=heading.printed if named else "",

@@ -15,7 +15,7 @@ LONGEST_CELL = 60  # characters; anything longer is prose
 MOST_DIGITS = 24  # a longer run is a code, and would not fit a DECIMAL once scaled
 EXACT = Context(prec=60)
 
-_MINUS = "-−–—‐‑‒﹣－"
+_MINUS = "-−–—‐‑‒﹣－△"  # Japanese accounts print a triangle
 _SPELLINGS = str.maketrans(
     dict.fromkeys(_MINUS, "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ",", "٬": "'", "·": ".", "≦": "≤", "≧": "≥"}
 )

@@ -23,7 +23,7 @@ from strata_assets.tables.records import DocumentTables, RawTable
 
 MOST_COLUMNS = 1000
 MOST_SLOTS = 20_000_000
-EVIDENCE_CELLS = 2000  # of each table, that vote on the document's notation
+EVIDENCE_CELLS = 1000  # of each table, that vote on the document's notation
 
 
 def profile_document(document: DocumentTables, corrections: Corrections) -> DocumentProfile:
@@ -147,7 +147,7 @@ def _tidy(
         table.is_listing = not labeller.tell_lines_apart(fields)
     context = replace(read.raw.context, caption=(*read.raw.context.caption, *table.layout.titles))
     captions = tuple({id(span): span for span in (*context.caption, *title_spans, *read.unit.spans)}.values())
-    pivot = Pivot(table, read.numbers, fields, citations, reader, context, title, captions, read.is_statement)
+    pivot = Pivot(read, fields, citations, reader, context, title, captions)
     pivot.run()
     citations.count_as_naming([*table.layout.framing, *table.sheet.spare])
     for cell in table.layout.notes:

@@ -20,6 +20,7 @@ _SCALE_WORDS = [(re.compile(words.replace(" ", "|")), Decimal(10**power)) for po
 SHORT_SCALES = {
     "k": 10**3,
     "t": 10**3,
+    "md": 10**9,
     "m": 10**6,
     "mm": 10**6,
     "mi": 10**6,
@@ -37,7 +38,7 @@ _CURRENCIES = {
     "rs": "Rs", "kr": "kr", "krona": "kr", "kronur": "kr", "kronor": "kr", "kroner": "kr", "zl": "PLN", "kc": "CZK",
     "dollar": "$", "dollars": "$", "dolares": "$", "euro": "EUR", "euros": "EUR", "reais": "BRL", "yen": "JPY",
     "rupees": "Rs", "yuan": "CNY", "rmb": "CNY", "sterling": "GBP", "franken": "CHF", "руб": "RUB", "pesos": "$",
-    "dong": "VND", "rupiah": "IDR",
+    "円": "JPY", "元": "CNY", "원": "KRW", "dong": "VND", "rupiah": "IDR",
 }  # fmt: skip
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD"})
 VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
@@ -75,6 +76,7 @@ def scale_of(word: str) -> Decimal | None:
     return next((scale for pattern, scale in _SCALE_WORDS if pattern.fullmatch(folded)), None)
 
 
+@lru_cache(maxsize=20_000)
 def currency_of(word: str) -> str | None:
     if len(word) == 3 and word.isupper() and word not in _CODES_THAT_ARE_WORDS and word in _currency_codes():
         return word

@@ -56,7 +56,7 @@ def _corner_unit(text: str, table: Table) -> Stated | None:
     are_bands = sum(any(map(str.isdigit, name)) for name in names) > len(names) / 2 and "period" not in table.kinds
     if not stated or (are_bands and not stated.exceptions):
         return None
-    names_measure = not any(series.headings[0].path for series in table.series)
+    names_measure = not table.has_named_columns
     return (
         stated
         if not rest or stated.exceptions or (names_measure and (stated.scale or stated.unit in RELATIVE))
@@ -66,7 +66,7 @@ def _corner_unit(text: str, table: Table) -> Stated | None:
 
 def _announced(text: str) -> Stated | None:
     """A line or a bracket that is only a unit: "Note: all amounts in thousands of euros."."""
-    text = one_line(text)
+    text = one_line(text).replace("：", ":").strip("（）")
     phrases = [text, text.partition(":")[2], *reversed(re.findall(r"\(([^()]*)\)", text))]
     if words.UNIT.are(text.partition(":")[0]):
         return read_unit(phrases[1].strip())

@@ -1,6 +1,5 @@
-"""Turns a table whose parts and numbers are known into rows and columns of facts."""
+"""Turns a table whose parts and numbers are known into rows of facts."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -12,25 +11,15 @@ from strata_assets.profiles.context.basis import context_basis
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts, Period
 from strata_assets.profiles.correcting import CorrectedCell
+from strata_assets.profiles.interpreting import Interpretation
 from strata_assets.profiles.labelling import Field
+from strata_assets.profiles.measures import Measure, Measures, line_paths
 from strata_assets.profiles.numbers import scaled
-from strata_assets.profiles.records import Column, Origin, Reading, Row, Value
-from strata_assets.profiles.rivals import Numbers
+from strata_assets.profiles.records import Reading, Row, Value
 from strata_assets.profiles.shapes.headings import Heading
-from strata_assets.profiles.shapes.orientation import is_companion
 from strata_assets.profiles.shapes.stubs import Stub
-from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.units import Stated
-from strata_assets.profiles.words import slug
 from strata_assets.tables.records import Context
-
-
-@dataclass(slots=True)
-class Measure:
-    column: Column
-    order: float
-    series: set[int] = field(default_factory=set)
-    lines: set[int] = field(default_factory=set)  # of a statement
 
 
 @dataclass(slots=True)
@@ -39,114 +28,126 @@ class Draft:
 
     line: int
     row: Row
-    member: Value | None
-    summary: Value | None
+    member: Value | None = None
+    summary: Value | None = None
     values: dict[str, Value] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
+class _Lane:
+    """One series in one block."""
+
+    series: int
+    heading: Heading
+    headers: tuple[int, ...]
+    is_sum: bool  # of other columns
+    closes: bool  # a total over members or periods, and so no measure of its own
+    measure: Measure | None = None  # None in a statement
+
+
 class Pivot:
-    table: Table
-    numbers: Numbers
-    fields: list[Field]
-    citations: Citations
-    reader: PeriodReader
-    context: Context
-    title: str
-    captions: tuple[Span, ...]
-    is_statement: bool
-    measures: dict[str, Measure] = field(default_factory=dict)
-    drafts: dict[object, Draft] = field(default_factory=dict)
-    _placed: dict[object, tuple[Period | None, tuple[int, ...]]] = field(default_factory=dict)
-    _readings: dict[object, int] = field(default_factory=dict)
+    def __init__(
+        self,
+        read: Interpretation,
+        fields: list[Field],
+        citations: Citations,
+        reader: PeriodReader,
+        context: Context,
+        title: str,
+        captions: tuple[Span, ...],
+    ) -> None:
+        self.table, self.numbers, self.is_statement = read.table, read.numbers, read.is_statement
+        self.fields, self.title = fields, title
+        self.measures = Measures(self.table, citations)
+        self.drafts: dict[object, Draft] = {}
+        self._citations, self._reader, self._context, self._captions = citations, reader, context, captions
+        self._basis, spans = context_basis(context)
+        self._basis_parents = citations.cite_all(spans, "caption")
+        self._placed: dict[object, tuple[Period | None, tuple[int, ...]]] = {}
+        self._readings: dict[object, int] = {}
 
     def run(self) -> None:
-        table, audit = self.table, self.numbers.audit
-        captions = self.citations.cite_all(self.captions, "caption")
-        basis, basis_spans = context_basis(self.context)
-        basis_parents = self.citations.cite_all(basis_spans, "caption")
-        headers = [[self.citations.cite_all(one.cells, "header") for one in series.headings] for series in table.series]
-        summed = {(block, found.total.index) for block, found in audit.column_sums}
-        closing = [
-            [self._closes(one, (b, at) in summed) for b, one in enumerate(s.headings)]
-            for at, s in enumerate(table.series)
-        ]
-        paths = self._line_paths() if self.is_statement else []
+        table = self.table
+        captions = self._citations.cite_all(self._captions, "caption")
+        lanes = [self._lanes(block) for block in range(len(table.layout.headers))]
+        paths = line_paths(table, self.numbers.audit.total_lines) if self.is_statement else []
         labels = [one.values for one in self.fields if one.column.role == "label"]
         for line, stub in enumerate(table.stubs):
-            block = stub.line.block
-            names = tuple(value and value.text for values in labels for value in [values[line]])
-            identity = line if table.is_listing else names
-            cited = self._cite_line(stub, [value for values in labels if (value := values[line])])
-            is_total_line = line in audit.total_lines
-            for at, series in enumerate(table.series):
-                amount, heading = self.numbers.amounts[at][line], series.headings[block]
-                if amount is None:
-                    continue
-                measure = (
-                    self._line_measure(line, paths[line], heading)
-                    if paths
-                    else self._column_measure(at, heading, closing[at][block])
-                )
-                if fault := amount.fault or ("no header tells the columns apart" if heading.is_lost else None):
-                    self.citations.withhold(amount.cell, fault, not amount.figure.qualifier)
-                    measure.column.withheld += 1
-                    continue
-                period, dating = self._place(heading.parts, stub.parts)
-                own_basis = heading.basis or stub.basis
-                is_total = closing[at][block] or (is_total_line and not self.is_statement)
-                key = (
-                    identity,
-                    heading.member,
-                    period,
-                    own_basis or basis,
-                    is_total,
-                    closing[at][block] and heading.printed,
-                )
-                if (draft := self.drafts.get(key)) is None:
-                    row = Row([], period, own_basis or basis, is_total, dating + (() if own_basis else basis_parents))
-                    draft = self.drafts[key] = self._draft(line, row, heading, closing[at][block])
-                measure.series.add(at)
-                if measure.column.key in draft.values:
-                    self.citations.withhold(amount.cell, "another cell has the same labels, period and header")
-                    continue
-                source = self.citations.publish(amount.cell, is_total or is_total_line or (block, at) in summed)
-                parents = headers[at][block] + cited + captions
-                draft.values[measure.column.key] = self._value(amount, self.numbers.units[at][line], source, parents)
-            if not table.series or (table.is_listing and not any(column[line] for column in self.numbers.amounts)):
+            own = [values[line] for values in labels]
+            identity = line if table.is_listing else tuple(value and value.text for value in own)
+            parents = self._cite_line(stub, own) + captions
+            filled = [
+                (lane, one) for lane in lanes[stub.line.block] if (one := self.numbers.amounts[lane.series][line])
+            ]
+            for lane, amount in filled:
+                measure = lane.measure or self.measures.of_line(line, paths[line], lane.heading)
+                self._add(amount, measure, lane, line, identity, parents)
+            if not table.series or (table.is_listing and not filled):
                 period, dating = self._place(None, stub.parts) if table.series else (None, ())
-                self.drafts.setdefault(
-                    (identity, None, period, None, False, False),
-                    Draft(line, Row([], period, parents=dating), None, None),
-                )
+                self.drafts[identity] = Draft(line, Row([], period, parents=dating))
 
-    def _closes(self, heading: Heading, is_summed: bool) -> bool:
-        """Whether a column is a total over members or periods, and so no measure of its own."""
-        if heading.member:
-            return is_summed or words.TOTAL.within(heading.member)
-        if (
-            heading.parts
-            or len(heading.path) != 1
-            or not (words.TOTAL.are(heading.path[0]) or words.STATISTIC.are(heading.path[0]))
-        ):
-            return False
-        dated = [one for series in self.table.series for one in series.headings if one.parts]
-        return len(dated) > 1 and not any(one.path for one in dated)
+    def _lanes(self, block: int) -> list[_Lane]:
+        headings = [series.headings[block] for series in self.table.series]
+        sums = {found.total.index for at, found in self.numbers.audit.column_sums if at == block}
+        dated = [heading for heading in headings if heading.parts]
+        are_periods = len(dated) > 1 and not any(heading.path for heading in dated)
+        lanes = []
+        for at, heading in enumerate(headings):
+            if heading.member:
+                closes = at in sums or words.TOTAL.within(heading.member)
+            else:
+                name = " ".join(heading.path)
+                closes = are_periods and not heading.parts and (words.TOTAL.are(name) or words.STATISTIC.are(name))
+            lane = _Lane(at, heading, self._citations.cite_all(heading.cells, "header"), at in sums, closes)
+            if not self.is_statement and heading.path and (heading.member or not closes):
+                lane.measure = self.measures.of_column(at, heading)
+            elif not self.is_statement:
+                lane.measure = self.measures.of_caption(at, self.title, self._captions)
+            lanes.append(lane)
+        return lanes
 
-    def _draft(self, line: int, row: Row, heading: Heading, closes: bool) -> Draft:
-        def named(text: str) -> Value:
-            cell = next((cell for cell in heading.cells if text in words.one_line(cell.text)), heading.cells[-1])
-            return Value(self.citations.cite(cell, "header"), text=text)
+    def _add(
+        self, amount: Amount, measure: Measure, lane: _Lane, line: int, identity: object, parents: tuple[int, ...]
+    ) -> None:
+        fault = amount.fault or ("no header tells the columns apart" if lane.heading.is_lost else None)
+        draft = None if fault else self._draft(lane, line, identity)
+        if draft is None or measure.column.key in draft.values:
+            reason = fault or "another cell has the same labels, period and header"
+            self._citations.withhold(amount.cell, reason, not amount.figure.qualifier)
+            measure.column.withheld += 1
+            return
+        measure.series.add(lane.series)
+        is_total = lane.closes or lane.is_sum or line in self.numbers.audit.total_lines
+        source = self._citations.publish(amount.cell, is_total)
+        stated = self.numbers.units[lane.series][line]
+        draft.values[measure.column.key] = self._value(amount, stated, source, lane.headers + parents)
 
-        member = named(heading.member) if heading.member else None
-        return Draft(line, row, member, named(heading.path[0]) if closes and not member else None)
+    def _draft(self, lane: _Lane, line: int, identity: object) -> Draft:
+        heading, stub = lane.heading, self.table.stubs[line]
+        period, dating = self._place(heading.parts, stub.parts)
+        basis = heading.basis or stub.basis
+        is_total = lane.closes or (not self.is_statement and line in self.numbers.audit.total_lines)
+        key = (identity, heading.member, period, basis or self._basis, is_total, lane.closes and heading.path)
+        if (draft := self.drafts.get(key)) is None:
+            row = Row([], period, basis or self._basis, is_total, dating + (() if basis else self._basis_parents))
+            draft = self.drafts[key] = Draft(line, row)
+            if heading.member:
+                draft.member = self._header_value(heading, heading.member)
+            elif lane.closes:
+                draft.summary = self._header_value(heading, heading.path[0])
+        return draft
 
-    def _cite_line(self, stub: Stub, labels: list[Value]) -> tuple[int, ...]:
+    def _header_value(self, heading: Heading, text: str) -> Value:
+        cell = next((cell for cell in heading.cells if text in words.one_line(cell.text)), heading.cells[-1])
+        return Value(self._citations.cite(cell, "header"), text=text)
+
+    def _cite_line(self, stub: Stub, labels: list[Value | None]) -> tuple[int, ...]:
         cells = [*stub.givers, *(label.cell for label in (*stub.sections, *stub.labels.values()))]
         if self.is_statement:
             cells += [cell for at in self.table.names if (cell := stub.line.cells[at])]
             cells += [stub.parent.own.cell] if stub.parent and stub.parent.own else []
-        return tuple(dict.fromkeys([*self.citations.cite_all(cells, "label"), *(label.source for label in labels)]))
+        cited = self._citations.cite_all(cells, "label")
+        return tuple(dict.fromkeys([*cited, *(label.source for label in labels if label)]))
 
     def _place(self, across: Parts | None, down: Parts | None) -> tuple[Period | None, tuple[int, ...]]:
         if (placed := self._placed.get((across, down))) is None:
@@ -154,82 +155,16 @@ class Pivot:
             if parts is None and self.table.is_listing and "date" in self.table.kinds:
                 placed = None, ()  # its own dates say when, whichever issue lists it
             else:
-                period, spans = self.reader.place(parts, self.context)
-                placed = period, self.citations.cite_all(spans, "caption")
+                period, spans = self._reader.place(parts, self._context)
+                placed = period, self._citations.cite_all(spans, "caption")
             self._placed[across, down] = placed
         return placed
-
-    def _line_paths(self) -> list[tuple[str, ...]]:
-        seen: Counter[object] = Counter()
-        paths = []
-        for line, stub in enumerate(self.table.stubs):
-            path = stub.path
-            if not stub.own:
-                path = (
-                    (*(section.text for section in stub.sections), "Total")
-                    if line in self.numbers.audit.total_lines
-                    else path
-                )
-            seen[key := (slug(" ".join(path)), stub.line.block, stub.parts, stub.basis)] += 1
-            paths.append((*path, str(seen[key])) if seen[key] > 1 or not path else path)
-        return paths
-
-    def _line_measure(self, line: int, path: tuple[str, ...], heading: Heading) -> Measure:
-        stub = self.table.stubs[line]
-        printed = words.one_line(stub.own.cell.text) if stub.own else path[-1]
-        if is_companion(heading):
-            path = (*path, *(heading.path or ("%",)))
-            printed = f"{printed} {path[-1]}"
-        cited = (self.citations.cite(stub.own.cell, "label"),) if stub.own else ()
-        measure = self._measure(path, printed, "row", cited, line + is_companion(heading) / 2)
-        measure.lines.add(line)
-        return measure
-
-    def _column_measure(self, at: int, heading: Heading, closes: bool) -> Measure:
-        order = self.table.series[at].column + at / 1000
-        if heading.path and (heading.member or not closes):
-            key = slug(" ".join(heading.path)) or "value"
-            return self.measures.get(key) or self._measure(
-                heading.path,
-                self._printed(at, heading),
-                "column",
-                self.citations.cite_all(heading.cells, "header"),
-                order,
-            )
-        if "value" not in self.measures:
-            cited = self.citations.cite_all(self.captions, "caption")
-            self._measure(("value",), self.title, "caption", cited, order).column.path = (
-                (self.title,) if self.title else ()
-            )
-        return self.measures["value"]
-
-    def _printed(self, at: int, heading: Heading) -> str:
-        is_derived = self.table.series[at].role or heading.member or heading.parts
-        return heading.path[-1] if is_derived and not self.table.series[at].is_range else heading.printed
-
-    def _measure(
-        self, path: tuple[str, ...], printed: str, origin: Origin, headers: tuple[int, ...], order: float
-    ) -> Measure:
-        key = slug(" ".join(path)) or "value"
-        if key not in self.measures:
-            column = Column(
-                key=key,
-                printed=printed,
-                path=path,
-                role="measure",
-                origin=origin,
-                data_type="decimal",
-                semantic_type="number",
-                headers=headers,
-            )
-            self.measures[key] = Measure(column, order)
-        return self.measures[key]
 
     def _value(self, amount: Amount, stated: Stated, source: int, parents: tuple[int, ...]) -> Value:
         correction = amount.cell.text if isinstance(amount.cell, CorrectedCell) else None
         key = (amount.decimal_mark, amount.brackets_negative, stated, amount.part, correction)
         if (reading := self._readings.get(key)) is None:
-            reading = self._readings[key] = self.citations.reading(
+            reading = self._readings[key] = self._citations.reading(
                 Reading(
                     decimal_mark=amount.decimal_mark,
                     brackets_negative=amount.brackets_negative,

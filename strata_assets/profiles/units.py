@@ -10,16 +10,21 @@ from strata_assets.profiles.symbols import SHORT_SCALES, VAGUE_CURRENCIES, curre
 from strata_assets.profiles.words import Words, fold, one_line
 
 LONGEST_STATEMENT = 300  # characters
-_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 _EXCEPT = re.compile(
     r"[,;(]?\s*\b(?:except|excluding|other than|sauf|au(?:ß|ss)er|ausgenommen|excepto|exceto|salvo|tranne)\b([^)]*)\)?",
     re.IGNORECASE,
 )
 _POWER_OF_TEN = re.compile(
-    r"(?<![\d.,=])(?:10{0,2}(?:[.,' ]?000)+|['’]000|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])"
+    r"(?<![\d.,=×])(?:10{0,2}(?:[.,' ]?000)+|['’]000|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])"
 )
-_TOKEN = re.compile(r"[^\s,;:()\[\]]+")
-_GLUED = re.compile(r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK)([A-Za-z]{0,8})")
+_TOKEN = re.compile(r"[^\s,;:()\[\]（）：]+")
+_GLUED = re.compile(r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK|kr)([A-Za-z]{0,8})")
+_EASTERN_SCALES = {
+    word: 10**power
+    for power, listed in {3: "千 천", 4: "万 萬 만", 6: "百万 百萬 백만", 8: "億 亿 억", 9: "十億", 12: "兆 조"}.items()
+    for word in listed.split()
+}
 _PHRASES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
@@ -28,6 +33,11 @@ _PHRASES = [
         (r"\bbasis points?\b", "bps"),
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
+        (r"％", "%"),
+        (
+            r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株])",
+            lambda found: f" ×{_EASTERN_SCALES[found[1]]} ",
+        ),
         (r"\b(?:nghìn|ngàn) tỷ\b", "trillion"),
         (r"\b(?:mil millones|miles de millones)\b", "bn"),
         (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|\bmil(?= (?:reais|euros))", "thousand"),
@@ -41,13 +51,14 @@ _PHRASES = [
         (r"(?<=\w)%|%(?=\w)", " % "),
     )
 ]
+_ANY_PHRASE = re.compile("|".join(pattern.pattern for pattern, _ in _PHRASES), re.IGNORECASE)
 _FILLER = Words(
     "in en em im i a of de d do da di and all amounts? figures values numbers expressed stated are unaudited "
     "angaben betrage werte valores montants cifras x units? as"
 )
 _PER = Words("per pro je par por cada")
 _COMPARES = Words("than over under above below to from bis unter uber ab als moins plus mas menos mais hasta ate")
-_COUNTED = Words("persons people personen personnes personas pessoas nguoi pieces stuck")
+_COUNTED = Words("persons people personen personnes personas pessoas nguoi pieces stuck 人 名 株")
 _INTO = frozenset({"in", "en", "em", "í", "i", "в"})
 
 
@@ -146,7 +157,7 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
         tail = " ".join(words[start:])
         if tail.count("(") != tail.count(")"):
             continue
-        is_announced = words[start].casefold() in _INTO or words[start - 1].endswith(",")
+        is_announced = words[start].casefold() in _INTO or words[start - 1][-1] in ",–—"
         is_amount = (
             words[start - 1][-1].isdigit()
             or _PER.are(words[start - 1])
@@ -161,6 +172,8 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
 
 def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
     """What the text states, and how many of its words were left unread."""
+    if len(text) > LONGEST_STATEMENT:
+        return None, 1
     excepted = _EXCEPT.search(text)
     tokens = _tokens(_EXCEPT.sub(" ", text))
     units: list[str] = []
@@ -168,6 +181,8 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
     printed: list[str] = []
     unread = 0
     has_money = any(currency_of(token) for token in tokens)
+    if not has_money and not any(symbol_of(token, is_sure) or _scale(token, False) for token in tokens):
+        return None, len(tokens)
     for index, token in enumerate(tokens):
         previous = tokens[index - 1] if index else ""
         following = tokens[index + 1] if index + 1 < len(tokens) else ""
@@ -198,7 +213,7 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
 
 
 def _tokens(text: str) -> list[str]:
-    for pattern, replacement in _PHRASES:
+    for pattern, replacement in _PHRASES if _ANY_PHRASE.search(text) else ():
         text = pattern.sub(replacement, text)
     text = _POWER_OF_TEN.sub(lambda found: f" ×1{'0' * found[0].count('0')} ", text) if "000" in text else text
     tokens: list[str] = []
@@ -210,6 +225,7 @@ def _tokens(text: str) -> list[str]:
     return tokens
 
 
+@lru_cache(maxsize=20_000)
 def _scale(token: str, has_money: bool) -> Decimal | None:
     if token.startswith("×1") and token[1:].isdecimal():
         return Decimal(token[1:])
@@ -229,5 +245,11 @@ def _is_bound(tokens: list[str], index: int, is_sure: bool) -> bool:
     if not near:
         return False
     before = [token for token in tokens[max(near[0] - 2, 0) : near[0]] if not currency_of(token)]
-    is_usual = is_sure or tokens[near[0]] in ("×1000", "×1000000") or any(one.casefold() in _INTO for one in before)
+    is_usual = (
+        is_sure
+        or tokens[near[0]] in ("×1000", "×1000000")
+        or not tokens[-1].isascii()
+        and currency_of(tokens[-1])
+        or any(one.casefold() in _INTO for one in before)
+    )
     return not is_usual or any(map(_COMPARES.are, before))

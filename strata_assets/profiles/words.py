@@ -5,7 +5,9 @@ No rule rests on a word alone where arithmetic or layout can speak, so an unlist
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cached_property, lru_cache
+
+from strata_assets.tables.wording import CONTINUED
 
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ð": "d", "þ": "th", "æ": "ae", "ł": "l", "ı": "i", "đ": "d"})
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
@@ -15,7 +17,6 @@ _CLOSED_COMPOUNDS = frozenset({"de", "nl", "sv", "da", "nb", "no", "is", "fi"})
 _BREAK = re.compile(r"(?<=[a-zà-ÿ])- ?(?!(?:und|oder|bzw|u|o|en|och|og|ja)\b)(?=[a-zà-ÿ]{2})")
 _BREAK_BEFORE_ENDING = re.compile(r"(?<=[a-z]{2})- ?(?=(?:[ts]ions?|ments?|ings?|ity|ance|ence|ated|ción|ção)\b)")
 _HALF_BRACKET_MARK = re.compile(r"(?<=[^\W\d])\s?\d\)$")
-_CONTINUED = re.compile(r"\s*[(,–—−-]?\s*\b(?:continued|cont[’']?d\.?|cont\.|fortsetzung|\(suite)\)?$", re.IGNORECASE)
 
 
 @lru_cache(maxsize=50_000)
@@ -27,6 +28,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", decomposed))
 
 
+@lru_cache(maxsize=20_000)
 def slug(text: str) -> str:
     """Snake case. Signs that tell names apart, as in "BA+15" and "<5", become words."""
     for sign, word in (("+", " plus "), ("%", " pct "), ("<", " under "), (">", " over "), ("#", " no ")):
@@ -48,7 +50,7 @@ def plain(text: str) -> str:
         name = _HALF_BRACKET_MARK.sub("", name)
     if name.startswith("[") and name.endswith("]") and name.count("[") == 1:
         name = name[1:-1]
-    return _CONTINUED.sub("", name).strip("*†‡ ").rstrip(": ") or text
+    return CONTINUED.sub("", name).strip("*†‡ ").removesuffix("−").rstrip(": ") or text
 
 
 def unbroken(text: str, locale: str | None) -> str:
@@ -59,7 +61,7 @@ def unbroken(text: str, locale: str | None) -> str:
 
 def continues(text: str, earlier: str) -> bool:
     """ "Africa, continued" after "Africa"."""
-    return bool(_CONTINUED.search(text)) and plain(text) == plain(earlier)
+    return bool(CONTINUED.search(text)) and plain(text) == plain(earlier)
 
 
 def split_numbering(text: str) -> tuple[str, str]:
@@ -73,7 +75,11 @@ class Words:
 
     def __init__(self, listed: str) -> None:
         choices = (one.replace("*", r"\w{0,24}").replace("_?", r"\W?").replace("_", r"\W+") for one in listed.split())
-        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")
+        self._source = rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)"
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source)
 
     def within(self, text: str) -> bool:
         return self._pattern.search(fold(text)) is not None
@@ -118,7 +124,7 @@ POSITION = Words(
 )
 YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi nam год")
 UNIT = Words(
-    "don_vi(?:_tinh)? dvt unit units uom unit_of_measure* einheit unites? unidad* unita eenheid enhet eining jednostka единица"
+    "単位 单位 단위 don_vi(?:_tinh)? dvt unit units uom unit_of_measure* einheit unites? unidad* unita eenheid enhet eining jednostka единица"
 )
 MEASURE_AXIS = Words(
     "items? line_items? indicators? measures? metrics? parameters? variables? particulars description account "
@@ -162,9 +168,6 @@ ORGANISATION = Words(
     "company employer organi[sz]ation agency firm publisher developer operator supplier vendor institution "
     "department unternehmen firma entreprise societe empresa azienda"
 )
-TABLE = Words(
-    "bieu bang table tab tabelle tableau tabla tabela tabella tabel tabell tafla taulukko cuadro quadro exhibit таблица"
-)
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words("change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione")
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
@@ -181,3 +184,9 @@ WHEN = Words("date released? rel founded established built opened completed sinc
 
 
 ACTUAL = Words("actuals? outturn ist realise realizado")
+
+
+BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
+
+
+BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"

@@ -113,7 +113,7 @@ def read_label_heading(cells: list[Cell], locale: str | None) -> Heading:
 def join_levels(cells: list[Cell]) -> list[str]:
     """Cells of equal extent, one under the other, are the lines of one header."""
     runs = groupby(cells, key=lambda cell: (cell.column, cell.column_span))
-    return [one_line(" ".join(dict.fromkeys(cell.text for cell in run))) for _, run in runs]
+    return [one_line(" ".join(dict.fromkeys(cell.unbroken or cell.text for cell in run))) for _, run in runs]
 
 
 def _unit_rows(columns: list[list[Cell]]) -> frozenset[int]:

@@ -18,6 +18,7 @@ type Kind = Literal["empty", "text", "code", "date", "period", "unit", "note", "
 
 SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
 _ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
+_SHORT_CODE = re.compile(r"\d\d? ?[^\W\d]?")
 _OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
 
 
@@ -25,12 +26,13 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
     lines = layout.lines if len(layout.lines) <= SAMPLE else layout.lines[:: len(layout.lines) // SAMPLE]
     kinds: list[Kind] = []
     columns = [[one_line(cell.text) for line in lines if (cell := line.cells[at])] for at in range(layout.width)]
+    last_numeric = next((at for at in reversed(range(layout.width)) if _numeric_share(columns[at]) >= NUMERIC_SHARE), 0)
     for at, texts in enumerate(columns):
         texts = texts or [one_line(cell.text) for line in layout.lines if (cell := line.cells[at])][:SAMPLE]
         over = layout.headers[0][at]
         header = one_line(" ".join(cell.text for cell in over if cell.column_span == 1 or cell is over[-1]))
         is_first = all(kind == "empty" for kind in kinds)
-        has_later_numbers = any(_numeric_share(later) >= NUMERIC_SHARE for later in columns[at + 1 :])
+        has_later_numbers = at < last_numeric
         in_stub = "value" not in kinds and has_later_numbers
         kind = _kind(texts, header, reader, is_first=is_first, in_stub=in_stub)
         if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
@@ -41,7 +43,7 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     if all(text in "xX" for at in values for text in columns[at]):
         return ["text" if kind == "value" else kind for kind in kinds]  # ticks, with no number to stand in for
-    if len(values) > 1 and set(kinds) <= {"value", "empty"} and _runs_one_way(columns[values[0]]):
+    if len(values) > 1 and set(kinds) <= {"value", "empty"} and _are_keys(columns[values[0]]):
         kinds[values[0]] = "code"
     return kinds
 
@@ -54,8 +56,10 @@ def _numbers_the_lines(texts: list[str], kinds: list[Kind]) -> bool:
     return all(len(a) < 6 and len(b) < 6 and int(b) - int(a) == 1 for a, b in pairwise(texts))
 
 
-def _runs_one_way(texts: list[str]) -> bool:
-    """A table with no labels is looked up by its first column, if that is in order."""
+def _are_keys(texts: list[str]) -> bool:
+    """A table with no labels is looked up by its first column, if that is in order or holds short codes."""
+    if len(set(texts)) == len(texts) > 2 and all(map(_SHORT_CODE.fullmatch, texts)):
+        return True
     numbers = [figures[0].point or figures[0].comma or 0 for text in texts if (figures := read_figures(text))]
     return len(set(numbers)) == len(numbers) > 4 and numbers in (sorted(numbers), sorted(numbers, reverse=True))
 
@@ -74,18 +78,11 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
             return "period"
         figures = [figure for text in texts for figure in read_figures(text)]
         return "code" if _are_codes(texts, figures, header, is_first and in_stub, in_stub) else "value"
-    if sum(date is not None for date in reader.dates(texts)) >= NUMERIC_SHARE * len(texts):
+    if _are_dates(texts, reader):
         return "date"
     if in_stub and _are_periods(texts, reader):
         return "period"
-    units = sum(read_unit(text) is not None for text in texts)
-    if (
-        not is_first
-        and (units >= 0.8 * len(texts) or (words.UNIT.are(header) and units))
-        and not _names_currencies(header)
-    ):
-        return "unit"
-    return "text"
+    return "unit" if not is_first and _are_units(texts, header) else "text"
 
 
 def _numeric_share(texts: list[str]) -> float:
@@ -95,6 +92,21 @@ def _numeric_share(texts: list[str]) -> float:
     others = sum(not figures for figures in read)
     marks = len(read) - numbers - others
     return (numbers + marks / 4) / (numbers + marks / 4 + others) if read else 0
+
+
+def _are_dates(texts: list[str], reader: PeriodReader) -> bool:
+    numbered = [text for text in texts if any(map(str.isdigit, text))]
+    needed = NUMERIC_SHARE * len(texts)
+    return len(numbered) >= needed and sum(date is not None for date in reader.dates(numbered)) >= needed
+
+
+def _are_units(texts: list[str], header: str) -> bool:
+    sample = texts[:: len(texts) // 30 + 1]
+    units = sum(read_unit(text) is not None for text in sample)
+    are_codes = words.CODE.within(header) or "iso" in words.fold(
+        header
+    )  # in a table about currencies they are the data
+    return not are_codes and (units >= 0.8 * len(sample) or (units > 0 and words.UNIT.within(header)))
 
 
 def _are_years(texts: list[str]) -> bool:
@@ -118,11 +130,6 @@ def _are_periods(texts: list[str], reader: PeriodReader) -> bool:
     ]
     found = reader.find_all([find_basis(text)[1] or text for text in distinct[:24]])
     return bool(found) and sum(one.is_whole for one in found) >= NUMERIC_SHARE * len(found)
-
-
-def _names_currencies(header: str) -> bool:
-    """In a table about currencies, their codes are the data."""
-    return words.CODE.within(header) or "iso" in words.fold(header)
 
 
 def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool, in_stub: bool) -> bool:

@@ -13,11 +13,13 @@ from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading, tidy_name, without_rise
 from strata_assets.profiles.shapes.stubs import stub_columns
 from strata_assets.profiles.shapes.table import Table
+from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.totals.audit import Audit
 from strata_assets.profiles.units import RELATIVE, Stated, split_unit
 from strata_assets.profiles.words import fold
 
 MOST_MEASURES = 150  # lines; a longer stub lists members
+LONGEST_STATEMENT = 60  # lines, of one that nothing else marks as a statement
 ACCOUNT_SHARE = 0.3  # of a stub's labels that use the words of accounts
 _BAND = re.compile(r"\d+ ?(?:[-–]|to|bis) ?\d+(?: \w+)?|[<>≤≥] ?\d+(?: \w+)?|\d+ ?\+|(?:under|over|unter) \d+(?: \w+)?")
 _CODE = re.compile(r"(?:[^\W\d]+[ .-]*){0,3}\d[\w.]{0,4}")
@@ -144,7 +146,7 @@ def is_companion(heading: Heading) -> bool:
     return "%" in name or words.CHANGE.within(name) or bool(heading.stated and heading.stated.unit in RELATIVE)
 
 
-def lines_are_measures(table: Table, units: list[list[Stated]], audit: Audit, locale: str | None) -> bool:
+def lines_are_measures(table: Table, units: list[list[Stated]], audit: Audit, title: str, locale: str | None) -> bool:
     """A statement: the columns name no measure, and the lines do. When unsure, they are members."""
     columns = stub_columns(table.kinds)
     texts = [at for at, kind in enumerate(table.kinds) if kind == "text"]
@@ -163,6 +165,15 @@ def lines_are_measures(table: Table, units: list[list[Stated]], audit: Audit, lo
     if len({(stated.unit, stated.scale) for stated in units[0] if stated.unit}) > 1:
         return not names_axis or any(one.parts or one.member for one in headings)
     if any(found.signs and -1 in found.signs for found in audit.line_sums):
+        return True
+    is_money = all(is_currency(stated.unit) for stated in units[0][:3])
+    if (
+        is_money
+        and table.is_dated_across
+        and not names_axis
+        and not words.BY.within(title)
+        and len(names) <= LONGEST_STATEMENT
+    ):
         return True
     paths = [" ".join(stub.path) for stub in table.stubs]
     share = sum(map(words.ACCOUNT.within, names)) / len(names)

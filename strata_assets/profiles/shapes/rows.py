@@ -81,7 +81,7 @@ def joined(cells: list[Cell]) -> Cell:
         else None
     )
     text = " ".join(cell.text for cell in distinct)
-    return replace(distinct[0], text=text, box=box, char_start=None, char_end=None)
+    return replace(distinct[0], text=text, unbroken=None, box=box, char_start=None, char_end=None)
 
 
 def _numbers_the_columns(cells: list[Cell]) -> bool:

@@ -122,11 +122,11 @@ def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
     above = None
     for stub in stubs:
         if cell := stub.line.cells[at]:
-            stated, name = read(cell.text)
+            stated, name = read(cell.unbroken or cell.text)
             stub.labels[at] = above = Label(above.text if above and name in _DITTO else name, cell)
             if stated:
                 stub.stated = stated.over(stub.stated)
-            if stub.own is None or not words.TOTAL.within(stub.own.text):
+            if stub.own is None or any(map(str.isalpha, name)) or not words.TOTAL.within(stub.own.text):
                 stub.own = stub.labels[at]
 
 
@@ -142,22 +142,22 @@ def _spread_unit_line(stubs: list[Stub]) -> None:
 
 
 def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader) -> None:
+    """A period printed once covers the lines under it, but not the total of them all."""
     texts = list(dict.fromkeys(plain(cell.text) for stub in stubs if (cell := stub.line.cells[at])))
     found = dict(zip(texts, reader.find_all(texts), strict=True))
+    totals = [number for number, stub in enumerate(stubs) if words.TOTAL.within(stub.name)]
+    is_grand = totals[-1:] == [len(stubs) - 1] and (len(totals) == 1 or totals[-2] == len(stubs) - 2)
     above = None
     for stub in stubs:
-        cell = stub.line.cells[at]
-        if cell is None and (not above or (words.TOTAL.within(stub.name) and not any(stub.line.cells[:at]))):
+        cell = stub.line.cells[at] or (None if is_grand and stub is stubs[-1] else above)
+        if cell is None:
             continue
-        if cell is None and not stub.name and not any(stub.line.cells[at + 1 : at + 2]):
-            continue
-        above = cell = cell or above
-        assert cell is not None
         text = plain(cell.text)
         stub.parts = combine(found[text].parts, stub.parts)
         if found[text].parts and not (words.TOTAL.within(text) or words.STATISTIC.within(text)):
             stub.basis = find_basis(text)[0] or stub.basis
             stub.givers += (cell,)
+            above = cell if any(stub.line.cells[at + 1 : at + 2]) or stub.name else None
         else:
             stub.summary = Label(tidy_name(found[text].rest) or text, cell)
             above = None

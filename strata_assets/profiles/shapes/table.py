@@ -42,6 +42,11 @@ class Table:
     def is_dated_across(self) -> bool:
         return any(heading.parts for series in self.series for heading in series.headings)
 
+    @property
+    def has_named_columns(self) -> bool:
+        """Whether any header says more than a period, a member or a unit."""
+        return any(series.headings[0].path for series in self.series)
+
     def value_cell(self, stub: Stub, column: int) -> Cell | None:
         """A value that spans rows is counted in the first."""
         cell = stub.line.cells[column]

@@ -6,17 +6,15 @@ from decimal import Decimal
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
-from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.shapes.table import Table
+from strata_assets.profiles.totals import claims
+from strata_assets.profiles.totals.blocks import find_total_blocks
 from strata_assets.profiles.totals.search import Claim, Entry, Sum, allowance, find_sums
 from strata_assets.profiles.units import RELATIVE, Stated
 
-SAMPLE = 120  # lines that suffice to find a total column
+SAMPLE = 40  # lines that suffice to find a total column
 ROUNDED_SHARE = 0.05  # of totals of bare whole numbers; where so many are a little off, the numbers were rounded
 LEAST_ROUNDED = 8  # distinct numbers that must end in zero, for it to be no accident
-_CONNECTIVES = words.Words(
-    "for of the de des du der fur region regions general net arithmetic arithmetisches weighted overall all"
-)
 
 
 @dataclass(slots=True)
@@ -31,6 +29,7 @@ class Discrepancy:
 @dataclass(slots=True)
 class Audit:
     line_sums: list[Sum] = field(default_factory=list)
+    block_sums: list[Sum] = field(default_factory=list)  # of the same line in other blocks
     column_sums: list[tuple[int, Sum]] = field(default_factory=list)  # with their block
     total_lines: set[int] = field(default_factory=set)  # also averages, extremes and "of which" lines
     adding: set[int] = field(default_factory=set)  # series that are shown to add down their lines
@@ -91,59 +90,38 @@ def _audit_lines(
     steps: list[tuple[float, ...]],
     units: list[list[Stated]],
 ) -> None:
-    by_unit: dict[object, list[Entry]] = defaultdict(list)
-    has_members = sum(_is_statistic(stub.name) for stub in table.stubs[:100]) < len(table.stubs[:100]) / 2
-    is_plain = sum(map(_is_styled, table.stubs)) > len(table.stubs) / 2
-    for at, stub in enumerate(table.stubs):
-        claim = _claim(stub, is_plain)
-        if _is_beside_the_parts(stub, has_members):
+    """Only lines in one unit can add up, so each such group is searched by itself."""
+    stubs, sample = table.stubs, table.stubs[:100]
+    if not table.is_listing:
+        audit.total_lines, audit.block_sums = find_total_blocks(stubs, numbers, steps)
+    has_members = sum(claims.is_statistic(stub.name) for stub in sample) < len(sample) / 2
+    is_styling_rare = sum(map(claims.is_styled, sample)) <= len(sample) / 2
+    spans_periods = any(stub.summary for stub in stubs) or len({stub.parts for stub in stubs}) > len(stubs) / 2
+    groups: dict[object, list[Entry]] = defaultdict(list)
+    for at, stub in enumerate(stubs):
+        if claims.is_beside_the_parts(stub, has_members):
             audit.total_lines.add(at)
-        else:
-            stated = units[0][at]
-            kind = (
-                stated.scale,
-                stated.unit if stub.stated or stated.unit in RELATIVE or "/" in (stated.unit or "") else None,
-            )
-            group = id(stub.line.sections[-1]) if stub.line.sections else 0
-            by_unit[kind].append(Entry(at, numbers[at], steps[at], claim, group))
-    for entries in by_unit.values():
-        if table.is_listing and all(entry.claim == "none" for entry in entries):
             continue
-        sums = find_sums(entries, signed=not table.is_listing and "period" not in table.kinds)
+        unit = units[0][at].unit
+        own_unit = unit if stub.stated or unit in RELATIVE or "/" in (unit or "") else None
+        section = id(stub.line.sections[-1]) if stub.line.sections else 0
+        entry = Entry(at, numbers[at], steps[at], claims.claim_of(stub, is_styling_rare), section)
+        groups[units[0][at].scale, own_unit, at in audit.total_lines, None if spans_periods else stub.parts].append(
+            entry
+        )
+    is_dated = "period" in table.kinds
+    for entries in groups.values():
+        is_bare_series = is_dated and not any(
+            stubs[entry.index].summary or stubs[entry.index].labels for entry in entries
+        )
+        if is_bare_series or (table.is_listing and all(entry.claim == "none" for entry in entries)):
+            continue
+        sums = find_sums(entries, signed=not table.is_listing and not is_dated)
         audit.line_sums += sums
         audit.total_lines.update(entry.index for entry in entries if entry.is_total or entry.claim == "total")
         audit.total_lines.update(_reprinted(entries, sums))
-        if not any(table.stubs[entry.index].stated for entry in entries):  # "Total hardness" among other parameters
+        if not any(stubs[entry.index].stated for entry in entries):  # "Total hardness" among other parameters
             audit.total_lines.update(_named_and_largest(entries))
-
-
-def _is_beside_the_parts(stub: Stub, has_members: bool) -> bool:
-    """An average, an extreme or a share of the line above is no part of any sum."""
-    if stub.summary:
-        return not words.TOTAL.within(stub.name)
-    return words.OF_WHICH.opens(stub.name) or (has_members and _is_statistic(stub.name))
-
-
-def _is_statistic(name: str) -> bool:
-    return words.STATISTIC.within(name) and not _CONNECTIVES.removed(words.STATISTIC.removed(name)).strip(
-        " .,()0123456789%"
-    )
-
-
-def _claim(stub: Stub, is_plain: bool) -> Claim:
-    name = stub.name or next((cell.text for cell in stub.line.cells if cell and cell.text[0].isalpha()), "")
-    if words.TOTAL.within(name.partition("(")[0] or name):
-        rest = _CONNECTIVES.removed(words.EVERY.removed(words.TOTAL.removed(name))).split()
-        section = words.fold(" ".join(cell.text for cell in stub.line.sections))
-        return "total" if stub.summary or all(word in section for word in rest if word.isalpha()) else "mentions"
-    if words.EVERY.opens(name):
-        return "mentions"
-    return "styled" if not name or (not is_plain and _is_styled(stub)) else "none"
-
-
-def _is_styled(stub: Stub) -> bool:
-    last = next((cell for cell in reversed(stub.line.cells) if cell), None)
-    return bool((stub.own and stub.own.cell.bold) or (last and (last.bold or last.ruled_above)))
 
 
 def _reprinted(entries: list[Entry], sums: list[Sum]) -> list[int]:
@@ -165,7 +143,7 @@ def _named_and_largest(entries: list[Entry]) -> list[int]:
 
 def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
     for at, series in enumerate(table.series):
-        tested = [one for one in audit.line_sums if at in one.holds or at in one.fails]
+        tested = [one for one in (*audit.line_sums, *audit.block_sums) if at in one.holds or at in one.fails]
         holds = any(at in one.holds and len(one.parts) > 1 and one.total.numbers[at] for one in tested)
         name = " ".join(series.headings[0].path)
         is_rate = words.RATE.within(name) or any(units[at][one.total.index].unit in RELATIVE for one in tested)
@@ -240,4 +218,8 @@ def _column_sums(
             column = [numbers[at][line] for line in lines]
             groups[kind, axis].append(Entry(at, column, [steps[at][line] for line in lines], claim))
     found = [one for entries in groups.values() if len(entries) > 2 for one in find_sums(entries, signed=False)]
-    return [one for one in found if len(one.parts) > 1 and len(one.holds) >= 2 * len(one.fails)]
+    return [
+        one
+        for one in found
+        if len(one.parts) > 1 and len(one.holds) >= max(2, len(lines) // 4) * len(one.fails) and one.bits > 4
+    ]

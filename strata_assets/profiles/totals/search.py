@@ -84,7 +84,7 @@ class _Search:
         places = sorted((at for at, n in enumerate(entry.numbers) if n), key=lambda at: -abs(entry.numbers[at] or 0))
         is_named = entry.claim in ("total", "mentions")
         counts = {count for at in places[: 6 if is_named else 2] for count in self._counts(entry, stack, at)}
-        tried = (_weigh(Sum(entry, stack[-count:])) for count in sorted(counts, reverse=True) if count > 1 or is_named)
+        tried = (weigh(Sum(entry, stack[-count:])) for count in sorted(counts, reverse=True) if count > 1 or is_named)
         return max(filter(_is_proven, tried), key=lambda one: one.bits - FAILURE_BITS * len(one.fails), default=None)
 
     def _counts(self, entry: Entry, stack: list[Entry], place: int) -> list[int]:
@@ -114,7 +114,7 @@ def _signed(entry: Entry, stack: list[Entry]) -> Sum | None:
         for signs in _signings(
             [part.numbers[place] or 0 for part in parts], entry.numbers[place] or 0, entry.steps[place]
         ):
-            found = _weigh(Sum(entry, parts, signs))
+            found = weigh(Sum(entry, parts, signs))
             found.bits -= count - 1
             if not found.fails and found.bits > 4 and _is_proven(found):
                 return found
@@ -137,7 +137,7 @@ def _on_trust(entry: Entry, stack: list[Entry]) -> Sum | None:
         run += 1
     while section < len(stack) and stack[-section - 1].group == stack[-1].group:
         section += 1
-    tried = [_weigh(Sum(entry, stack[-count:])) for count in sorted({run, section, len(stack)}) if count > 1]
+    tried = [weigh(Sum(entry, stack[-count:])) for count in sorted({run, section, len(stack)}) if count > 1]
     best = max(tried, key=lambda one: len(one.holds) + sum(map(one.is_near, one.fails)), default=None)
     if best is None:
         return None
@@ -145,7 +145,7 @@ def _on_trust(entry: Entry, stack: list[Entry]) -> Sum | None:
     return best if near > (len(best.holds) + len(best.fails)) / 2 or entry.claim == "total" else None
 
 
-def _weigh(found: Sum) -> Sum:
+def weigh(found: Sum) -> Sum:
     seen = set()
     for place, printed in enumerate(found.total.numbers):
         known = [(abs(n), part.steps[place]) for part in found.parts if (n := part.numbers[place]) is not None]

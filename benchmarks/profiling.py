@@ -1,0 +1,65 @@
+"""CPU time of profiling: against extraction on a folder of PDFs, and on made-up tables of growing length.
+
+python benchmarks/profiling.py [FOLDER...]
+"""
+
+import random
+import sys
+import time
+from pathlib import Path
+
+from strata_assets.documents.reading import read_document
+from strata_assets.documents.records import Cell
+from strata_assets.profiles.corrections import Corrections
+from strata_assets.profiles.profiling import profile_document
+from strata_assets.tables.cutting import cut_tables
+from strata_assets.tables.records import Context, DocumentTables, FrontMatter, RawTable
+from strata_resources.settings.parsing import Limits, Parsing
+
+
+def long_table(rows: int) -> DocumentTables:
+    chance = random.Random(0)
+    lines = [["Account", "Region", "Orders", "Sales ($)", "Share (%)"]]
+    for number in range(rows):
+        values = f"{chance.randint(1, 9999):,}", f"{chance.uniform(-9e3, 9e5):,.2f}", f"{chance.uniform(0, 99):.1f}"
+        lines.append([f"Customer {number}", chance.choice(["North", "South"]), *values])
+    cells = [Cell(text=text, page=1, row=r, column=c) for r, line in enumerate(lines) for c, text in enumerate(line)]
+    table = RawTable(
+        table_id="long/p1-t1",
+        document="long",
+        pages=(1,),
+        row_count=len(lines),
+        column_count=5,
+        header_rows=1,
+        cells=cells,
+        context=Context(),
+        parser="geometric",
+    )
+    return DocumentTables(document="long", front=FrontMatter(), tables=[table])
+
+
+def time_profiling(tables: DocumentTables) -> float:
+    start = time.process_time()
+    profile_document(tables, Corrections())
+    return time.process_time() - start
+
+
+def compare(pdfs: list[Path]) -> None:
+    pages, extraction, profiling = 0, 0.0, 0.0
+    for pdf in pdfs:
+        start = time.process_time()
+        document = read_document(pdf, Parsing(ocr=False), Limits())
+        tables = cut_tables(pdf.name, document)
+        extraction += time.process_time() - start
+        profiling += time_profiling(tables)
+        pages += len(document.pages)
+    print(f"{pages} pages: extraction {1000 * extraction / pages:.1f} ms a page, profiling {1000 * profiling / pages:.1f}")
+
+
+if __name__ == "__main__":
+    time_profiling(long_table(10))  # loads the locale data
+    if pdfs := sorted(pdf for folder in sys.argv[1:] for pdf in Path(folder).rglob("*.pdf")):
+        compare(pdfs)
+    else:
+        for rows in (1_000, 10_000, 100_000):
+            print(f"{rows:>7,} rows: {1e6 * time_profiling(long_table(rows)) / rows:.0f} µs a row")

@@ -1,0 +1,78 @@
+"""The measures of a table: its printed columns or, in a statement, its lines."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles.citations import Citations
+from strata_assets.profiles.records import Column, Origin, Role
+from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.orientation import is_companion
+from strata_assets.profiles.shapes.table import Table
+from strata_assets.profiles.words import one_line, slug
+
+
+@dataclass(slots=True)
+class Measure:
+    column: Column
+    order: float  # where it was printed
+    series: set[int] = field(default_factory=set)
+    lines: set[int] = field(default_factory=set)  # of a statement
+
+
+class Measures:
+    def __init__(self, table: Table, citations: Citations) -> None:
+        self.by_key: dict[str, Measure] = {}
+        self._table = table
+        self._citations = citations
+
+    def of_column(self, at: int, heading: Heading) -> Measure:
+        series = self._table.series[at]
+        is_derived = (series.role and not series.is_range) or heading.member or heading.parts
+        printed = heading.path[-1] if is_derived else heading.printed
+        return self._measure(heading.path, printed, "column", heading.cells, "header", series.column + at / 1000)
+
+    def of_caption(self, at: int, title: str, captions: tuple[Span, ...]) -> Measure:
+        """For columns that are only periods or members."""
+        measure = self._measure((), title, "caption", captions, "caption", self._table.series[at].column)
+        measure.column.path = (title,) if title else ()
+        return measure
+
+    def of_line(self, line: int, path: tuple[str, ...], heading: Heading) -> Measure:
+        own = self._table.stubs[line].own
+        printed = one_line(own.cell.text) if own else path[-1]
+        if beside := is_companion(heading):
+            path = (*path, *(heading.path or ("%",)))
+            printed = f"{printed} {path[-1]}"
+        measure = self._measure(path, printed, "row", (own.cell,) if own else (), "label", line + beside / 2)
+        measure.lines.add(line)
+        return measure
+
+    def _measure(
+        self, path: tuple[str, ...], printed: str, origin: Origin, spans: tuple[Span, ...], role: Role, order: float
+    ) -> Measure:
+        key = slug(" ".join(path)) or "value"
+        if key not in self.by_key:
+            column = Column(
+                key=key,
+                printed=printed,
+                path=path,
+                role="measure",
+                origin=origin,
+                data_type="decimal",
+                semantic_type="number",
+                headers=self._citations.cite_all(spans, role),
+            )
+            self.by_key[key] = Measure(column, order)
+        return self.by_key[key]
+
+
+def line_paths(table: Table, totals: set[int]) -> list[tuple[str, ...]]:
+    """The names of a statement's lines, no two alike."""
+    seen: Counter[object] = Counter()
+    paths = []
+    for line, stub in enumerate(table.stubs):
+        path = (*stub.path, "Total") if line in totals and not stub.own else stub.path
+        seen[key := (slug(" ".join(path)), stub.line.block, stub.parts, stub.basis)] += 1
+        paths.append((*path, str(seen[key])) if seen[key] > 1 or not path else path)
+    return paths

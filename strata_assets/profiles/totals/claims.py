@@ -1,0 +1,43 @@
+"""What a line's label and type say about its being a total."""
+
+from strata_assets.profiles import words
+from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.totals.search import Claim
+
+_CONNECTIVES = words.Words("for of the de des du der fur region regions general net arithmetic arithmetisches weighted")
+
+
+def claim_of(stub: Stub, is_styling_rare: bool) -> Claim:
+    name = stub.name or next((cell.text for cell in stub.line.cells if cell and cell.text[0].isalpha()), "")
+    if words.TOTAL.within(name.partition("(")[0] or name):
+        section = words.fold(" ".join(cell.text for cell in stub.line.sections))
+        return "total" if stub.summary or all(word in section for word in _other_words(name)) else "mentions"
+    if words.EVERY.opens(name):
+        return "mentions"
+    return "styled" if not name or (is_styling_rare and is_styled(stub)) else "none"
+
+
+def names_a_total(name: str) -> bool:
+    """ "Total", "Region totals", "Both sexes"."""
+    return (words.TOTAL.within(name) and not _other_words(name)) or words.BOTH.are(name)
+
+
+def is_styled(stub: Stub) -> bool:
+    last = next((cell for cell in reversed(stub.line.cells) if cell), None)
+    return bool((stub.own and stub.own.cell.bold) or (last and (last.bold or last.ruled_above)))
+
+
+def is_statistic(name: str) -> bool:
+    return words.STATISTIC.within(name) and not _other_words(words.STATISTIC.removed(name))
+
+
+def is_beside_the_parts(stub: Stub, has_members: bool) -> bool:
+    """An average, an extreme or a share of the line above is no part of any sum."""
+    if stub.summary:
+        return not words.TOTAL.within(stub.name)
+    return words.OF_WHICH.opens(stub.name) or (has_members and is_statistic(stub.name))
+
+
+def _other_words(name: str) -> list[str]:
+    rest = _CONNECTIVES.removed(words.EVERY.removed(words.TOTAL.removed(name)))
+    return [word for word in rest.replace(".", " ").split() if word.isalpha()]
