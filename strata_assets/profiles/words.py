@@ -50,7 +50,12 @@ def plain(text: str) -> str:
         name = _HALF_BRACKET_MARK.sub("", name)
     if name.startswith("[") and name.endswith("]") and name.count("[") == 1:
         name = name[1:-1]
-    return CONTINUED.sub("", name).strip("*†‡ ").removesuffix("−").rstrip(": ") or text
+    return _without_continued(name).strip("*†‡ ").rstrip(": ") or text
+
+
+def _without_continued(text: str) -> str:
+    found = CONTINUED.search(text.replace("−", "–"))
+    return text[: found.start()] + text[found.end() :] if found else text
 
 
 def unbroken(text: str, locale: str | None) -> str:
@@ -61,7 +66,7 @@ def unbroken(text: str, locale: str | None) -> str:
 
 def continues(text: str, earlier: str) -> bool:
     """ "Africa, continued" after "Africa"."""
-    return bool(CONTINUED.search(text)) and plain(text) == plain(earlier)
+    return _without_continued(text) != text and plain(text) == plain(earlier)
 
 
 def split_numbering(text: str) -> tuple[str, str]:
