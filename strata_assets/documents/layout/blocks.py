@@ -1,10 +1,10 @@
 """The text outside tables, in paragraphs."""
 
-from strata_assets.documents.layout.content import Word, bounds
-from strata_assets.documents.layout.kinds import BULLET, CAPTION, NOTE
-from strata_assets.documents.layout.lines import marks_of, offsets
-from strata_assets.documents.layout.phrases import Line, Phrase
-from strata_assets.documents.layout.sheets import Sheet
+from strata_assets.documents.layout.pages.content import Word, bounds
+from strata_assets.documents.layout.text.kinds import BULLET, CAPTION, NOTE
+from strata_assets.documents.layout.text.lines import marks_of, offsets
+from strata_assets.documents.layout.text.phrases import Line, Phrase
+from strata_assets.documents.layout.text.sheets import Sheet
 from strata_assets.documents.records import Block
 
 # In font sizes.

@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from strata_assets.documents.layout.blocks import find_paragraphs, to_block
-from strata_assets.documents.layout.boxes import boxed_regions
-from strata_assets.documents.layout.content import PageContent, Word, bounds, overlap
+from strata_assets.documents.layout.checks.lookalikes import is_table
 from strata_assets.documents.layout.grids import to_grid
-from strata_assets.documents.layout.lattices import find_lattices
-from strata_assets.documents.layout.lookalikes import is_table
-from strata_assets.documents.layout.phrases import Phrase, lines_of, phrases_of
-from strata_assets.documents.layout.regions import Region
-from strata_assets.documents.layout.sheets import Sheet, make_sheet
-from strata_assets.documents.layout.streams import aligned_regions, worded_regions
-from strata_assets.documents.layout.structure import Table, build_table
-from strata_assets.documents.layout.zones import split_zones
+from strata_assets.documents.layout.pages.content import PageContent, Word, bounds, overlap
+from strata_assets.documents.layout.regions.boxes import boxed_regions
+from strata_assets.documents.layout.regions.lattices import find_lattices
+from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.regions.streams import aligned_regions, worded_regions
+from strata_assets.documents.layout.regions.zones import split_zones
+from strata_assets.documents.layout.structure.table import Table, build_table
+from strata_assets.documents.layout.text.phrases import Phrase, lines_of, phrases_of
+from strata_assets.documents.layout.text.sheets import Sheet, make_sheet
 from strata_assets.documents.records import Block, Box, Grid
 
 LEVEL = 10  # points within which two items start at one height

@@ -3,12 +3,12 @@
 from itertools import pairwise
 from math import inf
 
-from strata_assets.documents.layout.content import bounds
-from strata_assets.documents.layout.lines import cell_text, marks_of, offsets, printed
-from strata_assets.documents.layout.pieces import Piece
-from strata_assets.documents.layout.quality import assess
-from strata_assets.documents.layout.sheets import Sheet
-from strata_assets.documents.layout.structure import Table
+from strata_assets.documents.layout.checks.quality import assess
+from strata_assets.documents.layout.pages.content import bounds
+from strata_assets.documents.layout.structure.pieces import Piece
+from strata_assets.documents.layout.structure.table import Table
+from strata_assets.documents.layout.text.lines import cell_text, marks_of, offsets, printed
+from strata_assets.documents.layout.text.sheets import Sheet
 from strata_assets.documents.records import Cell, Grid
 
 

@@ -19,8 +19,10 @@ def test_a_table_comes_back_as_it_was_printed(seed):
     chance = random.Random(seed)
     notations = chance.choices(NOTATIONS, k=chance.randint(1, 5))
     rows = [["Place", *chance.sample(NAMES, len(notations))]]
-    for _ in range(chance.randint(2, 20)):
-        rows.append([chance.choice(NAMES), *(one.format(10 ** chance.uniform(0, 6)) for one in notations)])
+    rows += [
+        [name, *(one.format(10 ** chance.uniform(0, 6)) for one in notations)]
+        for name in chance.choices(NAMES, k=chance.randint(2, 20))
+    ]
     sheet = Sheet().table(rows, step=chance.randint(88, 105), ruled=chance.random() < 0.5)
     chance.shuffle(sheet.operators)
     (grid,) = sheet.grids(rotate=chance.choice([0, 90, 180, 270]))

@@ -1,0 +1,1 @@
+"""Whether a structure is a table at all, and how far to trust it."""

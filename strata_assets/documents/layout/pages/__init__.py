@@ -1,0 +1,1 @@
+"""A page's words and rulings, from its PDF or from OCR."""

@@ -1,0 +1,195 @@
+"""A page's glyphs from PDFium, as arrays."""
+
+import ctypes
+import re
+from dataclasses import dataclass, fields
+from itertools import repeat
+from typing import Any, Self
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from strata_assets.documents.layout.pages import native
+from strata_assets.documents.layout.pages.content import ASCENT
+from strata_assets.documents.layout.pages.frames import Transform
+
+type Array = NDArray[Any]
+
+BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|-W[6-9]", re.IGNORECASE)
+SPACES = [0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF]
+PLACEHOLDERS = [2, 0xFFFE]  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
+SOFT_HYPHEN = 0xAD
+MOST_SLANT = 0.2  # tangent; text slanted further is a watermark or a chart's label
+OVERPRINT = 0.1  # of the font size: the furthest that a glyph is moved to fake bold
+SAMPLE = 64  # glyphs asked whether their font maps them to Unicode
+
+
+@dataclass
+class Glyphs:
+    """Visible glyphs. Positions are in each glyph's own frame: the page, turned until that glyph is upright."""
+
+    code: Array
+    index: Array  # in the text layer
+    x0: Array
+    x1: Array
+    baseline: Array
+    size: Array
+    turn: Array
+    bold: Array
+    invisible: Array
+    run: Array  # which text object drew it
+    before_gap: Array  # PDFium puts a space or a line break next
+    before_space: Array  # and that space is printed
+
+    def __len__(self) -> int:
+        return len(self.code)
+
+    def __getitem__(self, which: Array) -> Self:
+        return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+
+
+def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, height: float) -> Glyphs | None:
+    handle, count = native.address(text.raw), text.count_chars()
+    codes = _codes(text, count)
+    is_space = np.isin(codes, SPACES)
+    index = np.flatnonzero(~is_space)
+    if not len(index):
+        return None
+    boxes = _fill(native.glyph_box, handle, range(count), 4)
+    is_printed_space = is_space & (boxes[:, 0] != boxes[:, 2])
+    left, upper, right, lower = boxes[index].T.astype(float)
+    objects = _objects(handle, index)
+    opens_run = np.append(True, objects[1:] != objects[:-1])
+    run = np.cumsum(opens_run) - 1
+    origin, size, turn, slanted = (one[run] for one in _placements(handle, index[opens_run].tolist(), display))
+    bold, invisible = (one[run] for one in _styles(objects[opens_run].tolist()))
+
+    corners = _move(display, left, upper), _move(display, right, lower)
+    x, y = (corners[0] + corners[1]) / 2
+    shown = (x >= 0) & (x <= width) & (y >= 0) & (y <= height) & ~slanted
+    (x0, y0), (x1, y1), (_, baseline) = (_upright(point, turn, width, height) for point in (*corners, origin.T))
+    # Type 3 fonts have no meaningful size, and vertical writing leaves its first baseline: trust the box there.
+    tall, low = np.abs(y1 - y0), np.maximum(y0, y1)
+    size = np.where((tall > 4 * size) | (tall < size / 4), tall, size)
+    baseline = np.where(np.abs(low - baseline) > 1.5 * size, low - (1 - ASCENT) * size, baseline)
+    before_gap, before_space = (np.append(flags, False)[index + 1] for flags in (is_space, is_printed_space))
+    x0, x1 = np.minimum(x0, x1), np.maximum(x0, x1)
+    glyphs = Glyphs(codes[index], index, x0, x1, baseline, size, turn, bold, invisible, run, before_gap, before_space)
+    glyphs = glyphs[shown & (size > 0)]
+    return _without_overprint(glyphs) if len(glyphs) else None
+
+
+def garbled_share(text: pdfium.PdfTextPage, glyphs: Glyphs) -> float:
+    """The share of glyphs that decode to control or private codes, or whose font does not say what they are."""
+    code = glyphs.code
+    nonsense = (code < 32) | ((code >= 0x7F) & (code < 0xA0)) | ((code >= 0xE000) & (code < 0xF900)) | (code == 0xFFFD)
+    sample = glyphs.index[:: len(glyphs) // SAMPLE + 1].tolist()
+    unmapped = sum(map(native.glyph_is_unmapped, repeat(native.address(text.raw)), sample)) / len(sample)
+    return max(float(nonsense.mean()), float(unmapped))
+
+
+def _codes(text: pdfium.PdfTextPage, count: int) -> Array:
+    units = np.zeros(2 * count + 1, np.uint16)
+    written = raw.FPDFText_GetText(text.raw, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort)))
+    if written == count + 1:
+        codes = units[:count].astype(np.uint32)
+    else:  # the bulk call left some glyphs out
+        codes = np.fromiter(map(native.glyph_code, repeat(native.address(text.raw)), range(count)), np.uint32, count)
+    for index in np.flatnonzero(np.isin(codes, PLACEHOLDERS)).tolist():
+        codes[index] = ord("-") if raw.FPDFText_IsHyphen(text.raw, index) else 0xFFFD
+    codes[codes == SOFT_HYPHEN] = ord("-")
+    codes[codes > 0x10FFFF] = 0xFFFD
+    return codes
+
+
+def _fill(function: Any, handle: int, indexes: range | list[int], floats: int) -> Array:
+    """Let a function write its structure of floats for each glyph straight into an array."""
+    rows = np.zeros((len(indexes), floats), np.float32)
+    start = rows.ctypes.data
+    sum(map(function, repeat(handle), indexes, range(start, start + rows.nbytes, 4 * floats)))
+    return rows
+
+
+def _objects(handle: int, index: Array) -> Array:
+    """Each glyph's text object. Most words have one, which shows in their first and last glyphs agreeing."""
+
+    def ask(which: Array) -> Array:
+        return np.fromiter(map(native.glyph_object, repeat(handle), which.tolist()), np.uint64, len(which))
+
+    opens_word = np.append(True, np.diff(index) > 1)
+    word = np.cumsum(opens_word) - 1
+    firsts, lasts = ask(index[opens_word]), ask(index[np.roll(opens_word, -1)])
+    objects, is_mixed = firsts[word], (firsts != lasts)[word]
+    objects[is_mixed] = ask(index[is_mixed])
+    return np.asarray(objects)
+
+
+def _placements(handle: int, firsts: list[int], display: Transform) -> tuple[Array, Array, Array, Array]:
+    """Each text object's origin, font size and turn as displayed, and whether it is slanted."""
+    origins = np.zeros((len(firsts), 2))
+    start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
+    sum(map(native.glyph_origin, repeat(handle), firsts, range(start, end, 16), range(start + 8, end, 16)))
+    a, b, c, d, _, _ = _fill(native.glyph_matrix, handle, firsts, 6).T.astype(float)
+    nominal = np.fromiter(map(native.glyph_font_size, repeat(handle), firsts), float, len(firsts))
+    size = np.abs(nominal * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
+    dx, dy = _move(display._replace(e=0, f=0), a, b) * np.sign(nominal)
+    turn = np.where(np.abs(dx) >= np.abs(dy), np.where(dx >= 0, 0, 180), np.where(dy > 0, 90, 270))
+    slanted = np.minimum(np.abs(dx), np.abs(dy)) > MOST_SLANT * np.hypot(dx, dy)
+    return _move(display, *origins.T).T, size, turn, slanted
+
+
+def _styles(objects: list[int]) -> tuple[Array, Array]:
+    """Whether each text object is bold, and whether it is invisible."""
+    fonts = list(map(native.text_font, objects))
+    is_bold = {font: _is_bold(font) for font in set(fonts)}
+    modes = np.fromiter(map(native.text_render_mode, objects), int, len(objects))
+    bold = np.fromiter(map(is_bold.get, fonts), bool, len(fonts)) | (modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
+    return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+
+
+def _is_bold(font: int) -> bool:
+    name = ctypes.create_string_buffer(256)
+    native.font_name(font, name, len(name))
+    return bool(BOLD_FONT.search(name.value))
+
+
+def _move(by: Transform, x: Array, y: Array) -> Array:
+    return np.array([by.a * x + by.c * y + by.e, by.b * x + by.d * y + by.f])
+
+
+def _upright(points: Array, turn: Array, width: float, height: float) -> Array:
+    moved = points.copy()
+    if turn.any():
+        for one in (90, 180, 270):
+            moved[:, turn == one] = _move(Transform.to_upright(one, width, height), *points[:, turn == one])
+    return moved
+
+
+def line_numbers(glyphs: Glyphs) -> Array:
+    """A number for each glyph, shared by those on one baseline."""
+    order = np.argsort(glyphs.baseline + 1e5 * glyphs.turn)
+    numbers = np.zeros(len(glyphs), int)
+    numbers[order[1:]] = np.cumsum(np.abs(np.diff(glyphs.baseline[order])) > OVERPRINT * glyphs.size[order[1:]])
+    return numbers
+
+
+def _without_overprint(glyphs: Glyphs) -> Glyphs:
+    """Keep one of the glyphs that are drawn over each other, and call it bold."""
+    order = np.lexsort((glyphs.x0, line_numbers(glyphs) * 0x110000 + glyphs.code))
+    first, second = order[:-1], order[1:]
+    reach = OVERPRINT * glyphs.size[first]
+    again = (
+        (glyphs.code[first] == glyphs.code[second])
+        & (np.abs(glyphs.x0[second] - glyphs.x0[first]) < reach)
+        & (np.abs(glyphs.baseline[second] - glyphs.baseline[first]) < reach)
+        # The letters of a ligature, as in "ff", share one box.
+        & ((glyphs.run[first] != glyphs.run[second]) | (glyphs.x0[first] != glyphs.x0[second]))
+    )
+    if not again.any():
+        return glyphs
+    starts = np.flatnonzero(np.append(True, ~again))
+    kept = np.minimum.reduceat(order, starts)
+    glyphs.bold[kept[np.diff(starts, append=len(order)) > 1]] = True
+    return glyphs[np.sort(kept)]

@@ -1,0 +1,117 @@
+"""A page's lines, shading, drawings and images from PDFium."""
+
+import ctypes
+from collections.abc import Iterable
+from itertools import pairwise, repeat
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from strata_assets.documents.layout.pages import native
+from strata_assets.documents.layout.pages.frames import Transform
+from strata_assets.documents.layout.pages.rulings import THICKEST_RULE, WHITE, Fill
+from strata_assets.documents.records import Box
+
+type Point = tuple[float, float]
+
+STRAIGHT = 0.6  # points by which a ruling's ends may differ
+DEEPEST_FORM = 12
+MOST_SEGMENTS = 4000  # a longer path is a map or a plot, and is not read point by point
+
+
+class Graphics:
+    """Everything but the text, as displayed."""
+
+    def __init__(self, page: pdfium.PdfPage, display: Transform) -> None:
+        self.lines: list[Fill] = []
+        self.fills: list[Fill] = []  # in painting order
+        self.drawings: list[Box] = []
+        self.images: list[Box] = []
+        self._floats, self._ints = (ctypes.c_float * 6)(), (ctypes.c_uint * 4)()
+        self._float_slots = [ctypes.addressof(self._floats) + 4 * i for i in range(4)]
+        self._int_slots = [ctypes.addressof(self._ints) + 4 * i for i in range(4)]
+        handle = native.address(page.raw)
+        self._read(map(native.page_object, repeat(handle), range(native.page_object_count(handle))), display, 0)
+
+    def _read(self, objects: Iterable[int], display: Transform, depth: int) -> None:
+        for one in objects:
+            kind = native.object_type(one)
+            if kind == raw.FPDF_PAGEOBJ_PATH:
+                self._read_path(one, display)
+            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+                self._read_image(self._bounds(one, display))
+            elif kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_FORM:
+                inner = map(native.form_object, repeat(one), range(native.form_object_count(one)))
+                self._read(inner, self._matrix(one).then(display), depth + 1)
+
+    def _read_image(self, box: Box) -> None:
+        if _is_thin(box):  # some writers stretch one pixel into a ruling
+            self.lines.append((box, 0))
+        else:
+            self.images.append(box)
+
+    def _read_path(self, path: int, display: Transform) -> None:
+        native.path_draw_mode(path, *self._int_slots[:2])
+        filled, stroked = self._ints[:2]
+        fill = self._colour(path, stroke=False) if filled else None
+        stroke = self._colour(path, stroke=True) if stroked else None
+        colour = fill if stroke is None else stroke
+        if colour is None:
+            return
+        box = self._bounds(path, display)
+        if _is_thin(box):
+            self.lines.append((box, colour))
+            return
+        count = native.path_segment_count(path)
+        if count > MOST_SEGMENTS:
+            self.drawings.append(box)
+            return
+        for outline in self._outlines(path, count, self._matrix(path).then(display)):
+            self._read_outline(outline, fill, stroke)
+
+    def _read_outline(self, points: list[Point], fill: int | None, stroke: int | None) -> None:
+        xs, ys = zip(*points, strict=True)
+        box = min(xs), min(ys), max(xs), max(ys)
+        sides = [(min(x, u), min(y, v), max(x, u), max(y, v)) for (x, y), (u, v) in pairwise(points)]
+        straight = [side for side in sides if side[2] - side[0] < STRAIGHT or side[3] - side[1] < STRAIGHT]
+        if stroke is not None:
+            self.lines += [(side, stroke) for side in straight]
+        if fill is not None and _is_thin(box):
+            self.lines.append((box, fill))
+        elif len(straight) < len(sides):
+            self.drawings.append(box)
+        elif fill is not None and len(points) <= 6:
+            self.fills.append((box, fill))
+
+    def _outlines(self, path: int, count: int, display: Transform) -> list[list[Point]]:
+        a, b, c, d, e, f = display
+        floats, (x_slot, y_slot, _, _) = self._floats, self._float_slots
+        outlines: list[list[Point]] = []
+        for segment in map(native.path_segment, repeat(path), range(count)):
+            if not outlines or native.segment_type(segment) == raw.FPDF_SEGMENT_MOVETO:
+                outlines.append([])
+            native.segment_point(segment, x_slot, y_slot)
+            x, y = floats[0], floats[1]
+            outlines[-1].append((a * x + c * y + e, b * x + d * y + f))
+        return outlines
+
+    def _bounds(self, one: int, display: Transform) -> Box:
+        native.object_bounds(one, *self._float_slots)
+        return display.box(*self._floats[:4])
+
+    def _matrix(self, one: int) -> Transform:
+        native.object_matrix(one, self._float_slots[0])
+        return Transform(*self._floats[:])
+
+    def _colour(self, path: int, *, stroke: bool) -> int | None:
+        """None when it is transparent. A pattern counts as black."""
+        if not (native.stroke_colour if stroke else native.fill_colour)(path, *self._int_slots):
+            return 0
+        red, green, blue, alpha = self._ints[:]
+        if not alpha:
+            return None
+        return WHITE if min(red, green, blue) > 250 else int(red << 16 | green << 8 | blue)
+
+
+def _is_thin(box: Box) -> bool:
+    return box[2] - box[0] <= THICKEST_RULE or box[3] - box[1] <= THICKEST_RULE

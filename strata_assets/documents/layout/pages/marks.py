@@ -1,0 +1,107 @@
+"""Raised footnote marks, which must never become digits of the number that they touch."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from strata_assets.documents.layout.pages.content import ASCENT, Word
+
+LONGEST_MARK = 8  # characters, as in "(1),(2)"
+# In sizes of the text that carries the mark.
+LARGEST_MARK = 0.9
+LEAST_RAISE = 0.15
+MOST_RAISE = 0.75
+REACH = 0.7
+
+SUPERSCRIPTS = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
+# Raised text that belongs to its word: ordinals, degrees, trade marks.
+SUFFIX = re.compile(r"st|nd|rd|th|er|re|ème|[ºª°®™]|TM|SM")
+POWER = re.compile(r"[-−–+]?\d{1,2}")
+LENGTH_UNIT = re.compile(r"(?<![^\W\d])(?:[kcdmµμN]?m|ft|yd|mi)$")
+TIMES_TEN = re.compile(r"[x×·*]10$")
+SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]")
+NUMBER_WITH_SUPERSCRIPT = re.compile(r"(.*[0-9][%)]?)([⁰¹²³⁴-⁹⁽⁾]+\)?)")
+
+
+def flag_marks(words: list[Word]) -> list[Word]:
+    """Flag the upright words that are marks. A power stays in its text, in superscript digits."""
+    if SUPERSCRIPT.search("".join([word.text for word in words])):
+        words = [part for word in words for part in _split_superscript(word)]
+    levels: dict[tuple[int, float], list[Word]] = defaultdict(list)
+    for (top, bottom, size), run in groupby(words, attrgetter("top", "bottom", "size")):
+        levels[round(top + ASCENT * (bottom - top)), round(size, 1)] += run
+    sizes: dict[int, list[float]] = defaultdict(list)
+    for baseline, size in levels:
+        sizes[baseline].append(size)
+    for (baseline, size), small in levels.items():
+        hosts = [
+            host
+            for below in range(baseline + 1, baseline + 2 + int(size))
+            for other in sizes.get(below, ())
+            if size <= other and below - baseline <= MOST_RAISE * other + 1
+            for host in levels[below, other]
+        ]
+        if hosts:
+            _flag_level(small, hosts)
+    return words
+
+
+def _baseline(word: Word) -> float:
+    return word.top + ASCENT * (word.bottom - word.top)
+
+
+def _flag_level(small: list[Word], hosts: list[Word]) -> None:
+    """Flag the marks among words of one size and height, and lower each to the line that carries it."""
+    carried: tuple[Word, Word] | None = None
+    for word in small:
+        if len(word.text) > LONGEST_MARK or word.text in "$€£%":
+            continue
+        reach = 4 * hosts[0].size
+        near = [one for one in hosts if one.x0 - reach < word.x1 and word.x0 < one.x1 + reach]
+        lower = [one for one in near if LEAST_RAISE < (_baseline(one) - _baseline(word)) / one.size < MOST_RAISE]
+        before = next((one for one in lower if _carries(one, word, word.x0 - one.x1)), None)
+        host = before or next((one for one in lower if _carries(one, word, one.x0 - word.x1)), None)
+        if not host and carried and 0 <= word.x0 - carried[0].x1 < word.size / 2:
+            host = carried[1]
+        if not host:
+            continue
+        if before and _is_power(word, before, lower):
+            word.text = word.text.translate(SUPERSCRIPTS)
+        else:
+            word.mark = not SUFFIX.fullmatch(word.text)
+        word.top, word.bottom, carried = host.top, host.bottom, (word, host)
+
+
+def _carries(host: Word, word: Word, gap: float) -> bool:
+    """A mark as large as its text has to touch the end of it."""
+    if word.size <= LARGEST_MARK * host.size:
+        return -0.3 < gap / host.size < REACH
+    is_well_raised = _baseline(host) - _baseline(word) > 2 * LEAST_RAISE * host.size
+    return is_well_raised and word.x0 > host.x0 and abs(gap) < 0.12 * host.size and len(word.text) <= 3
+
+
+def _is_power(word: Word, host: Word, line: list[Word]) -> bool:
+    if not POWER.fullmatch(word.text):
+        return False
+    if word.text in ("2", "3") and LENGTH_UNIT.search(host.text):
+        return True
+    lead = "".join(one.text for one in line if 0 <= host.x1 - one.x1 < 3 * host.size)
+    return bool(TIMES_TEN.search(lead)) or (not word.text[0].isdigit())
+
+
+def _split_superscript(word: Word) -> tuple[Word, ...]:
+    """Part a number from a mark that is printed in superscript characters."""
+    found = NUMBER_WITH_SUPERSCRIPT.fullmatch(word.text)
+    if not found or TIMES_TEN.search(found[1]):
+        return (word,)
+    number, mark = found.groups()
+    edge = word.x1 - (word.x1 - word.x0) * len(mark) / (len(mark) + 1.5 * len(number))
+    cut = word.end and word.end - len(mark)
+    return (
+        replace(word, text=number, x1=edge, end=cut),
+        replace(word, text=unicodedata.normalize("NFKC", mark), x0=edge, start=cut, mark=True),
+    )

@@ -1,0 +1,117 @@
+"""From strokes and shading to the rulings that a reader sees."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+import numpy as np
+
+from strata_assets.documents.layout.pages.content import Rule
+from strata_assets.documents.layout.pages.glyphs import Array
+from strata_assets.documents.records import Box
+
+type Fill = tuple[Box, int]
+"""A rectangle and its colour."""
+
+WHITE = 0xFFFFFF
+# In points.
+THICKEST_RULE = 3.5
+SHORTEST_RULE = 4
+SAME_PLACE = 1.6  # parallel pieces this close are one ruling
+WIDEST_BREAK = 2.5  # as between dashes, or at a crossing
+
+
+class Rulings:
+    """Sorted rulings, and the questions that the finder asks of them."""
+
+    def __init__(self, horizontals: list[Rule], verticals: list[Rule]) -> None:
+        self.horizontals, self.verticals = horizontals, verticals
+        self._levels = [rule.at for rule in horizontals]
+
+    def within(self, box: Box) -> Rulings:
+        x0, top, x1, bottom = box
+        return Rulings(
+            [rule for rule in self.between(top, bottom) if rule.start < x1 and rule.end > x0],
+            [rule for rule in self.verticals if x0 <= rule.at <= x1 and rule.start < bottom and rule.end > top],
+        )
+
+    def between(self, top: float, bottom: float) -> list[Rule]:
+        """The horizontal rulings between two heights."""
+        return self.horizontals[bisect_right(self._levels, top) : bisect_left(self._levels, bottom)]
+
+    def crossing(self, x: float, top: float, bottom: float) -> list[Rule]:
+        """The horizontal rulings met on the way down from one height to another."""
+        return [rule for rule in self.between(top, bottom) if rule.start <= x <= rule.end]
+
+    def walls_at(self, y: float) -> list[float]:
+        """Where vertical rulings stand at this height."""
+        return [at for at, start, end in self.verticals if start <= y <= end]
+
+
+def find_rulings(lines: list[Fill], fills: list[Fill]) -> tuple[list[Rule], list[Rule]]:
+    """The horizontal and the vertical rulings, each sorted."""
+    horizontals: list[Rule] = []
+    verticals: list[Rule] = []
+    if any(colour != WHITE for _, colour in fills):
+        shading = _Shading(fills)
+        horizontals, verticals = shading.edges()
+        lines = [(box, colour) for box, colour in lines if colour != shading.colour_under(box)]
+    else:
+        lines = [line for line in lines if line[1] != WHITE]
+    for (x0, top, x1, bottom), _ in lines:
+        if x1 - x0 >= bottom - top:
+            horizontals.append(Rule((top + bottom) / 2, x0, x1))
+        else:
+            verticals.append(Rule((x0 + x1) / 2, top, bottom))
+    return join_rules(horizontals), join_rules(verticals)
+
+
+def join_rules(pieces: Iterable[Rule]) -> list[Rule]:
+    """Join the pieces of each ruling, and drop specks."""
+    levels: list[list[Rule]] = []
+    for piece in sorted(pieces):
+        if not levels or piece.at - levels[-1][0].at > SAME_PLACE:
+            levels.append([])
+        levels[-1].append(piece)
+    joined = []
+    for level in levels:
+        at = (level[0].at + level[-1].at) / 2
+        (start, end), *rest = sorted(piece[1:] for piece in level)
+        for next_start, next_end in rest:
+            if next_start > end + WIDEST_BREAK:
+                joined.append(Rule(at, start, end))
+                start = next_start
+            end = max(end, next_end)
+        joined.append(Rule(at, start, end))
+    return [rule for rule in joined if rule.end - rule.start >= SHORTEST_RULE]
+
+
+class _Shading:
+    """The fills, painted on a grid of their own edges. Two fills of one colour that touch show no edge."""
+
+    def __init__(self, fills: list[Fill]) -> None:
+        boxes = np.array([box for box, _ in fills])
+        self.xs, columns = _stops(boxes[:, 0::2])
+        self.ys, rows = _stops(boxes[:, 1::2])
+        self.paint = np.full((len(self.ys) + 1, len(self.xs) + 1), WHITE, np.int32)
+        for (left, right), (top, bottom), (_, colour) in zip(columns.tolist(), rows.tolist(), fills, strict=True):
+            self.paint[top:bottom, left:right] = colour
+
+    def edges(self) -> tuple[list[Rule], list[Rule]]:
+        return _edges(self.paint, self.ys, self.xs), _edges(self.paint.T, self.xs, self.ys)
+
+    def colour_under(self, box: Box) -> int:
+        row, column = self.ys.searchsorted((box[1] + box[3]) / 2), self.xs.searchsorted((box[0] + box[2]) / 2)
+        return int(self.paint[row, column])
+
+
+def _stops(positions: Array) -> tuple[Array, Array]:
+    """The distinct positions, a hairline apart at least, and how many of them each position has reached."""
+    ordered = np.unique(np.round(positions * 4) / 4)
+    stops = ordered[np.append(True, np.diff(ordered) > 0.3)]
+    return stops, stops.searchsorted(positions + 0.13)
+
+
+def _edges(paint: Array, levels: Array, stops: Array) -> list[Rule]:
+    changes = np.diff((paint[1:] != paint[:-1]).astype(np.int8), axis=1)
+    (level, start), (_, end) = np.nonzero(changes == 1), np.nonzero(changes == -1)
+    return list(map(Rule, levels[level].tolist(), stops[start].tolist(), stops[end].tolist(), strict=False))

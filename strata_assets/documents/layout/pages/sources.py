@@ -1,0 +1,106 @@
+"""A page's content, from its text layer or from OCR."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from statistics import median
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+
+from strata_assets.documents.layout.pages.content import PageContent, Rule, Word, overlap
+from strata_assets.documents.layout.pages.frames import Transform, turn_words
+from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyphs
+from strata_assets.documents.layout.pages.graphics import Graphics
+from strata_assets.documents.layout.pages.marks import flag_marks
+from strata_assets.documents.layout.pages.rulings import find_rulings
+from strata_assets.documents.layout.pages.words import join_glyphs
+from strata_assets.documents.records import Box
+
+RULE_CHARACTERS = "-_=─━═—"
+SHORTEST_TYPED_RULE = 3.2  # font sizes; a shorter run stands for a missing value
+OCR_SPACE = 0.5  # of a character's width
+OCR_SIZE_NOISE = 1.4  # a recognised box's height varies this much with its letters
+
+
+class OcrWord(NamedTuple):
+    """A recognised word or phrase in reading order, with its box in points."""
+
+    text: str
+    box: Box
+    confidence: float
+    turn: int = 0
+    bold: bool = False
+
+
+def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
+    """Read a page's words and rulings as displayed."""
+    width, height = page.get_size()
+    display = Transform.to_display(page.get_bbox(), page.get_rotation())
+    graphics = Graphics(page, display)
+    covered = sum(
+        max(overlap(x0, x1, 0, width), 0) * max(overlap(top, bottom, 0, height), 0)
+        for x0, top, x1, bottom in graphics.images
+    )
+    content = PageContent(number=number, width=width, height=height, words=[], drawings=graphics.drawings)
+    content.images = graphics.images
+    content.path_count = len(graphics.lines) + len(graphics.fills) + len(graphics.drawings)
+    content.image_share = min(covered / (width * height or 1), 1)
+    content.horizontals, content.verticals = find_rulings(graphics.lines, graphics.fills)
+    with closing(page.get_textpage()) as text:
+        if glyphs := read_glyphs(text, display, width, height):
+            content.words = join_glyphs(glyphs, content)
+            _read_typed_rules(content)
+            content.glyph_count = len(glyphs)
+            content.garbled_share = garbled_share(text, glyphs)
+            content.invisible_share = float(glyphs.invisible.mean())
+    return content
+
+
+def _read_typed_rules(content: PageContent) -> None:
+    """A long run of dashes is a ruling made on a typewriter."""
+    typed = [
+        word
+        for word in content.words
+        if word.text[0] in RULE_CHARACTERS
+        if not word.text.strip(RULE_CHARACTERS) and word.x1 - word.x0 > SHORTEST_TYPED_RULE * word.size
+    ]
+    if typed:
+        rules = [Rule((word.top + word.bottom) / 2, word.x0, word.x1) for word in typed]
+        content.horizontals = sorted(content.horizontals + rules)
+        dropped = set(map(id, typed))
+        content.words = [word for word in content.words if id(word) not in dropped]
+
+
+def content_from_words(
+    number: int, width: float, height: float, words: Iterable[OcrWord], rulings: Iterable[Box] = ()
+) -> PageContent:
+    """The content of a scan without skew. Each ruling is a thin box."""
+    recognised = [word for word in words if word.text.strip()]
+    usual = median([one.box[3] - one.box[1] for one in recognised if not one.turn] or [0])
+    parts = [part for word in recognised for part in _split_phrase(word, usual)]
+    horizontals, verticals = find_rulings([(box, 0) for box in rulings], [])
+    return PageContent(
+        number=number,
+        width=width,
+        height=height,
+        words=flag_marks([one for one in parts if not one.turn]) + [one for one in parts if one.turn],
+        horizontals=horizontals,
+        verticals=verticals,
+        glyph_count=sum(len(part.text) for part in parts),
+    )
+
+
+def _split_phrase(phrase: OcrWord, usual_size: float) -> list[Word]:
+    """Share a phrase's box among its words, by their lengths."""
+    x0, top, x1, bottom = Transform.to_upright(phrase.turn, 0, 0).box(*phrase.box)
+    size = max(bottom - top, 1)
+    if usual_size / OCR_SIZE_NOISE < size < usual_size * OCR_SIZE_NOISE:
+        size = usual_size
+    texts = phrase.text.split()
+    step = (x1 - x0) / (sum(map(len, texts)) + OCR_SPACE * (len(texts) - 1))
+    words = []
+    for text in texts:
+        end = x0 + step * len(text)
+        words.append(Word(text, x0, top, end, bottom, size, phrase.bold, spaced=True, confidence=phrase.confidence))
+        x0 = end + step * OCR_SPACE
+    return turn_words(words, -phrase.turn % 360)

@@ -1,0 +1,196 @@
+"""How far a table reaches above and below the rows that gave it away."""
+
+from strata_assets.documents.layout.pages.content import Rule, bounds, overlap
+from strata_assets.documents.layout.pages.rulings import Rulings
+from strata_assets.documents.layout.text.alignment import (
+    OVERLAPPING,
+    TIGHT,
+    WIDEST_HEADER_GAP,
+    WIDEST_ROW_GAP,
+    heads_columns,
+    is_caption,
+    is_divided,
+    is_row,
+    step,
+    straddles,
+)
+from strata_assets.documents.layout.text.kinds import Kind
+from strata_assets.documents.layout.text.phrases import Line
+
+MOST_HEADER_LINES = 24
+LONGEST_CAPTION = 4  # lines
+SAMPLE_ROWS = 10
+TITLE_SIZE = 1.35  # of the body's font size
+
+
+class Outskirts:
+    """Judges the lines around one body of rows."""
+
+    def __init__(self, lines: list[Line], rows: list[int], rulings: Rulings) -> None:
+        self.lines, self.rows, self.rulings = lines, rows, rulings
+        self.body = [lines[row] for row in rows]
+        self.x0, _, self.x1, _ = bounds(self.body)
+        sample = self.body[:SAMPLE_ROWS]
+        self.model = max(sample, key=lambda row: len(row.phrases))
+        self.label_end = self.model.phrases[0].x1
+        self.stub_end = min(row.phrases[1].x0 for row in sample if len(row.phrases) == len(self.model.phrases))
+
+    def start(self, floor: int) -> int:
+        """Climb from the first row for as long as the lines look like part of the table."""
+        first = start = self.rows[0]
+        figures = [one.kind for one in self.lines[first].phrases[1:]]
+        headed = Kind.NUMBER not in figures and Kind.ABSENT not in figures
+        for index in range(first - 1, max(floor, first - MOST_HEADER_LINES) - 1, -1):
+            line, below = self.lines[index], self.lines[index + 1]
+            distance = step(line, below)
+            if distance < OVERLAPPING and start == index + 1 and not is_caption(line):
+                start, headed = index, headed or (is_divided(line) and line.x1 > self.stub_end)
+                continue
+            if self._is_title(index) or distance > (WIDEST_HEADER_GAP if headed else WIDEST_ROW_GAP):
+                break
+            if is_divided(line) and not self._runs_out_of_stub(line):
+                if headed and not self._is_level_of_header(line, below):
+                    break
+                start, headed = index, True
+            elif len(line.phrases) == 1 and line.x0 > self.label_end - line.size and line.x1 > self.stub_end:
+                if headed and not self._is_spanner(line, below):
+                    break
+                start = index
+            elif straddles(line, self.model) and (
+                headed or index < first - 2 or line.x1 > (self.stub_end + self.x1) / 2
+            ):
+                break
+            elif headed:
+                if not self._is_stub_heading(line, below):
+                    break
+                start = index
+            elif start == index + 1 and distance < 1.5 * TIGHT and (index >= first - 2 or below.text[0].islower()):
+                start = index  # a section's name, or the first line of a label
+        return start
+
+    def end(self, ceiling: int) -> int:
+        """Take in the lines that finish the last row, and rows of words after it."""
+        model = max(self.body[-SAMPLE_ROWS:], key=lambda row: len(row.phrases))
+        end = self.rows[-1] + 1
+        while end < ceiling:
+            line, above = self.lines[end], self.lines[end - 1]
+            if is_caption(line) or straddles(line, model) or line.size < 0.92 * min(above.size, model.size):
+                break
+            if not (self._is_worded_row(line, above, model) or self._finishes_row(line, above, model)):
+                break
+            end += 1
+        return end
+
+    def _is_worded_row(self, line: Line, above: Line, model: Line) -> bool:
+        is_aligned = (len(line.phrases) == len(model.phrases) or step(above, line) < TIGHT) and not straddles(
+            model, line
+        )
+        is_labelled = abs(line.x0 - self.x0) < 2 * line.size and not line.phrases[0].words[0].mark
+        is_near = step(above, line) < 1.5 * TIGHT
+        return is_aligned and is_labelled and is_near and is_divided(line) and not heads_columns(line, [model, above])
+
+    def _finishes_row(self, line: Line, above: Line, model: Line) -> bool:
+        first = line.phrases[0]
+        if (
+            step(above, line) > TIGHT
+            or is_row(line)
+            or first.words[0].mark
+            or (line.bold and not above.phrases[0].bold)
+        ):
+            return False
+        if self.rulings.crossing(first.centre, above.middle, line.middle):
+            return False
+        if first.x0 > model.phrases[0].x1 or len(line.phrases) > 1:
+            return not first.is_value or line.size < 1.08 * model.size
+        is_bracketed = first.text.count(")") > first.text.count("(")
+        return (
+            first.text[0].islower()
+            or is_bracketed
+            or step(above, line) < OVERLAPPING
+            or first.x0 > above.x0 + first.size / 3
+        )
+
+    def _is_title(self, index: int) -> bool:
+        """Whether the line is large, or ends a centred title, or opens a caption, or goes on from one."""
+        if min(one.size for one in self.lines[index].phrases) > TITLE_SIZE * self.model.size:
+            return True
+        line, above = self.lines[index], self.lines[index - 1]
+        is_stacked = len(line.phrases) == len(above.phrases) == 1 and 0 < step(above, line) < TIGHT
+        is_underlined = self._rules_between(line, self.lines[index + 1])
+        if (
+            is_stacked
+            and self._is_centred(line)
+            and self._is_centred(above)
+            and above.x0 < self.stub_end
+            and not is_underlined
+        ):
+            return index < self.rows[0] - 1
+        for upper in range(index, max(index - LONGEST_CAPTION, -1), -1):
+            line, above = self.lines[upper], self.lines[upper - 1]
+            if is_caption(line):
+                return True
+            is_alike = abs(above.size - line.size) < 0.3 and above.phrases[-1].bold == line.bold
+            is_ruled_off = self.rulings.between(above.middle, line.middle)
+            if len(line.phrases) > 1 or not is_alike or is_ruled_off or not 0 < step(above, line) < 1.35:
+                break
+        return False
+
+    def _runs_out_of_stub(self, line: Line) -> bool:
+        return any(
+            one.x0 < self.stub_end - 4 * one.size and one.x0 < self.label_end and straddles(Line([one]), self.model)
+            for one in line.phrases
+        )
+
+    def _rules_between(self, line: Line, below: Line) -> list[Rule]:
+        rules = self.rulings.between(line.middle, below.middle)
+        return [rule for rule in rules if overlap(rule.start, rule.end, self.x0, self.x1) > 2 * line.size]
+
+    def _is_across(self, rule: Rule) -> bool:
+        return rule.start < (self.x0 + self.stub_end) / 2 and rule.end > self.x1 - 3 * self.model.size
+
+    def _is_closed_off(self, line: Line, below: Line) -> bool:
+        return any(map(self._is_across, self._rules_between(line, below)))
+
+    def _is_under_top_rule(self, line: Line) -> bool:
+        rules = self.rulings.crossing(line.x0 + 2, line.top - 2 * line.size, line.middle)
+        return any(rule.end > self.x1 - 3 * line.size and rule.start > self.x0 - 3 * line.size for rule in rules)
+
+    def _is_level_of_header(self, line: Line, below: Line) -> bool:
+        """Whether a divided line is one more level of a header, and not a running head, a key or a title in parts."""
+        distance = step(line, below)
+        if distance > TIGHT and line.phrases[-1].x0 > self.x1 + 4 * line.size:
+            return False
+        if len(line.phrases) > 2:
+            return True
+        if line.x0 < self.label_end:
+            return distance < 1.5 * TIGHT and (not self._is_closed_off(line, below) or self._is_under_top_rule(line))
+        is_spread = line.phrases[0].centre < (self.stub_end + self.x1) / 2
+        return distance < TIGHT or is_spread or bool(self._rules_between(line, below))
+
+    def _is_centred(self, line: Line) -> bool:
+        return abs(line.x0 + line.x1 - self.x0 - self.x1) < (self.x1 - self.x0) / 10
+
+    def _is_spanner(self, line: Line, below: Line) -> bool:
+        """Whether a lone phrase above a header belongs to some of its columns, and is not the table's title."""
+        phrase, distance = line.phrases[0], step(line, below)
+        is_over_figures = line.x0 > self.stub_end - 2 * line.size
+        if self._is_closed_off(line, below):
+            return self._is_under_top_rule(line) and is_over_figures and distance < 1.5 * TIGHT
+        rules = self._rules_between(line, below)
+        if self._is_under_top_rule(line) or any(rule.start <= phrase.centre <= rule.end for rule in rules):
+            return True
+        if distance < TIGHT and len(below.phrases) > 1 and sum(map(phrase.overlaps, below.phrases)) == 1:
+            return True
+        if self._is_centred(line):
+            return False
+        return (
+            line.x0 > self.stub_end - 5 * line.size if distance < TIGHT else is_over_figures and distance < 1.4 * TIGHT
+        )
+
+    def _is_stub_heading(self, line: Line, below: Line) -> bool:
+        """Whether a line over the labels is set among the header's lines."""
+        distance = step(line, below)
+        if self._is_closed_off(line, below) or distance > TIGHT:
+            return False
+        is_wrapped = below.x0 < self.label_end and below.text[0].islower()
+        return distance < 0.9 or is_wrapped or self._is_under_top_rule(line)

@@ -1,0 +1,1 @@
+"""A region's columns, header, rows and spans."""

@@ -1,0 +1,229 @@
+"""A header's cells: stacked lines joined, and each spanner over the columns that it names."""
+
+from bisect import bisect_right
+from itertools import pairwise
+from math import inf
+
+from strata_assets.documents.layout.pages.content import Rule, overlap
+from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.structure.columns import Columns, Extent
+from strata_assets.documents.layout.structure.pieces import Piece
+from strata_assets.documents.layout.structure.rooms import walled_columns
+from strata_assets.documents.layout.text.kinds import Kind
+from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
+
+FURTHEST_OFF_CENTRE = 2.5  # font sizes
+WIDEST_STACK_GAP = 1.2  # font sizes between two lines of one cell
+
+
+def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], columns: Columns) -> list[Piece]:
+    phrases = [*phrases_of(lines), *turned]
+    for phrase in turned:
+        columns.place(phrase)
+        phrase.first, phrase.last = walled_columns(region, phrase, turned, columns) or (phrase.first, phrase.last)
+    notes = _notes(region, lines, columns)
+    for line in reversed([line for line in lines if line.phrases[-1] not in notes]):
+        below = [one for one in phrases if one.top > line.middle and one not in notes]
+        level = [one for one in phrases if overlap(one.top, one.bottom, line.top, line.bottom) > one.size / 5]
+        _spread(region, line, level, below, columns)
+    pieces = _stack(region, phrases)
+    _assign_rows(region, pieces, columns)
+    return pieces
+
+
+def _notes(region: Region, lines: list[Line], columns: Columns) -> list[Phrase]:
+    """Lone phrases under the columns' names, centred on all of them, as "(In millions)" is. They span them all."""
+    levels = [[one for one in line.phrases if one.first > 0] for line in lines]
+    named = max((index for index, level in enumerate(levels) if len(level) > 1), default=len(lines))
+    notes = [one for level in levels[named + 1 :] for one in level]
+    if not notes or region.boxed:
+        return []
+    heads = [one for level in levels[: named + 1] for one in level]
+    centre = (min(one.x0 for one in heads) + max(one.x1 for one in heads)) / 2
+    is_under_rule = region.rulings.between(lines[named].middle, notes[0].middle)
+    if any(abs(one.centre - centre) > 3 * one.size for one in notes) or not (
+        is_under_rule or notes[0].first < notes[0].last
+    ):
+        return []
+    for note in notes:
+        note.first, note.last = 1, len(columns) - 1
+    return notes
+
+
+def _spread(region: Region, line: Line, level: list[Phrase], below: list[Phrase], columns: Columns) -> None:
+    """Widen each phrase of a line to the columns that it heads. `level` are those that share some of its height."""
+    unsettled = []
+    for phrase in line.phrases:
+        beside = [one for one in level if not one.overlaps(phrase) and one.bottom > phrase.middle - phrase.size / 4]
+        span = walled_columns(region, phrase, line.phrases, columns) or _underlined(
+            region, phrase, beside, below, columns
+        )
+        if span:
+            phrase.first, phrase.last = span
+        elif phrase.last > 0 and any(one.first <= phrase.last and phrase.first <= one.last for one in below):
+            unsettled.append(phrase)
+    if not _tile(unsettled, below, columns):
+        for phrase in unsettled:
+            _centre(phrase, [one for one in level if not one.overlaps(phrase)], below, columns)
+
+
+def _underlined(
+    region: Region, phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns
+) -> tuple[int, int] | None:
+    """The columns over a ruling that runs under this phrase alone."""
+    rules = region.rulings.crossing(phrase.centre, phrase.middle, phrase.bottom + 1.3 * phrase.size)
+    if not rules:
+        return None
+    others = [one for one in (*beside, *below) if one.middle < rules[0].at]
+    if any(rules[0].start < one.centre < rules[0].end for one in others):
+        return None
+    rule = _mended(rules[0], region, others, phrase.size)
+    covered = [index for index, extent in enumerate(columns.extents) if _covers(rule, extent)]
+    if covered and (covered[0] > 0 or phrase.first == 0) and len(covered) < len(columns):
+        return covered[0], covered[-1]
+    return None
+
+
+def _mended(rule: Rule, region: Region, others: list[Phrase], size: float) -> Rule:
+    """An underline with the pieces that follow it closely and underline nothing else."""
+    level = region.rulings.between(rule.at - 1, rule.at + 1)
+    spare = [one for one in level if not any(one.start < other.x1 and other.x0 < one.end for other in others)]
+    for piece in sorted(spare, key=lambda one: abs(one.start - rule.start)):
+        if overlap(rule.start, rule.end, piece.start, piece.end) > -size / 2:
+            rule = Rule(rule.at, min(rule.start, piece.start), max(rule.end, piece.end))
+    return rule
+
+
+def _covers(rule: Rule, extent: tuple[float, float]) -> bool:
+    return min(rule.end, extent[1]) - max(rule.start, extent[0]) > (extent[1] - extent[0]) / 2
+
+
+def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
+    """Where the headers below repeat once for each of these phrases, each takes one repeat."""
+    if len({one.text for one in phrases}) < 2:
+        return False
+    names = [tuple(one.text for one in below if one.first <= column <= one.last) for column in range(len(columns))]
+    for start in range(max(phrases[0].first - len(columns) // len(phrases), 0), phrases[0].first + 1):
+        for width in range((len(columns) - start) // len(phrases), 1, -1):
+            firsts = range(start, start + width * len(phrases), width)
+            groups = [names[first : first + width] for first in firsts]
+            is_repeat = all(group == groups[0] for group in groups) and len(set(groups[0])) > 1 and groups[0][0]
+            if is_repeat and all(
+                first <= columns.at(one.centre) < first + width for one, first in zip(phrases, firsts, strict=True)
+            ):
+                for phrase, first in zip(phrases, firsts, strict=True):
+                    phrase.first, phrase.last = first, first + width - 1
+                return True
+    return False
+
+
+def _centre(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> None:
+    """Give a phrase the columns of the line that it runs on into, or else the widest run on which it is centred."""
+    nearest = min((one for one in below if one.overlaps(phrase)), key=lambda one: one.top, default=None)
+    if nearest and _runs_on_into(phrase, nearest, beside, below, columns):
+        phrase.first, phrase.last = nearest.first, nearest.last
+        return
+    low = max([one.last + 1 for one in beside if one.x0 < phrase.x0] + [min(1, phrase.first)])
+    high = min([one.first - 1 for one in beside if one.x0 > phrase.x0] + [len(columns) - 1])
+    headed = {column for one in below for column in range(one.first, one.last + 1)}
+    inner = {column for one in below for column in range(one.first + 1, one.last + 1)}
+    firsts = [first for first in range(low, phrase.first + 1) if first in headed and first not in inner]
+    lasts = [last for last in range(phrase.last, high + 1) if last in headed and last + 1 not in inner]
+    reach = [_reach(column, columns, below) for column in range(len(columns))]
+    offsets = {(first, last): _off_centre(phrase, first, last, reach) for first in firsts for last in lasts}
+    best = min(offsets.values(), default=inf)
+    if best < FURTHEST_OFF_CENTRE * phrase.size:
+        close = [span for span, offset in offsets.items() if offset <= best + phrase.size]
+        phrase.first, phrase.last = max(close, key=lambda span: (span[1] - span[0], -offsets[span]))
+
+
+def _runs_on_into(phrase: Phrase, lower: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
+    """Whether two phrases are lines of one cell: close together, and aligned as that cell is with its column."""
+    if lower.top - phrase.bottom > phrase.size / 2 or phrase.first < lower.first or lower.last < phrase.last:
+        return False
+    start, end = columns.extents[lower.first][0], columns.extents[lower.last][1]
+    shifts = abs(lower.x0 - phrase.x0), abs(lower.centre - phrase.centre), abs(lower.x1 - phrase.x1)
+    if min(shifts) > phrase.size / 3:
+        return False
+    if lower.text[0].islower():
+        return True
+    is_flush_right = abs(lower.x1 - end) < phrase.size / 8 < abs(lower.x0 - start) / 3
+    if is_flush_right or min(shifts[0], shifts[2]) < phrase.size / 10:
+        return shifts[2] < phrase.size / 3 or not is_flush_right
+    if lower.kind is Kind.PERIOD and len(beside) + 1 < len(columns) / 3:
+        return False
+    sides = [
+        abs(one.centre - lower.centre)
+        for one in below
+        if lower.first - 1 == one.last > 0 or one.first == lower.last + 1
+    ]
+    return len(sides) < 2 or phrase.width < max(2 * lower.width, *sides)
+
+
+def _off_centre(phrase: Phrase, first: int, last: int, reach: list[Extent]) -> float:
+    """A spanner is centred on its columns' text, or on their cells, which start where the column before them ends."""
+    starts = [reach[first][0]]
+    if first < last:
+        usual_gap = min(right[0] - left[1] for left, right in pairwise(reach[first : last + 1]))
+        starts.append(reach[first - 1][1] + phrase.size if first > 1 else reach[first][0] - usual_gap + phrase.size)
+    return min(abs((start + reach[last][1]) / 2 - phrase.centre) for start in starts)
+
+
+def _reach(column: int, columns: Columns, heads: list[Phrase]) -> Extent:
+    own = [one for one in heads if one.first == one.last == column]
+    start, end = columns.extents[column]
+    return min([start, *(one.x0 for one in own)]), max([end, *(one.x1 for one in own)])
+
+
+def _stack(region: Region, phrases: list[Phrase]) -> list[Piece]:
+    pieces: list[Piece] = []
+    lowest: dict[int, Piece] = {}
+    for phrase in sorted(phrases, key=lambda one: (one.middle, one.x0)):
+        piece = lowest.get(phrase.first)
+        if piece and (piece.first, piece.last) == (phrase.first, phrase.last) and _stacks(region, piece, phrase):
+            piece.phrases.append(phrase)
+        else:
+            pieces.append(piece := Piece([phrase], phrase.first, phrase.last))
+        lowest.update(dict.fromkeys(range(phrase.first, phrase.last + 1), piece))
+    return pieces
+
+
+def _stacks(region: Region, piece: Piece, phrase: Phrase) -> bool:
+    upper = piece.phrases[-1]
+    if phrase.top < upper.middle:
+        return True
+    rules = region.rulings.crossing(phrase.centre, upper.middle, phrase.middle)
+    if any(abs(rule.start - upper.x0) + abs(rule.end - upper.x1) > 3 for rule in rules) or upper.turn != phrase.turn:
+        return False
+    return region.boxed or phrase.top - upper.bottom < WIDEST_STACK_GAP * phrase.size
+
+
+def _assign_rows(region: Region, pieces: list[Piece], columns: Columns) -> None:
+    """Put each piece under those above it, level with its neighbours, and let it fill the free slots of its room."""
+    cuts: list[tuple[float, float]] = []  # where one header row gives way to the next: any height in the range
+    pairs = [(a, b) for index, a in enumerate(pieces) for b in pieces[index + 1 :] if a.shares_columns(b)]
+    for low, high in sorted((b.phrases[0].middle, a.phrases[-1].middle) for a, b in pairs):
+        if cuts and high < cuts[-1][1] - 1:
+            cuts[-1] = max(cuts[-1][0], high), cuts[-1][1]
+        else:
+            cuts.append((high, low))
+    levels = [sum(cut) / 2 for cut in cuts]
+    for piece in pieces:
+        piece.first_row = sum(level < piece.phrases[0].middle for level in levels)
+        piece.last_row = sum(level < piece.phrases[-1].middle for level in levels)
+    taken = {slot for piece in pieces for slot in piece.slots()}
+    for piece in reversed(pieces):
+        span = range(piece.first, piece.last + 1)
+
+        def is_open(row: int, cut: int, piece: Piece = piece, span: range = span) -> bool:
+            is_free = all((row, column) not in taken for column in span)
+            return is_free and not region.rulings.crossing(piece.centre, *cuts[cut])
+
+        while piece.last_row < len(cuts) and is_open(piece.last_row + 1, piece.last_row):
+            piece.last_row += 1
+        while piece.first_row > 0 and is_open(piece.first_row - 1, piece.first_row - 1):
+            piece.first_row -= 1
+        taken.update(piece.slots())
+    opened = sorted({piece.first_row for piece in pieces})
+    for piece in pieces:
+        piece.first_row, piece.last_row = (bisect_right(opened, row) - 1 for row in (piece.first_row, piece.last_row))

@@ -1,0 +1,182 @@
+"""Cells that cover several slots: by the rulings around them, or by standing centred beside several rows."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import pairwise
+from statistics import median
+
+from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.structure.columns import Columns
+from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
+
+type Room = tuple[list[Phrase], float, float]
+"""One cell's phrases, and the heights between which it covers the rows."""
+
+GROUP_GAP = 1.4  # row pitches
+TIGHT_STACK = 1.45  # font sizes between the lines of one label
+
+
+def walled_columns(
+    region: Region, phrase: Phrase, neighbours: list[Phrase], columns: Columns
+) -> tuple[int, int] | None:
+    """The columns between the vertical rulings on either side of a phrase, if it is alone there."""
+    walls = region.rulings.walls_at(phrase.middle)
+    if not region.boxed and len(walls) < 2:
+        return None
+    index = bisect_left(walls, phrase.x0 + min(phrase.width / 2, phrase.size))
+    left, right = walls[index - 1] if index else region.box[0], walls[index] if index < len(walls) else region.box[2]
+    held = [column for column, (start, end) in enumerate(columns.extents) if left < (start + end) / 2 < right]
+    if len(held) > 1 and any(one is not phrase and left < one.centre < right for one in neighbours):
+        return None
+    # Columns that no ruling parts anywhere say nothing about the phrase's reach.
+    is_open = [
+        not any(abs(rule.at - columns.edges[column]) < 4 for rule in region.rulings.verticals) for column in held[1:]
+    ]
+    if not held or (any(is_open) and (held[0] == 0 or not _is_over_others(phrase, left, right, region))):
+        return None
+    return held[0], held[-1]
+
+
+def _is_over_others(phrase: Phrase, left: float, right: float, region: Region) -> bool:
+    return (
+        abs(phrase.centre - (left + right) / 2) < phrase.size
+        or phrase.first < phrase.last
+        or bool(region.rulings.crossing(phrase.centre, phrase.middle, phrase.bottom + phrase.size))
+    )
+
+
+def ruled_rooms(region: Region, lines: list[Line], turned: list[Phrase], top: float) -> list[Room]:
+    """Cells whose rulings enclose several rows of the other columns."""
+    rules = region.rulings.between(top - 1, region.box[3] + 2 * lines[-1].size)
+    if not rules:
+        return []
+    by_column = defaultdict(list)
+    for phrase in [*phrases_of(lines), *turned]:
+        by_column[phrase.first].append(phrase)
+    middles = [line.middle for line in lines if len(line.phrases) > 1]
+    rooms = []
+    for phrases in by_column.values():
+        x = sorted(one.centre for one in phrases)[len(phrases) // 2]
+        levels = [rule.at for rule in rules if rule.start <= x <= rule.end]
+        if region.boxed:
+            levels = [top - 1, *levels, region.box[3] + 1]
+        stacks = defaultdict(list)
+        for phrase in phrases:
+            stacks[bisect_left(levels, phrase.middle)].append(phrase)
+        for index, stack in stacks.items():
+            if 0 < index < len(levels):
+                upper, lower = levels[index - 1 : index + 1]
+                beside = middles[bisect_left(middles, upper) : bisect_left(middles, lower)]
+                if len(beside) > 1 and _is_one_cell(region, stack, upper, lower, lines):
+                    rooms.append((stack, upper, lower))
+    return rooms
+
+
+def _is_one_cell(region: Region, stack: list[Phrase], upper: float, lower: float, lines: list[Line]) -> bool:
+    if any(b.middle - a.middle > TIGHT_STACK * 1.2 * a.size for a, b in pairwise(stack) if not a.turn):
+        return False
+    held = [line for line in lines if upper < line.middle < lower]
+    others = [line for line in held if any(one not in stack for one in line.phrases)]
+    if len(others) < 2:
+        return False
+    beside_figures = [one for one in stack if any(line.has_figures and one in line.phrases for line in others)]
+    if len(beside_figures) == len(stack) == len(others) and not any(one.text[0].islower() for one in stack[1:]):
+        return False  # each row has a line of its own
+    inner = {round(rule.at) for rule in region.rulings.between(others[0].middle, others[-1].middle)}
+    is_centred = abs((stack[0].top + stack[-1].bottom) - (upper + lower)) < 1.5 * stack[0].size
+    is_figure = any(one.is_value for one in stack)
+    if inner and region.boxed:
+        is_one_a_row = (
+            len(stack) > len(inner)
+            and not any(one.text[0].islower() for one in stack[1:])
+            and all(region.rulings.between(a.middle, b.middle) for a, b in pairwise(stack))
+        )
+        return not (len(stack) > 1 and (all(one.is_value for one in stack) or is_one_a_row))
+    rows = [line for line in others if line.has_figures]
+    if len(rows) < 2 or len(stack) >= len(rows) or (is_figure and stack[0].first > 0):
+        return False
+    is_beside_labels = all(any(not one.is_value and one not in stack for one in row.phrases) for row in rows)
+    return is_beside_labels and (is_centred or region.boxed or len(inner) >= len(rows) - 1)
+
+
+def centred_labels(lines: list[Line], figures: set[int]) -> list[Room]:
+    """Labels that each stand at the middle of a run of rows, where the runs leave no row out."""
+    rooms: list[Room] = []
+    for column in range(max(figures, default=0)):
+        rows = [
+            line
+            for line in lines
+            if any(one.is_value and one.first in figures and one.first > column for one in line.phrases)
+        ]
+        labels = [one for one in phrases_of(lines) if one.first == one.last == column]
+        if not labels or len(rows) < 2 or len(labels) >= len(rows):
+            break
+        stacks = _stacks(labels, rows)
+        found = _tiling(stacks, rows) or _one_to_a_group(stacks, rows)
+        if not found:
+            break
+        rooms += found
+    return rooms
+
+
+def shared_cells(lines: list[Line], figures: set[int]) -> list[Room]:
+    """Cells midway between two labelled rows, in columns that both rows leave empty."""
+    rooms: list[Room] = []
+    rows = [line for line in lines if any(one.is_value and one.first in figures for one in line.phrases)]
+    for upper, line, lower in zip(rows, rows[1:], rows[2:], strict=False):
+        if line.phrases[0].first == 0 or upper.phrases[0].first or lower.phrases[0].first:
+            continue
+        taken = {one.first for one in (*upper.phrases, *lower.phrases)}
+        shared = [one for one in line.phrases if one.first not in taken]
+        is_midway = abs(upper.middle + lower.middle - 2 * line.middle) < line.size / 2
+        has_words = not all(one.is_value for one in shared)  # figures alone may be a subtotal's
+        if is_midway and has_words and not any(one.is_value and one.first in taken for one in line.phrases):
+            rooms += [([one], upper.top, lower.bottom) for one in shared]
+    return rooms
+
+
+def _stacks(labels: list[Phrase], rows: list[Line]) -> list[list[Phrase]]:
+    def is_on_row(label: Phrase) -> bool:
+        return any(abs(row.middle - label.middle) < label.size / 5 for row in rows)
+
+    stacks = [[labels[0]]]
+    for upper, lower in pairwise(labels):
+        is_wrapped = lower.text[0].islower() or not (is_on_row(upper) and is_on_row(lower))
+        if lower.middle - upper.middle < TIGHT_STACK * lower.size and is_wrapped:
+            stacks[-1].append(lower)
+        else:
+            stacks.append([lower])
+    return stacks
+
+
+def _tiling(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
+    rooms, start = [], 0
+    for stack, following in zip(stacks, [*stacks[1:], None], strict=True):
+        middle = (stack[0].top + stack[-1].bottom) / 2
+        ends = [
+            end
+            for end in range(start, len(rows))
+            if abs((rows[start].middle + rows[end].middle) / 2 - middle) < 0.3 * stack[0].size
+        ]
+        if not ends or (following and rows[ends[0]].middle > following[0].top):
+            return []
+        if ends[0] > start:
+            rooms.append((stack, rows[start].top, rows[ends[0]].bottom))
+        start = ends[0] + 1
+    is_last_a_total = start == len(rows) - 1 and len(rooms) > 1
+    return rooms if start == len(rows) or is_last_a_total else []
+
+
+def _one_to_a_group(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
+    """Where gaps part the rows into groups, a group's only label names all its rows, unless it opens the group."""
+    pitch = median(lower.middle - upper.middle for upper, lower in pairwise(rows))
+    groups = [[rows[0]]]
+    for upper, lower in pairwise(rows):
+        if lower.middle - upper.middle > GROUP_GAP * pitch:
+            groups.append([])
+        groups[-1].append(lower)
+    if len(groups) != len(stacks) or len(groups) < 2:
+        return []
+    rooms = [(stack, group[0].top, group[-1].bottom) for stack, group in zip(stacks, groups, strict=True)]
+    is_inside = all(top < stack[0].middle < bottom for stack, top, bottom in rooms)
+    return rooms if is_inside and any(stack[0].top > top + stack[0].size / 2 for stack, top, _ in rooms) else []

@@ -1,0 +1,215 @@
+"""Which lines of a table's body are one row."""
+
+import re
+from enum import IntEnum
+from itertools import pairwise
+from statistics import median
+
+from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.text.alignment import OVERLAPPING, step
+from strata_assets.documents.layout.text.kinds import BULLET, ENUMERATOR, Kind, shape_of
+from strata_assets.documents.layout.text.phrases import Line, Phrase
+
+WIDEST_WRAP = 1.65  # font sizes between the middles of two lines
+ROW_RULED = 0.6  # the share of bands that hold one row each, in a table that rules every row
+
+OPEN_ENDED = re.compile(r"(?:[,&/]|\w-|\([^)]*|\b(?:and|or|of|the|to|for|in|on|by|from|with|at|per|und|de|et|y))$")
+
+
+class Link(IntEnum):
+    """How sure it is that a line goes on from the one above."""
+
+    NONE = 0
+    POSSIBLE = 1
+    LIKELY = 2
+    BY_PLACE = 3
+    BY_WORDING = 4
+    CERTAIN = 5
+
+
+def group_rows(region: Region, lines: list[Line], figures: set[int]) -> list[list[Line]]:
+    bands = _bands(region, lines)
+    if len(bands) == len(lines):
+        return bands
+    wraps = _Wraps(lines, figures)
+    anchors = [sum(map(wraps.is_anchor, band)) for band in bands]
+    if wraps.figures:
+        is_row_ruled = len(bands) > 1 and (region.boxed or anchors.count(1) >= ROW_RULED * sum(map(bool, anchors)))
+    else:
+        is_row_ruled = len(bands) > 2 or (region.boxed and max(anchors) < 2)
+    rows = []
+    for band in bands:
+        is_one_row = len(band) == 1 or (is_row_ruled and wraps.is_one_record(band, region.boxed))
+        rows += [band] if is_one_row else wraps.split(band)
+    return rows
+
+
+def _bands(region: Region, lines: list[Line]) -> list[list[Line]]:
+    bands = [[lines[0]]]
+    for upper, lower in pairwise(lines):
+        rules = region.rulings.between(upper.middle, lower.middle)
+        if any(_parts(rule.start, rule.end, upper, lower, region.boxed) for rule in rules):
+            bands.append([])
+        bands[-1].append(lower)
+    return bands
+
+
+def _parts(start: float, end: float, upper: Line, lower: Line, boxed: bool) -> bool:
+    """Whether a ruling parts two lines, and does not just underline some words."""
+    if any(one.x0 - 1.5 < start and end < one.x1 + 1.5 and not one.is_value for one in upper.phrases):
+        return False
+    reached = [any(start < one.centre < end for one in line.phrases) for line in (upper, lower)]
+    if all(reached) or not boxed:
+        return all(reached)
+    is_wrapped = not any(one.is_value for one in lower.phrases) and all(
+        any(map(one.overlaps, upper.phrases)) for one in lower.phrases
+    )
+    return any(reached) and not is_wrapped
+
+
+class _Wraps:
+    """Tells a wrapped line from a new row, by the habits of one table."""
+
+    def __init__(self, lines: list[Line], figures: set[int]) -> None:
+        self.figures = figures - {0}
+        self.following = dict(pairwise(lines))
+        self.anchors = anchors = set(filter(self._holds_row, lines))
+        steps = [(b.middle - a.middle, a in anchors and b in anchors) for a, b in pairwise(lines)]
+        self.pitch = median([size for size, is_plain in steps if is_plain] or [max(steps)[0]])
+        in_lower_case = sum(line.phrases[0].text[0].islower() for line in anchors)
+        self.capitalises = 2 * in_lower_case <= len(anchors) or len(anchors) < 0.7 * len(lines)
+        self.margin = min(line.x0 for line in lines)
+        self.stub_end = max((line.phrases[0].x1 for line in lines if line.phrases[0].last == 0), default=0)
+
+    def is_anchor(self, line: Line) -> bool:
+        return line in self.anchors
+
+    def _holds_row(self, line: Line) -> bool:
+        """Whether the line holds what each row has once: its figures, or a label and words in their place."""
+        label = line.phrases[0]
+        is_labelled = label.first == 0 and len(line.phrases) > 1 and not label.text[0].islower()
+        if not self.figures:
+            return is_labelled and label.text[0] != "("
+        cells = [one for one in line.phrases if one.first in self.figures]
+        return any(one.is_value or (is_labelled and not one.text[0].islower()) for one in cells)
+
+    def is_one_record(self, band: list[Line], boxed: bool) -> bool:
+        """Whether the lines between two rulings are one row."""
+        if any(self._is_set_off(upper, lower) for upper, lower in pairwise(band)):
+            return False
+        if not self.figures:
+            return True
+        anchors = [line for line in band if self.is_anchor(line)]
+        if not boxed and (len(anchors) != 1 or band[0].text.endswith(":") or band[0].bold != band[-1].bold):
+            return False
+        numbered = [(line, shapes) for line in anchors if (shapes := self._shapes(line))]
+        labelled = [line for line, _ in numbered if line.phrases[0].first not in self.figures]
+        is_repeated = any(len(a & b) > 1 for (_, a), (_, b) in pairwise(numbered))
+        return len(labelled) < 2 and len(numbered) < 3 and not is_repeated
+
+    def _shapes(self, line: Line) -> set[tuple[int, str]]:
+        """How the line's numbers are written, column by column. One in brackets only glosses another."""
+        numbers = [one for one in line.phrases if one.kind is Kind.NUMBER and one.first in self.figures]
+        return {(one.first, shape_of(one.text)) for one in numbers if one.text[0] not in "(["}
+
+    def _is_set_off(self, upper: Line, lower: Line) -> bool:
+        """Whether a blank line comes before a heading that spans columns, or in a table of words before a label."""
+        first = lower.phrases[0]
+        is_heading = first.first < first.last and len(lower.phrases) == 1
+        is_opener = is_heading or (not self.figures and self.is_anchor(lower))
+        return is_opener and lower.top - upper.bottom > 0.8 * lower.size
+
+    def split(self, band: list[Line]) -> list[list[Line]]:
+        """Break wherever nothing links two lines, and at the weakest link between two anchors."""
+        links = [self._link(upper, lower) for upper, lower in pairwise(band)]
+        anchors = [index for index, line in enumerate(band) if self.is_anchor(line)]
+        for upper, lower in pairwise(anchors):
+            if all(links[upper:lower]) and not _interlock(band[upper], band[lower]):
+                costs = {
+                    at: (_labels_cut(band, at), links[at], band[at].middle - band[at + 1].middle)
+                    for at in range(upper, lower)
+                }
+                links[min(costs, key=costs.__getitem__)] = Link.NONE
+        rows = [[band[0]]]
+        for line, link in zip(band[1:], links, strict=True):
+            if not link:
+                rows.append([])
+            rows[-1].append(line)
+        return rows
+
+    def _link(self, upper: Line, lower: Line) -> Link:
+        if step(upper, lower) < OVERLAPPING:
+            return Link.CERTAIN
+        if step(upper, lower) > WIDEST_WRAP or (self.is_anchor(upper) and self.is_anchor(lower)):
+            return Link.NONE
+        above, below = upper.phrases[0], lower.phrases[0]
+        if above.first == below.first == 0:
+            return self._label_link(upper, lower)
+        stacked = [(one, other) for one in upper.phrases for other in lower.phrases if one.first == other.first]
+        if self.capitalises and any(_runs_on(*pair) for pair in stacked):
+            return Link.BY_WORDING
+        if below.first > 0 and not self.is_anchor(lower):
+            is_heading = below.first < below.last and below.first in self.figures
+            return Link.NONE if is_heading else Link.BY_PLACE
+        if above.first > 0 and not self.is_anchor(upper):
+            is_close = lower.middle - upper.middle < 0.9 * self.pitch
+            return Link.POSSIBLE if is_close and above.first == above.last else Link.NONE
+        return Link.LIKELY if below.first > 0 else Link.NONE  # figures under their label
+
+    def _label_link(self, upper: Line, lower: Line) -> Link:
+        above, below = upper.phrases[0], lower.phrases[0]
+        opens_small = below.text[0].islower()
+        ends_hanging_indent = below.x0 < above.x0 - below.size / 3 and above.x0 > self.margin + above.size
+        if below.text.count(")") > below.text.count("(") and "(" in above.text:
+            return Link.BY_WORDING
+        if above.text.endswith(":") or above.bold != below.bold or _opens_item(lower):
+            return Link.NONE
+        if ends_hanging_indent and not opens_small and not self.is_anchor(upper):
+            return Link.NONE
+        if OPEN_ENDED.search(above.text) or (opens_small and self.capitalises):
+            return Link.BY_WORDING
+        if below.text[0] == "(" or lower.middle - upper.middle < 0.87 * self.pitch:
+            return Link.BY_PLACE
+        if len(lower.phrases) > 1 and not self.is_anchor(lower):
+            return Link.LIKELY
+        return self._overflow_link(upper, lower)
+
+    def _overflow_link(self, upper: Line, lower: Line) -> Link:
+        """A label wraps when its next word would not have fitted. A heading has rows indented alike under it."""
+        above, below = upper.phrases[0], lower.phrases[0]
+        indent = below.x0 - above.x0
+        is_full = above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size and len(above.words) > 2
+        if not is_full or indent < -1:
+            return Link.NONE
+        after = self.following.get(lower)
+        hangs = indent > 1 and (after is None or after.x0 < below.x0 - 1)
+        if self.is_anchor(upper):
+            return Link.POSSIBLE if hangs and not below.text.endswith(":") else Link.NONE
+        return Link.LIKELY if hangs or (indent <= 1 and not above.bold) else Link.NONE
+
+
+def _opens_item(line: Line) -> bool:
+    """Whether a bullet or a number opens the line's label."""
+    label = line.phrases[0]
+    opener = label.words[0].text
+    return bool(BULLET.fullmatch(opener) or (len(label.words) > 1 and ENUMERATOR.fullmatch(opener)))
+
+
+def _runs_on(above: Phrase, below: Phrase) -> bool:
+    """Whether the wording shows that one cell's text goes on from one line to the next."""
+    return not (above.is_value or below.is_value) and (below.text[0].islower() or bool(OPEN_ENDED.search(above.text)))
+
+
+def _labels_cut(band: list[Line], at: int) -> bool:
+    """Whether a break under this line would part two lines of one label."""
+    above = [line.phrases[0] for line in band[max(at - 2, 0) : at + 1] if line.phrases[0].first == 0]
+    below = [line.phrases[0] for line in band[at + 1 : at + 4] if line.phrases[0].first == 0]
+    if not (above and below) or below[0].middle - above[-1].middle > WIDEST_WRAP * below[0].size:
+        return False
+    return below[0].text[0].islower() or below[0].text[0] == "(" or bool(OPEN_ENDED.search(above[-1].text))
+
+
+def _interlock(upper: Line, lower: Line) -> bool:
+    """Whether two lines are one row whose cells stand at different heights."""
+    is_level = lower.middle - upper.middle < OVERLAPPING * upper.size
+    return is_level and not {one.first for one in upper.phrases} & {one.first for one in lower.phrases}

@@ -1,0 +1,1 @@
+"""Words in phrases and lines, and what they look like."""

@@ -1,0 +1,65 @@
+"""How lines of text stand to each other."""
+
+from strata_assets.documents.layout.text.kinds import CAPTION, ENUMERATOR, NOTE, Kind
+from strata_assets.documents.layout.text.phrases import Line
+
+# In font sizes, between the middles of two lines.
+OVERLAPPING = 0.8
+TIGHT = 1.6
+WIDEST_HEADER_GAP = 3.2
+WIDEST_ROW_GAP = 5.5
+
+FURTHEST_HEAD = 6  # font sizes by which a centred header may stand left of its numbers
+
+
+def step(upper: Line, lower: Line) -> float:
+    return (lower.middle - upper.middle) / max(upper.size, lower.size)
+
+
+def is_divided(line: Line) -> bool:
+    """Whether it has several phrases, and is not just a numbered clause."""
+    return len(line.phrases) > 2 or (len(line.phrases) == 2 and not ENUMERATOR.fullmatch(line.phrases[0].text))
+
+
+def is_caption(line: Line) -> bool:
+    first = line.phrases[0].text
+    return bool(CAPTION.match(first) or NOTE.match(first))
+
+
+def is_row(line: Line) -> bool:
+    return line.has_figures and not is_caption(line)
+
+
+def straddles(line: Line, row: Line) -> int:
+    """How many phrases of the line bridge a gap of the row."""
+    count, index, cells = 0, 0, row.phrases
+    for phrase in line.phrases:
+        while index < len(cells) and cells[index].x1 <= phrase.x0:
+            index += 1
+        if index + 1 < len(cells) and cells[index + 1].x0 < phrase.x1:
+            count += index > 0 or not ENUMERATOR.fullmatch(cells[index].text)
+    return count
+
+
+def heads_columns(line: Line, rows: list[Line]) -> bool:
+    """Whether words or years stand where the rows above have numbers, as in the header of the next table."""
+    figures = sum(one.kind is Kind.NUMBER for one in line.phrases[1:])
+    if 2 * figures > len(line.phrases) or line.is_banner:
+        return False
+    model = max(reversed(rows), key=lambda row: sum(one.kind is Kind.NUMBER for one in row.phrases[1:]))
+    numbers = [one for one in model.phrases[1:] if one.kind in (Kind.NUMBER, Kind.ABSENT)]
+    if not any(one.kind is Kind.NUMBER for one in numbers):
+        return False
+    label_end = min(row.phrases[0].x1 for row in rows)
+    heads = [one for one in line.phrases if one.kind in (Kind.TEXT, Kind.PERIOD) and one.x0 > label_end]
+    if figures or line.x0 < label_end:  # a row may have words in a column that was blank so far
+        heads = [one for one in heads if one.x1 > numbers[0].x0 - FURTHEST_HEAD * one.size]
+    if line.x0 < label_end or not line.bold:  # and the wrapped lines of a column of words name nothing
+        words = [one for one in model.phrases if one not in numbers]
+        heads = [one for one in heads if not any(map(one.overlaps, words))]
+    if len(heads) < min(2, len(numbers)) or figures >= len(heads):
+        return False
+    is_set_off = step(rows[-1], line) > 1.2 * TIGHT
+    if len(heads) == 1:
+        return is_set_off and (line.bold or heads[0].kind is Kind.PERIOD or line.x0 > label_end)
+    return is_set_off or line.bold or all(one.kind is Kind.PERIOD for one in heads)

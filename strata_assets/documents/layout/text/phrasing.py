@@ -1,0 +1,144 @@
+"""Cutting lines of words into phrases."""
+
+from bisect import bisect_left
+from itertools import pairwise
+
+from strata_assets.documents.layout.pages.content import Word
+from strata_assets.documents.layout.pages.rulings import Rulings
+from strata_assets.documents.layout.pages.scripts import UNSPACED
+from strata_assets.documents.layout.text.kinds import (
+    ARROW,
+    BULLET,
+    CURRENCY,
+    CURRENCY_SIGNS,
+    Kind,
+    kind_of,
+    may_be_one_number,
+)
+from strata_assets.documents.layout.text.lines import SPACE, group_lines
+from strata_assets.documents.layout.text.phrases import Phrase
+
+# In font sizes.
+PLAIN_SPACE = 0.35
+WIDEST_SPACE = 0.75
+DEEPEST_OVERLAP = 0.5
+WIDEST_UNPRINTED_SPACE = 0.5
+WIDEST_THOUSANDS_SPACE = 0.62  # a space of a typewriter font
+WIDEST_JUSTIFIED_SPACE = 2.5
+FURTHEST_SIGN = 30
+WIDEST_SPREAD = 3.2  # between the ideographs of a label that is spread over its cell
+
+
+NUMBER_ENDS = frozenset("0123456789٠١٢٣٤٥٦٧٨٩%)")
+
+
+def find_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
+    """Cut lines of upright words at wide gaps, leaders and rulings, and between numbers."""
+    phrases = []
+    # Where the writer prints its spaces, a gap that has none is most likely between cells.
+    widest_gap = WIDEST_UNPRINTED_SPACE if 4 * sum([word.spaced for word in words]) > len(words) else WIDEST_SPACE
+    for line in group_lines(words):
+        walls = rulings.walls_at((line[0].top + line[0].bottom) / 2)
+        runs = _runs(_untangled(line), walls, widest_gap)
+        runs = [line] if len(runs) > 4 and not walls and _is_justified(line) else _attach_signs(runs, walls)
+        phrases += [Phrase(run) for run in runs if not run[0].leader or not all(word.leader for word in run)]
+    return phrases
+
+
+def _is_justified(line: list[Word]) -> bool:
+    """Whether the line is a sentence whose spaces were all stretched alike."""
+    if 2 * sum(word.text.islower() for word in line) <= len(line):
+        return False
+    gaps = sorted((right.x0 - left.x1) / right.size for left, right in pairwise(line))
+    return gaps[-1] < WIDEST_JUSTIFIED_SPACE and gaps[-1] - gaps[1] < 0.12
+
+
+def _untangled(line: list[Word]) -> list[Word]:
+    """Text that overflows into the next cell is told from that cell's by the order in which it was drawn."""
+    for before, word in pairwise(line):
+        if word.x0 < before.x1 - word.size / 2 and not (word.leader or before.leader):
+            return sorted(line, key=lambda one: one.start or 0)
+    return line
+
+
+def _runs(line: list[Word], walls: list[float], widest_gap: float) -> list[list[Word]]:
+    run = [line[0]]
+    runs = [run]
+    for before, word in pairwise(line):
+        gap = (word.x0 - before.x1) / (max(before.size, word.size))
+        if word.leader:
+            apart = False
+        elif not -DEEPEST_OVERLAP < gap < (WIDEST_SPACE if before.spaced else widest_gap) or before.leader:
+            apart = True
+        else:
+            apart = (
+                (before.text[-1] in NUMBER_ENDS and _are_two_numbers(before, word, gap))
+                or (gap > WIDEST_UNPRINTED_SPACE and _is_number_apart(run, word))
+                or (bool(walls) and _is_walled(before, word, walls))
+            )
+        if apart:
+            runs.append(run := [])
+        run.append(word)
+    return runs
+
+
+def _is_walled(left: Word, right: Word, walls: list[float]) -> bool:
+    is_spaced = left.spaced and right.x0 - left.x1 < PLAIN_SPACE * left.size
+    if is_spaced and not (left.text[-1].isdigit() or right.text[0].isdigit()):
+        return False  # text that runs over a ruling
+    return bisect_left(walls, left.x1 - left.size / 4) < bisect_left(walls, right.x0 + right.size / 4)
+
+
+def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
+    if left.mark or right.mark:
+        return False
+    if ARROW.fullmatch(right.text):
+        return gap > SPACE
+    if gap < PLAIN_SPACE:
+        return False
+    if kind_of(left.text) is Kind.TEXT or kind_of(right.text) not in (Kind.NUMBER, Kind.PERIOD):
+        return bool(CURRENCY.fullmatch(right.text)) and kind_of(left.text) is Kind.NUMBER
+    if gap > (WIDEST_THOUSANDS_SPACE if left.spaced else WIDEST_UNPRINTED_SPACE):
+        return True
+    return not (right.text[0] in "([" or may_be_one_number(left.text, right.text))
+
+
+def _is_number_apart(run: list[Word], word: Word) -> bool:
+    """Whether a gap between a number and text is clearly wider than a space."""
+    left, gap = run[-1], word.x0 - run[-1].x1
+    if len(run) > 1:
+        return kind_of(word.text) is Kind.NUMBER and gap > 1.6 * (left.x0 - run[-2].x1) > 0
+    is_typewritten = (
+        abs(gap - (word.x1 - word.x0) / len(word.text)) + abs(gap - (left.x1 - left.x0) / len(left.text)) < 0.05
+    )
+    return kind_of(left.text) is Kind.NUMBER and left.text[-1] != "." and not is_typewritten
+
+
+def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]]:
+    """Give a currency sign or a bullet to what follows it, and a closing sign to what it closes."""
+    joined = [runs[0]]
+    for run in runs[1:]:
+        left, right = joined[-1][-1], run[0]
+        has_sign = not (left.text[-1].isascii() and left.text[-1].isalnum() and right.text[0].isalnum())
+        if (has_sign or left.mark or right.mark) and _belong_together(joined[-1], run):
+            is_sign = left.text[-1] in CURRENCY_SIGNS
+            if is_sign or not any(left.x1 < wall < right.x0 for wall in walls):
+                joined[-1] += run
+                continue
+        joined.append(run)
+    return joined
+
+
+def _belong_together(left: list[Word], right: list[Word]) -> bool:
+    gap = (right[0].x0 - left[-1].x1) / left[-1].size
+    if all(len(word.text) == 1 and UNSPACED.match(word.text) and word.text.isalpha() for word in (*left, *right)):
+        return 0 <= gap < WIDEST_SPREAD
+    if len(left) == 1 and CURRENCY.fullmatch(left[0].text):
+        reach = FURTHEST_SIGN if left[0].text[-1] in CURRENCY_SIGNS else 3
+        is_amount = kind_of(right[0].text) is not Kind.TEXT and right[0].text[0] not in f"{CURRENCY_SIGNS}%"
+        return 0 <= gap < reach and is_amount
+    if len(left) == 1 and (BULLET.fullmatch(left[0].text) or left[0].mark):
+        return 0 <= gap < 4 and kind_of(right[0].text) is Kind.TEXT
+    if len(right) == 1 and (right[0].text in ("%", ")", ")%", "%)") or right[0].mark):
+        return 0 <= gap < 1.5 and kind_of(left[-1].text) is Kind.NUMBER
+    return False

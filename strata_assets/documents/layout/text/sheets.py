@@ -1,0 +1,82 @@
+"""A page turned until one direction of its text is upright, and mirrored if it is read from the right."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from strata_assets.documents.layout.pages.content import PageContent, Word
+from strata_assets.documents.layout.pages.frames import (
+    MIRROR,
+    Transform,
+    mirror_graphics,
+    mirror_words,
+    turn_page,
+    turn_words,
+)
+from strata_assets.documents.layout.pages.rulings import Rulings
+from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
+from strata_assets.documents.layout.text.phrases import Phrase, lines_of
+from strata_assets.documents.layout.text.phrasing import find_phrases
+from strata_assets.documents.records import Box
+
+
+@dataclass
+class Sheet:
+    """Its phrases are taken away as tables claim them."""
+
+    page: PageContent
+    turn: int
+    upright: list[Phrase]
+    turned: list[Phrase]
+    mirrored: bool
+
+    def __post_init__(self) -> None:
+        self.rulings = Rulings(self.page.horizontals, self.page.verticals)
+        display = Transform.to_upright(-self.turn % 360, self.page.width, self.page.height)
+        self._display = MIRROR.then(display) if self.mirrored else display
+
+    def displayed(self, box: Box) -> Box:
+        x0, top, x1, bottom = self._display.box(*box)
+        return round(x0 * 100) / 100, round(top * 100) / 100, round(x1 * 100) / 100, round(bottom * 100) / 100
+
+    def take(self, phrases: set[Phrase]) -> None:
+        self.upright = [phrase for phrase in self.upright if phrase not in phrases]
+        self.turned = [phrase for phrase in self.turned if phrase not in phrases]
+
+    def words_left_over(self) -> list[Word]:
+        """The words of other directions that no table took, as displayed."""
+        words = [word for phrase in self.turned for word in phrase.words]
+        words = mirror_words(words) if self.mirrored else words
+        return turn_words(words, -self.turn % 360, self.page.width, self.page.height)
+
+
+def make_sheet(displayed: PageContent, turn: int) -> Sheet:
+    page = turn_page(displayed, turn)
+    upright, turned = _upright_phrases(page), _turned_phrases(page)
+    if not _is_read_from_right(page, upright):
+        return Sheet(page, turn, upright, turned, mirrored=False)
+    upright, turned = ([Phrase(mirror_words(one.words)) for one in phrases] for phrases in (upright, turned))
+    return Sheet(mirror_graphics(page), turn, upright, turned, mirrored=True)
+
+
+def _upright_phrases(page: PageContent) -> list[Phrase]:
+    return find_phrases([word for word in page.words if not word.turn], Rulings(page.horizontals, page.verticals))
+
+
+def _turned_phrases(page: PageContent) -> list[Phrase]:
+    """The phrases that run in another direction, each found with its own direction upright."""
+    phrases = []
+    others = replace(page, words=[word for word in page.words if word.turn])
+    for turn in sorted({word.turn for word in others.words}):
+        own = turn_page(others, turn)
+        phrases += [Phrase(turn_words(one.words, -turn % 360, own.width, own.height)) for one in _upright_phrases(own)]
+    return phrases
+
+
+def _is_read_from_right(page: PageContent, phrases: list[Phrase]) -> bool:
+    """The side on which rows of figures have their labels decides. With no such rows, the script does."""
+    text = "".join([word.text for word in page.words])
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
+        return False
+    lead = sum(line.phrases[0].is_value - line.phrases[-1].is_value for line in lines_of(phrases))
+    return lead > 0 if lead else 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
