@@ -79,3 +79,11 @@ def test_a_series_whose_tables_mostly_never_recur_is_still_published():
         return document(name, table("@site | flow // N | 5"), own)
 
     assert {"lead", "zinc"} <= Built(issue("lead"), issue("zinc")).types.keys()
+
+
+def test_a_listing_counts_its_events_while_their_measure_waits():
+    def notices(name, header):
+        return document(name, table(f"@company | {header} // {name} Inc | 5", title="Notices", shape="listing"))
+
+    built = Built(notices("a", "staff"), notices("b", "staff"), notices("c", "jobs"))
+    assert built("select count(*), sum(staff) from notices") == [(3, 10)]

@@ -37,9 +37,7 @@ def synthesize(
     for draft in drafts:
         _grant(draft, wishes.get(draft.sheets[0].profile.family))
     continued = naming.name_types(drafts, previous)
-    assembly = _Assembly(
-        previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), gate.miscellanies(drafts), published)
-    )
+    assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), published))
     for draft in sorted(drafts, key=lambda draft: draft.name):
         assembly.add(draft, continued.get(draft))
     return assembly.finish()
@@ -80,7 +78,7 @@ class _Assembly:
             if len({sheet.subject for sheet in draft.sheets}) == 1:
                 draft.key.remove(SUBJECT)
         candidates = gate.pass_gate(draft, before, self.rules)
-        _drop_emptied_rows(draft)
+        _drop_emptied_rows(draft, keeps_events=draft.is_listing and bool(draft.labels) and not self.rules.frozen)
         is_published = candidates[0].is_promoted and any(sheet.printings for sheet in draft.sheets)
         if is_published:
             for printings in identify_rows(draft):
@@ -125,8 +123,8 @@ class _Assembly:
         self.catalog.add_members(object_type.name, dimension.column, {one[2:] for one in dimension.added})
 
 
-def _drop_emptied_rows(draft: Draft) -> None:
-    """A row with nothing but labels says nothing, unless labels are all that its table has."""
+def _drop_emptied_rows(draft: Draft, *, keeps_events: bool) -> None:
+    """A row with nothing but labels says nothing, unless that is all its table has, or it is an event to be counted."""
     for sheet in draft.sheets:
-        if not gate.lists_labels(sheet):
+        if not gate.lists_labels(sheet) and not keeps_events:
             sheet.printings = [printing for printing in sheet.printings if printing.facts]

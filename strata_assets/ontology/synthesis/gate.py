@@ -6,7 +6,7 @@ and its column, and its table spells that column's header. A column is declared 
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from strata_assets.ontology.records import ObjectType
@@ -23,8 +23,7 @@ FROZEN = "the model is frozen"
 class Rules:
     promotions: frozenset[str]
     frozen: bool
-    lone_documents: frozenset[str]
-    miscellanies: frozenset[str]
+    lone_documents: frozenset[str]  # those that need no second
     published: frozenset[str]  # the lineage of every published column, whichever column or type it now falls to
 
 
@@ -56,7 +55,7 @@ class Candidate:
         elif lacks:
             self.reason = f"it lacks {' and '.join(lacks)}"
         else:
-            shown = "its document is the only one of its series" if is_alone else "several documents show it"
+            shown = "no other document is like its own" if is_alone else "several documents show it"
             self.is_promoted, self.reason = True, f"it shortens the description, and {shown}"
 
 
@@ -68,7 +67,9 @@ def lone_documents(drafts: list[Draft]) -> frozenset[str]:
             series[_publisher(sheet), draft].add(sheet.document)
             series[sheet.subject, draft].add(sheet.document)
     accompanied = {document for documents in series.values() if len(documents) > 1 for document in documents}
-    return frozenset({sheet.document for draft in drafts for sheet in draft.sheets} - accompanied)
+    varied = _miscellanies(drafts)
+    sheets = (sheet for draft in drafts for sheet in draft.sheets)
+    return frozenset(one.document for one in sheets if one.document not in accompanied or one.subject in varied)
 
 
 def _publisher(sheet: Sheet) -> str | None:
@@ -76,23 +77,19 @@ def _publisher(sheet: Sheet) -> str | None:
     return sheet.subject if sheet.issue.subject_from in ("printed", "correction") else None
 
 
-def miscellanies(drafts: list[Draft]) -> frozenset[str]:
-    """Subjects whose documents mostly print tables that no other one does. To wait for seconds would hide them."""
+def _miscellanies(drafts: list[Draft]) -> frozenset[str]:
+    """Subjects whose documents mostly print what no other one does. To wait for seconds would hide most of it."""
     balance: Counter[str] = Counter()
-    for draft in drafts:
-        is_shared = len({sheet.document for sheet in draft.sheets}) > 1
-        for sheet in draft.sheets:
-            cells = len(sheet.profile.rows) * sum(field.role == "measure" for field in sheet.fields)
-            balance[sheet.subject] += -cells if is_shared else cells
+    for field in (field for draft in drafts for field in draft.fields if field.role == "measure"):
+        is_shared = len({sheet.document for sheet, _ in field.columns}) > 1
+        for sheet, _ in field.columns:
+            balance[sheet.subject] += len(sheet.profile.rows) * (-1 if is_shared else 1)
     return frozenset(subject for subject, unshared in balance.items() if unshared > 0)
 
 
 def pass_gate(draft: Draft, before: ObjectType | None, rules: Rules) -> list[Candidate]:
     """Moves what is not promoted to the draft's residuals. The type's own candidate comes first."""
     published = {one.name for one in before.properties} if before else set()
-    documents = frozenset(sheet.document for sheet in draft.sheets)
-    if len(documents) == 1 and draft.sheets[0].subject in rules.miscellanies:
-        rules = replace(rules, lone_documents=documents)
     columns = _weigh_columns(draft)
     for field, one in columns.items():
         is_asked_for = one.name in rules.promotions or (

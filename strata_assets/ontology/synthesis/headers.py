@@ -36,8 +36,8 @@ def field_names(field: Field) -> Iterator[str]:
 
 
 def _tidied(field: Field) -> str:
-    """Without a footnote's number before it, or the loose end of a header that was cut short."""
-    name = field.name
+    """Without an echo, a footnote's number before it, or the loose end of a header that was cut short."""
+    name = re.sub(r"^(.+)_\1$", r"\1", field.name)
     if re.match(r"\(\d\)", field.columns[0][1].printed):
         name = re.sub(r"^n_\d_", "", name)
     return " ".join(trimmed(name.split("_"))) if 4 * len(name) > 3 * LONGEST_NAME else name

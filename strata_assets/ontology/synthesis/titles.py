@@ -22,11 +22,12 @@ FILLER = frozenset(
     words_of(
         "table tables tabelle tableau tabla tabela cuadro continued cont unaudited condensed consolidated appendix "
         "annex attachment following follows below consisted consists shows presents summarizes is are was were "
-        "provide provides our pertaining"
+        "prospetto provide provides our pertaining"
     )
 )
 ASIDES = re.compile(
-    r"\([^()]*\)|\b(?:note|part|item|section|chapter|schedule) +(?:\d+|[ivx]+|[a-z])\b"
+    r"\([^()]*\)"
+    r"|\b(?:note|part|anlage|annexe?|anexo|appendix|attachment|item|section|chapter|schedule) +(?:\d+|[ivx]+|[a-z])\b"
     r"|\b(?:details|information) (?=of|pert)",
     re.IGNORECASE,
 )

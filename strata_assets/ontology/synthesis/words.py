@@ -9,8 +9,8 @@ from sqlglot.dialects.duckdb import DuckDB
 from strata_assets.profiles.words import slug
 
 LONGEST_NAME = 60  # characters; with a suffix, it still fits a line of generated SQL
-SIGNS = str.maketrans({"‰": " permille ", "&": " and ", "°": " deg ", "µ": "u", "μ": "u", "'": "", "’": ""})
-CURRENCIES = {"$": " dollars ", "€": " eur ", "£": " gbp ", "¥": " yen "}
+SIGNS = str.maketrans({"‰": " permille ", "&": " and ", "µ": "u", "μ": "u", "'": "", "’": ""})
+UNIT_SIGNS = {"°": " deg ", "$": " dollars ", "€": " eur ", "£": " gbp ", "¥": " yen "}
 RESERVED = frozenset(DuckDB.Generator.RESERVED_KEYWORDS) | {
     "anti", "asof", "at", "authorization", "between", "binary", "by", "collation", "columns", "concurrently", "cross",
     "describe", "freeze", "full", "generated", "glob", "ilike", "inner", "is", "isnull", "join", "lambda", "left",
@@ -37,7 +37,7 @@ def snake(text: str, fallback: str = "value") -> str:
 
 def with_unit(name: str, unit: str | None) -> str:
     """`turbidity` in NTU is `turbidity_ntu`, and `ph` in pH stays `ph`."""
-    spelled = (unit or "").translate(str.maketrans(CURRENCIES))
+    spelled = (unit or "").translate(str.maketrans(UNIT_SIGNS))
     if re.match(r"\s*(dollars|[A-Z]{3})\s*/", spelled):
         spelled = spelled.replace("/", " per ")
     suffix = "_".join(words_of(spelled))
