@@ -53,9 +53,7 @@ def compare(pdfs: list[Path]) -> None:
         extraction += time.process_time() - start
         profiling += time_profiling(tables)
         pages += len(document.pages)
-    print(
-        f"{pages} pages: extraction {1000 * extraction / pages:.1f} ms a page, profiling {1000 * profiling / pages:.1f}"
-    )
+    print(f"{pages} pages, ms each: extraction {1e3 * extraction / pages:.1f}, profiling {1e3 * profiling / pages:.1f}")
 
 
 if __name__ == "__main__":

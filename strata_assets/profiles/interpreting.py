@@ -79,6 +79,7 @@ class Interpreter:
         name_crowns(numbers.units, self.locale)
         settle_scopes(table.stubs, numbers.audit)
         orientation.unite_period_columns(table, numbers.amounts)
+        orientation.qualify_periods(table)
         orientation.tell_columns_apart(table, numbers.units)
         if not table.is_listing:
             nest_repeats(table.stubs)

@@ -22,8 +22,9 @@ _SPELLINGS = str.maketrans(
 _RAISED = re.compile(r"(?<=[\d)%])[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+$")
 _NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]|[▲▼△▽↑↓]))+$|(?<=\d) ?[abcepr]$|^[*†‡]+")
 _AFFIX = r"[^\d\s()<>≤≥+\-.,=][^\d()<>≤≥+\-=]{0,14}?"
+_ROUGHLY = r"(?:[~≈]|(?:[Aa]pprox(?:imately|\.)|[Aa]bout|ca\.) )"
 _FIGURE = re.compile(
-    rf"(?P<limit>[<>]=?|[≤≥])? ?(?:[~≈]|(?:[Aa]pprox(?:imately|\.)|[Aa]bout|ca\.) )?(?P<open>\()? ?(?P<sign>[-+])? ?(?P<before>{_AFFIX})?? ?"
+    rf"(?P<limit>[<>]=?|[≤≥])? ?{_ROUGHLY}?(?P<open>\()? ?(?P<sign>[-+])? ?(?P<before>{_AFFIX})?? ?"
     r"(?P<open2>\()? ?(?P<sign2>[-+])? ?(?P<digits>\d+(?:[.,' ]\d+)*|[.,]\d+)(?P<power>[eE][-+]?\d\d?)?"
     rf"(?:[.,]-{{1,2}})? ?(?P<close>\))? ?(?P<after>{_AFFIX}[23]?|/ ?\w{{1,12}})?? ?(?P<close2>\))?(?P<sign3>-)?"
 )

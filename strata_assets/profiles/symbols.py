@@ -8,11 +8,14 @@ from strata_assets.profiles.words import fold
 
 _PERCENT = re.compile(r"%|pct|percent|percentage|prozent|pourcent(age)?|porcentaje|percentual|percentuale|procent")
 _SCALES = {
-    3: "nghin ngan ribu tys thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen tusind thus thusund\\w* тыс",
+    3: "nghin ngan ribu tys thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen "
+    "tusind thus thusund\\w* тыс",
     5: "lakhs? lacs?",
-    6: "trieu juta milyon millions? mn mln mio mill millj millionen millones milhoes milioni miljoen miljoner milljon\\w* млн",
+    6: "trieu juta milyon millions? mn mln mio mill millj millionen millones milhoes milioni miljoen "
+    "miljoner milljon\\w* млн",
     7: "crores?",
-    9: "ty miliar milyar billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* milljard\\w* млрд",
+    9: "ty miliar milyar billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* "
+    "milljard\\w* млрд",
     12: "trillions? tn trn trilhoes billionen billones трлн",
 }
 _SCALE_WORDS = [(re.compile(words.replace(" ", "|")), Decimal(10**power)) for power, words in _SCALES.items()]

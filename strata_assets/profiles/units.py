@@ -248,8 +248,7 @@ def _is_bound(tokens: list[str], index: int, is_sure: bool) -> bool:
     is_usual = (
         is_sure
         or tokens[near[0]] in ("×1000", "×1000000")
-        or (not tokens[-1].isascii()
-        and currency_of(tokens[-1]))
+        or (not tokens[-1].isascii() and currency_of(tokens[-1]))
         or any(one.casefold() in _INTO for one in before)
     )
     return not is_usual or any(map(_COMPARES.are, before))

@@ -101,97 +101,94 @@ class Words:
 
 
 TOTAL = Words(
-    "(?:grand_|sub_?|gran_|sous_)?tota(?:l|ls|le|les|li|is|ux|al|lt)(?:_(?:general|geral|generale))? sum summe summa "
-    "suma soma somme zwischensumme insgesamt gesamt* zusammen ensemble overall altogether alls samtals i_alt "
-    "tong_(?:so|cong) ca_nuoc yhteensa kokku razem ogolem celkem spolu osszesen ukupno skupaj toplam jumlah итого всего всього общо 合計 合计 计 計"
+    "(?:grand_|sub_?|gran_|sous_)?tota(?:l|ls|le|les|li|is|ux|al|lt)(?:_(?:general|geral|generale))? sum "
+    "summe summa suma soma somme zwischensumme insgesamt gesamt* zusammen ensemble overall altogether "
+    "alls samtals i_alt tong_(?:so|cong) ca_nuoc yhteensa kokku razem ogolem celkem spolu osszesen ukupno "
+    "skupaj toplam jumlah итого всего всього общо 合計 合计 计 計"
 )
 EVERY = Words("all alle tous toutes todos todas tutti world global globally nationwide national")
 STATISTIC = Words(
-    "quartile? decile? percentile avg average mean median max maximum min minimum highest lowest std_dev standard_deviation mittel mittelwert "
-    "durchschnitt moyenne mediane media mediana promedio maximo minimo massimo gemiddelde medaltal среднее"
+    "quartile? decile? percentile avg average mean median max maximum min minimum highest lowest std_dev "
+    "standard_deviation mittel mittelwert durchschnitt moyenne mediane media mediana promedio maximo "
+    "minimo massimo gemiddelde medaltal среднее"
 )
 OF_WHICH = Words(
-    "of_which of_whom there_?of davon darunter dont di_cui de_los_cuales de_las_cuales del_cual dos_quais das_quais "
-    "do_qual waarvan varav heraf hvorav thar_af w_tym z_toho josta в_том_числе из_них"
+    "of_which of_whom there_?of davon darunter dont di_cui de_los_cuales de_las_cuales del_cual dos_quais "
+    "das_quais do_qual waarvan varav heraf hvorav thar_af w_tym z_toho josta в_том_числе из_них"
 )
 COUNT = Words(
-    "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero cantidad "
-    "quantidade aantal antal fjoldi liczba pocet число количество employees persons people cases deaths population "
-    "respondents stores shares"
+    "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero "
+    "cantidad quantidade aantal antal fjoldi liczba pocet число количество employees persons people cases "
+    "deaths population respondents stores shares"
 )
 CODE = Words(
-    "ma_so ma_nganh id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax ref reference nr "
-    "fips cusip isin sku serial"
+    "ma_so ma_nganh id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax "
+    "ref reference nr fips cusip isin sku serial"
 )
 POSITION = Words(
-    "no step steps point points pay_?point increment grade level band rank ranking rang rango position pos "
-    "stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week class tier line item zeile ligne"
+    "no step steps point points pay_?point increment grade level band rank ranking rang rango position "
+    "pos stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week "
+    "class tier line item zeile ligne"
 )
 YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi nam год")
 UNIT = Words(
-    "単位 单位 단위 don_vi(?:_tinh)? dvt unit units uom unit_of_measure* einheit unites? unidad* unita eenheid enhet eining jednostka единица"
+    "単位 单位 단위 don_vi(?:_tinh)? dvt unit units uom unit_of_measure* einheit unites? unidad* unita eenheid "
+    "enhet eining jednostka единица"
 )
 MEASURE_AXIS = Words(
-    "items? line_items? indicators? measures? metrics? parameters? variables? particulars description account "
-    "kennzahl* posten indikator* indicateurs? indicador* concepto rubrica* parametr* voce показател*"
+    "items? line_items? indicators? measures? metrics? parameters? variables? particulars description "
+    "account kennzahl* posten indikator* indicateurs? indicador* concepto rubrica* parametr* voce "
+    "показател*"
 )
 ACCOUNT = Words(
-    "revenues? sales income profit loss losses earnings expenses? expenditures? costs? margin assets liabilities "
-    "equity cash tax taxes interest depreciation amorti[sz]ation dividends? ebitda? receivables? payables? "
-    "inventor(?:y|ies) goodwill debt borrowings consumption exports? imports? gdp gross net surplus deficit balance "
-    "capital compensation subsidies investments? proceeds payments? "
-    "umsatz* *ertrage? *aufwand *aufwendungen *ergebnis *gewinn *vermogen* verbindlichkeiten *kapital *steuern "
-    "abschreibungen *ausgaben *einnahmen chiffre_d_affaires resultat charges produits actifs? passifs? impots? "
-    "dettes tresorerie depenses recettes ingresos gastos resultados? activos? pasivos? patrimonio impuestos? ventas "
-    "receitas? despesas? lucro ativos? passivos? impostos? custos? ricavi costi utile imposte debiti crediti "
-    "omzet kosten winst intakter kostnader выручка прибыль расходы доходы активы"
+    "revenues? sales income profit loss losses earnings expenses? expenditures? costs? margin assets "
+    "liabilities equity cash tax taxes interest depreciation amorti[sz]ation dividends? ebitda? "
+    "receivables? payables? inventor(?:y|ies) goodwill debt borrowings consumption exports? imports? gdp "
+    "gross net surplus deficit balance capital compensation subsidies investments? proceeds payments? "
+    "umsatz* *ertrage? *aufwand *aufwendungen *ergebnis *gewinn *vermogen* verbindlichkeiten *kapital "
+    "*steuern abschreibungen *ausgaben *einnahmen chiffre_d_affaires resultat charges produits actifs? "
+    "passifs? impots? dettes tresorerie depenses recettes ingresos gastos resultados? activos? pasivos? "
+    "patrimonio impuestos? ventas receitas? despesas? lucro ativos? passivos? impostos? custos? ricavi "
+    "costi utile imposte debiti crediti omzet kosten winst intakter kostnader выручка прибыль расходы "
+    "доходы активы"
 )
 RATE = Words(
-    "rates? ratio percent* pct per index indices indexes average avg mean median max maximum min minimum highest "
-    "lowest price salary salaries wage margin yield share growth ph temperature density score rank age "
-    "limit range days_since latitude longitude elevation height depth eps "
-    "*quote anteil *durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana "
-    "promedio precio preco por indice tasso prezzo *visitol* hlutfall"
+    "rates? ratio percent* pct per index indices indexes average avg mean median max maximum min minimum "
+    "highest lowest price salary salaries wage margin yield share growth ph temperature density score "
+    "rank age limit range days_since latitude longitude elevation height depth eps *quote anteil "
+    "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio "
+    "precio preco por indice tasso prezzo *visitol* hlutfall"
 )
 RATIO = Words("ratio index indices indexes indice *visitol* factor multiple coefficient")
 STOCK = Words(
-    "cumulative cumul* acumulad* kumul* to_date ytd balance outstanding stock members "
-    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner"
+    "cumulative cumul* acumulad* kumul* to_date ytd balance outstanding stock members inventory assets "
+    "liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner"
 )
 AT_A_MOMENT = Words("end_of beginning_of opening_balance closing_balance balance_at outstanding population headcount")
 NEW = Words("new neue? nouveaux nouvelles nuevos nuevas novos novas nuovi daily")
 MONEY = Words(
-    "compensation salary salaries wage wages pay price cost costs revenues? income fee fees allowance amount budget sales profit "
-    "gehalt lohn betrag salaire montant salario sueldo importe"
+    "compensation salary salaries wage wages pay price cost costs revenues? income fee fees allowance "
+    "amount budget sales profit gehalt lohn betrag salaire montant salario sueldo importe"
 )
 PLACE = Words(
-    "country countries territory state province region county city town district municipality site location area "
-    "address station capital land bundesland stadt ort gemeinde pays ville pais ciudad cidade estado provincia "
-    "municipio comune regione"
+    "country countries territory state province region county city town district municipality site "
+    "location area address station capital land bundesland stadt ort gemeinde pays ville pais ciudad "
+    "cidade estado provincia municipio comune regione"
 )
 ORGANISATION = Words(
-    "company employer organi[sz]ation agency firm publisher developer operator supplier vendor institution "
-    "department unternehmen firma entreprise societe empresa azienda"
+    "company employer organi[sz]ation agency firm publisher developer operator supplier vendor "
+    "institution department unternehmen firma entreprise societe empresa azienda"
 )
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words("change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione")
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
 TARIFF = Words(
-    "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? index indices "
-    "steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? tarifas?"
+    "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? "
+    "index indices steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? "
+    "tarifas?"
 )
-
-
 PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")
-
-
 WHEN = Words("date released? rel founded established built opened completed since born died published datum fecha")
-
-
 ACTUAL = Words("actuals? outturn ist realise realizado")
-
-
 BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
-
-
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"

@@ -129,7 +129,9 @@ def _are_periods(texts: list[str], reader: PeriodReader) -> bool:
         text for text in dict.fromkeys(texts) if not words.TOTAL.within(text) and not words.STATISTIC.within(text)
     ]
     found = reader.find_all([find_basis(text)[1] or text for text in distinct[:24]])
-    return bool(found) and sum(one.is_whole for one in found) >= NUMERIC_SHARE * len(found)
+    rests = {one.rest for one in found}
+    share_a_word = len(found) > 1 and all(one.parts for one in found) and len(rests) == 1 and " " not in min(rests)
+    return share_a_word or (bool(found) and sum(one.is_whole for one in found) >= NUMERIC_SHARE * len(found))
 
 
 def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool, in_stub: bool) -> bool:

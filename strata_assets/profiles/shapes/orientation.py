@@ -16,7 +16,7 @@ from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.totals.audit import Audit
 from strata_assets.profiles.units import RELATIVE, Stated, split_unit
-from strata_assets.profiles.words import fold
+from strata_assets.profiles.words import fold, one_line
 
 MOST_MEASURES = 150  # lines; a longer stub lists members
 LONGEST_STATEMENT = 60  # lines, of one that nothing else marks as a statement
@@ -48,6 +48,24 @@ def unite_period_columns(table: Table, amounts: Amounts) -> None:
             heading.parts = heading.parts or Parts(event=fold(tidy_name(without_rise(" ".join(heading.path[-1:])))))
             heading.path = path
             heading.stated = heading.stated or next((one.stated for one in alike if one.stated), None)
+
+
+def qualify_periods(table: Table) -> None:
+    """Where most headers are bare periods, a word beside another one ("Budget 2024") names no measure."""
+    for block in range(len(table.layout.headers)):
+        headings = [
+            one for series in table.series if not is_companion(one := series.headings[block]) and not series.role
+        ]
+        worded = [one for one in headings if one.path and one.parts]
+        if not 0 < len(worded) <= sum(bool(one.parts and not one.path) for one in headings):
+            continue
+        for heading in worded:
+            name = " ".join(heading.path)
+            if heading.parts and any(map(str.isdigit, name)):  # a length of time that was not understood
+                heading.parts = Parts(year=heading.parts.year, event=" ".join(one_line(c.text) for c in heading.cells))
+            else:
+                heading.basis = ", ".join(filter(None, [heading.basis, name.lower()]))
+            heading.path = ()
 
 
 def _track(amounts: Amounts, first: int, second: int) -> bool:
