@@ -19,7 +19,8 @@ def pending(kb: Path) -> None:
     from strata.cli._rows import print_table
     from strata.declaring import pending_schemas
 
-    print_table(("family", "title", "tables", "why"), ((p.family, p.title, len(p.tables), p.reason) for p in pending_schemas(kb)))
+    rows = ((one.family, one.title, len(one.tables), one.reason) for one in pending_schemas(kb))
+    print_table(("family", "title", "tables", "why"), rows)
 
 
 @command.command()

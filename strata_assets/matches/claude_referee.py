@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 from strata_assets.matches.records import Matches, Question
 from strata_assets.matches.referee import Opinion
 from strata_assets.matches.values import exact_factor
-from strata_resources.claude import Claude
+from strata_resources.claude import Claude, short
 
 SURE = 0.8
+MOST_NAMES, MOST_REASONS = 60, 10
 TASK = (
     "Decide whether the two sides are the same: one concept (columns), one member (labels), one kind of row "
     "(families) or one subject. Users will add the merged numbers up, so a wrong merge is worse than a missed one."
@@ -33,9 +34,11 @@ class ClaudeReferee:
 
     def __call__(self, questions: Sequence[Question]) -> list[Opinion]:
         opinions = []
-        for question, verdict in zip(questions, self._claude.ask(TASK, [*map(_put, questions)], Verdict), strict=True):
+        verdicts = self._claude.ask(TASK, [*map(_put, questions)], Verdict, about=[*map(_gist, questions)])
+        for question, verdict in zip(questions, verdicts, strict=True):
             if verdict and verdict.confidence >= SURE and (not verdict.same or _factor_holds(question, verdict)):
-                opinions.append(Opinion(question=question.key, same=verdict.same, reason=f"Claude: {verdict.reason}"))
+                reason = f"Claude: {short(verdict.reason)}"
+                opinions.append(Opinion(question=question.key, same=verdict.same, reason=reason))
                 if verdict.same and question.kind == "columns" and re.fullmatch(r"[a-z][a-z0-9_]{0,59}", verdict.name):
                     self._names.append((question, verdict.name))
         return opinions
@@ -52,8 +55,24 @@ class ClaudeReferee:
 
 
 def _put(question: Question) -> object:
-    sides = [{"names": s.names, "unit": s.unit, "samples": s.samples, "captions": s.captions} for s in question.sides]
-    return {"kind": question.kind, "sides": sides, "evidence": [one.reason for one in question.evidence]}
+    sides = [
+        {
+            "names": [*map(short, side.names[:MOST_NAMES])],
+            "unit": side.unit,
+            "samples": [*map(short, side.samples)],
+            "captions": [*map(short, side.captions)],
+        }
+        for side in question.sides
+    ]
+    evidence = [short(one.reason) for one in question.evidence[:MOST_REASONS]]
+    return {"kind": question.kind, "sides": sides, "evidence": evidence}
+
+
+def _gist(question: Question) -> object:
+    """Less its samples and evidence, which each new issue changes. A subject is known by nothing else."""
+    if question.kind == "subjects":
+        return _put(question)
+    return question.key, [(sorted(side.names), side.unit) for side in question.sides]
 
 
 def _factor_holds(question: Question, verdict: Verdict) -> bool:

@@ -11,4 +11,4 @@ class Claude(Section):
     enabled: bool = False  # a key in the environment is not consent
     model: str = "claude-sonnet-5-6"
     budget_tokens: Annotated[int, Meta(ge=0)] = 500_000  # for one run, or one question
-    base_url: str = ""  # a gateway, in place of Anthropic's own address
+    base_url: Annotated[str, Meta(pattern=r"^(https?://[^\s/]+(/\S*)?)?$")] = ""  # a gateway's address

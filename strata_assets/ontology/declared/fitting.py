@@ -1,99 +1,87 @@
 """Which column of a table fills which field of a row model. A field in doubt is left unfilled."""
 
 import datetime as dt
-from decimal import Decimal
+import re
+from collections import Counter
+from collections.abc import Callable
 
-from msgspec.structs import replace
+from strata_assets.matches.words import DERIVATIONS, words
+from strata_assets.ontology.declared.schemas import FROM_CONTEXT, Schema, Slot
+from strata_assets.ontology.declared.wording import Wording, parts
+from strata_assets.profiles.records import Column, Profile
+from strata_assets.profiles.words import CODE, RATE, slug
 
-from strata_assets.matches.meanings import Embeds
-from strata_assets.ontology.declared.schemas import Schema, Slot
-from strata_assets.profiles.records import Column, Profile, Row, Value
-from strata_assets.profiles.words import CODE, YEAR, slug
+type Fit = dict[str, Slot]  # by Column.key
+type Rule = Callable[[Column, Slot], bool]
 
-FROM_CONTEXT = ("subject", "basis", "unit", "period", "period_year", "period_length", "period_start", "period_end")
-"""Fields of these names are the columns that every type can have."""
-
-NEAR, LEAD = 0.35, 0.05  # cosines: the least for a field and a column, and their lead over any other pairing
-SAMPLES = 4
-
-
-def is_year(slot: Slot) -> bool:
-    return slot.kind is int and YEAR.within(slot.name.replace("_", " "))
+_CODE = re.compile(r"[A-Z0-9][A-Z0-9._/-]{0,11}")
 
 
-def holds_numbers(slot: Slot) -> bool:
-    return slot.kind in (int, Decimal) and not is_year(slot) and slot.name not in FROM_CONTEXT
-
-
-def lines_as_rows(profile: Profile, schema: Schema) -> Profile:
-    """A statement's lines are measures to Strata, but members to a model with a single number."""
-    lines = [n for n, column in enumerate(profile.columns) if column.role == "measure"]
-    is_statement = len(lines) > 1 and all(profile.columns[n].origin == "row" and profile.columns[n].headers for n in lines)
-    if not is_statement or sum(map(holds_numbers, schema.slots)) != 1:
-        return profile
-    others = [n for n in range(len(profile.columns)) if n not in lines]
-    first, kinds = profile.columns[lines[0]], {profile.columns[n].additivity for n in lines}
-    label = Column(key="line", printed="", path=(), role="label", origin="row", data_type="text", semantic_type="category")
-    value = replace(first, key="value", printed="", path=(), unit=None, parts=(), headers=(), additivity=kinds.pop() if len(kinds) == 1 else "none")
-
-    def row_of(row: Row, line: Column, cell: Value) -> Row:
-        name = Value(line.headers[-1], text=" / ".join(line.path) or line.printed)
-        cell = replace(cell, unit=cell.unit or line.unit)
-        return replace(row, values=[*(row.values[n] for n in others), name, cell], is_total=row.is_total or bool(line.parts))
-
-    rows = [row_of(row, profile.columns[n], cell) for row in profile.rows for n in lines if (cell := row.values[n])]
-    return replace(profile, columns=[*(profile.columns[n] for n in others), label, value], rows=rows, shape="crosstab")
-
-
-def fit(profile: Profile, schema: Schema, embedder: Embeds) -> dict[str, Slot]:
-    """The field for each column's key: by a name first, then by meaning, then by being the only one of its kind."""
+def fit(profile: Profile, schema: Schema, wording: Wording) -> Fit:
+    """Each rule takes the pairs that have no rival, from what the rules before it left."""
     slots = [slot for slot in schema.slots if slot.name not in FROM_CONTEXT]
-    pairs = [(column, slot) for column in profile.columns for slot in slots if _may_fill(column, slot)]
-    fitted: dict[str, Slot] = {}
+    codes = {column.key for at, column in enumerate(profile.columns) if _holds_codes(profile, at)}
+    measures = sum(column.role == "measure" for column in profile.columns)
+    has_one_number = measures == 1 == sum(slot.holds_numbers for slot in slots)
+    topics_name_rows = all(len(parts(topic)) > 1 for topic in schema.topics)
 
-    def unfitted() -> list[tuple[Column, Slot]]:
-        return [(column, slot) for column, slot in pairs if column.key not in fitted and slot not in fitted.values()]
+    def is_translated(column: Column, slot: Slot) -> bool:
+        names = filter(None, (slot.words, slot.description.rstrip("."), *slot.printed_as))
+        return bool(header := _header(column)) and any(wording.same(header, name) for name in names)
 
-    def take_clear(scores: dict[tuple[str, Slot], float], least: float) -> None:
-        for (key, slot), score in scores.items():
-            rivals = [other for (k, s), other in scores.items() if (k == key) != (s == slot)]
-            if score >= max([least, *(rival + LEAD for rival in rivals)]):
-                fitted[key] = slot
+    def is_what_the_caption_names(column: Column, slot: Slot) -> bool:
+        """The caption said what is measured and by what, so a last column may take the last field."""
+        if column.role == "measure":
+            return has_one_number and not _is_derived(column, slot, profile)
+        is_name = slot.kind is str and slot.is_required and not slot.is_code and column.key not in codes
+        return column.role == "label" and is_name and topics_name_rows
 
-    take_clear({(column.key, slot): _is_named(column, slot) for column, slot in pairs}, 1)
-    take_clear({(column.key, slot): _is_code(column) for column, slot in unfitted() if _wants_code(slot)}, 1)
-    pairs = [(column, slot) for column, slot in unfitted() if not is_year(slot) and not _wants_code(slot)]
-    if pairs:
-        vectors = embedder.embed([text for column, slot in pairs for text in (_portrait(profile, column), slot.portrait)])
-        cosines = (vectors[::2] * vectors[1::2]).sum(axis=1)
-        take_clear({(column.key, slot): cosine for (column, slot), cosine in zip(pairs, cosines, strict=True)}, NEAR)
-    # A column that has no name of its own, or a field that asks for none, may take the only place left.
-    is_lone_measure = sum(map(holds_numbers, slots)) == 1 == sum(column.role == "measure" for column in profile.columns)
-    last = [(c, s) for c, s in unfitted() if (is_lone_measure if c.role == "measure" else c.role == "label")]
-    take_clear({(column.key, slot): 1 for column, slot in last}, 1)
+    rules: list[Rule] = [
+        lambda column, slot: column.key in slot.printed_as,
+        _is_named,
+        lambda column, slot: slot.is_code and column.key in codes,
+        is_translated,
+        is_what_the_caption_names,
+    ]
+    fitted: Fit = {}
+    pairs = [(column, slot) for column in profile.columns for slot in slots if _may_fill(column, slot, schema)]
+    for rule in rules:
+        held = [(column.key, slot) for column, slot in pairs if rule(column, slot)]
+        claims = Counter(side for pair in held for side in pair)
+        fitted |= {key: slot for key, slot in held if claims[key] == claims[slot] == 1}
+        pairs = [(column, slot) for column, slot in pairs if column.key not in fitted and slot not in fitted.values()]
     return fitted
 
 
-def _may_fill(column: Column, slot: Slot) -> bool:
+def _may_fill(column: Column, slot: Slot, schema: Schema) -> bool:
     if column.role == "measure":
-        return holds_numbers(slot)
-    return (column.data_type == "date") if slot.kind is dt.date else slot.kind in (str, int)
+        return slot.holds_numbers and (column.unit != "%" or _expects_percentages(slot, schema))
+    return column.data_type == "date" if slot.kind is dt.date else slot.kind in (str, int)
+
+
+def _expects_percentages(slot: Slot, schema: Schema) -> bool:
+    """A table of shares often has the very caption of the table of amounts."""
+    return RATE.within(slug(" ".join([slot.name, slot.description, *schema.topics])).replace("_", " "))
+
+
+def _header(column: Column) -> str:
+    return " ".join(column.path) or column.printed
 
 
 def _is_named(column: Column, slot: Slot) -> bool:
-    printed = {slug(column.printed), slug(" ".join(column.path)), column.key}
-    return not printed.isdisjoint([slot.name, *map(slug, slot.printed_as)])
+    """By its whole path: "Value" under "Imports" is not just any value."""
+    return bool(header := _header(column)) and slug(header) in map(slug, (slot.name, *slot.printed_as))
 
 
-def _wants_code(slot: Slot) -> bool:
-    return slot.kind is str and CODE.within(slot.name.replace("_", " "))
+def _is_derived(column: Column, slot: Slot, profile: Profile) -> bool:
+    """Whether the header says "change" or "per capita", and neither the caption nor the field does."""
+    said = words(f"{profile.title} {slot.words} {slot.description}")
+    return not DERIVATIONS.isdisjoint(set(words(_header(column))).difference(said))
 
 
-def _is_code(column: Column) -> bool:
-    return column.semantic_type == "identifier" or CODE.within(column.printed)
-
-
-def _portrait(profile: Profile, column: Column) -> str:
-    at = profile.columns.index(column)
-    texts = dict.fromkeys(value.text for row in profile.rows[:50] if (value := row.values[at]) and value.text)
-    return f"{' '.join(column.path) or column.printed or profile.title}: {', '.join(list(texts)[:SAMPLES])}"
+def _holds_codes(profile: Profile, at: int) -> bool:
+    """Row numbers are no codes."""
+    column = profile.columns[at]
+    texts = dict.fromkeys(v.text for row in profile.rows if not row.is_total and (v := row.values[at]) and v.text)
+    is_numbering = list(texts) == [str(number) for number in range(1, len(texts) + 1)]
+    return CODE.within(column.printed) or (not is_numbering and all(map(_CODE.fullmatch, texts)))

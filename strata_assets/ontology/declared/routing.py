@@ -1,53 +1,59 @@
-"""Which row model a family's caption and context ask for."""
+"""Which row model a family's caption and context ask for. A wrong route is worse than none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from strata_assets.matches.meanings import Embeds
 from strata_assets.ontology.declared.schemas import Schema
+from strata_assets.ontology.declared.wording import Wording, parts
 from strata_assets.profiles.records import Profile
-from strata_assets.profiles.words import slug
 
-# Cosines under the multilingual model. A caption's translation scores above the first; tables that only share a
-# breakdown ("by sector") with it score between the two.
-SURE, POSSIBLE = 0.75, 0.4
-LEAD = 0.05  # over the next schema, and over the schema's own look-alikes
+WORTH_ASKING = 0.5  # the cosine from which a table is left open, rather than turned down
+MOST_CANDIDATES = 5
 
 
 @dataclass(frozen=True)
 class Route:
     schema: Schema | None
-    reason: str
+    reason: str = ""  # why there is none
     candidates: tuple[Schema, ...] = ()  # when it is left open
 
 
-def route(profiles: Sequence[Profile], schemas: Sequence[Schema], embedder: Embeds) -> list[Route]:
-    readings = [_readings(profile) for profile in profiles]
-    texts = sorted({*(text for own in readings for text in own), *(t for s in schemas for t in s.topics + s.other_topics)})
-    vectors = dict(zip(texts, embedder.embed(texts), strict=True))
+def route(profiles: Sequence[Profile], schemas: Sequence[Schema], wording: Wording) -> list[Route]:
+    wording.learn([*map(caption, profiles), *(topic for schema in schemas for topic in schema.topics)])
+    return [_route(profile, schemas, wording) for profile in profiles]
 
-    def nearness(own: list[str], topics: tuple[str, ...]) -> float:
-        pairs = [(text, topic) for text in own for topic in topics]
-        return max((1 if slug(a) == slug(b) else float(vectors[a] @ vectors[b]) for a, b in pairs), default=0)
 
-    def decide(own: list[str]) -> Route:
-        scores = {one: nearness(own, one.topics) for one in schemas}
-        wanted = [one for one in schemas if scores[one] >= max(POSSIBLE, nearness(own, one.other_topics) + LEAD)]
-        ranked = sorted(wanted, key=lambda one: -scores[one])
-        if not ranked:
-            return Route(None, "no declared topic is near its caption")
-        best = ranked[0]
-        if scores[best] < SURE:
-            return Route(None, f"its caption is only somewhat near {best.name} ({scores[best]:.2f})", tuple(ranked))
-        if len(ranked) > 1 and scores[best] - scores[ranked[1]] < LEAD:
-            return Route(None, f"its caption is as near to {ranked[1].name} as to {best.name}", tuple(ranked))
-        return Route(best, f"its caption is near a topic ({scores[best]:.2f})")
+def caption(profile: Profile) -> str:
+    """Where there is none, the headers stand in."""
+    return profile.title or ", ".join(column.printed or column.key for column in profile.columns)
 
-    return [decide(own) for own in readings]
+
+def _route(profile: Profile, schemas: Sequence[Schema], wording: Wording) -> Route:
+    title, readings = caption(profile), _readings(profile)
+
+    def says(topics: tuple[str, ...]) -> bool:
+        return any(wording.same(reading, topic) for topic in topics for reading in readings)
+
+    allowed = [one for one in schemas if not says(one.other_topics)]
+    # The user's own words come before a translation of another schema's.
+    named = [one for one in allowed if title in one.topics] or [one for one in allowed if says(one.topics)]
+    if len(named) == 1:
+        return Route(named[0])
+    if named:
+        return Route(None, f"its caption is a topic of {' and '.join(one.title for one in named)}", tuple(named))
+    scores = {one: max(wording.nearness(title, topic) for topic in one.topics) for one in allowed}
+    near = sorted((one for one in allowed if scores[one] >= WORTH_ASKING), key=lambda one: -scores[one])
+    if not near:
+        return Route(None, "no declared topic is near its caption")
+    reason = f"its caption is only like a topic of {near[0].title}; if the table belongs there, add it to `topics`"
+    return Route(None, reason, tuple(near[:MOST_CANDIDATES]))
 
 
 def _readings(profile: Profile) -> list[str]:
-    """The caption, alone and under its section; without one, what the measures are called."""
-    measures = ", ".join(column.printed for column in profile.columns if column.role == "measure")
-    title = profile.title or measures
-    return [text for text in (title, *(f"{section}: {title}" for section in profile.section[-1:])) if text]
+    """The caption, and the caption completed: by the heading above "By sector", or by the header of the only stub."""
+    title = caption(profile)
+    readings = [title, *(f"{heading} {title}" for heading in profile.section[-1:])]
+    stubs = [column.printed for column in profile.columns if column.role == "label"]
+    if len(parts(title)) == 1 == len(stubs) and stubs[0]:
+        readings.append(f"{title} by {stubs[0]}")
+    return readings

@@ -2,21 +2,26 @@
 
 import datetime as dt
 import importlib.util
-import re
 import sys
+from collections.abc import Set
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from types import ModuleType, NoneType
-from typing import get_args
+from types import ModuleType, NoneType, UnionType
+from typing import Annotated, Literal, TypeAliasType, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.alias_generators import to_snake
 from pydantic.fields import FieldInfo
 
+from strata_assets.ontology.synthesis.naming import KEPT_FOR_CONTEXT
 from strata_assets.ontology.synthesis.words import snake
+from strata_assets.profiles.words import CODE, YEAR, one_line
 from strata_resources.errors import StrataError
 from strata_resources.files import digest
+
+FROM_CONTEXT = ("subject", "basis", "unit", "period", "period_year", "period_length", "period_start", "period_end")
+"""Fields of these names are the columns that every type can have."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +35,25 @@ class Slot:
     is_required: bool
 
     @property
-    def portrait(self) -> str:
-        return f"{self.name.replace('_', ' ')}: {self.description}"
+    def words(self) -> str:
+        return self.name.replace("_", " ")
+
+    @property
+    def is_year(self) -> bool:
+        """`year` and `fiscal_year` are, but not `years_of_service` or `cost_per_year`."""
+        *before, last = self.name.split("_")
+        return self.kind is int and YEAR.are(last) and not last.endswith("s") and "per" not in before
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind is str and CODE.within(self.words)
+
+    @property
+    def holds_numbers(self) -> bool:
+        return self.kind in (int, Decimal) and not self.is_year and self.name not in FROM_CONTEXT
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schema:
     name: str  # of its object type
     model: type[BaseModel]
@@ -44,7 +63,11 @@ class Schema:
 
     @property
     def description(self) -> str:
-        return " ".join((self.model.__doc__ or self.topics[0]).split())
+        return one_line(self.model.__doc__ or self.topics[0])
+
+    @property
+    def title(self) -> str:
+        return self.model.__name__
 
 
 def load_schemas(files: list[Path]) -> list[Schema]:
@@ -69,7 +92,7 @@ def _run(file: Path) -> ModuleType:
     try:
         # Compiled afresh: cached bytecode would miss an edit made within the second.
         exec(compile(file.read_bytes(), file, "exec"), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise StrataError(f"{file} cannot be loaded: {type(error).__name__}: {error}") from None
     return module
 
@@ -83,13 +106,35 @@ def _schema(file: Path, model: type[BaseModel]) -> Schema:
 
 
 def _slot(where: str, name: str, field: FieldInfo) -> Slot:
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or snake(name) != name:
+    if name in KEPT_FOR_CONTEXT and name not in FROM_CONTEXT:
+        raise StrataError(f"{where} has the name of a column that Strata adds. Try `printed_{name}`.")
+    if snake(name) != name:
         raise StrataError(f"{where} cannot name a column. Try `{snake(name)}`.")
-    kinds = set(get_args(field.annotation) or [field.annotation]) - {NoneType}
-    kind = int if kinds == {int} else Decimal if kinds <= {int, float, Decimal} else dt.date if kinds == {dt.date} else str
     extra = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
-    return Slot(name, kind, field.description or "", _texts(extra.get("printed_as", ())), field.is_required())
+    printed_as = _texts(extra.get("printed_as", ()))
+    return Slot(name, _kind(field.annotation), field.description or "", printed_as, field.is_required())
+
+
+def _kind(annotation: object) -> type:
+    kinds = _types(annotation) - {NoneType}
+    if kinds in ({int}, {dt.date}):
+        return int if int in kinds else dt.date
+    return Decimal if kinds <= {int, float, Decimal} else str
+
+
+def _types(annotation: object) -> set[object]:
+    """The plain types behind unions, literals, constraints and aliases."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if isinstance(annotation, TypeAliasType):
+        return _types(annotation.__value__)
+    if origin is Annotated:
+        return _types(arguments[0])
+    if origin is Literal:
+        return set(map(type, arguments))
+    return {one for argument in arguments for one in _types(argument)} if origin is UnionType else {annotation}
 
 
 def _texts(given: object) -> tuple[str, ...]:
-    return tuple(map(str, given)) if isinstance(given, list | tuple) else (str(given),)
+    """A lone text will do for a list of one."""
+    listed = sorted(given) if isinstance(given, Set) else given if isinstance(given, list | tuple) else [given]
+    return tuple(one_line(str(text)) for text in listed if text)
