@@ -19,8 +19,8 @@ def model(*fields, name="GdpBySector", topic=TOPIC):
     return f"class {name}(BaseModel):\n" + textwrap.indent("\n".join([f"topics: ClassVar = {topic!r}", *fields]), "  ")
 
 
-def accounts(text=SECTORS, title=TOPIC, name="accounts.pdf", **options):
-    return document(name, table(text, title, **options))
+def accounts(text=SECTORS, title=TOPIC, name="accounts.pdf", cluster="accounts", **options):
+    return document(name, table(text, title, cluster=cluster, **options))
 
 
 class Declaring(Nightly):

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.usefixtures("no_model")
 
 def test_declaring_editing_and_withdrawing_a_schema_are_each_published(tmp_path):
     nightly, documents = Declaring(tmp_path), (accounts(), readings(2021))
+    documents[0].issue.subject = "Treasury"
     nightly.run(*documents)
 
     def published(query):

@@ -25,6 +25,9 @@ def lines_as_rows(profile: Profile) -> Profile | None:
 
     rows = [row_of(row, line, cell) for row in profile.rows for at, line in lines.items() if (cell := row.values[at])]
     columns = [*(profile.columns[at] for at in others), GROUP, LINE, _one_measure(list(lines.values()))]
+    if not any(row.values[len(others)] for row in rows):
+        for cells in (columns, *(row.values for row in rows)):
+            del cells[len(others)]
     return replace(profile, columns=columns, rows=rows, shape="crosstab")
 
 
