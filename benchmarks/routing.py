@@ -29,7 +29,7 @@ def read_captions(path: Path) -> dict[str, Topics]:
 
 def score(topics: Topics, wording: Wording, *, in_vietnamese: bool = False) -> tuple[list[str], list[str], list[str]]:
     """The captions routed, missed and misrouted. Each topic's first caption is its Vietnamese wording."""
-    routed, missed, misrouted = [], [], []
+    routed, missed, misrouted = list[str](), list[str](), list[str]()
     for topic, own in topics.items():
         said = own[0][1] if in_vietnamese else topic
         for other, captions in topics.items():

@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_pascal
 from strata.querying import connect
 from strata_assets.ontology.declared.routing import caption
 from strata_assets.ontology.synthesis.gathering import text_of
-from strata_assets.ontology.synthesis.naming import KEPT_FOR_CONTEXT
+from strata_assets.ontology.synthesis.headers import KEPT_FOR_CONTEXT
 from strata_assets.ontology.synthesis.words import first_free, snake
 from strata_assets.ontology.versions.archive import active_version
 from strata_assets.profiles.records import Column, Profile, Value

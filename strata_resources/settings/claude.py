@@ -7,7 +7,7 @@ from msgspec import Meta
 from strata_resources.settings.section import Section
 
 
-class Claude(Section):
+class Claude(Section, frozen=True):
     enabled: bool = False  # a key in the environment is not consent
     model: str = "claude-sonnet-5-6"
     budget_tokens: Annotated[int, Meta(ge=0)] = 500_000  # for one run, or one question

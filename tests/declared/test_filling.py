@@ -116,7 +116,7 @@ def test_a_quarter_is_not_filed_under_its_year_alone(built):
 
 
 def test_a_statement_gives_a_row_for_each_line_only_to_a_model_that_can_name_them(built):
-    document = accounts("year | Farming | Mining // 2022 | 10 | 20", shape="statement")
+    document = accounts("year | Farming | Mining | Total // 2022 | 10 | 20 | 31", shape="statement")
     for column in document.profiles[0].columns:
         column.origin = "row"
     rows = built(model(*PLAIN), document)("SELECT sector, value FROM gdp_by_sector ORDER BY 1")

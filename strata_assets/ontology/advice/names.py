@@ -27,7 +27,7 @@ class TypesAdvice(BaseModel):
 
 def name_types(claude: Claude, documents: Sequence[DocumentProfile], matches: Matches) -> dict[str, Wish]:
     """By family. A name is only a wish: one that is published stays."""
-    samples, wishes = samples_of(documents), {}
+    samples, wishes = samples_of(documents), dict[str, Wish]()
     tables = ([samples[family] for family in one.families if family in samples] for one in matches.clusters)
     clusters = {own[0].family: own for own in tables if own}
     outlines = {key: _outline(key, own) for key, own in clusters.items()}

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from strata_assets.profiles.records import Column, Profile, Row, Value
-from strata_assets.profiles.words import plain
+from strata_assets.profiles.words import OF_WHICH, TOTAL, plain
 
 GROUP = Column(
     key="_group", printed="", path=(), role="label", origin="row", data_type="text", semantic_type="category"
@@ -21,14 +21,20 @@ def lines_as_rows(profile: Profile) -> Profile | None:
     def row_of(row: Row, line: Column, cell: Value) -> Row:
         labels = [_group(profile, line, cell), Value(line.headers[-1], text=plain(line.printed))]
         values = [*(row.values[at] for at in others), *labels, replace(cell, unit=cell.unit or line.unit)]
-        return replace(row, values=values, is_total=row.is_total or bool(line.parts))
+        return replace(row, values=values, is_total=row.is_total or _counts_again(line))
 
     rows = [row_of(row, line, cell) for row in profile.rows for at, line in lines.items() if (cell := row.values[at])]
     columns = [*(profile.columns[at] for at in others), GROUP, LINE, _one_measure(list(lines.values()))]
     if not any(row.values[len(others)] for row in rows):
-        for cells in (columns, *(row.values for row in rows)):
-            del cells[len(others)]
+        columns.remove(GROUP)
+        for row in rows:
+            del row.values[len(others)]
     return replace(profile, columns=columns, rows=rows, shape="crosstab")
+
+
+def _counts_again(line: Column) -> bool:
+    """A total, whether or not its sum held, or a part of the line above."""
+    return bool(line.parts) or TOTAL.opens(line.printed) or any(map(OF_WHICH.opens, line.path))
 
 
 def _group(profile: Profile, line: Column, cell: Value) -> Value | None:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from strata_assets.ontology.declared.filling import UNDECLARED, Filled, Invalid
 from strata_assets.ontology.declared.relations import INVALID
 from strata_assets.ontology.model import SCHEMAS
-from strata_assets.ontology.synthesis.catalog import _fitted
+from strata_assets.ontology.synthesis.catalog import fitted_number
 from strata_assets.ontology.synthesis.gathering import text_of
 from strata_assets.profiles.records import Source
 
@@ -61,7 +61,7 @@ def _residuals(table: Filled, invalid: Invalid, subject: str) -> Iterator[Record
     }
     for column, value in cells:
         if column.role != "label":
-            number = None if value.number is None else _fitted(value.number)
+            number = None if value.number is None else fitted_number(value.number)
             bound = "" if value.limit is None else f"{value.limit:f}"
             yield {
                 **about,

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_snake
 from pydantic.fields import FieldInfo
 
-from strata_assets.ontology.synthesis.naming import KEPT_FOR_CONTEXT
+from strata_assets.ontology.synthesis.headers import KEPT_FOR_CONTEXT
 from strata_assets.ontology.synthesis.words import snake
 from strata_assets.profiles.words import CODE, YEAR, one_line
 from strata_resources.errors import StrataError

@@ -29,7 +29,7 @@ _CURRENT_PRICES = re.compile(
     r"|(?:à|aux) prix courants|a precios corrientes|a preços correntes|a prezzi correnti)\)?",
     re.IGNORECASE,
 )
-_TERMS = {
+_TERMS: dict[str, str] = {
     one_line(term): entry
     for section in tomllib.loads(files(__package__).joinpath("glossary.toml").read_text(encoding="utf-8")).values()
     for entry, terms in section.items()
