@@ -70,7 +70,7 @@ def _conflicts(release: Release, part: Contribution) -> list[str]:
     if not release.fetch(f"SELECT 1 {disputed} LIMIT 1"):
         return []
     found = release.fetch(
-        "SELECT property, concat_ws(', ', nullif(row_path, ''), period), value, rival_value, rival_document, rival_page "
+        "SELECT property, concat_ws(', ', row_path, period), value, rival_value, rival_document, rival_page "
         f"{disputed} AND row_id IN (SELECT split_part(id, '@', 1) FROM ({part.row_ids}) AS used(id)) ORDER BY ALL"
     )
     notes = [
@@ -86,7 +86,7 @@ def _mismatches(release: Release, tables: set[str]) -> list[str]:
     )
     found = [table for table in unreconciled if table[0] in tables]
     notes = [
-        f"The table in {document}, page {page}, did not reconcile: {count} of its printed totals differ from their parts."
+        f"The table in {document}, page {page}, did not reconcile: {count} of its totals differ from their parts."
         for _, document, page, count in found[:SHOWN]
     ]
     return notes + _more(len(found), "tables did not reconcile; see catalog.mismatches")

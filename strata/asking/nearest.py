@@ -27,7 +27,9 @@ class Likeness:
         from strata_resources.embedder import Embedder
 
         with suppress(StrataError, OSError, sqlite3.Error):
-            vectors = Embedder(self._kb.settings.matching.model, self._kb.cache / "embeddings").embed([text, *others])
+            vectors = Embedder(
+                self._kb.model_place(self._kb.settings.matching.model), self._kb.cache / "embeddings"
+            ).embed([text, *others])
             return [float(one) for one in vectors[1:] @ vectors[0]]
         return [0.0] * len(others)
 

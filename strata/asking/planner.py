@@ -15,9 +15,10 @@ from strata.asking.planning.across import Part, combine, for_subject, spans_subj
 from strata.asking.planning.changes import plan_changes
 from strata.asking.planning.describing import describe, listed
 from strata.asking.planning.plan import Combination, Plan
+from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
 from strata.asking.planning.selection import Ambiguity, Decline
-from strata.asking.planning.shaping import Shaper
+from strata.asking.planning.shaping import shape
 from strata.asking.planning.writing import write_sql
 from strata.asking.release import Release
 from strata_resources.store import KnowledgeBase
@@ -202,7 +203,7 @@ def _plans(intent: Intent) -> list[Plan]:
     plans, failures = [], []
     for scope in scopes(intent):
         try:
-            plans.append(Shaper(intent, scope).plan())
+            plans.append(shape(Rows(intent, scope)))
         except (Ambiguity, Decline) as failure:
             failures.append(failure)
     if not plans:

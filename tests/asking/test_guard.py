@@ -71,7 +71,7 @@ select (select max(document) from catalog.documents) from readings -> not a view
 select * from readings where site in duckdb_tables -> Not allowed
 select * from (describe readings) -> Not allowed
 with a as (delete from readings returning *) select * from a -> Not allowed
-with a as (copy readings to 'out.csv') select * from readings -> 
+with a as (copy readings to 'out.csv') select * from readings ->
 with recursive a as (select ph from readings union all select ph from a) select * from a -> Not allowed
 with a as (select * from duckdb_tables), duckdb_tables as (select * from readings) select * from a -> not a view
 with duckdb_tables as (select * from duckdb_tables) select * from duckdb_tables, readings -> not a view
@@ -86,7 +86,7 @@ select * from readings a join readings b on a.site = b.site -> link type
 select * from readings r(year, site) join sites s on r.site = s.site -> Not allowed
 select * from (select year as site from readings) r join sites s on r.site = s.site -> link type
 select (select max(mayor) from districts d where d.mayor > r.site) from readings r -> link type
-select 1 from {LINKED} join sites a on a.site = r.site join sites b on b.site = r.site join sites c on c.site = r.site -> At most 3
+select 1 from {LINKED} join sites a using (site) join sites b using (site) join sites c using (site) -> At most 3
 select {"(" * 500}ph{")" * 500} from readings -> recursion depth
 select ph{" + 1" * 500} from readings -> too deeply
 select '{"x" * 20_000}' from readings -> longer than

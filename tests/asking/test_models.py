@@ -20,7 +20,8 @@ MODELS = {
         document("a.pdf", accounts("2020 | | 5101000 | 711 // 2021 | | 5202000 | 722"), date="2022-03-01"),
         document(
             "b.pdf",
-            accounts("2020 | | 5101000 | 711 // 2021 | | 5252000 | 722 // 2022 | | 5303000 | 733 // 2023 | forecast | 5404000 | 744"),
+            accounts("""2020 | | 5101000 | 711 // 2021 | | 5252000 | 722
+                2022 | | 5303000 | 733 // 2023 | forecast | 5404000 | 744"""),
             date="2023-03-01",
         ),
     ],
@@ -40,8 +41,10 @@ MODELS = {
             "a.pdf",
             table(
                 """~date | ~Company | ~City | ~Layoff/Closure | Employees
-                2020-01-05 | Acme Inc | Irvine | Layoff Permanent | 10 // 2020-02-05 | Acme, Inc. | San Diego | Closure Permanent | 20
-                2021-02-05 | O'Hare; DROP Co | San Jose | Closure Temporary | 45 // 2021-03-05 | Zenith | Irvine | Layoff Permanent | 40""",
+                2020-01-05 | Acme Inc | Irvine | Layoff Permanent | 10
+                2020-02-05 | Acme, Inc. | San Diego | Closure Permanent | 20
+                2021-02-05 | O'Hare; DROP Co | San Jose | Closure Temporary | 45
+                2021-03-05 | Zenith | Irvine | Layoff Permanent | 40""",
                 "Notices",
                 shape="listing",
             ),
@@ -52,17 +55,28 @@ MODELS = {
             "a.pdf",
             table(
                 """@Region | @Country | year | Visas
-                Africa | South Sudan | 2020 | 3 // Africa | Congo, Rep. of the | 2020 | 5 // Africa | Congo, Dem. Rep. of the | 2020 | 7
+                Africa | South Sudan | 2020 | 3 // Africa | Congo, Rep. of the | 2020 | 5
+                Africa | Congo, Dem. Rep. of the | 2020 | 7
                 Asia | Nepal | 2020 | 11 // Asia | Nepal | 2022 | 13""",
                 "Issued",
             ),
         )
     ],
     "companies": [
-        document("a.pdf", statement("year | Net sales [$] | Research and development [$] // 2021 | 10 | 1 // 2022 | 20 | 2", "income"), subject="Alpha Inc"),
-        document("b.pdf", statement("year | Revenue [$] | Deferred costs [$] // 2022 | 300 | 7 // 2023 | 400 | 8", "operations"), subject="Beta Corp"),
+        document(
+            "a.pdf",
+            statement(
+                "year | Net sales [$] | Research and development [$] // 2021 | 10 | 1 // 2022 | 20 | 2", "income"
+            ),
+            subject="Alpha Inc",
+        ),
+        document(
+            "b.pdf",
+            statement("year | Revenue [$] | Deferred costs [$] // 2022 | 300 | 7 // 2023 | 400 | 8", "operations"),
+            subject="Beta Corp",
+        ),
     ],
-}  # fmt: skip
+}
 
 CASES = """
 revised: exports in 2021 -> 5252000

@@ -79,7 +79,7 @@ class Guard:
 def _parse(sql: str) -> exp.Query:
     if len(sql) > MAX_CHARACTERS:
         raise Refusal(f"The query is longer than {MAX_CHARACTERS:,} characters.")
-    if "\0" in sql or not sql.isascii() and any("\ud800" <= letter <= "\udfff" for letter in sql):
+    if "\0" in sql or (not sql.isascii() and any("\ud800" <= letter <= "\udfff" for letter in sql)):
         raise Refusal("The query holds bytes that are not text.")
     statements = [one for one in sqlglot.parse(sql, read=DIALECT) if one and not isinstance(one, exp.Semicolon)]
     if len(statements) != 1 or not isinstance(query := statements[0], exp.Query):

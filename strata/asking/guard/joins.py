@@ -39,7 +39,7 @@ def origin(scope: Scope, column: exp.Expr) -> Origin | None:
     if not isinstance(column, exp.Column):
         return None
     if column.table not in scope.selected_sources:
-        return scope.parent and origin(scope.parent, column)
+        return origin(scope.parent, column) if scope.parent else None
     _, source = scope.selected_sources[column.table]
     if isinstance(source, exp.Table):
         return source.name, column.name

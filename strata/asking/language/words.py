@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from strata_assets.matches import words as matching
+from strata_assets.profiles.words import fold
 
 ENGLISH = tomllib.loads(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
 _NUMBERS = {word: str(number) for number, word in enumerate(ENGLISH["numbers"]["words"].split())}
@@ -30,7 +31,7 @@ class Word(NamedTuple):
 @lru_cache(1 << 16)
 def stem(word: str) -> str:
     """One form for a word's plural, its participles and its usual abbreviations."""
-    folded = matching.fold(word)
+    folded = fold(word)
     if folded in _NUMBERS:
         return _NUMBERS[folded]
     singular = matching.stem(folded)

@@ -9,6 +9,7 @@ from strata.asking.linking.topics import Field, Topic
 from strata_assets.profiles.units import Stated
 
 type Axis = Field | Literal["year", "quarter", "month", "week", "day", "period", "document", "row"]
+TIME_AXES: tuple[Axis, ...] = ("day", "week", "month", "quarter", "year")  # finest first
 type Members = tuple[str | int | None, ...]
 """One thing that the question names: a member, or several spellings of it."""
 

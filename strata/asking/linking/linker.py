@@ -1,7 +1,6 @@
 """Gives every word of a question one meaning, for one view and one choice of measure."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
@@ -15,13 +14,13 @@ from strata.asking.language.words import (
     QUALIFIERS,
     VAGUE,
     meant,
-    stem,
 )
 from strata.asking.linking.intent import Intent, Members
+from strata.asking.linking.judging import CHANGES, narrow_by_context, objection, oddities
 from strata.asking.linking.members import OPERATIONS, Naming
 from strata.asking.linking.names import Hit, names_of
 from strata.asking.linking.phrasing import Mention, interpret
-from strata.asking.linking.topics import SUBJECT, Field, Topic
+from strata.asking.linking.topics import Field, Topic
 
 # What a word costs when it is not part of a name, so that the reading whose names explain most is preferred.
 COSTS = {"noun": 0.4, "context": 1.0}
@@ -29,11 +28,10 @@ PLAIN_WORD = 0.6
 UNNAMED_MEASURE = 1.2
 ODDITY = 0.5
 TOTALS = 0.5
+IN_TITLE = 0.15  # less, for a plain word that the type's titles have, as in "balance sheet"
 SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
 LONGEST_GLOSS = 3  # words
-CHANGES = frozenset(map(stem, ("change", "growth")))
-ADJUSTED = frozenset(map(stem, ("non", "adjusted", "underlying", "excluding")))
 JOINERS = frozenset({"and", "or", "vs", "versus", "than", "the", "of", "its", "their", "plus", "with"})
 
 
@@ -80,13 +78,13 @@ class _Linker:
         for naming in named:
             self._take("member", naming.places, naming.options, naming.cost)
         self._take_nouns(shortest=2)
-        if topic.derived & CHANGES:
+        if topic.around.derived & CHANGES:
             self._take_each("context", CHANGES)
         operations = {
             cue.kind for cue in question.cues if cue.kind in OPERATIONS | {"add"} and self._free >= set(cue.places)
         }
         if len(operations) > 1:  # in "the highest median forecast", the median is what the table prints
-            self._take_each("context", {"median"} & (topic.everywhere | topic.nouns.keys()))
+            self._take_each("context", {"median"} & (topic.around.everywhere | topic.nouns.keys()))
         for cue in question.cues:
             self._take(cue.kind, cue.places, cue.value)
         self._take_each("number", {word.stem for word in question.words if word.stem.isdecimal()}, self._is_count)
@@ -96,15 +94,20 @@ class _Linker:
             self._take("grammar", [at], cost=0)
         self._take_each("light", LIGHT)
         if (measure := self._choice.measure) and (measure.is_money or measure.about.semantic_type == "number"):
-            self._take_each("light", MONEY - topic.context.keys())
-        self._take_each("vague", VAGUE - (topic.context.keys() - topic.everywhere), lambda at: True)
-        self._take_each("context", (topic.context.keys() | topic.everywhere) - (BINDING - topic.derived))
+            self._take_each("light", MONEY - topic.around.tables_with.keys())
+        self._take_each("vague", VAGUE - (topic.around.tables_with.keys() - topic.around.everywhere))
+        self._cost -= IN_TITLE * sum(
+            one.kind == "vague" and one.value in topic.around.everywhere for one in self.mentions
+        )
+        self._take_each(
+            "context", (topic.around.tables_with.keys() | topic.around.everywhere) - (BINDING - topic.around.derived)
+        )
         self._take_each("light", self._other_spellings() - BINDING)
         self._take_each("light", self._words_of_members() - BINDING)
         self._take_glosses()
         self._take_kind_of_document()
         self._cost += SOME_TABLES * sum(
-            one.kind == "context" and one.value not in topic.everywhere for one in self.mentions
+            one.kind == "context" and one.value not in topic.around.everywhere for one in self.mentions
         )
 
     def intent(self, picks: Iterator[tuple[Field, Members]]) -> Intent:
@@ -118,10 +121,10 @@ class _Linker:
         elif choice.measure:
             intent.measures.append(choice.measure)
         interpret(intent, sorted(mentions, key=lambda one: one.places), question)
-        self._narrow_by_context(intent)
-        intent.oddities = self._oddities(intent)
+        narrow_by_context(intent, mentions, question)
+        intent.oddities = oddities(intent, question)
         intent.cost += ODDITY * len(intent.oddities)
-        intent.objection = intent.objection or self._objection(intent)
+        intent.objection = intent.objection or objection(intent, mentions, question)
         return intent
 
     def _take(self, kind: str, places: Iterable[int], value: Any = None, cost: float | None = None) -> bool:
@@ -135,7 +138,7 @@ class _Linker:
         self.mentions.append(Mention(kind, tuple(sorted(wanted)), value))
         return True
 
-    def _take_each(self, kind: str, stems: Any, test: Any = None) -> None:
+    def _take_each(self, kind: str, stems: Container[str], test: Callable[[int], bool] | None = None) -> None:
         for at in sorted(self._free):
             if self._stem(at) in stems and (test is None or test(at)):
                 self._take(kind, [at], "row" if kind == "noun" else self._stem(at))
@@ -229,96 +232,9 @@ class _Linker:
         for mention in list(self.mentions):
             before = mention.places[0] - 1
             if mention.kind == "document" and before in self._free and self._question.words[before].text.islower():
-                is_one_kind = len({title for _, title, *_ in self._topic.documents}) == 1
+                is_one_kind = len({title for _, title, *_ in self._topic.around.documents}) == 1
                 if is_one_kind and self._stem(before) not in BINDING | QUALIFIERS:
                     self._take("light", [before])
-
-    def _narrow_by_context(self, intent: Intent) -> None:
-        """A word printed around only some of the tables picks their subject, or whatever tells them apart."""
-        topic, question = self._topic, self._question
-        places = [one.places[0] for one in self.mentions if one.kind == "context"]
-        of_documents = topic.document_words if places else set()
-        intent.names_heading = any(
-            question.has_capitals
-            and at > 0
-            and question.words[at].text.istitle()
-            and self._stem(at) not in of_documents
-            for at in places
-            if self._stem(at) in topic.context
-        )
-        telling = [at for at in sorted(places) if self._stem(at) in topic.context.keys() - topic.everywhere]
-        if not telling:
-            return
-        names = {at for at in telling if question.has_capitals and at > 0 and question.is_proper(at)}
-        untold = set(names)
-        for label, members in sorted(topic.table_members.items(), key=lambda pair: pair[0].name != SUBJECT):
-            is_one_subject = len(topic.view.subjects) == 1 or any(
-                one.name == SUBJECT and len(named) == 1 for one, named in intent.members.items()
-            )
-            is_one_each = all(len(own) == 1 for own in members.values())
-            every = set().union(*members.values())
-            for at in telling if is_one_each else sorted(names):
-                found = set().union(*(members.get(table, ()) for table in topic.context[self._stem(at)]))
-                if label.name == SUBJECT:
-                    picks = at in names or (len(found) == 1 and (at == 0 or not question.has_capitals))
-                else:
-                    picks = is_one_subject or at in names
-                if found and found != every and (at in untold or at not in names):
-                    _narrow(intent, label, found, at, picks=picks, may_list=at in names and label.name == SUBJECT)
-                    untold -= {at} if label.name == SUBJECT or len(found) == 1 and None not in found else set()
-        intent.captions = {question.words[at].text: self._stem(at) for at in sorted(untold)}
-
-    def _oddities(self, intent: Intent) -> set[str]:
-        """Under the name "Sales", a table may print their growth, their share, or the part that a footnote is about."""
-        topic, asked = self._topic, self._question.places.keys()
-        said = asked | (CHANGES if asked & CHANGES else set())
-        is_percent_meant = bool(said & topic.derived or (intent.unit and intent.unit.unit == "%" and not intent.change))
-        found = set()
-        for measure in intent.measures:
-            if not is_percent_meant and (topic.derived or measure.about.unit == "%"):
-                found.add("derived")
-            if (whole := topic.part_of(measure)) and not whole & asked:
-                found.add("part")
-            if any(set(meant(text)) & ADJUSTED - asked for text in measure.about.printed_as):
-                found.add("adjusted")
-        return found
-
-    def _objection(self, intent: Intent) -> str | None:
-        kinds = {one.kind for one in self.mentions}
-        if self._topic.view.holds_totals and "member" not in kinds:
-            return "It names no total."
-        if self._topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", self._question.text) and intent.measures:
-            return f"{self._topic.name} lists events, and does not say what anybody has now."
-        if self._choice.hit is None and self._choice.measure is not None:
-            titles = {one for title in self._topic.view.titles for one in meant(title)} | set(meant(self._topic.name))
-            is_titled = any(
-                self._stem(at) in titles
-                for one in self.mentions
-                if one.kind in ("context", "light", "noun")
-                for at in one.places
-            )
-            is_titled |= (
-                not self._question.places.keys().isdisjoint(meant(self._choice.measure.in_words))
-                and not intent.operation
-            )
-            has_line = any(label.name != SUBJECT for label in intent.members)
-            if not is_titled and not (has_line and "count" not in intent.cues):
-                return "It names no measure."
-        is_listed = (intent.asked or intent.groups) and not intent.cues & {"count", "amount"}
-        if not intent.measures and not intent.counted and not is_listed:
-            return "It names no measure."
-        return None
-
-
-def _narrow(intent: Intent, label: Field, found: set[str | None], at: int, *, picks: bool, may_list: bool) -> None:
-    listed = intent.members.get(label, [])
-    sharing = [members for members in listed if found.intersection(members)]
-    if listed and not sharing and not may_list:
-        intent.unplaced.add(at)
-    elif picks and sharing:
-        listed[listed.index(sharing[-1])] = tuple(one for one in sharing[-1] if one in found)
-    elif picks:
-        intent.members[label] = [*listed, tuple(sorted(found, key=str))]
 
 
 def _share(stems: set[str], label: Field) -> float:

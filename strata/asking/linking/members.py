@@ -44,7 +44,8 @@ def fits_figures(hit: Hit, question: Question) -> bool:
     """A name may hold a period or a threshold ("Census 2020", "Under 18"), but not a piece of one."""
     for cue in question.figures:
         places = set(cue.places) - question.grammar
-        is_held = places < hit.places or (places == hit.places and cue.kind == "threshold")
+        is_exact = hit.cost == 0 or cue.kind == "threshold"
+        is_held = is_exact and (places < hit.places or (places == hit.places and cue.kind == "threshold"))
         if hit.places & places and (hit.missing or not is_held):
             return False
     return True
@@ -69,7 +70,7 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
     if kinds & OPERATIONS:
         return not topic.is_listing
     is_plain = kinds or stems[0] in LIGHT or stems[0] in VAGUE or stems[0] in topic.nouns
-    return is_written_as_name or not (is_plain or (topic.is_listing and stems[0] in topic.everywhere))
+    return is_written_as_name or not (is_plain or (topic.is_listing and stems[0] in topic.around.everywhere))
 
 
 def _is_short_for(hit: Hit, question: Question, topic: Topic) -> bool:
@@ -78,7 +79,7 @@ def _is_short_for(hit: Hit, question: Question, topic: Topic) -> bool:
     stem = question.words[first].stem
     if stem != hit.name.required[0] or stem in LIGHT or not stem.isalpha() or len(stem) < 3:
         return False
-    if {question.words[at].stem for at in hit.places} <= topic.everywhere | VAGUE:
+    if {question.words[at].stem for at in hit.places} <= topic.around.everywhere | VAGUE:
         return False
     if any(not one.isalpha() for one in hit.missing) or any(first in cue.places for cue in question.cues):
         return False

@@ -24,6 +24,7 @@ REWORDED = 0.3
 OMITTED = 0.1
 GAP = 0.05
 
+COMMON = 200  # names; a first word that more have, such as "Station", finds none of them
 LONGEST_NAME = 24  # words; a longer text is prose
 SHORTEST_ABBREVIATION = 3  # letters
 _NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(?=\D)")
@@ -87,7 +88,8 @@ def _name(printed: str, text: str) -> Name | None:
     optional = set(stems) - {word.stem for place, word in enumerate(words) if not is_optional(place, word)}
     optional = optional if optional != set(stems) else set()
     shortened = {word.stem for word in words if text.startswith(".", word.end) and word.text.isalpha()}
-    return Name(printed, stems, frozenset(optional), frozenset(shortened))
+    # Alone, "Turb." could be short for turbines as well.
+    return Name(printed, stems, frozenset(optional), frozenset(shortened if len(words) > 1 else ()))
 
 
 def _languages(text: str) -> list[str]:
@@ -126,8 +128,11 @@ class NameIndex[T]:
     def __init__(self, entries: Iterable[tuple[Name, T]], *, by_first_word: bool = False) -> None:
         self._entries = list(entries)
         self._by_stem: dict[str, list[int]] = defaultdict(list)
+        counts = Counter(one for name, _ in self._entries for one in name.required)
         for number, (name, _) in enumerate(self._entries):
-            for key in name.required[:1] if by_first_word else set(name.required):
+            first = name.required[0]
+            telling = first if counts[first] <= COMMON else min(name.required, key=counts.__getitem__)
+            for key in [telling] if by_first_word else set(name.required):
                 self._by_stem[f"{key}." if key in name.shortened else key].append(number)
 
     def find(self, question: Question) -> Iterator[tuple[Hit, T]]:

@@ -206,7 +206,7 @@ class _Phrasing:
             if axis or not intent.measures or found[0][0] == "H":
                 intent.counted = next(iter(self._required_axis(found)), None)
             self._use(found, "Hn#NDv")
-        if not intent.measures and (most := next(self._find(rf"X{_BEFORE_NOUN}{_NOUNS}"), None)):
+        for most in () if intent.measures else self._find(rf"X{_BEFORE_NOUN}{_NOUNS}"):
             if self._text(self._mentions[most.start()]) in ("most", "fewest", "least"):
                 intent.counted = self._axis(most)
                 self._use(most, "NDv")

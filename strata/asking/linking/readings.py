@@ -83,11 +83,19 @@ class Vocabulary:
         """The measures that the question names, each with whether the words alone prove it."""
         found: dict[Topic, dict[tuple[Field, frozenset[int]], tuple[Hit, bool]]] = defaultdict(dict)
         for hit, (topic, measure) in self.measures.find(question):
-            for judged, is_proven in _judged(hit, topic) if fits_figures(hit, question) else ():
+            if not fits_figures(hit, question) or _hides_a_grouping(hit, question):
+                continue
+            for judged, is_proven in _judged(hit, topic):
                 known = found[topic].get((measure, hit.places))
                 if known is None or (not is_proven, judged.cost) < (not known[1], known[0].cost):
                     found[topic][measure, hit.places] = judged, is_proven
         return {topic: _undominated(hits) for topic, hits in found.items()}
+
+
+def _hides_a_grouping(hit: Hit, question: Question) -> bool:
+    """ "Revenue by market" asks for each market's, and not for the total under that heading."""
+    inside = {question.words[at].text.lower() for at in range(min(hit.places), max(hit.places))}
+    return "by" in inside and " by " not in hit.name.text.rpartition(" / ")[2].lower()
 
 
 def _judged(hit: Hit, topic: Topic) -> Iterator[tuple[Hit, bool]]:
@@ -98,9 +106,9 @@ def _judged(hit: Hit, topic: Topic) -> Iterator[tuple[Hit, bool]]:
     if changes_meaning(hit.missing) or hit.name.is_initials:
         return
     required = hit.name.required
-    missing = [one for one in hit.missing if one not in topic.everywhere]
+    missing = [one for one in hit.missing if one not in topic.around.everywhere]
     if not missing:
-        if set(required) - set(hit.missing) - topic.everywhere - VAGUE - LIGHT:
+        if set(required) - set(hit.missing) - topic.around.everywhere - VAGUE - LIGHT:
             yield replace(hit, cost=hit.cost + SKIPPED / 2), True
     elif len(missing) == 1 and not hit.strays and hit.name.cost == 0:
         if missing[0] not in (required[0], required[-1]):
@@ -114,9 +122,9 @@ def _judged(hit: Hit, topic: Topic) -> Iterator[tuple[Hit, bool]]:
 def _undominated(hits: dict[tuple[Field, frozenset[int]], tuple[Hit, bool]]) -> list[tuple[Choice, bool]]:
     """Where the question says "new cases", it does not also name "cases"."""
     whole = [places for (_, places), (hit, is_proven) in hits.items() if is_proven and not hit.strays]
-    kept = [
+    ranked = sorted(hits.items(), key=lambda pair: (not pair[1][1], -len(pair[1][0].places), pair[1][0].cost))
+    return [
         (Choice(measure, hit), is_proven)
-        for (measure, places), (hit, is_proven) in hits.items()
+        for (measure, places), (hit, is_proven) in ranked
         if not any(places < other for other in whole)
     ]
-    return sorted(kept, key=lambda pair: (not pair[1], -len(pair[0].hit.places), pair[0].hit.cost))  # type: ignore[union-attr]

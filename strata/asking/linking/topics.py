@@ -1,18 +1,16 @@
 """Each view as something to ask about: its measures, its labels and their members, and the words around its tables."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePosixPath
-from typing import Any
 
 from strata.asking.guard.joins import MAX_JOINS
-from strata.asking.language.places import countries, countries_using
-from strata.asking.language.words import DERIVED, EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stems
+from strata.asking.language.places import countries
+from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stems
 from strata.asking.linking.names import Name, NameIndex, names_of
+from strata.asking.linking.surroundings import Surroundings
 from strata.asking.planning.plan import Column, Join
 from strata.asking.release import Release
 from strata_assets.ontology.records import ObjectType, Property
@@ -24,16 +22,13 @@ SUBJECT, BASIS, CAPTION, OCCURRENCE, PERIOD, ISSUE_DATE = (
     "subject", "basis", "caption", "occurrence", "period", "issue_date",
 )  # fmt: skip
 CONTEXT = (SUBJECT, BASIS, CAPTION, OCCURRENCE)
-OWN_TABLES = "table_id IN (SELECT unnest(json_extract_string(?, '$[*]')))"  # JSON binds far faster than a list
 SOLE_SUBJECT = Property(name=SUBJECT, data_type="VARCHAR", semantic_type="", role="dimension", description="")
 """What "each company" refers to in a type that has one subject, and so no column for it."""
 MEMBERS_OF_A_TABLE = 2.5  # on average, at most, for a label that says what a whole table is about
 SHORTEST_TITLE = 4  # words
 SAMPLE = 500  # members
 FEWEST_COUNTRIES = 10
-LONGEST_LEAD = 200  # characters before a table
 MOST_MEMBERS = 200_000  # of one property; more is free text
-SHARE_OF_ALL = 0.8  # a word printed around this share of a type's tables describes the type
 SHARE_FOREIGN = 0.25  # of a type's names that have letters beyond ASCII, where each is given in two languages
 
 
@@ -80,6 +75,7 @@ class Member:
 class Topic:
     def __init__(self, release: Release, view: ObjectType) -> None:
         self.release, self.view, self.name = release, view, view.name
+        self.around = Surroundings(release, view)
         self.fields = {one.name: Field(view.name, one) for one in view.properties}
         self.measures = [one for one in self.fields.values() if one.about.role == "measure"]
         self.labels = [*_labels(view, ()), *self._linked(view, ())]
@@ -108,27 +104,9 @@ class Topic:
         return next((Topic(self.release, one) for one in found if one.of in (owner, self.name)), None)
 
     @cached_property
-    def documents(self) -> list[tuple[Any, ...]]:
-        return self.release.fetch(
-            "SELECT document, title, issue_date, period, period_year, period_start, period_end, subject "
-            "FROM warehouse.catalog.documents WHERE document IN "
-            f"(SELECT document FROM warehouse.catalog.tables WHERE {OWN_TABLES}) ORDER BY document",
-            [self._table_ids],
-        )
-
-    @cached_property
-    def document_words(self) -> set[str]:
-        texts = {text for name, title, *_, subject in self.documents for text in (name, title, subject) if text}
-        return {one for text in texts for one in _around(text)}
-
-    @cached_property
     def has_reprints(self) -> bool:
         reprints = "FROM warehouse.provenance.cells WHERE object_type = ? AND status IN ('reprint', 'rounded') LIMIT 1"
         return bool(self.release.fetch(reprints, [self.name]))
-
-    @property
-    def _table_ids(self) -> str:
-        return json.dumps([table for backing in self.view.backings for table in backing.tables])
 
     def is_named_by_title(self, measure: Field) -> bool:
         """A lone column of figures is named after its table: "Other assets consisted of the following"."""
@@ -175,55 +153,11 @@ class Topic:
         return NameIndex([*entries, *self._period_names()], by_first_word=True)
 
     @cached_property
-    def tables(self) -> dict[str, frozenset[str]]:
-        """The words in each table's caption and headings, and in its document's title, subject and name."""
-        rows = self.release.fetch(
-            "SELECT table_id, document, t.title, caption, section, unit_line, d.title, subject "
-            "FROM warehouse.catalog.tables t JOIN warehouse.catalog.documents d USING (document) "
-            f"WHERE {OWN_TABLES}",
-            [self._table_ids],
-        )
-        return {
-            table: frozenset(one for text in (PurePosixPath(document).stem, *texts) if text for one in _around(text))
-            for table, document, *texts in rows
-        }
-
-    @cached_property
-    def document_of(self) -> dict[str, str]:
-        tables = f"SELECT table_id, document FROM warehouse.catalog.tables WHERE {OWN_TABLES}"
-        return dict(self.release.fetch(tables, [self._table_ids]))
-
-    @cached_property
-    def context(self) -> dict[str, set[str]]:
-        """The tables that each word is printed around."""
-        found = defaultdict(set)
-        for table, words in self.tables.items():
-            for one in words:
-                found[one].add(table)
-        return dict(found)
-
-    @cached_property
-    def everywhere(self) -> frozenset[str]:
-        """The words that describe the whole type."""
-        common = (one for one, tables in self.context.items() if len(tables) >= SHARE_OF_ALL * len(self.tables))
-        alone = list(self.view.subjects) if len(self.view.subjects) == 1 else []
-        alone += [name for unit in {one.about.unit for one in self.measures} for name in countries_using(unit)]
-        return frozenset(
-            {*common, *stems(self.view.of or self.name), *(one for text in alone for one in _around(text))}
-        )
-
-    @cached_property
-    def derived(self) -> frozenset[str]:
-        """Its titles' words that turn a measure into another: a table of growth in sales holds no sales."""
-        titles = [set(stems(title)) & DERIVED for title in self.view.titles]
-        return frozenset(set.intersection(*titles)) if titles else frozenset()
-
-    @cached_property
     def table_members(self) -> dict[Field, dict[str, set[str | None]]]:
         """The labels that a table has one or two members of, such as its subject, with each table's members."""
         found = {}
         self.release.load([self.name])
-        most = MEMBERS_OF_A_TABLE * len(self.tables)
+        most = MEMBERS_OF_A_TABLE * len(self.around.document_of)
         for label in self.labels:
             if not label.path and label.name in self.view.key and label.name != OCCURRENCE:
                 pairs = f"SELECT DISTINCT _source_table, {quoted(label.name)} FROM ontology.{quoted(self.name)}"
@@ -261,19 +195,6 @@ class Topic:
                 [self.name],
             )
         )
-
-    def part_of(self, measure: Field) -> frozenset[str]:
-        """What a measure is part of, where it stands under "Amounts include stock-based compensation"."""
-        own = [text.rpartition(" / ")[0] for text in measure.about.printed_as]
-        found = [_included(text) for text in own if text]
-        return frozenset().union(*found) if found and all(found) else self._included_by_all
-
-    @cached_property
-    def _included_by_all(self) -> frozenset[str]:
-        leads = f"SELECT concat_ws(' ', preceding, caption) FROM warehouse.catalog.tables WHERE {OWN_TABLES}"
-        found = [_included(text[-LONGEST_LEAD:]) for (text,) in self.release.fetch(leads, [self._table_ids])]
-        own = {one for measure in self.measures for one in stems(measure.name)}
-        return frozenset().union(*found) - own if sum(map(bool, found)) > len(found) / 2 else frozenset()
 
     def _period_names(self) -> Iterator[tuple[Name, Member]]:
         """A period with no date, such as "current rates", goes by its label as a member does."""
@@ -319,7 +240,7 @@ def _property_names(about: Property, is_bilingual: bool) -> list[Name]:
         for name in names_of(text, is_bilingual):
             tail = _unit_words(name, unit)
             found.append(replace(name, stems=name.stems[: len(name.stems) - tail]) if tail < len(name.stems) else name)
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(replace(one, shortened=frozenset()) if len(one.stems) == 1 else one for one in found))
 
 
 def _unit_words(name: Name, unit: set[str]) -> int:
@@ -329,18 +250,6 @@ def _unit_words(name: Name, unit: set[str]) -> int:
             break
         count += 1
     return count
-
-
-def _included(text: str) -> frozenset[str]:
-    found = re.search(r"\binclude[sd]?\b([^.]*)$", text.rstrip(". "), re.IGNORECASE)
-    return frozenset(meant(found[1])) if found else frozenset()
-
-
-def _around(text: str) -> set[str]:
-    """Its words, and the initials of a name such as "Australian National Audit Office"."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text)
-    initials = {name.stems[0] for name in names_of(text) if name.is_initials and len(name.stems[0]) > 2}
-    return {*meant(text), *meant(spaced), *initials}
 
 
 def _is_bilingual(texts: list[str]) -> bool:

@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
+from strata.asking.language.times import When
 from strata.asking.linking.intent import Intent
-from strata.asking.planning.plan import Aggregate, Change, Plan, Value, either
+from strata.asking.planning.checks import check_reading
+from strata.asking.planning.plan import Change, Plan, Value, either
+from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
 from strata.asking.planning.selection import Decline
-from strata.asking.planning.shaping import Shaper
+from strata.asking.planning.shaping import reduction
 
 
 def plan_changes(intent: Intent) -> list[Plan]:
     """Each side is planned as a question of its own, and the two are set side by side."""
-    if intent.extreme and not intent.asked or intent.counted or intent.thresholds or not intent.measures:
+    if intent.extreme or intent.counted or intent.thresholds or not intent.measures:
         raise Decline("A difference can be taken only of a measure, its sum or its average.")
-    if intent.extreme:
-        raise Decline("Differences cannot be ranked. Ask for the difference for each one instead.")
     before, after = _sides(intent)
     pairs = [
         (one, other)
@@ -24,7 +25,7 @@ def plan_changes(intent: Intent) -> list[Plan]:
     ]
     if not pairs:
         raise Decline("Those periods differ in length, so they cannot be compared.")
-    return [_compared(intent, Shaper(before, one), Shaper(after, other)) for one, other in pairs]
+    return [_compared(intent, Rows(before, one), Rows(after, other)) for one, other in pairs]
 
 
 def _sides(intent: Intent) -> tuple[Intent, Intent]:
@@ -45,19 +46,19 @@ def _sides(intent: Intent) -> tuple[Intent, Intent]:
     is_over_time = any(several[0] is way for way in dated)
     if intent.change in ("more", "less") or (intent.change == "difference" and not is_over_time):
         return second, first
-    if is_over_time and _day(second) < _day(first) and all(_day(second)[:1]):
-        return second, first
-    return first, second
+    is_reversed = is_over_time and _is_backwards(times if several[0] is dated[0] else intent.issues)
+    return (second, first) if is_reversed else (first, second)
 
 
-def _day(intent: Intent) -> tuple[int, ...]:
-    parts = (intent.times if len(intent.issues) != 1 or intent.times and len(intent.times) == 1 else intent.issues)[
-        0
-    ].parts
-    return tuple(one or 0 for one in (parts.year, parts.half, parts.quarter, parts.month, parts.day))
+def _is_backwards(times: list[When]) -> bool:
+    """As in "the change in 2024 from 2023"."""
+    one, other = (
+        [at or 0 for at in (p.year, p.half, p.quarter, p.month, p.day)] for p in (when.parts for when in times)
+    )
+    return bool(other[0]) and other < one
 
 
-def _compared(intent: Intent, before: Shaper, after: Shaper) -> Plan:
+def _compared(intent: Intent, before: Rows, after: Rows) -> Plan:
     keys = before.groups
     units = {unit for side in (before, after) for unit, _ in side.values(None)[0].conversion.factors}
     if len(units) > 1 and not (intent.unit and intent.unit.unit not in (None, "%")):
@@ -66,7 +67,8 @@ def _compared(intent: Intent, before: Shaper, after: Shaper) -> Plan:
     values: list[Value] = []
     for side, prefix in ((before, "from"), (after, "to")):
         own = tuple(one for one in side.selection.filters if one not in shared)
-        value = side.values(_aggregate(intent, side))[0]
+        check_reading(side)
+        value = side.values(reduction(side, keys) or "max")[0]  # any aggregate picks out a side of one row
         values.append(replace(value, alias=f"{prefix}_{side.values(None)[0].alias}", only=own))
     is_percent = bool(intent.unit and intent.unit.unit == "%")
     is_fall = intent.change in ("fall", "less")
@@ -75,11 +77,3 @@ def _compared(intent: Intent, before: Shaper, after: Shaper) -> Plan:
     selection = replace(before.selection, filters=(*shared, *sides))
     change = Change(f"percent_{name}" if is_percent else name, is_fall, is_percent)
     return selection.plan(keys=tuple(keys), values=tuple(values), change=change)
-
-
-def _aggregate(intent: Intent, side: Shaper) -> Aggregate:
-    """A side of one row is picked out by any aggregate."""
-    if intent.operation:
-        side.check(intent.operation, side.groups)
-        return intent.operation
-    return side.reduction(side.groups) or "max"

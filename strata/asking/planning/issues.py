@@ -10,7 +10,7 @@ from strata.asking.language.words import meant
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import ISSUE_DATE, Topic
 from strata.asking.planning.describing import listed
-from strata.asking.planning.periods import is_named, is_within
+from strata.asking.planning.periods import is_named, is_within, period_of
 from strata.asking.planning.plan import among
 from strata.asking.planning.selection import Decline, Selection, Slice
 from strata_assets.profiles.context.resolving import between
@@ -32,7 +32,7 @@ class Document(NamedTuple):
 def documents_of(topic: Topic) -> list[Document]:
     return [
         Document(name, title, issued, Slice(label, year, _length(start, end), start, end, subject, None, None, 0))
-        for name, title, issued, label, year, start, end, subject in topic.documents
+        for name, title, issued, label, year, start, end, subject in topic.around.documents
     ]
 
 
@@ -50,12 +50,30 @@ def named_documents(intent: Intent) -> list[Document] | None:
     return found if intent.issues or telling else None
 
 
+def latest_documents(selection: Selection) -> list[Document]:
+    """Each subject has its own latest issue."""
+    documents = sorted((one for one in documents_of(selection.topic) if one.issued), key=lambda one: str(one.issued))
+    if not documents:
+        raise Decline("These documents have no dates, so none is known to be the latest.")
+    subjects = {one.subject for one in selection.slices(None)}
+    latest = {one.covers.subject: one.issued for one in documents if one.covers.subject in subjects}
+    return [
+        one for one in documents if one.issued == latest.get(one.covers.subject, not latest and documents[-1].issued)
+    ]
+
+
+def is_day_of_issue(when: When, topic: Topic) -> bool:
+    parts, period = when.parts, period_of(when.parts)
+    is_one_day = parts.day and not (parts.duration or parts.opens or when.last) and when.reach == "in"
+    return bool(is_one_day and period and any(one.issued == period.end for one in documents_of(topic)))
+
+
 def issues_of(when: When, documents: list[Document]) -> list[Document]:
     """By the period that each covers; failing that, by its name, and then by the day of its issue."""
 
     def is_issued_then(one: Document) -> bool:
-        day = Slice(str(one.issued), one.issued and one.issued.year, "day", one.issued, one.issued, None, None, None, 0)
-        return one.issued is not None and is_within(when, day)
+        day = one.issued
+        return day is not None and is_within(when, Slice(str(day), day.year, "day", day, day, None, None, None, 0))
 
     def is_called_so(one: Document) -> bool:
         named = find_times(PurePosixPath(one.name).stem.replace("_", " "))

@@ -62,11 +62,8 @@ def is_named(when: When, one: Slice) -> bool:
     if parts.day and parts.year:
         if parts.duration:
             return one.end == target.end and one.length == target.length
-        return (
-            one.length != "open"
-            and one.end == target.end
-            and not parts.opens
-            or (one.length in POINTS and one.start == target.end)
+        return (one.length != "open" and one.end == target.end and not parts.opens) or (
+            one.length in POINTS and one.start == target.end
         )
     if parts.month and parts.duration:  # a quarter of 13 weeks ends on a day near the end of its month
         return one.length == target.length and bool(one.end and target.end and abs(one.end - target.end) < WEEK)
@@ -94,7 +91,7 @@ def is_within(when: When, one: Slice) -> bool:
     start, end = one.start or one.end, one.end or one.start
     is_fiscal = (one.period or "").startswith("FY")
     if span.is_whole_years and not when.is_calendar and (parts.fiscal or (is_fiscal and one.length == "year")):
-        return (is_fiscal or one.length == "year" and one.period != str(one.year)) and _in_years(span, one.year)
+        return (is_fiscal or (one.length == "year" and one.period != str(one.year))) and _in_years(span, one.year)
     if span.is_dated and start and end:
         return (span.start is None or span.start <= start) and (span.end is None or end <= span.end)
     return (
@@ -111,9 +108,12 @@ def _in_years(span: Stretch, year: int | None) -> bool:
 
 
 def matching(when: When, slices: list[Slice]) -> list[Slice]:
-    if when.parts.opens and not when.last and not any(is_named(when, one) and one.length in POINTS for one in slices):
-        if not any(one.length == "open" for one in slices) and when.text.lower().startswith(("from", "starting")):
-            when = when._replace(reach="since")
+    """Rates take effect "from 1 July"; of anything else, those words mean since then."""
+    is_open_ended = when.parts.opens and not when.last and when.text.lower().startswith(("from", "starting"))
+    if is_open_ended and not any(
+        one.length == "open" or (one.length in POINTS and is_named(when, one)) for one in slices
+    ):
+        when = when._replace(reach="since")
     return [one for one in slices if is_named(when, one) or is_within(when, one)]
 
 
@@ -125,19 +125,20 @@ def by_length(times: list[When], slices: list[Slice], what: str) -> dict[str | N
     bounds = [when for when in times if when.reach != "in"]
     slices_left = [one for one in slices if all(is_within(when, one) for when in bounds)]
     wanted = [(when, matching(when, slices_left)) for when in times if when.reach == "in"]
-    for when, matched in wanted or [(times[0] if times else None, slices_left)]:
-        if when and not matched:
-            raise Decline(f"The model has no {what} for “{when.text}”.", _offer(slices, what), lacks_data=True)
+    for when, matched in [*wanted, *((when, slices_left) for when in bounds)]:
+        if not matched:
+            raise Decline(f"The model has no {what} for “{when.text}”.", offer(slices, what), lacks_data=True)
+    for matched in [matched for _, matched in wanted] or [slices_left]:
         lacking |= lengths - {one.length for one in matched}
         for one in matched:
             found[one.length][one] = None
     options = {length: list(chosen) for length, chosen in found.items() if length not in lacking}
     if not options:
-        raise Decline(f"Those periods of {what} differ in length, and cannot be put together.", _offer(slices, what))
+        raise Decline(f"Those periods of {what} differ in length, and cannot be put together.", offer(slices, what))
     return options
 
 
-def _offer(slices: list[Slice], what: str) -> list[str]:
+def offer(slices: list[Slice], what: str) -> list[str]:
     labels = list(dict.fromkeys(one.period for one in sorted(slices, key=order) if one.period))
     if len(labels) > 12:
         return [f"{what}, for {len(labels):,} periods from {labels[0]} to {labels[-1]}"]
@@ -157,8 +158,7 @@ def gaps(when: When, chosen: list[Slice]) -> str | None:
         span is None
         or when.reach != "in"
         or any(is_named(when, one) for one in mine)
-        or when.parts.opens
-        and not when.last
+        or (when.parts.opens and not when.last)
     ):
         return None
     assert span.first_year is not None and span.last_year is not None
@@ -172,10 +172,9 @@ def gaps(when: When, chosen: list[Slice]) -> str | None:
         covered = sum((one.end - one.start).days + 1 for one in mine if one.start and one.end)
         if (missing := (span.end - span.start).days + 1 - covered) > 0:
             return f"{missing:,} of the days of “{when.text}”"
-    elif span.is_whole_years and (count := {"quarter": 4, "month": 12}.get(next(iter(mine)).length or "")):
-        if len(mine) < count * (span.last_year - span.first_year + 1):
-            return f"part of “{when.text}”"
     return None
+    count = {"quarter": 4, "month": 12}.get(next(iter(mine)).length or "", 0) * (span.last_year - span.first_year + 1)
+    return f"part of “{when.text}”" if span.is_whole_years and len(mine) < count else None
 
 
 def period_filters(topic: Topic, chosen: Iterable[Slice], every: list[Slice]) -> tuple[Filter, ...]:

@@ -9,14 +9,14 @@ from strata.asking.language.question import Threshold
 
 type Aggregate = Literal["sum", "mean", "median", "max", "min", "count", "count_distinct"]
 type Constant = str | int | Decimal | dt.date | None
-type DatePart = Literal["year", "quarter", "month"]
+type DatePart = Literal["year", "quarter", "month", "week"]
 
 
 @dataclass(frozen=True)
 class Column:
     view: str
     name: str
-    part: DatePart | None = None  # the year, quarter or month that a date falls in
+    part: DatePart | None = None  # the year, quarter, month or week that a date falls in
 
     @property
     def alias(self) -> str:

@@ -4,8 +4,10 @@ import datetime as dt
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import BASIS, PERIOD, SOLE_SUBJECT, SUBJECT, Field, Topic
-from strata.asking.planning.plan import Column, Filter, Join, Plan, Value
+from strata.asking.planning.describing import listed
+from strata.asking.planning.plan import Column, Filter, Join, Plan, Value, among
 from strata.asking.planning.writing import write_sql
 
 ROWS = Value("rows", "rows", None, "count")
@@ -65,9 +67,7 @@ class Selection:
         return Plan(self.topic.name, self.links, self.filters, notes=self.notes, **parts)
 
     def fetch(self, keys: list[Column], *values: Value) -> list[tuple[Any, ...]]:
-        release = self.topic.release
-        release.load([self.topic.name, *(link.to_type for link in self.links)])
-        return release.fetch(write_sql(self.plan(keys=tuple(keys), values=values)))
+        return self.topic.release.fetch(self._sql(keys, values))
 
     def distinct(self, column: Column) -> list[Any]:
         return [value for (value,) in self.fetch([column])]
@@ -75,6 +75,22 @@ class Selection:
     def count(self) -> int:
         count: int = self.fetch([], ROWS)[0][0]
         return count
+
+    def varying(self, keys: list[Column], columns: list[Column]) -> list[Column]:
+        """Those of `columns` that differ among some rows that share `keys`. NULL differs from any value."""
+        if not columns:
+            return []
+        values = tuple(Value(f"c{at}", "", column) for at, column in enumerate([*columns, *keys]))
+        names = [value.alias for value in values]
+        tests = [f"min({c}) <> max({c}) OR count({c}) NOT IN (0, count(*))" for c in names[: len(columns)]]
+        grouping = ", ".join(names[len(columns) :]) or "()"
+        groups = f"SELECT {', '.join(tests)} FROM ({self._sql([], values)}) GROUP BY {grouping}"
+        [found] = self.topic.release.fetch(f"SELECT bool_or(COLUMNS(*)) FROM ({groups})")
+        return [column for column, varies in zip(columns, found, strict=True) if varies]
+
+    def _sql(self, keys: list[Column], values: tuple[Value, ...]) -> str:
+        self.topic.release.load([self.topic.name, *(link.to_type for link in self.links)])
+        return write_sql(self.plan(keys=tuple(keys), values=values))
 
     def slices(self, unit: Column | None) -> list[Slice]:
         names = [PERIOD, "period_year", "period_length", "period_start", "period_end", SUBJECT, BASIS]
@@ -85,14 +101,25 @@ class Selection:
             found += [Slice._make([*(one and next(given) for one in wanted), rows])] if rows else []
         return found
 
-    def variety(self, keys: list[Column], columns: list[Column]) -> tuple[int, dict[Column, int]]:
-        """The most rows that share `keys`, and the most values that each column takes among such rows."""
-        values = [ROWS]
-        for number, column in enumerate(columns):
-            values += [Value(f"d{number}", "", column, "count_distinct"), Value(f"n{number}", "", column, "count")]
-        groups = [row[len(keys) :] for row in self.fetch(keys, *values)]
-        most = {
-            column: max((row[2 * at + 1] + (row[2 * at + 2] < row[0]) for row in groups), default=0)
-            for at, column in enumerate(columns)
-        }
-        return max((row[0] for row in groups), default=0), most
+
+@dataclass(frozen=True)
+class Scope:
+    selection: Selection
+    slices: list[Slice]
+    unit_column: Column | None
+    date: Column | None = None  # the listing's own date that the periods were applied to
+    gaps: tuple[str, ...] = ()  # parts of the periods asked for that have no rows
+
+    def keeping(self, name: str, column: Column, kept: list[Slice]) -> Scope:
+        """Only these slices, which `column` tells from the rest by their attribute `name`."""
+        if len(kept) == len(self.slices):
+            return self
+        values = sorted({getattr(one, name) for one in kept}, key=str)
+        return replace(self, selection=self.selection.where(among(column, *values)), slices=kept)
+
+
+def what(intent: Intent) -> str:
+    """The thing asked about, for a message."""
+    subject = listed([one.name for one in intent.measures]) or f"row of {intent.topic.name}"
+    members = [str(members[0]) for named in intent.members.values() for members in named]
+    return f"{subject} ({listed(members)})" if members else subject

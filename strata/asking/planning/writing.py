@@ -153,8 +153,8 @@ class _Writer:
         plain = exp.column(_name(column.name), _name(column.view) if self._plan.links else None)
         if column.part == "year":
             return exp.Year(this=plain)
-        if column.part == "month":
-            return exp.TimeToStr(this=plain, format=_constant("%Y-%m"))
+        if column.part in ("month", "week"):
+            return exp.TimeToStr(this=plain, format=_constant("%Y-%m" if column.part == "month" else "%G-W%V"))
         if column.part == "quarter":
             return exp.Concat(
                 expressions=[exp.Year(this=plain), _constant("-Q"), exp.Quarter(this=plain.copy())], coalesce=True

@@ -1,0 +1,110 @@
+"""What a reading's words imply beyond their own meanings, and why one that places them all may still be wrong."""
+
+import re
+
+from strata.asking.language.question import Question
+from strata.asking.language.words import (
+    meant,
+    stem,
+)
+from strata.asking.linking.intent import Intent
+from strata.asking.linking.phrasing import Mention
+from strata.asking.linking.topics import SUBJECT, Field
+
+CHANGES = frozenset(map(stem, ("change", "growth")))
+ADJUSTED = frozenset(map(stem, ("non", "adjusted", "underlying", "excluding")))
+
+
+def narrow_by_context(intent: Intent, mentions: list[Mention], question: Question) -> None:
+    """A word printed around only some of the tables picks their subject, or whatever tells them apart."""
+    topic = intent.topic
+    places = [one.places[0] for one in mentions if one.kind == "context"]
+    of_documents = topic.around.document_words if places else set()
+    intent.names_heading = any(
+        question.has_capitals
+        and at > 0
+        and question.words[at].text.istitle()
+        and question.words[at].stem not in of_documents
+        for at in places
+        if question.words[at].stem in topic.around.tables_with
+    )
+    telling = [
+        at
+        for at in sorted(places)
+        if question.words[at].stem in topic.around.tables_with.keys() - topic.around.everywhere
+    ]
+    if not telling:
+        return
+    names = {at for at in telling if question.has_capitals and at > 0 and question.is_proper(at)}
+    untold = set(names)
+    for label, members in sorted(topic.table_members.items(), key=lambda pair: pair[0].name != SUBJECT):
+        is_one_subject = len(topic.view.subjects) == 1 or any(
+            one.name == SUBJECT and len(named) == 1 for one, named in intent.members.items()
+        )
+        is_one_each = all(len(own) == 1 for own in members.values())
+        every = set().union(*members.values())
+        for at in telling if is_one_each else sorted(names):
+            found = set().union(
+                *(members.get(table, ()) for table in topic.around.tables_with[question.words[at].stem])
+            )
+            if label.name == SUBJECT:
+                picks = at in names or (len(found) == 1 and (at == 0 or not question.has_capitals))
+            else:
+                picks = is_one_subject or at in names
+            if found and found != every and (at in untold or at not in names):
+                _narrow(intent, label, found, at, picks=picks, may_list=at in names and label.name == SUBJECT)
+                untold -= {at} if label.name == SUBJECT or (len(found) == 1 and None not in found) else set()
+    intent.captions = {question.words[at].text: question.words[at].stem for at in sorted(untold)}
+
+
+def _narrow(intent: Intent, label: Field, found: set[str | None], at: int, *, picks: bool, may_list: bool) -> None:
+    listed = intent.members.get(label, [])
+    sharing = [members for members in listed if found.intersection(members)]
+    if listed and not sharing and not may_list:
+        intent.unplaced.add(at)
+    elif picks and sharing:
+        listed[listed.index(sharing[-1])] = tuple(one for one in sharing[-1] if one in found)
+    elif picks:
+        intent.members[label] = [*listed, tuple(sorted(found, key=str))]
+
+
+def oddities(intent: Intent, question: Question) -> set[str]:
+    """Under the name "Sales", a table may print their growth, their share, or the part that a footnote is about."""
+    topic, asked = intent.topic, question.places.keys()
+    said = asked | (CHANGES if asked & CHANGES else set())
+    is_percent_meant = bool(
+        said & topic.around.derived or (intent.unit and intent.unit.unit == "%" and not intent.change)
+    )
+    found = set()
+    for measure in intent.measures:
+        if not is_percent_meant and (topic.around.derived or measure.about.unit == "%"):
+            found.add("derived")
+        if (whole := topic.around.part_of(measure.about)) and not whole & asked:
+            found.add("part")
+        if any(set(meant(text)) & ADJUSTED - asked for text in measure.about.printed_as):
+            found.add("adjusted")
+    return found
+
+
+def objection(intent: Intent, mentions: list[Mention], question: Question) -> str | None:
+    kinds = {one.kind for one in mentions}
+    if intent.topic.view.holds_totals and "member" not in kinds:
+        return "It names no total."
+    if intent.topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", question.text) and intent.measures:
+        return f"{intent.topic.name} lists events, and does not say what anybody has now."
+    if intent.measures and not intent.named:
+        titles = {one for title in intent.topic.view.titles for one in meant(title)} | set(meant(intent.topic.name))
+        is_titled = any(
+            question.words[at].stem in titles
+            for one in mentions
+            if one.kind in ("context", "light", "noun")
+            for at in one.places
+        )
+        is_titled |= not question.places.keys().isdisjoint(meant(intent.measures[0].in_words)) and not intent.operation
+        has_line = any(label.name != SUBJECT for label in intent.members)
+        if not is_titled and not (has_line and "count" not in intent.cues):
+            return "It names no measure."
+    is_listed = (intent.asked or intent.groups) and not intent.cues & {"count", "amount"}
+    if not intent.measures and not intent.counted and not is_listed:
+        return "It names no measure."
+    return None

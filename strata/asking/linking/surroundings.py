@@ -1,0 +1,92 @@
+"""The words printed around a type's tables: captions, headings, and their documents' titles, subjects and names."""
+
+import json
+import re
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from pathlib import PurePosixPath
+from typing import Any
+
+from strata.asking.language.places import countries_using
+from strata.asking.language.words import DERIVED, meant, stems
+from strata.asking.linking.names import names_of
+from strata.asking.release import Release
+from strata_assets.ontology.records import ObjectType, Property
+
+SHARE_OF_ALL = 0.8  # a word printed around this share of a type's tables describes the type
+LONGEST_LEAD = 200  # characters before a table
+
+
+class Surroundings:
+    def __init__(self, release: Release, view: ObjectType) -> None:
+        self._release, self._view = release, view
+
+    @cached_property
+    def documents(self) -> list[tuple[Any, ...]]:
+        columns = "document, d.title, issue_date, period, period_year, period_start, period_end, subject"
+        return self._of_tables(f"DISTINCT {columns}")
+
+    @cached_property
+    def document_of(self) -> dict[str, str]:
+        return dict(self._of_tables("table_id, document"))
+
+    @cached_property
+    def document_words(self) -> set[str]:
+        texts = {text for name, title, *_, subject in self.documents for text in (name, title, subject) if text}
+        return {one for text in texts for one in _words(text)}
+
+    @cached_property
+    def tables_with(self) -> dict[str, set[str]]:
+        """The tables that each word is printed around."""
+        found = defaultdict(set)
+        columns = "table_id, document, t.title, caption, section, unit_line, d.title, subject"
+        for table, document, *texts in self._of_tables(columns):
+            for one in {one for text in (PurePosixPath(document).stem, *texts) if text for one in _words(text)}:
+                found[one].add(table)
+        return dict(found)
+
+    @cached_property
+    def everywhere(self) -> frozenset[str]:
+        """The words that describe the whole type."""
+        view, most = self._view, SHARE_OF_ALL * len(self.document_of)
+        texts = [view.of or view.name, *view.subjects * (len(view.subjects) == 1)]
+        texts += [name for unit in {one.unit for one in view.properties} for name in countries_using(unit)]
+        common = (one for one, tables in self.tables_with.items() if len(tables) >= most)
+        return frozenset({*common, *(one for text in texts for one in _words(text))})
+
+    @cached_property
+    def derived(self) -> frozenset[str]:
+        """Its titles' words that turn a measure into another: a table of growth in sales holds no sales."""
+        titles = [set(stems(title)) & DERIVED for title in self._view.titles]
+        return frozenset(set.intersection(*titles)) if titles else frozenset()
+
+    def part_of(self, measure: Property) -> frozenset[str]:
+        """What a measure is part of, where it stands under "Amounts include stock-based compensation"."""
+        found = [_included(heading) for text in measure.printed_as if (heading := text.rpartition(" / ")[0])]
+        return frozenset().union(*found) if found and all(found) else self._included_by_all
+
+    @cached_property
+    def _included_by_all(self) -> frozenset[str]:
+        found = [_included(text[-LONGEST_LEAD:]) for (text,) in self._of_tables("concat_ws(' ', preceding, caption)")]
+        own = {one for column in self._view.properties if column.role == "measure" for one in stems(column.name)}
+        return frozenset().union(*found) - own if sum(map(bool, found)) > len(found) / 2 else frozenset()
+
+    def _of_tables(self, columns: str) -> list[tuple[Any, ...]]:
+        return self._release.fetch(
+            f"SELECT {columns} FROM warehouse.catalog.tables t JOIN warehouse.catalog.documents d USING (document) "
+            "WHERE table_id IN (SELECT unnest(json_extract_string(?, '$[*]'))) ORDER BY ALL",
+            [json.dumps([table for backing in self._view.backings for table in backing.tables])],  # faster than a list
+        )
+
+
+def _included(text: str) -> frozenset[str]:
+    found = re.search(r"\binclude[sd]?\b([^.]*)$", text.rstrip(". "), re.IGNORECASE)
+    return frozenset(meant(found[1])) if found else frozenset()
+
+
+@lru_cache(1 << 12)
+def _words(text: str) -> frozenset[str]:
+    """Its words, and the initials of a name such as "National Audit Office"."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text)
+    initials = {name.stems[0] for name in names_of(text) if name.is_initials and len(name.stems[0]) > 2}
+    return frozenset({*meant(text), *meant(spaced), *initials})

@@ -1,0 +1,129 @@
+"""What must hold of the rows before a plan may stand. Each check raises Decline or Ambiguity, with its reason."""
+
+from strata.asking.linking.topics import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE, PERIOD, SUBJECT, Field
+from strata.asking.planning.describing import listed
+from strata.asking.planning.periods import offer
+from strata.asking.planning.plan import Aggregate, Column
+from strata.asking.planning.rows import Rows
+from strata.asking.planning.selection import ROWS, Ambiguity, Decline, what
+
+NEVER_MIXED = frozenset({BASIS, CAPTION, OCCURRENCE})  # each tells apart different facts under the same labels
+ADDED_ON_REQUEST = ("currency", "count", "number")
+UNBROKEN = ("month", "quarter", "year")  # a bulletin or a balance has no value for most days, but these should
+
+
+def check_reading(rows: Rows) -> None:
+    for check in (_every_member_has_rows, _sizes_agree, _headings_tell_rows_apart, _lines_are_named):
+        check(rows)
+
+
+def _every_member_has_rows(rows: Rows) -> None:
+    """Or a sum would be short without showing it."""
+    for label, named in rows.intent.members.items():
+        held = set(rows.selection.distinct(rows.selection.column(label))) if len(named) > 1 else None
+        if held and (lacking := [members[0] for members in named if held.isdisjoint(members)]):
+            measures = listed([one.name for one in rows.intent.measures]) or "rows"
+            raise Decline(f"The model has no {measures} for {listed(lacking)} there.", lacks_data=True)
+
+
+def _sizes_agree(rows: Rows) -> None:
+    """A question about "the 16 steps" is not answered from 15."""
+    for size, axis in rows.intent.sizes:
+        counts = [rows.selection.count()]
+        if axis != "row":
+            counts.insert(0, len(rows.selection.fetch(rows.columns([axis])[-1:], ROWS)))
+        if size not in counts and not (axis == "document" and size == len(rows.topic.around.documents)):
+            raise Decline(f"The question speaks of {size}, but the model has {counts[0]} there.", lacks_data=True)
+
+
+def _headings_tell_rows_apart(rows: Rows) -> None:
+    """A name that is printed over some of a type's rows, but is in no column, cannot be passed over."""
+    intent, topic = rows.intent, rows.intent.topic
+    if intent.names_heading:
+        named = [*intent.members, *intent.groups, *intent.asked, *intent.over]
+        labels = {one.name for one in topic.table_members if one not in named} - {SUBJECT}
+        if mixed := sorted(labels & {one.name for one in rows.varying([])}):
+            reason = f"The heading that it names stands over rows of every {listed(mixed)} in {topic.name}."
+            raise Decline(reason, lacks_data=True)
+    for word, stem in intent.captions.items():
+        tables = topic.around.tables_with[stem]
+        documents = {topic.around.document_of[table] for table in tables}
+        used = rows.selection.fetch([rows.topic.column("_source_table"), rows.topic.column("_source_document")])
+        if any(table not in tables and document in documents for table, document in used):
+            reason = f"Only some tables of {topic.name} are printed under “{word}”, and no column tells them apart."
+            raise Decline(reason, lacks_data=True)
+
+
+def _lines_are_named(rows: Rows) -> None:
+    """Where only the rows' labels say what is measured, the largest or the mean of them all means nothing."""
+    intent = rows.intent
+    if intent.is_unnamed and (intent.extreme or intent.operation in ("mean", "median")):
+        axes = [*intent.members, *intent.groups, *intent.per, *intent.asked, *intent.over]
+        keys = rows.columns([one for one in axes if isinstance(one, Field)])
+        lines = {one.name for one in rows.topic.lines}
+        if varying := [one for one in rows.varying(keys) if one.name in lines]:
+            raise left_open(rows, keys, varying)
+
+
+def check_units(rows: Rows, keys: list[Column]) -> None:
+    if rows.units and rows.units[0] in rows.varying(keys):
+        units = sorted({one.unit or "no unit" for one in rows.scope.slices})
+        raise Decline(f"These values are in different units ({listed(units)}). Name one, or name what is measured.")
+
+
+def check_gaps(rows: Rows) -> None:
+    if gaps := rows.scope.gaps:
+        thing = what(rows.intent)
+        reason = f"The model has no {thing} for {listed(gaps)}, so it cannot speak for the whole period."
+        raise Decline(reason, offer(rows.scope.slices, thing), lacks_data=True)
+
+
+def check_operation(rows: Rows, operation: Aggregate, keys: list[Column]) -> None:
+    """Whether the rows that share `keys` may be made one value in this way."""
+    check_units(rows, keys)
+    varying = rows.varying(keys)
+    if apart := _unnamed_differences(rows, operation, keys, varying):
+        reason = f"The rows differ in {listed([one.name for one in apart])}, which the question does not name."
+        raise Ambiguity(reason, [rows.aggregated(operation, [*keys, *apart]), rows.aggregated(operation, keys)])
+    if operation == "sum" and varying:
+        _check_additivity(rows, {one.name for one in varying})
+    is_by_period = any(one.name.startswith(PERIOD) for one in keys)
+    if operation == "sum" or (rows.scope.slices[0].length in UNBROKEN and not is_by_period):
+        check_gaps(rows)
+
+
+def _unnamed_differences(rows: Rows, operation: Aggregate, keys: list[Column], varying: list[Column]) -> list[Column]:
+    intent = rows.intent
+    over = rows.columns(intent.over)
+    apart = [one for one in varying if one.name in NEVER_MIXED and one not in over]
+    apart += [one for one in varying if one.name == SUBJECT and not may_mix_subjects(rows)]
+    named = rows.columns([one for one in intent.over if isinstance(one, Field)])
+    if named and operation != "sum" and not rows.topic.is_listing and not intent.sizes:
+        apart += [one for one in rows.varying([*keys, *named]) if one.name != PERIOD]
+    return list(dict.fromkeys(apart))
+
+
+def may_mix_subjects(rows: Rows) -> bool:
+    intent = rows.intent
+    accounts_for_rows = intent.sizes or (len(intent.times) > 1 and rows.selection.count() == len(intent.times))
+    is_named = any(isinstance(one, Field) and one.name == SUBJECT for one in (*intent.members, *intent.over))
+    return bool(accounts_for_rows) or is_named or "all" in intent.cues
+
+
+def _check_additivity(rows: Rows, varying: set[str]) -> None:
+    if ISSUE_DATE in varying:
+        raise Decline("These are printings of the same figures, so they do not add up.")
+    for measure in rows.intent.measures:
+        about, instead = measure.about, [f"the average, highest or latest {measure.name}"]
+        if about.additivity == "over_members" and PERIOD in varying:
+            raise Decline(f"{measure.name} is a balance or a running count, so it does not add over time.", instead)
+        if about.additivity == "none" and not ("add" in rows.intent.cues and about.semantic_type in ADDED_ON_REQUEST):
+            raise Decline(f"Values of {measure.name} do not add up.", instead)
+
+
+def left_open(rows: Rows, keys: list[Column], varying: list[Column]) -> Ambiguity:
+    plans = [rows.each([*keys, *(rows.columns(["row"]) if rows.topic.is_listing else varying)])]
+    if not any(one in rows.units or one.name in NEVER_MIXED for one in varying):
+        plans.append(rows.aggregated("sum" if rows.adds_over_time else "mean", keys))
+    names = listed([one.name.replace("_row_id", "row") for one in varying])
+    return Ambiguity(f"There is a value for each {names}. Say which, or how to combine them.", plans)
