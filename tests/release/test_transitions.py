@@ -82,7 +82,7 @@ def test_a_new_column_is_null_on_old_rows_with_a_reason(night):
     night.run(OLD)
     night.run(OLD, readings(2024, more="lead | 5 | 6"), readings(2025, more="lead | 7 | 8"))
     assert night("select property, rows, reason from catalog.null_reasons") == [
-        ("lead", 2, "their tables do not print it; 2024.pdf does")
+        ("lead", 2, "the column is new, and the tables of these rows do not print it")
     ]
 
 

@@ -123,8 +123,7 @@ class Verifier:
             rows = new.rows(view.name)
             is_old = pc.invert(among(rows["_source_document"], self.events.added))
             if nulls := rows[name].filter(is_old).null_count:
-                first = pc.min(rows["_source_document"].filter(rows[name].is_valid())).as_py()
-                reason = "their tables do not print it" + (f"; {first} does" if first else "")
+                reason = "the column is new, and the tables of these rows do not print it"
                 yield NullReason(object_type=view.name, property=name, rows=nulls, reason=reason)
 
 
