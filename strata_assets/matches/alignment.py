@@ -1,4 +1,4 @@
-"""Lines up different publishers' tables. Columns show which tables are of one kind, and that in turn places columns."""
+"""Two rounds of evidence. Columns show which tables are of one kind, and that in turn places the other columns."""
 
 from collections.abc import Sequence
 
@@ -9,21 +9,28 @@ from strata_assets.matches.evidence import RULES, Rule
 from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.kinds import Kinds
 from strata_assets.matches.kinship import Draft, Kinships
+from strata_assets.matches.nomination import nominate
 
 
 def aligned_links(
     families: Sequence[Family], kinships: Kinships, decisions: Decisions, rules: tuple[Rule, ...] = RULES
 ) -> list[Link[Concept]]:
-    """Links from the tables alone; then, where subjects share a column, again in the light of that first draft."""
-    links = link_columns(families, kinships, rules)
-    if len({subject for family in families for subject in family.subjects}) < 2:
-        return links
+    """What a series' own tables prove stands. The rest is weighed again, in the light of the types that it gives."""
+    nominees = nominate(families, kinships)
+    links = link_columns(nominees, kinships, rules)
     columns = group_columns({c.id: c for family in families for c in family.concepts}, links, kinships, decisions)
     kinds = Kinds(families, columns, kinships)
     types = kinds.group(kinds.links(), decisions).partition
     subjects = {group[0]: {subject for family in group for subject in family.subjects} for group in types.groups()}
-    if all(kinships.of(link.a.family, link.b.family).is_series for link in columns.made):
-        return links
     informed = Kinships(kinships.meanings, Draft(columns.partition, types, subjects))
-    within = [link for link in links if kinships.of(link.a.family, link.b.family).is_series]
-    return within + link_columns(families, informed, rules, across_subjects=True)
+
+    def is_series(a: Concept, b: Concept) -> bool:
+        return not a.family.subjects.isdisjoint(b.family.subjects)
+
+    def is_settled(a: Concept, b: Concept) -> bool:
+        return is_series(a, b) and (columns.partition.together(a, b) or not types.together(a.family, b.family))
+
+    if not all(is_series(link.a, link.b) for link in columns.made):
+        nominees = nominate(families, informed)
+    kept = [link for link in links if is_settled(link.a, link.b)]
+    return kept + link_columns([pair for pair in nominees if not is_settled(*pair)], informed, rules)

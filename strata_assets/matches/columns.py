@@ -8,10 +8,10 @@ from itertools import product
 
 from strata_assets.matches.clustering import WORTH_ASKING, Grouping, Link, cluster
 from strata_assets.matches.decisions import Decisions
-from strata_assets.matches.evidence import RULES, Rule, weigh
+from strata_assets.matches.evidence import Rule, weigh
 from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.kinship import Kinships
-from strata_assets.matches.nomination import nominate
+from strata_assets.matches.nomination import Nominee
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.vetoes import OF_NAMES, OF_VALUES, first_veto
@@ -20,11 +20,9 @@ from strata_resources.errors import StrataError
 CLEAR_LEAD = 0.3  # in log-odds
 
 
-def link_columns(
-    families: Sequence[Family], kinships: Kinships, rules: tuple[Rule, ...] = RULES, *, across_subjects: bool = False
-) -> list[Link[Concept]]:
-    pairs = (_pair(kinships, a, b) for a, b in nominate(families, kinships))
-    weighed = ((pair, weigh(pair, rules)) for pair in pairs if not (across_subjects and pair.kinship.is_series))
+def link_columns(nominees: Iterable[Nominee], kinships: Kinships, rules: tuple[Rule, ...]) -> list[Link[Concept]]:
+    pairs = (_pair(kinships, a, b) for a, b in nominees)
+    weighed = ((pair, weigh(pair, rules)) for pair in pairs)
     return _doubt_rivals([link for pair, link in weighed if link.confidence >= WORTH_ASKING and not first_veto(pair)])
 
 

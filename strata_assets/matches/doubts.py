@@ -58,9 +58,14 @@ def says_much_more(pair: Pair, weights: Weights) -> str | None:
     return None
 
 
-def words_swapped(pair: Pair, _: Weights) -> str | None:
-    """Zinc may take the place of iron. Between publishers, where no reprint can come, a telling word will do."""
-    if pair.likeness.relation == "different" and (pair.kinship.is_series or not pair.telling_words):
+def words_swapped(pair: Pair, weights: Weights) -> str | None:
+    """Zinc may take the place of iron. A telling word will do where no reprint can come: between publishers, and for
+    the one measure that a table of the same caption exists to give.
+    """
+    is_the_point = pair.a.is_sole and pair.b.is_sole and pair.kinship.title > 0.8 and weights.get("level", 0) > 0
+    if pair.likeness.relation == "different" and not (
+        pair.telling_words and (is_the_point or not pair.kinship.is_series)
+    ):
         return "one name has words in place of the other's, and no reprint shows a renaming"
     return None
 

@@ -102,10 +102,12 @@ def slot(pair: Pair) -> Finding:
 def unrelated(pair: Pair) -> Finding:
     """A place says little for unrelated names where many columns come and go, or where publishers differ."""
     a, b, kinship = pair.a, pair.b, pair.kinship
-    if pair.likeness.relation != "different" or pair.likeness.shared or not (a.name.words and b.name.words):
+    if pair.likeness.relation != "different" or not (a.name.words and b.name.words):
         return None
-    if a.is_measure and kinship.leftovers > FEW:
-        return -2, "their names share no word, and many other columns come and go"
+    if a.is_measure and kinship.leftovers > FEW and (kinship.is_series or not pair.likeness.shared):
+        return -1 if pair.likeness.shared else -2, "their names differ, and many other columns come and go"
+    if pair.likeness.shared:
+        return None
     if not kinship.is_series and pair.similarity < 0.35 and not (a.family.lists is a or a.is_sole):
         return -1, "their names have nothing in common"
     return None

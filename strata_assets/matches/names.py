@@ -21,8 +21,10 @@ from strata_assets.matches.words import (
 type Relation = Literal["equal", "abbreviated", "respelled", "narrower", "contrasting", "different"]
 
 LONGEST_NAME = 40  # words; more is a paragraph, and pairing its words off would be quadratic
+SHORTEST_CLIPPING = 3
 LONGEST_CLIPPING = 4  # letters of an abbreviation that no full stop marks: "Turb", but not "Niger"
 SHORTEST_RESPELLED = 6  # letters; one more or less in a shorter word usually makes another word
+ENDINGS = ("e", "en", "n")  # of gender, number and case in French, German and Dutch
 # Letters that OCR mistakes for each other, ligatures that text layers drop, and British or American habits.
 _VARIANTS = (("rn", "m"), ("ph", "f"), ("ae", "e"), ("oe", "o"), ("ue", "u"), ("our", "or"), ("z", "s"), ("l", "i"))
 
@@ -79,15 +81,27 @@ def compare(a: Name, b: Name) -> Likeness:
         return Likeness("contrasting", tuple(left), tuple(right))
     if not (left or right) or _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
         return Likeness("equal", shared=len(a.words))
-    _pair_off(left, right, lambda x, y: _shortens(x, y, x in a.clipped) or _shortens(y, x, y in b.clipped))
-    _spell_out(left, right, b)
-    _spell_out(right, left, a)
-    respelled = _pair_off(left, right, _respells)
+    short = _leftovers(a, b, left, right, shortest=1)
+    # A letter or two will stand for anything, so they count only where they leave no word over.
+    left, right, respelled = _leftovers(a, b, left, right, SHORTEST_CLIPPING) if short[0] or short[1] else short
     shared = len(set(a.words)) - len(left)
     if not left and not right:
         return Likeness("respelled" if respelled else "abbreviated", shared=shared)
     shares_letters = any(word.isalpha() for word in a.words if word not in left)
     return Likeness("different" if left and right else "narrower", tuple(left), tuple(right), shared, shares_letters)
+
+
+def _leftovers(a: Name, b: Name, left: list[str], right: list[str], shortest: int) -> tuple[list[str], list[str], bool]:
+    """The words that no abbreviation, acronym or slip explains, and whether it took a slip."""
+
+    def shortens(short: str, long: str, name: Name) -> bool:
+        return (len(short) >= shortest or short in name.clipped) and _shortens(short, long, short in name.clipped)
+
+    left, right = list(left), list(right)
+    _pair_off(left, right, lambda x, y: shortens(x, y, a) or shortens(y, x, b))
+    _spell_out(left, right, b, shortest)
+    _spell_out(right, left, a, shortest)
+    return left, right, _pair_off(left, right, _respells)
 
 
 def _is_number(word: str) -> bool:
@@ -142,7 +156,7 @@ def _shortens(short: str, long: str, marked: bool) -> bool:
     return is_skeleton and 2 <= len(short) <= LONGEST_CLIPPING and (marked or len(long) >= 2 * len(short))
 
 
-def _spell_out(acronyms: list[str], rest: list[str], name: Name) -> None:
+def _spell_out(acronyms: list[str], rest: list[str], name: Name, shortest: int) -> None:
     """Takes out an acronym and the run of words that it stands for: TOC, R&D."""
     joined = "".join(acronyms) if all(len(word) == 1 for word in acronyms) else None
     initials = "".join(word[0] for word in name.words)
@@ -151,7 +165,7 @@ def _spell_out(acronyms: list[str], rest: list[str], name: Name) -> None:
         run = set(name.words[start : start + len(acronym)]) if start >= 0 else set()
         if acronym == name.initials:
             run = set(name.words)
-        if len(acronym) > 1 and run and run <= set(rest):
+        if len(acronym) >= max(shortest, 2) and run and run <= set(rest):
             rest[:] = [word for word in rest if word not in run]
             acronyms[:] = [] if joined else [word for word in acronyms if word != acronym]
 
@@ -161,7 +175,7 @@ def _respells(a: str, b: str) -> bool:
     short, long = sorted((a, b), key=len)
     if len(long) < SHORTEST_RESPELLED or not (a.isalpha() and b.isalpha()):
         return False
-    if _plain(a) == _plain(b):
+    if _plain(a) == _plain(b) or long.removeprefix(short) in ENDINGS:
         return True
     inside = range(1, len(long) - 1)
     if len(short) == len(long):

@@ -59,7 +59,7 @@ def about_families(link: Link[Family], a: Sequence[Family], b: Sequence[Family])
 
 
 def about_subjects(link: Link[Issued], a: Sequence[Issued], b: Sequence[Issued]) -> Question:
-    return _question("subjects", link, (link.a.side(), link.b.side()), len(link.a.facts.keys() & link.b.facts.keys()))
+    return _question("subjects", link, (link.a.side(), link.b.side()), min(len(link.a.facts), len(link.b.facts)))
 
 
 def column_side(group: Sequence[Concept]) -> Side:

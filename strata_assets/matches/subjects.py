@@ -1,5 +1,6 @@
 """Which documents are about the same subject. Only those can reprint or revise each other."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +21,9 @@ from strata_assets.profiles.records import DocumentProfile
 FEWEST_REPRINTS = 3
 REPRINTED_SHARE = 0.1  # of the facts that two issues share; a statistics office revises most of the rest
 AGREEING_SHARE = 0.7  # must be equal or close enough to be revisions
-FEWEST_EQUAL = 8
+FEWEST_EQUAL = 6  # different values
+EQUAL_SHARE = 0.4
+SHORTEST_TITLE = 10  # letters; a shorter one is found inside others by chance
 MANY_RIVALS = 0.4  # of the documents under one title; fewer are reissues
 NEARBY = 4  # issues that are compared with each one; reprints come from the last few
 
@@ -112,7 +115,7 @@ class Series:
                 links += [Link(a, b, (title,), doubt)] * (_agreement(a, b) >= AGREEING_SHARE)
             elif rivalled[a.subject] <= MANY_RIVALS * bearers[a.subject] and _are_of_a_kind(a, b):
                 links.append(Link(a, b, (title,)))
-        return links
+        return links + [link for a, b in _with_one_layout(titled) if (link := _by_layout(a, b))]
 
     def _objection(self, link: Link[Issued], small: Sequence[Issued], large: Sequence[Issued]) -> Evidence | None:
         """No third document may bridge two named subjects, or two rivals."""
@@ -161,11 +164,28 @@ def _by_reprint(a: Issued, b: Issued) -> Link[Issued] | None:
     return Link(a, b, (Evidence(rule="reprint", reason=f"both print {reprinted} of the same figures", weight=7),))
 
 
+def _with_one_layout(titled: list[Issued]) -> list[tuple[Issued, Issued]]:
+    def families(issue: Issued) -> list[str]:
+        return sorted({profile.family for profile in issue.document.profiles if profile.rows})
+
+    return [(a, b) for a, b in dict.fromkeys(pairs_sharing(titled, families, window=2)) if a.subject != b.subject]
+
+
+def _by_layout(a: Issued, b: Issued) -> Link[Issued] | None:
+    """One layout may be a form that many fill in, so it joins only titles of which one holds the other."""
+    if not a.rows.isdisjoint(b.rows):
+        return None
+    short, long = sorted((re.sub(r"\d{4,}| ", "", issue.subject) for issue in (a, b)), key=len)
+    layout = Evidence(rule="layout", reason="they print one layout, for different periods", weight=5)
+    is_reworded = short == long or (len(short) >= SHORTEST_TITLE and short in long)
+    return Link(a, b, (layout,), None if is_reworded else "their titles differ, and they name no subject")
+
+
 def _are_rivals(a: Issued, b: Issued) -> bool:
-    """Small counts are not distinctive one by one, but a table of them that is mostly equal is a reprint."""
+    """Small counts are not distinctive one by one, but a table of them of which many are equal is a reprint."""
     both = [(a.facts[key], b.facts[key]) for key in a.facts.keys() & b.facts.keys() if any(a.facts[key])]
-    equal = sum(ours == theirs for ours, theirs in both)
-    return equal < len(both) and (len(both) < FEWEST_EQUAL or equal < AGREEING_SHARE * len(both))
+    equal = [min(ours) for ours, theirs in both if ours == theirs]
+    return len(equal) < len(both) and (len(set(equal)) < FEWEST_EQUAL or len(equal) < EQUAL_SHARE * len(both))
 
 
 def _are_of_a_kind(a: Issued, b: Issued) -> bool:

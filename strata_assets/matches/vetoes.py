@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from strata_assets.matches.names import contrast
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.values import factor
@@ -34,13 +35,13 @@ def conflicting_units(pair: Pair) -> str | None:
 
 
 def contrasting_qualifiers(pair: Pair) -> str | None:
-    """Free is not total, a mean is no median, and step 1 is not step 11."""
-    likeness = pair.likeness
-    if likeness.relation == "contrasting" and not (
-        pair.a.is_unnamed and pair.b.is_unnamed and not pair.kinship.is_series
-    ):
-        return f"one says “{' '.join(likeness.left)}” where the other says “{' '.join(likeness.right)}”"
-    return None
+    """Free is not total, a mean is no median, and step 1 is not step 11. A caption's number may be its issue's."""
+    left, right = pair.likeness.left, pair.likeness.right
+    if pair.likeness.relation != "contrasting":
+        return None
+    if (pair.a.is_unnamed or pair.b.is_unnamed) and not contrast([word for word in left if word.isalpha()], right):
+        return None
+    return f"one says “{' '.join(left)}” where the other says “{' '.join(right)}”"
 
 
 def different_bases(pair: Pair) -> str | None:
