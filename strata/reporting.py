@@ -19,6 +19,7 @@ PROBLEMS = {
                    FROM catalog.withheld WHERE is_number GROUP BY table_id, reason""",
     "unreconciled": """SELECT table_id, mismatches || ' of ' || totals_checked || ' totals differ from their sums'
                        FROM catalog.tables WHERE mismatches > 0""",
+    "invalid_rows": "SELECT table_id, record || ': ' || error FROM overflow.invalid_records",
     "quarantined": "SELECT key, array_to_string(reasons, '; ') FROM catalog.quarantine WHERE status = 'waiting'",
 }
 COUNTS = """
@@ -27,7 +28,8 @@ SELECT (SELECT version FROM catalog.ontology) AS version,
        (SELECT count(*) FROM catalog.documents WHERE status = 'duplicate') AS duplicates,
        (SELECT count(*) FROM catalog.pages) AS pages,
        (SELECT count(*) FROM catalog.tables) AS tables,
-       (SELECT count(*) FROM catalog.review_queue) AS to_review
+       (SELECT count(*) FROM catalog.review_queue) AS to_review,
+       (SELECT count(DISTINCT family) FROM catalog.pending_schemas) AS pending_schemas
 """
 LEDGER = """
 SELECT sum(published) AS published, sum(a.totals) AS totals, sum(history) AS history, sum(overflow) AS overflow,
@@ -54,6 +56,7 @@ class Status:
     pages: int = 0
     tables: int = 0
     to_review: int = 0
+    pending_schemas: int = 0
     types: dict[str, int] = field(default_factory=dict)  # rows, largest first; without totals and history
     ledger: dict[str, int] = field(default_factory=dict)  # where the printed values went
     failed_documents: tuple[Problem, ...] = ()
@@ -61,6 +64,7 @@ class Status:
     failed_tables: tuple[Problem, ...] = ()
     withheld: tuple[Problem, ...] = ()
     unreconciled: tuple[Problem, ...] = ()
+    invalid_rows: tuple[Problem, ...] = ()
     quarantined: tuple[Problem, ...] = ()
     unmatched_corrections: tuple[str, ...] = ()
     claude: Usage | None = None  # in the latest run, where it is turned on

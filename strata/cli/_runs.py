@@ -24,6 +24,7 @@ STAGES = {
     "warehouse": "Publishing",
     "dbt_build": "Running dbt build",
     "change": "Applying the change",
+    "purge": "Erasing",
     "tidy": "Tidying",
 }
 SOME_FAILED = 3  # the exit code
@@ -122,12 +123,15 @@ def print_status(status: Status, most: int, failed: Sequence[Problem]) -> None:
             click.echo(f"  Local results stand in, and the next run asks again: {gap}.")
     if status.to_review:
         click.echo(f"To review: {counted(status.to_review, 'doubt')} (strata review)")
+    if status.pending_schemas:
+        click.echo(f"Pending Schema Definition: {status.pending_schemas} (strata schema pending)")
     for problem in failed:
         click.echo(printable(f"{problem.where} was not read: {problem.reason.rstrip('.')}."))
     _print_problems("Unread pages", status.unread_pages, most)
     _print_problems("Tables that gave no facts", status.failed_tables, most)
     _print_problems("Withheld numbers", status.withheld, most)
     _print_problems("Tables that do not reconcile", status.unreconciled, most)
+    _print_problems("Rows that failed their schema", status.invalid_rows, most)
     _print_problems("In quarantine", status.quarantined, most)
     for correction in status.unmatched_corrections:
         click.echo(printable(f"This correction matches nothing: {correction}"))

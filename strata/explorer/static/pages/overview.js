@@ -2,7 +2,7 @@ import { call, change, get } from "../api.js";
 import { COLOURS, legend } from "../charts.js";
 import { card, counted, h, heading, link, list, quiet, shown, table } from "../dom.js";
 
-const TABLE_PROBLEMS = { failed_tables: "Tables that gave no facts", withheld: "Withheld numbers", unreconciled: "Tables that do not reconcile" };
+const TABLE_PROBLEMS = { failed_tables: "Tables that gave no facts", withheld: "Withheld numbers", invalid_rows: "Rows that failed their schema", unreconciled: "Tables that do not reconcile" };
 const OTHER_PROBLEMS = { failed_documents: "Documents that were not read", unread_pages: "Unread pages", quarantined: "In quarantine" };
 const MOST = 200;
 
