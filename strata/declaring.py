@@ -1,6 +1,7 @@
 """The tables that fit no declared schema, and a row model to start from for each."""
 
 import keyword
+import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pydantic.alias_generators import to_pascal
 
 from strata.querying import connect
 from strata_assets.ontology.declared.routing import caption
+from strata_assets.ontology.declared.schemas import type_name
 from strata_assets.ontology.synthesis.gathering import text_of
 from strata_assets.ontology.synthesis.headers import KEPT_FOR_CONTEXT
 from strata_assets.ontology.synthesis.words import first_free, snake
@@ -27,6 +29,7 @@ from typing import ClassVar
 
 from pydantic import BaseModel, Field
 """
+LONGEST_STEM = 40  # characters
 CLASS_NAMES = ("base_model", "class_var", "decimal", "field", "none", "true", "false")  # taken, in snake case
 FIELD_NAMES = (*KEPT_FOR_CONTEXT, *keyword.kwlist, *dir(BaseModel), "topics", "other_topics", "str", "date")
 PENDING = """SELECT family, min(title), min(reason), list(table_id ORDER BY table_id)
@@ -73,7 +76,7 @@ def source_of(families: Iterable[list[Profile]]) -> str:
         captions[caption(tables[0])] += tables
     names, classes = set(CLASS_NAMES), []
     for topic, tables in captions.items():
-        name = first_free([snake(tables[0].title, "records")], names)
+        name = first_free([type_name(to_pascal(_stem(tables[0].title, "records")))], names)
         names.add(name)
         classes.append("\n".join(_model(to_pascal(name), topic, tables)))
     return "\n\n".join([HEAD, "\n\n\n".join(classes)]) + "\n"
@@ -94,8 +97,13 @@ def _model(name: str, topic: str, tables: list[Profile]) -> Iterator[str]:
             filled[key] += sum(_is_filled(row.values[at], column) for row in table.rows if not row.is_total)
     taken = set(FIELD_NAMES)
     for key, column in columns.items():
-        taken.add(field := first_free([snake(column.key.removeprefix("model_"))], taken))
+        taken.add(field := first_free([_stem(column.key.removeprefix("model_"), "value")], taken))
         yield _field(field, column, is_required=filled[key] == len(rows))
+
+
+def _stem(text: str, fallback: str) -> str:
+    """A name with room for a number after it."""
+    return snake(textwrap.shorten(text.replace("_", " "), LONGEST_STEM, placeholder=""), fallback)
 
 
 def _is_filled(value: Value | None, column: Column) -> bool:

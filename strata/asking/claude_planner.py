@@ -34,7 +34,10 @@ class ClaudePlanner:
     kb: KnowledgeBase
 
     def __call__(self, question: str, ontology: Ontology, declined: Answer) -> Proposal | None:
-        claude = Claude(self.kb, Usage())
+        kb = KnowledgeBase(self.kb.root)  # read afresh: a server must stop sending once Claude is turned off
+        if not kb.settings.claude.enabled:
+            return None
+        claude = Claude(kb, Usage())
         [plan] = claude.ask(TASK, [_put(question, ontology)], Plan)
         name = f"Claude ({claude.usage.tokens:,} tokens)"
         fault = "; ".join(claude.usage.gaps) if plan is None else _fault(plan.sql, ontology)

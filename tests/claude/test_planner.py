@@ -80,3 +80,8 @@ def test_a_plan_that_breaks_a_rule_leaves_the_question_declined(ask, server, sql
 def test_an_outage_is_said(ask, server):
     server.script = lambda _: error(529)
     assert "overloaded" in ask(QUESTION).notes[-1]
+
+
+def test_turning_it_off_needs_no_restart(ask, released, server):
+    released.configure("")
+    assert (ask(QUESTION).status, server.heard) == ("no_matching_model", [])

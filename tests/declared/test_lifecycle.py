@@ -8,6 +8,7 @@ from tests.ontology.building import document, table
 from tests.release.building import hostile, readings
 
 pytestmark = pytest.mark.usefixtures("no_model")
+LONG = "Other manufacture of food products and beverages not elsewhere classified"
 
 
 def test_declaring_editing_and_withdrawing_a_schema_are_each_published(tmp_path):
@@ -38,8 +39,8 @@ def test_suggested_models_load_and_route_their_own_tables(tmp_path):
         table("@class | @unit | 2x [%] | copy // a | kg | 1 | ND // b | t | 2 | 3", "None", cluster="a"),
         table("~date | ~Note | model_name // 2024-01-02 | x | 1 // 2024-01-03 | | 2", "", "listing", cluster="b"),
         table("@Tỉnh | year | Dân số // Huế | 2022 | 5", 'Dân số "\\ 人口', cluster="c"),
-        table("@site | lead // a | 1", "Results", cluster="d"),
-        table("@site | zinc // a | 2", "Results", cluster="d"),
+        table(f"@site | {LONG} a | {LONG} b // a | 1 | 3", LONG, cluster="d"),
+        table("@site | zinc // a | 2", LONG, cluster="d"),
     )
     nightly, documents = Declaring(tmp_path), (readings(2021), hostile(2021), awkward)
     nightly.run(*documents)

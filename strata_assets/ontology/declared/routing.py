@@ -19,7 +19,8 @@ class Route:
 
 
 def route(profiles: Sequence[Profile], schemas: Sequence[Schema], wording: Wording) -> list[Route]:
-    wording.learn([*map(caption, profiles), *(topic for schema in schemas for topic in schema.topics)])
+    texts = [*(text for one in profiles for text in _readings(one)), *(text for one in schemas for text in one.topics)]
+    wording.learn([*texts, *(part for text in texts for part in parts(text))])
     return [_route(profile, schemas, wording) for profile in profiles]
 
 

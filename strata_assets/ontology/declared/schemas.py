@@ -83,6 +83,10 @@ def load_schemas(files: list[Path]) -> list[Schema]:
     return [schemas[name] for name in sorted(schemas)]
 
 
+def type_name(class_name: str) -> str:
+    return snake(to_snake(class_name))
+
+
 def _run(file: Path) -> ModuleType:
     name = f"strata_schemas_{digest(str(file))[:12]}"
     spec = importlib.util.spec_from_file_location(name, file)
@@ -102,7 +106,7 @@ def _schema(file: Path, model: type[BaseModel]) -> Schema:
     if not topics:
         raise StrataError(f'{file}: {model.__name__} needs `topics: ClassVar = ["what its tables are about"]`.')
     slots = tuple(_slot(f"{file}: {model.__name__}.{name}", name, field) for name, field in model.model_fields.items())
-    return Schema(snake(to_snake(model.__name__)), model, topics, _texts(getattr(model, "other_topics", ())), slots)
+    return Schema(type_name(model.__name__), model, topics, _texts(getattr(model, "other_topics", ())), slots)
 
 
 def _slot(where: str, name: str, field: FieldInfo) -> Slot:
