@@ -1,6 +1,6 @@
 """The local planner: tries each reading of a question, and answers when the best ones agree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -14,6 +14,7 @@ from strata.asking.nearest import Likeness, nearest
 from strata.asking.planning.across import Part, combine, for_subject, spans_subjects
 from strata.asking.planning.changes import plan_changes
 from strata.asking.planning.describing import describe, listed
+from strata.asking.planning.parts import plan_parts
 from strata.asking.planning.plan import Combination, Plan
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
@@ -97,7 +98,8 @@ class Planner:
         if spanning := [one for one in whole if spans_subjects(one)]:
             spanning = [one for one in spanning if one.oddities <= spanning[0].oddities]
             subjects = sorted({subject for one in spanning for subject in one.topic.view.subjects})
-            if len(subjects) > len(spanning[0].topic.view.subjects) or not spanning[0].topic.has_subjects:
+            is_split = len(subjects) > len(spanning[0].topic.view.subjects) or not spanning[0].topic.has_subjects
+            if is_split or (len(subjects) <= MOST_SUBJECTS and _is_one_row_each(spanning)):
                 return {name: [one for one in spanning if name in one.topic.view.subjects] for name in subjects}
         elif not whole and len(named := self._vocabulary.subjects_in(question)) > 1:
             found = {}
@@ -160,6 +162,14 @@ class Planner:
         return Answer(status="no_matching_model", reason=reason, unplaced=words, nearest=offers)
 
 
+def _is_one_row_each(spanning: list[Intent]) -> bool:
+    """Whether subjects of one type may each have their own column for the measure, and each give one row."""
+    intent = spanning[0]
+    is_simple = len({*intent.groups, *intent.per, *intent.asked}) <= 1 and (intent.top or 1) == 1
+    columns = {one.measures[0] for one in spanning if one.named == intent.named}
+    return len(columns) > 1 and is_simple and not (intent.thresholds or intent.change or intent.counted)
+
+
 def _check_subjects(question: Question, whole: list[Intent], intents: list[Intent]) -> None:
     """An answer for "each company" may not leave out one that has the measure, only in other words around it."""
     spanning = [one for one in whole if spans_subjects(one)]
@@ -171,9 +181,11 @@ def _check_subjects(question: Question, whole: list[Intent], intents: list[Inten
             raise Decline(f"For {listed(left_out)}, nothing in the model accounts for {words}.")
 
 
-def _try_best(intents: list[Intent]) -> tuple[dict[Plan, Intent], list[tuple[Intent, Ambiguity]], list[Decline]]:
+def _try_best(
+    intents: list[Intent],
+) -> tuple[dict[Plan | Combination, Intent], list[tuple[Intent, Ambiguity]], list[Decline]]:
     """Cheapest first. A dearer reading stands in for one without data only if it names the measure as fully."""
-    plans: dict[Plan, Intent] = {}
+    plans: dict[Plan | Combination, Intent] = {}
     open_ends, declines = [], []
     best, limit = intents[0], float("inf")
     for intent in intents:
@@ -197,9 +209,13 @@ def _may_stand_in(intent: Intent, best: Intent) -> bool:
     return intent.named >= best.named and intent.oddities <= best.oddities
 
 
-def _plans(intent: Intent) -> list[Plan]:
-    if intent.change:
+def _plans(intent: Intent) -> Sequence[Plan | Combination]:
+    if intent.by_parts and not intent.change:
+        return plan_parts(intent)
+    if intent.change and not intent.by_parts:
         return plan_changes(intent)
+    if intent.change:
+        raise Decline("The change of each part cannot be taken at once. Name a part.")
     plans, failures = [], []
     for scope in scopes(intent):
         try:

@@ -62,6 +62,15 @@ MODELS = {
             ),
         )
     ],
+    "markets": [
+        document(
+            "a.pdf",
+            table(
+                "year | Sales / Retail | Sales / Online | Sales / Total // 2021 | 1 | 2 | 3 // 2022 | 4 | 5 | 20",
+                "Sales in each of our markets",
+            ),
+        )
+    ],
     "companies": [
         document(
             "a.pdf",
@@ -121,6 +130,9 @@ countries: visas for Congo in 2020 -> ambiguous
 countries: visas for Sudan in 2020 -> no_matching_model
 countries: visas for Nepal from 2020 to 2022 -> no_matching_model
 countries: visas for Nepal in 2020 and 2022 together -> 24
+markets: sales by market in 2021 -> 2 1
+markets: sales by market in 2022 -> no_matching_model
+markets: online sales in 2022 -> 5
 companies: What was Alpha's revenue in 2022? -> 20
 companies: What was Alpha's R&D in 2022? -> 2
 companies: What was each company's revenue in its latest year? -> 20 400

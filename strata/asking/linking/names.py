@@ -27,6 +27,7 @@ GAP = 0.05
 COMMON = 200  # names; a first word that more have, such as "Station", finds none of them
 LONGEST_NAME = 24  # words; a longer text is prose
 SHORTEST_ABBREVIATION = 3  # letters
+_STATISTICS = frozenset(map(stem, ("mean", "median", "maximum", "minimum")))
 _NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(?=\D)")
 _ASIDE = re.compile(
     r"\([^()]*\)?|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
@@ -170,8 +171,9 @@ def hits(name: Name, question: Question) -> Iterator[Hit]:
             hit = _gathered(name, question, options, anchor or "", place, compact=False)
             if hit.strays:
                 yield _gathered(name, question, options, anchor or "", place, compact=True)
-            # "Step 15, master's" does not name the M15 lane.
-            if all(map(str.isalpha, name.stems)) or (not hit.strays and _is_in_order(hit, question)):
+            # "Step 15, master's" does not name the M15 lane, nor "the mean of the highest" the highest mean.
+            is_order_free = all(map(str.isalpha, name.stems)) and len(_STATISTICS.intersection(name.stems)) < 2
+            if is_order_free or (not hit.strays and _is_in_order(hit, question)):
                 yield hit
 
 

@@ -254,7 +254,11 @@ class _Phrasing:
                 self._mentions[found.end()].kind in ("context", "light") and self._question.words[place].text.islower()
             )
             if is_word and self._letters[found.end() + 1 :][:1] not in ("M", "N", "m", "c", "_", "D"):
-                self._leave([self._mentions[found.end()]])
+                is_titled = self._mentions[found.end()].kind == "context" and len(intent.measures) == 1
+                intent.by_parts = (
+                    is_titled and not intent.topic.lines and len(intent.topic.parts(intent.measures[0])) > 1
+                )
+                self._leave([] if intent.by_parts else [self._mentions[found.end()]])
         for at, mention in enumerate(self._mentions):
             if self._letters[at] in "#!p" or (self._letters[at] == "e" and not intent.members and not intent.times):
                 self._leave([mention])

@@ -57,7 +57,7 @@ class Surroundings:
     @cached_property
     def derived(self) -> frozenset[str]:
         """Its titles' words that turn a measure into another: a table of growth in sales holds no sales."""
-        titles = [set(stems(title)) & DERIVED for title in self._view.titles]
+        titles = [set(stems(title.lower().replace("per share", ""))) & DERIVED for title in self._view.titles]
         return frozenset(set.intersection(*titles)) if titles else frozenset()
 
     def part_of(self, measure: Property) -> frozenset[str]:

@@ -58,8 +58,11 @@ class Field:
 
     @property
     def in_words(self) -> str:
-        """Its name, less the unit that it ends in."""
-        return self.name.removesuffix(with_unit("x", self.about.unit)[1:]).replace("_", " ")
+        return _in_words(self.about)
+
+    @property
+    def printed(self) -> str:
+        return min(self.about.printed_as, key=len, default=self.in_words)
 
     def name_in(self, unit: str) -> str:
         """A column's name ends in its unit, so a converted value needs another."""
@@ -107,6 +110,15 @@ class Topic:
     def has_reprints(self) -> bool:
         reprints = "FROM warehouse.provenance.cells WHERE object_type = ? AND status IN ('reprint', 'rounded') LIMIT 1"
         return bool(self.release.fetch(reprints, [self.name]))
+
+    def parts(self, total: Field) -> list[Field]:
+        """The other measures under its heading."""
+        headings = {one: {text.rpartition(" / ")[0] for text in one.about.printed_as} - {""} for one in self.measures}
+        return [
+            one
+            for one in self.measures
+            if one is not total and one.about.unit == total.about.unit and headings[one] & headings[total]
+        ]
 
     def is_named_by_title(self, measure: Field) -> bool:
         """A lone column of figures is named after its table: "Other assets consisted of the following"."""
@@ -225,6 +237,11 @@ class Topic:
             yield from ((name, member) for text in texts for name in names_of(text, is_bilingual))
 
 
+def _in_words(about: Property) -> str:
+    """Its name, less the unit that it ends in."""
+    return about.name.removesuffix(with_unit("x", about.unit)[1:]).replace("_", " ")
+
+
 def _labels(view: ObjectType, path: tuple[Join, ...]) -> Iterator[Field]:
     for one in view.properties:
         is_own_date = one.role == "time" and not one.name.startswith(PERIOD) and one.name != ISSUE_DATE
@@ -236,7 +253,7 @@ def _property_names(about: Property, is_bilingual: bool) -> list[Name]:
     """Its own name and every printed one. The unit that either ends in need not be said."""
     unit = set(stems(about.unit or "")) | {"per", "percent"} if about.unit else set()
     found = []
-    for text in dict.fromkeys([about.name.replace("_", " "), *about.printed_as]):
+    for text in dict.fromkeys([_in_words(about), *about.printed_as]):
         for name in names_of(text, is_bilingual):
             tail = _unit_words(name, unit)
             found.append(replace(name, stems=name.stems[: len(name.stems) - tail]) if tail < len(name.stems) else name)

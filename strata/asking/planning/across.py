@@ -64,4 +64,6 @@ def combine(parts: list[Part], notes: list[str]) -> Combination:
     if step == "sum" and any(part.intent.measures[0].about.additivity == "none" for part in parts):
         raise Decline(f"Values of {intent.measures[0].name} do not add up.")
     own = [note for part in parts for note in part.plan.notes]
-    return Combination(tuple((part.subject, part.plan) for part in parts), step, (*notes, *own))
+    return Combination(
+        tuple((part.subject, part.plan) for part in parts), step, (*notes, *own), SUBJECT, parts[0].plan.values[0].alias
+    )

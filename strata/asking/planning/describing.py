@@ -29,7 +29,7 @@ LONGEST_LIST = 6
 def describe(plan: Plan | Combination) -> str:
     if isinstance(plan, Combination):
         step = {
-            None: "For each subject",
+            None: f"For each {plan.label}",
             "sum": "The sum of these",
             "max": "The highest of these",
             "min": "The lowest of these",

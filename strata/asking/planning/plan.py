@@ -112,11 +112,13 @@ class Plan:
 
 @dataclass(frozen=True)
 class Combination:
-    """One row from each subject's own plan, listed, added up or ranked."""
+    """One row from each subject's or part's own plan, listed, added up or ranked."""
 
     parts: tuple[tuple[str, Plan], ...]
     step: Literal["sum", "max", "min"] | None
     notes: tuple[str, ...]
+    label: str  # the names of its columns
+    alias: str
 
 
 def among(column: Column, *values: Constant) -> Condition:

@@ -1,13 +1,14 @@
 """Some rows of a view, and what can be learnt of them before a plan is settled."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import BASIS, PERIOD, SOLE_SUBJECT, SUBJECT, Field, Topic
 from strata.asking.planning.describing import listed
-from strata.asking.planning.plan import Column, Filter, Join, Plan, Value, among
+from strata.asking.planning.plan import Column, Combination, Filter, Join, Plan, Value, among
 from strata.asking.planning.writing import write_sql
 
 ROWS = Value("rows", "rows", None, "count")
@@ -25,7 +26,7 @@ class Decline(Exception):
 class Ambiguity(Exception):
     """The question leaves something open. Each plan is one way to close it."""
 
-    def __init__(self, reason: str, plans: list[Plan]) -> None:
+    def __init__(self, reason: str, plans: Sequence[Plan | Combination]) -> None:
         super().__init__(reason)
         self.plans = plans
 

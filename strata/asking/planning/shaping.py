@@ -1,5 +1,7 @@
 """Gives a reading its shape: a look-up, an aggregate, a ranking, a threshold or a count."""
 
+from dataclasses import replace
+
 from strata.asking.linking.intent import TIME_AXES, Axis
 from strata.asking.linking.topics import ISSUE_DATE, PERIOD, SUBJECT
 from strata.asking.planning.checks import (
@@ -87,6 +89,9 @@ def _look_up(rows: Rows) -> Plan:
     keys = list(dict.fromkeys([*rows.keys(rows.intent.asked), *_listed_keys(rows)]))
     if "list" in rows.intent.cues and not keys:
         return rows.each(rows.columns(["row"]))
+    for extreme in ("max", "min"):  # the highest of a column called "Highest level"
+        if extreme in rows.intent.implied and rows.varying(keys) and not _listed_keys(rows):
+            return shape(Rows(replace(rows.intent, extreme=extreme), rows.scope))
     return _reduced(rows, keys)
 
 

@@ -39,11 +39,11 @@ def write_sql(plan: Plan | Combination) -> str:
 
 
 def _combined(combination: Combination) -> exp.Select:
-    name = _name(combination.parts[0][1].values[0].alias)
+    name, label = _name(combination.alias), combination.label
     has_periods = all(any(key.name == "period" for key in plan.keys) for _, plan in combination.parts)
     rows: list[exp.Query] = [
         exp.select(
-            _constant(subject).as_("subject"),
+            _constant(subject).as_(label),
             *["period"] * has_periods,
             exp.column(_name(plan.values[0].alias)).as_(name),
         ).from_(_Writer(plan).query().subquery("own"), copy=False)
@@ -51,11 +51,11 @@ def _combined(combination: Combination) -> exp.Select:
     ]
     united = reduce(lambda left, right: exp.Union(this=left, expression=right, distinct=False), rows)
     shown = exp.Sum(this=exp.column(name)).as_(name) if combination.step == "sum" else exp.Star()
-    query = exp.select(shown).from_("each_subject").with_("each_subject", as_=united, copy=False)
+    query = exp.select(shown).from_("each_one").with_("each_one", as_=united, copy=False)
     if combination.step in ("max", "min"):
         best = exp.Ordered(this=exp.column(name), desc=combination.step == "max", nulls_first=False)
-        return query.order_by(best, "subject").limit(1)
-    return query if combination.step else query.order_by("subject")
+        return query.order_by(best, label).limit(1)
+    return query if combination.step else query.order_by(label)
 
 
 class _Writer:

@@ -1,0 +1,35 @@
+"""A breakdown that the model holds as columns: "revenue by market", where each market is a measure."""
+
+import math
+from dataclasses import replace
+
+from strata.asking.linking.intent import Intent
+from strata.asking.planning.plan import Combination
+from strata.asking.planning.rows import Rows
+from strata.asking.planning.scoping import scopes
+from strata.asking.planning.selection import Decline
+from strata.asking.planning.shaping import shape
+from strata.asking.planning.writing import write_sql
+
+ROUNDING = 0.005  # of a printed total
+
+
+def plan_parts(intent: Intent) -> list[Combination]:
+    """The columns under the total's heading are its parts only if they add up to it."""
+    total, release = intent.measures[0], intent.topic.release
+    found = []
+    for scope in scopes(intent):
+        plans = {
+            one: shape(Rows(replace(intent, measures=[one]), scope)) for one in (total, *intent.topic.parts(total))
+        }
+        results = {one: release.fetch(write_sql(plan)) for one, plan in plans.items()}
+        if len(results[total]) != 1 or plans[total].rank or plans[total].thresholds:
+            raise Decline(f"The parts of {total.name} are columns. Ask for one period at a time.")
+        values = {one: rows[0][len(plans[one].keys)] for one, rows in results.items()}
+        whole = values.pop(total)
+        if math.isclose(sum(filter(None, values.values())), whole or 0, rel_tol=ROUNDING):
+            parts = tuple((one.printed, plans[one]) for one, value in values.items() if value is not None)
+            found.append(Combination(parts, None, (), label="part", alias=plans[total].values[0].alias))
+    if not found:
+        raise Decline(f"The model has no breakdown that adds up to {total.name}.", lacks_data=True)
+    return found
