@@ -12,6 +12,10 @@ from strata_assets.tables.sheets import Sheet, Text, span_of
 from strata_assets.tables.surroundings import Surroundings
 from strata_assets.tables.wording import TABLE_LABEL, is_prose, is_unit_line, less_continued, squash
 
+_SMALLER = 0.9
+_FEWEST_TITLE_WORDS = 4  # fewer, as in "Effective July 1, 2023", may only qualify the title above
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
 
 def table_context(
     parts: list[Surroundings], title: Span | None, headings: list[Text], sheets: dict[int, Sheet], furniture: Furniture
@@ -39,6 +43,28 @@ def table_context(
         footnotes=_footnotes(parts, caption, sheets),
         preceding=span_of(first.preceding.item) if first.preceding else None,
     )
+
+
+def leave_masthead(around: Surroundings, title: Span | None, sheets: list[Sheet]) -> None:
+    """A first table with a bold title of its own does not take the document's title, dateline and headline too."""
+    largest = max(around.caption, key=lambda text: text.item.size, default=None)
+    if (
+        title is None
+        or largest is None
+        or largest.item.page != title.page
+        or not title.text.startswith(" ".join(largest.item.text.split()))
+    ):
+        return
+    own = [
+        text
+        for text in around.caption
+        if text.item.bold and text.item.size < _SMALLER * largest.item.size and largest.is_above(text)
+        if len(_WORD.findall(text.item.text)) >= _FEWEST_TITLE_WORDS and not is_unit_line(text.item.text)
+    ]
+    rivals = (text for sheet in sheets for text in sheet.texts if text is not largest)
+    if own and all(text.item.size < _SMALLER * largest.item.size for text in rivals):  # else it is one of several
+        first = min(own, key=lambda text: (round(text.item.size), text.top))
+        around.caption = around.caption[around.caption.index(first) :]
 
 
 def is_same_caption(first: Surroundings, later: Surroundings, furniture: Furniture) -> bool:

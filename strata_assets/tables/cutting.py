@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from strata_assets.documents.records import Document
-from strata_assets.tables.captions import inherit, is_same_caption, table_context
+from strata_assets.tables.captions import inherit, is_same_caption, leave_masthead, table_context
 from strata_assets.tables.furniture import Furniture, find_furniture
 from strata_assets.tables.joining import Joined
 from strata_assets.tables.notes import is_note
@@ -29,6 +29,8 @@ def cut_tables(name: str, document: Document) -> DocumentTables:
     by_page = {sheet.page.number: sheet for sheet in sheets}
     tables: list[RawTable] = []
     for table in _join(name, sheets, furniture):
+        if not tables:
+            leave_masthead(table.parts[0], front.title, sheets)
         context = table_context(table.parts, front.title, headings[table.parts[0].grid], by_page, furniture)
         if tables and table.parts[0].grid.item.page - tables[-1].pages[-1] <= 1:
             context = inherit(context, tables[-1].context, table.parts[0])
@@ -44,7 +46,7 @@ def _join(name: str, sheets: list[Sheet], furniture: Furniture) -> list[_Table]:
             before, open_tables = None, []
         on_page: list[_Table] = []
         for number, around in enumerate(surround(sheet, furniture), 1):
-            if on_page and _is_next_band(on_page[-1], around):
+            if on_page and (_is_next_band(on_page[-1], around) or _is_next_column(on_page[-1], around, furniture)):
                 on_page[-1].parts.append(around)
                 continue
             if table := _continued(open_tables, around, furniture):
@@ -64,6 +66,15 @@ def _is_next_band(table: _Table, around: Surroundings) -> bool:
     last = table.parts[-1]
     is_right_under = last.grid.overlaps(around.grid) and last.grid.is_above(around.grid) and not around.above
     return is_right_under and not last.notes and table.joined.extend(around.grid.item)
+
+
+def _is_next_column(table: _Table, around: Surroundings, furniture: Furniture) -> bool:
+    """A table runs from the foot of one text column to the top of the next, under its header again."""
+    last = table.parts[-1]
+    is_beside = last.grid.item.turn == around.grid.item.turn and last.grid.right <= around.grid.left
+    if not (is_beside and last.closes_page and around.opens_page and not last.notes):
+        return False
+    return _nothing_between(table.parts, around, furniture) and table.joined.extend(around.grid.item, is_beside=True)
 
 
 def _continued(open_tables: list[_Table], around: Surroundings, furniture: Furniture) -> _Table | None:

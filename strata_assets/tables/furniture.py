@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from strata_assets.documents.records import Block
 from strata_assets.tables.sheets import Sheet, Text, upright
-from strata_assets.tables.wording import TABLE_LABEL, has_words, is_unit_line, less_continued, squash
+from strata_assets.tables.wording import TABLE_LABEL, has_words, is_prose, is_unit_line, less_continued, squash
 
 _MARGIN = 0.14  # of the page's height
+_HEAD_MARGIN = 0.075  # where the body of a page seldom starts
 _OUTERMOST = 2  # items at each end of a page that has no boxes
 _NEAR = 2  # pages: heads may alternate between left and right
 _DRIFT = 12  # points by which one head may move between pages, as on scans
@@ -62,7 +64,29 @@ def find_furniture(sheets: list[Sheet]) -> Furniture:
             furniture.feet.update(texts)
         elif only_over_tables or TABLE_LABEL.match(texts[0].item.text) or is_unit_line(texts[0].item.text):
             furniture.table_heads.update(texts)
+    for sheet in sheets:
+        for text in _lone_heads(sheet):
+            if text not in furniture:
+                furniture.running.add(text)
+                furniture.firsts.append(text)
     return furniture
+
+
+def _lone_heads(sheet: Sheet) -> list[Text]:
+    """A page cut from a book has a head that nothing repeats: a small line at the very top, well clear of a title."""
+    if not sheet.has_boxes or not sheet.grids or any(one.item.turn for one in sheet.items):
+        return []
+    heads = [text for text in sheet.texts if text.bottom < _HEAD_MARGIN * sheet.page.height]
+    first = min((one for one in sheet.items if one not in heads), key=lambda one: one.top)
+    if not isinstance(first.item, Block) or is_prose(first.item.text):
+        return []
+    size = first.item.size
+    return [
+        text
+        for text in heads
+        if text.item.size < size and first.top - text.bottom > text.item.size and not text.item.bold
+        if not TABLE_LABEL.match(text.item.text) and not is_unit_line(text.item.text)
+    ]
 
 
 def _in_margins(sheet: Sheet) -> Iterator[_Sighting]:

@@ -48,18 +48,21 @@ class Joined:
         table._add(grid, 0, table.columns)
         return table
 
-    def extend(self, grid: Grid) -> bool:
+    def extend(self, grid: Grid, *, is_beside: bool = False) -> bool:
         """Add the grid if it has this table's header or none, and its columns line up.
 
-        Within a page, only a band with the same columns and no header goes on a table.
+        Within a page, only a band with the same columns and no header goes on a table, or a grid beside it that
+        reprints its header.
         """
         first = self.grids[0]
         if first.failure or grid.failure or not grid.cells:
             return False
         repeated = _repeated_rows(first, grid)
         targets = self._targets(grid, repeated)
-        if grid.page == self.grids[-1].page and (repeated or targets != self.columns or not _opens_with_band(grid)):
-            return False
+        if grid.page == self.grids[-1].page:
+            goes_on = bool(repeated) if is_beside else not repeated and _opens_with_band(grid)
+            if not goes_on or targets != self.columns:
+                return False
         if targets is None or not (repeated or _opens_with_band(grid) or _opens_with_data(grid, targets)):
             return False
         for at, column in enumerate(targets):

@@ -13,6 +13,7 @@ from strata_assets.tables.wording import (
     NOTE_MARK,
     TABLE_LABEL,
     has_words,
+    is_bare_label,
     is_prose,
     is_unit_line,
     less_continued,
@@ -92,7 +93,9 @@ def _caption_over_lead_in(rest: list[Text], edge: float) -> list[Text]:
 
 
 def _is_past_label(text: Text, caption: list[Text]) -> bool:
-    """A caption starts at its number, unless that is printed in two languages."""
+    """A caption starts at its number, unless that is printed in two languages or stands last, under the title."""
+    if caption and all(is_bare_label(one.item.text) or is_unit_line(one.item.text) for one in caption):
+        return False
     for label in (TABLE_LABEL, DIVISION_LABEL):
         labelled = [one for one in caption if label.match(one.item.text)]
         if labelled and not TABLE_LABEL.match(text.item.text):

@@ -5,10 +5,10 @@ import unicodedata
 
 _TABLE = (
     "table|tab|tabelle|tableau|tabla|tabela|tabella|tabel|tabell|tafla|taulukko|tablo|tabulka|táblázat|cuadro|quadro|"
-    "tavola|prospetto|übersicht|exhibit|таблица|таблиця|πίνακας|جدول|表|표"
+    "tavola|prospetto|tablica|tabelul|lentelė|bảng|ตารางที่|übersicht|exhibit|таблица|таблиця|πίνακας|جدول|表|표"
 )
 _FIGURE = "figure|fig|chart|graph|map|abbildung|grafik|graphique|gráfico|grafico|figura|figuur|figur|mynd|рисунок|図|图"
-_DIVISION = "appendix|annex|annexe|anexo|anhang|anlage|allegato|bijlage|attachment|schedule|part|chapter|article"
+_DIVISION = "appendix|annex|annexe|anexo|anhang|anlage|allegato|bijlage|bilaga|bilag|vedlegg|liite|załącznik|příloha|attachment|schedule|part|chapter|article"
 _NUMBER = r"\.?\s*(?:no\.?\s*)?(?:[A-Z]{0,2}[-.]?\d|(?-i:[IVX]+|[A-Z])\b)"
 _CONTINUED = (
     r"continued|continuation|concluded|cont(?:'d|’d|d|inues)?|fortsetzung|forts|suite|continuaci[oó]n|continua(?:ção)?|"
@@ -46,6 +46,7 @@ UNREADABLE = "\ufffd"  # stands for a character that could not be read
 _LONGEST_UNIT_LINE = 16  # words
 _LONGEST_CAPTION = 32  # words, where no label says that it is a caption
 _SHORTEST_SENTENCE = 7
+_LONG_SENTENCE = 20
 
 
 def squash(text: str) -> str:
@@ -78,7 +79,15 @@ def is_prose(text: str) -> bool:
         return True
     if words[0].islower() and len(words) >= 2 * _SHORTEST_SENTENCE and not is_unit_line(text):
         return True
+    if ends_sentence and len(words) >= _LONG_SENTENCE and 3 * lower_case > len(words):  # German capitalises nouns
+        return True
     return ends_sentence and len(words) >= _SHORTEST_SENTENCE and 2 * lower_case > len(words)
+
+
+def is_bare_label(text: str) -> bool:
+    """ "Table 2", with no title after it."""
+    label = TABLE_LABEL.match(text)
+    return label is not None and not has_words(text[label.end() :])
 
 
 def has_words(text: str) -> bool:

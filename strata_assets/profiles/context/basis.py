@@ -19,7 +19,8 @@ _CONSTANT_PRICES = _any_of(
     rf"(?:(?:at|in) )?{_YEAR} (?:constant |fixed )?(?:prices|dollars)",
     rf"(?:at|in) (?:the )?prices of {_YEAR}",
     r"chain(?:ed|[- ]linked)? volumes?(?: measures?)?|in real terms",
-    rf"(?:in |zu )?(?:konstanten preisen|preisen von {_YEAR})|preisbereinigt",
+    rf"(?:in |zu )?(?:konstanten preisen|preisen von {_YEAR})|preisbereinigt(?:,? verkettet)?",
+    r"valori concatenati|volúmenes encadenados|(?:valores|dados) encadeados|volumes? (?:aux prix de l.année précédente )?chaînés",
     rf"(?:[aà] |en |aux )?(?:prix|euros|precios|preços|prezzi) (?:constante?s|costanti)(?: (?:de |del )?{_YEAR})?",
     rf"(?:[aà] |aux )?(?:prix|precios|preços|prezzi) del? {_YEAR}",
     rf"(?:á )?(?:föstu verðlagi|verðlagi(?: ársins)? {_YEAR})|(?:i )?fasta priser|(?:i )?faste priser",
@@ -31,6 +32,8 @@ _FORECAST = _any_of(
 )
 _VINTAGE = _any_of(
     r"preliminary(?: data| figures)?|provisional(?: data| figures)?|prelim\.|prel\.|revised|restated|unaudited",
+    r"(?:un)?geprüft|angepasst|non audités?|retraitée?s?|(?:no )?auditad[oa]s?|reexpresad[oa]s?|reapresentad[oa]s?",
+    r"audited|reviewed|definitiv[oa]s?|provisorias?|voorlopige?|preliminära?|foreløpige?|foreløbige?|omräknat",
     r"vorläufige?|revidiert|provisoires?|révisée?s?|provisionales|preliminar(?:es)?|provisórios?|provvisori[oa]?",
     r"bráðabirgðatölur|bráðab\.|brt\.",
 )

@@ -6,11 +6,19 @@ from msgspec.structs import replace
 
 from strata_assets.profiles.context.records import Parts
 
+_MONTHS = {"day": 12 / 365, "week": 12 / 52, "month": 1, "year": 12}
+
 
 def combine(*nearest_first: Parts | None) -> Parts | None:
     """The nearest text wins, and farther ones add only what it lacks."""
     present = [parts for parts in nearest_first if parts is not None]
     return reduce(_complete, present) if present else None
+
+
+def without_offset(parts: Parts) -> Parts | None:
+    """What a relative period counts from, where its row or section says."""
+    base = replace(parts, offset=None)
+    return None if base == Parts() else base
 
 
 def is_complete(parts: Parts | None) -> bool:
@@ -21,12 +29,15 @@ def is_complete(parts: Parts | None) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _complete(near: Parts, far: Parts) -> Parts:
+    if near.offset and not (far.offset or far.event or without_offset(near)):
+        return replace(far, offset=near.offset)  # "Previous year" over the row for March
     if near.event or near.offset or far.event or far.offset:
         return near
     if not near.divides_year and _lends_division(near, far):
         since = near.since or (far.since and replace(far.since, year=None))
         lent = replace(far, year=near.year or far.year, since=since if near.year else far.since)
-        return replace(lent, fiscal=near.fiscal or far.fiscal, duration=near.duration or far.duration)
+        is_fiscal = (near.fiscal and not far.month) or far.fiscal  # a printed last day needs no fiscal calendar
+        return replace(lent, fiscal=is_fiscal, duration=near.duration or far.duration)
     if near.month and not near.since and not near.duration and not near.opens and _ends_alike(near, far):
         near = replace(near, duration=far.duration, opens=far.opens)
     if near.year is None and far.year:
@@ -40,7 +51,16 @@ def _lends_division(near: Parts, far: Parts) -> bool:
         return bool(far.duration and far.year is None and not near.duration)
     if near.since or (near.fiscal and far.month and not far.duration):
         return False
+    if near.year and far.duration and (near.fiscal or near.duration) and _months(far) != (_months(near) or 12):
+        return False  # a full year beside the half-years that the caption names
     return near.year is None or far.year is None or far.duration is not None
+
+
+def _months(parts: Parts) -> int | None:
+    if not parts.duration:
+        return None
+    count, unit = parts.duration
+    return round(count * _MONTHS[unit])
 
 
 def _ends_alike(near: Parts, far: Parts) -> bool:

@@ -22,6 +22,8 @@ from strata_resources.errors import StrataError
 
 _SAMPLED_CELLS = 300  # of each table
 _DATELINE = 70  # characters into the first paragraph
+# What comes and goes around a title: a page or table number, a footnote mark, "Your".
+_ORNAMENT = re.compile(r"^(?:\d+(?:\.\d+)*\.?\s[\s•·|]*|(?:your|our|the)\s)|[\s•·|]+\d*$|[\s*†]+$", re.IGNORECASE)
 _NUMBERING = re.compile(r"(?:\b(?:no|nr|n[º°])\.?|[#–—-])\s*\d+\s*$|\s\d+$", re.IGNORECASE)
 
 
@@ -44,8 +46,9 @@ def read_issue(
     if issue.day_first is None and issue.locale in ("en", None):
         issue.day_first = written_order(texts)
     reader = PeriodReader(issue)
-    issue.title = _title(front, reader)
-    _name_subject(issue, document, subject)
+    head = _dated_head(front, reader)
+    issue.title = _title(head or front.title, front, reader)
+    _name_subject(issue, document, subject, head)
     issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(document, reader)
     issue.period = reader.resolve(issue.period_parts)
     issue.date = _printed_date(front, reader) or _latest_day(document, issue.period, reader)
@@ -74,26 +77,38 @@ def _stated(period: str, reader: PeriodReader) -> Parts:
     return found.parts
 
 
-def _title(front: FrontMatter, reader: PeriodReader) -> str:
+def _dated_head(front: FrontMatter, reader: PeriodReader) -> Span | None:
+    """Where the largest words name no year, as a slogan does not, a running head that names one is the title."""
+    if front.title and re.search(r"\d{4}", front.title.text):
+        return None
+    for span in front.running_heads:
+        found = reader.find(span.text)
+        is_year = found.parts and found.parts.year and not found.parts.day
+        if is_year and not is_prose(span.text) and len(re.findall(r"[^\W\d_]{3,}", found.rest)) > 1:
+            return span
+    return None
+
+
+def _title(title: Span | None, front: FrontMatter, reader: PeriodReader) -> str:
     """The first line that says more than a period and a number."""
-    for span in [*([front.title] if front.title else []), *masthead(front)]:
+    for span in [*([title] if title else []), *masthead(front)]:
         text = " ".join(span.text.split())
         if label := TABLE_LABEL.match(text) or DIVISION_LABEL.match(text):
             text = re.sub(r"^\S*", "", text[label.end() :])
-        text = tidy(_NUMBERING.sub("", reader.find(text).rest))
+        text = tidy(_NUMBERING.sub("", _ORNAMENT.sub("", tidy(reader.find(text).rest))))
         if has_words(text):
             return text if find_basis(text)[0] else find_basis(text)[1]
     return ""
 
 
-def _name_subject(issue: Issue, document: DocumentTables, corrected: str | None) -> None:
-    title = document.front.title
+def _name_subject(issue: Issue, document: DocumentTables, corrected: str | None, head: Span | None) -> None:
+    title = head or document.front.title
     if corrected:
         issue.subject, issue.subject_from = corrected, "correction"
     elif printed := printed_subject(document):
         issue.subject, issue.subject_source = printed
         issue.subject_from = "printed"
-    elif issue.title and title and not _is_excerpt(title, document):
+    elif issue.title and title and (head or not _is_excerpt(title, document)):
         issue.subject, issue.subject_from, issue.subject_source = issue.title, "title", title
     else:
         issue.subject = PurePosixPath(document.document).stem.removesuffix("_content_list")

@@ -14,11 +14,18 @@ _FEWEST_LETTERS = 24
 _SURE = 0.9
 _SAMPLE = 4000  # characters
 _RIVALS = 8
+_EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_HANGUL = re.compile("[\uac00-\ud7af]")
+_JAPANESE = re.compile(
+    "[\u3041-\u30fa円]|株式会社|令和|平成|昭和|月期(?![间間末初])|四半期"
+)  # kana, and words that Chinese lacks
 
 
 def detect_locale(text: str) -> str | None:
     """A Babel identifier, or None when there is too little to go by."""
     words = re.findall(r"[^\W\d_]{2,}", text[:_SAMPLE].casefold())
+    if 3 * sum(len(word) for word in words if _EAST_ASIAN.search(word)) > sum(map(len, words)):
+        return script_locale(text[:_SAMPLE])
     if sum(map(len, words)) < _FEWEST_LETTERS:
         return None
     if sum(word in _ENGLISH for word in words) >= _ENGLISH_SHARE * len(words):
@@ -30,6 +37,13 @@ def detect_locale(text: str) -> str | None:
     if best and ranked[0][1] >= _SURE and months[best] < months[ranked[0][0]] + 2:
         return str(ranked[0][0])
     return str(best) if best and (odds >= _SURE or months[best]) else None
+
+
+def script_locale(text: str) -> str | None:
+    """Chinese, Japanese or Korean, which their signs tell apart in a text of any length."""
+    if text.isascii() or not _EAST_ASIAN.search(text):
+        return None
+    return "ko" if _HANGUL.search(text) else "ja" if _JAPANESE.search(text) else "zh"
 
 
 def _months_printed(name: str, words: set[str]) -> int:

@@ -15,6 +15,7 @@ from strata_assets.profiles.context.words import keys
 
 COUNT = "#"  # stands for any small number in a phrase
 ROMAN = ("i", "ii", "iii", "iv")
+_SAME_PHRASES = {"no": "nb", "nn": "nb", "ms": "id", "gl": "es"}
 UNITS: dict[str, tuple[int, TimeUnit]] = {
     "day": (1, "day"),
     "week": (1, "week"),
@@ -36,6 +37,7 @@ class Kind(StrEnum):
     WEEK = "W"
     DURATION = "D"  # "three months"
     UNIT = "U"  # "quarter"
+    SO_FAR = "C"  # "first nine months"
     RELATIVE = "R"
     FISCAL = "F"
     ENDED = "E"
@@ -74,7 +76,7 @@ def lexicon(locale: str | None) -> Lexicon:
     phrases: dict[tuple[str, ...], Meaning] = {}
     counts: dict[tuple[str, ...], int] = {}
     for one in locales:
-        extra = _extra_phrases().get(one.language, {})
+        extra = _extra_phrases().get(_SAME_PHRASES.get(one.language, one.language), {})
         counts |= {keys(word): number for word, number in extra.get("counts", {}).items()}
         for entries in (_months, _parts_of_years, _cues, _relatives, _durations):
             for phrase, meaning in entries(one, extra):
@@ -142,15 +144,22 @@ def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
             for number in range(1, count + 1):
                 spelled = [ROMAN[number - 1], *ordinals[number - 1]] if len(name) > 1 else []
                 yield from ((f"{one} {name}", Meaning(kind, number)) for one in (number, *spelled))
-                yield f"{name} {number}", Meaning(kind, number)
+                yield from ((f"{name} {one}", Meaning(kind, number)) for one in (number, *spelled[:1]))
     for name in _unit_names(locale, "week")[:1] + _listed(extra, "week") + ["wk"]:
         yield f"{name} {COUNT}", Meaning(Kind.WEEK, 1)
+    yield from ((phrase, Meaning(Kind.WEEK, 1)) for phrase in _listed(extra, "numbered_week"))
+    for months, phrases in extra.get("so_far", {}).items():
+        yield from ((phrase, Meaning(Kind.SO_FAR, int(months))) for phrase in phrases.split("|"))
+    for kind in (Kind.HALF, Kind.QUARTER):
+        for number, phrases in enumerate(_listed(extra, f"{kind.name.lower()}_names"), 1):
+            yield from ((phrase, Meaning(kind, number)) for phrase in phrases.split(","))
 
 
 def _cues(locale: Locale, extra: dict[str, Any]) -> Entries:
     for kind in (Kind.FISCAL, Kind.ENDED, Kind.OPENS, Kind.TO, Kind.VERSUS, Kind.NUMBERING, Kind.FILLER, Kind.AT):
         yield from ((phrase, Meaning(kind)) for phrase in _listed(extra, kind.name.lower()))
     yield from ((word, Meaning(Kind.FILLER)) for word in _date_literals(locale))
+    yield from ((day, Meaning(Kind.AT)) for day in locale.days["format"]["wide"].values())
     if "G" in locale.date_formats["long"].pattern:
         yield locale.eras["abbreviated"][1], Meaning(Kind.FILLER)
     yield from ((name, Meaning(Kind.UNIT, 3, "month")) for name in _listed(extra, "quarter_long"))
@@ -167,8 +176,9 @@ def _relatives(locale: Locale, extra: dict[str, Any]) -> Entries:
         if one_ago := forms.get("past", {}).get("one"):
             yield one_ago.replace("{0}", ""), Meaning(Kind.RELATIVE, -size, unit)
         for name in _unit_names(locale, field)[:1]:
-            yield from ((f"{word} {name}", Meaning(Kind.RELATIVE, -size, unit)) for word in _listed(extra, "previous"))
-            yield from ((f"{word} {name}", Meaning(Kind.RELATIVE, 0, unit)) for word in _listed(extra, "current"))
+            for key, steps in (("previous", -size), ("current", 0)):
+                yield from ((form.format(name), Meaning(Kind.RELATIVE, steps, unit)) for form in _listed(extra, key))
+    yield from ((phrase, Meaning(Kind.RELATIVE, 0, "year")) for phrase in _listed(extra, "own_period"))
     yield from ((phrase, Meaning(Kind.RELATIVE, -1, "year")) for phrase in _listed(extra, "years_ago"))
 
 

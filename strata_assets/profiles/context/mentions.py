@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from strata_assets.profiles.context.codes import find_codes, months_so_far
 from strata_assets.profiles.context.combining import combine
 from strata_assets.profiles.context.dates import ambiguous_year, full_year, numeric_date, valid_date
+from strata_assets.profiles.context.events import find_events
 from strata_assets.profiles.context.lexicon import Kind, Lexicon
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.context.tokens import Token, tokenise
@@ -21,6 +23,13 @@ _FORMS = [
     for form in (
         r"(?P<date>N)",
         r"(?P<since_day>n)[-t](?P<day>n)(?P<month>M)(?P<year>Y)",
+        r"(?P<since_month>n)-(?P<month>n)/(?P<year>Y)",
+        r"(?P<year>Y)(?P<since_month>n)-(?P<month>M)F?",
+        r"(?P<since_quarter>n)[-t](?P<quarter>Q)",
+        r"(?P<since_quarter>Q)-(?P<quarter>n)(?=[-/]?Y)",
+        r"(?P<since_week>W)[-t](?P<week>n)",
+        r"(?P<year>Y)MF(?P<fiscal_quarter>Q)",
+        r"(?P<month>M)(?P<length>U)(?:(?P<year>Y)|$)",
         r"(?P<month>M)(?P<since_day>n)[-t](?P<day>n)(?P<year>Y)",
         r"(?P<day>n)[-/]?(?P<month>M)(?:[-/]?(?P<year>Y)|[-/'](?P<short>n)(?!M))",
         r"(?P<month>M)(?P<day>n)(?P<year>Y)",
@@ -30,7 +39,7 @@ _FORMS = [
         r"(?P<month>M)[-/]?(?P<year>Y)",
         r"(?P<month>M)[-/'](?P<short>n)(?!M)",
         r"(?P<day>n)-?(?P<month>M)",
-        r"(?P<month>M)(?P<day>n)",
+        r"(?P<month>M)(?P<day_or_year>n)",
         r"(?P<month>M)",
         r"(?P<month>n)[-/](?P<year>Y)",
         r"(?P<year>Y)[-/](?P<next>n)(?![-/]n)",
@@ -43,19 +52,16 @@ _FORMS = [
         r"(?P<relative>R)",
     )
 ]
+_SO_FAR = [(Kind.DURATION, months, "month") for months in (6, 9)]
 _STARTS = re.compile(r"[NnMYQHWR]|(?<=F)[-']")
 _LENGTH_BEFORE = re.compile(r"(?:(?P<length>D)(?:[wA]{0,2}[EAt]|w{0,2})|(?P<unit>[UF])A?E|(?P<to>U)t)A?$")
 _LENGTH_ALONE = re.compile(r"(?P<length>D)A?E|(?P<unit>[UF])A?E")
-_CODED = re.compile(r"(?<![\w.])((?:19|20)\d\d)[ -]?([MW])(\d\d?)(?![\w.])")  # 2024M03, 2024-W12
-_CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(?:from|on)\s+$", re.IGNORECASE)
-_ANNIVERSARY = re.compile(r"\s+anniversary\b(?!\s+of)", re.IGNORECASE)
-_EVENT = re.compile(
-    r"\b(?:(?P<before>prior\s+to|before|pre)|(?P<after>after|from|following|post|anniversary\s+of)|on|at|upon)[\s-]+"
-    r"(?:the\s+)?(?:date\s+of\s+)?"
-    r"(?P<event>commencement|approval|lodge?ment|signing|ratification|certification|registration)"
-    r"(?:\s+date)?(?:\s+of\s+(?:the\s+|this\s+)?(?:enterprise\s+)?(?:agreement|determination|contract))?\b",
+_CHANGE = re.compile(
+    r"%|\b(?:change|growth|diff|compar|varia[tczç]|var\b|(?:ver|för)?[äe]ndr|veränder|änderung|évolution|gegenüber|"
+    r"mutatie|breyting|zmiana|změna)|增减|増減|同比|증감",
     re.IGNORECASE,
 )
+_CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(?:from|on)\s+$", re.IGNORECASE)
 
 
 class Habits(NamedTuple):
@@ -81,8 +87,8 @@ class _Run(NamedTuple):
 
 def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
     tokens = [token for token in tokenise(text, lexicon) if token.kind is not Kind.FILLER]
-    kinds = "".join(token.kind for token in tokens)
-    if special := _events(text, tokens) + _coded(text):
+    kinds = _kinds(tokens)
+    if special := [Mention(*one) for one in (*find_events(text, tokens), *find_codes(text, habits.day_first))]:
         for mention in special:
             text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
         return sorted(special + find_mentions(text, lexicon, habits), key=lambda mention: mention.start)
@@ -99,36 +105,18 @@ def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
     return sorted((_with_fillers(one, text, lexicon) for one in mentions), key=lambda mention: mention.start)
 
 
-def _events(text: str, tokens: list[Token]) -> list[Mention]:
-    """Pay agreements date their columns from a day that was not known when they were printed."""
-    mentions = []
-    for match in _EVENT.finditer(text):
-        event, start = match["event"].lower(), match.start()
-        label = f"before {event}" if match["before"] else f"on {event}"
-        length = next((one for one in reversed(tokens) if one.end <= start), None)
-        if match["after"] and length and length.kind is Kind.DURATION:
-            count, unit = (length.value * 12, "month") if length.unit == "year" else (length.value, length.unit)
-            label, start = f"{count} {unit}{'s' * (count != 1)} after {event}", length.start
-        mentions.append(Mention(Parts(event=label), start, match.end()))
-    for token in tokens:
-        if (
-            token.kind is Kind.DURATION
-            and token.unit in ("year", "month")
-            and (word := _ANNIVERSARY.match(text, token.end))
-        ):
-            months = token.value * (12 if token.unit == "year" else 1)
-            mentions.append(Mention(Parts(event=f"{months} months after commencement"), token.start, word.end()))
-    return mentions
+def names_change(text: str) -> bool:
+    """Beside such a word, "previous year" is what a figure is compared with, and not when it holds."""
+    return bool(_CHANGE.search(text))
 
 
-def _coded(text: str) -> list[Mention]:
-    mentions = []
-    for match in _CODED.finditer(text):
-        year, number = int(match[1]), int(match[3])
-        parts = Parts(year=year, month=number) if match[2] == "M" else Parts(year=year, week=number)
-        if 1 <= number <= (12 if parts.month else 53):
-            mentions.append(Mention(parts, *match.span()))
-    return mentions
+def _kinds(tokens: list[Token]) -> str:
+    """ "Nine months" right before a year are its first nine. "Three months" could be any quarter."""
+    kinds = [token.kind for token in tokens]
+    for at, token in enumerate(tokens[:-1]):
+        if token[:3] in _SO_FAR and kinds[at + 1] in (Kind.YEAR, Kind.FISCAL):
+            kinds[at] = Kind.SO_FAR
+    return "".join(kinds)
 
 
 def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[_Run]:
@@ -156,6 +144,9 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
     if "short" in fields and len(fields["short"].key) != 2:
         return None
     value = {name: token.value for name, token in fields.items()}
+    if token := fields.get("day_or_year"):  # where days come first, "Mar 23" is March 2023
+        is_year = habits.day_first and len(token.key) == 2 and not fields["month"].key.isdecimal()
+        value["short" if is_year else "day"] = token.value
     year = full_year(value["short"]) if "short" in value else value.get("year")
     if year and "next" in value:
         return _year_and_number(year, fields["next"], habits)
@@ -165,12 +156,18 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
     if week is not None and not 1 <= week <= 53:
         return None
     parts = Parts(year=year, half=value.get("half"), quarter=value.get("quarter"), month=month, week=week, day=day)
-    if "since_day" in value:
-        return (
-            replace(parts, since=replace(parts, day=value["since_day"]))
-            if 0 < value["since_day"] < (day or 0)
-            else None
-        )
+    if "fiscal_quarter" in value:
+        return replace(parts, quarter=value["fiscal_quarter"], fiscal=True)
+    if token := fields.get("length"):  # "March quarter"
+        return replace(parts, duration=(3, "month")) if (token.value, token.unit) == (3, "month") else None
+    return _with_start(parts, value)
+
+
+def _with_start(parts: Parts, value: dict[str, int]) -> Parts | None:
+    """A range that spells out only its end: "1-7 January", "1.–3. Quartal"."""
+    for field in ("day", "week", "month", "quarter"):
+        if (first := value.get(f"since_{field}")) is not None:
+            return replace(parts, since=replace(parts, **{field: first})) if 0 < first < value[field] else None
     return parts
 
 
@@ -217,7 +214,7 @@ def _as_one(left: Parts, right: Parts, between: str) -> Parts | None:
 
 
 def _as_range(left: Parts, right: Parts, between: str) -> Parts | None:
-    if between not in ("-", "t", "A") or left.offset or right.offset or left.event or right.event:
+    if between not in ("-", "t", "A", "tA") or left.offset or right.offset or left.event or right.event:
         return None
     if left.since or right.since:  # "2003-04 to 2021-22"
         are_years = left.since and right.since and not left.divides_year and not right.divides_year
@@ -243,12 +240,12 @@ def _stands_free(run: _Run, tokens: list[Token], kinds: str, text: str) -> bool:
     """A mention is no part of a code, a point of reference, or a short word that only looks like a month."""
     first, last = tokens[run.first], tokens[run.stop - 1]
     before, after = text[max(first.start - 1, 0) : first.start], text[last.end : last.end + 2]
-    glued_after = after[:1].isascii() and after[:1].isalnum() and (last.kind is not Kind.YEAR or after[1:].isalnum())
+    glued_after = after[:1].isascii() and after[:1].isalnum() and (last.kind not in "YQ" or after[1:].isalnum())
     if (before.isascii() and before.isalnum()) or glued_after:
         return False
     if kinds[: run.first].endswith(Kind.VERSUS):
         return False
-    if run.parts.offset and re.search(r"w[ABt]$", kinds[: run.first]):  # "change from last year"
+    if run.parts.offset and (names_change(text) or re.search(r"w[ABt]$", kinds[: run.first])):  # "up on last year"
         return False
     if run.stop - run.first == 1 and first.kind is Kind.YEAR and _CHANGE_FROM.search(text, 0, first.start):
         return False
@@ -266,10 +263,18 @@ def _with_cues(run: _Run, tokens: list[Token], kinds: str) -> _Run:
             parts, first = _lasting(parts, match, tokens), match.start()
     elif parts.year and (match := _LENGTH_ALONE.fullmatch(kinds, max(first - 2, 0), first)):
         parts, first = _lasting(parts, match, tokens), match.start()
-    while first and kinds[first - 1] in (Kind.AT, Kind.OPENS):
+    elif parts.year and not parts.divides_year and not parts.since and kinds[:first].endswith(Kind.SO_FAR):
+        first -= 1
+        parts = replace(months_so_far(parts.year, tokens[first].value), fiscal=parts.fiscal)
+    elif parts.year and not parts.divides_year and not parts.since and kinds[stop : stop + 1] == Kind.SO_FAR:
+        parts = replace(months_so_far(parts.year, tokens[stop].value), fiscal=parts.fiscal)
+        stop += 1
+    while first and (kinds[first - 1] in (Kind.AT, Kind.OPENS) or (kinds[first - 1] == Kind.ENDED and parts.day)):
         first -= 1
         if kinds[first] == Kind.OPENS and parts.month and not parts.since and not parts.duration:
             parts = replace(parts, opens=True)
+    if parts.day and kinds[:first] == Kind.TO:  # "al 31.12.2023"
+        first = 0
     return _Run(parts, first, stop + (kinds[stop:] == Kind.AT))
 
 

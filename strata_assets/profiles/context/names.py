@@ -31,6 +31,7 @@ class Name(NamedTuple):
     text: str
     is_marked: bool  # a legal form or a word such as "Agency" says that it is an organisation
     is_union: bool = False
+    is_company: bool = False  # it has a legal form
 
 
 @cache
@@ -43,7 +44,7 @@ def _vocabulary() -> Vocabulary:
 def names_in(text: str) -> list[Name]:
     """Each run of capitalised words. A line break ends a run, unless a linking word bridges it."""
     if match := _UNSPACED_COMPANY.search(text):
-        return [Name(match[1] or match[2], True)]
+        return [Name(match[1] or match[2], True, is_company=True)]
     known = _vocabulary()
     pieces = _PIECE.findall(text)
     names: list[Name | None] = []
@@ -87,7 +88,7 @@ def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
     if len(words) > _LONGEST_NAME or not any(len(key) > 1 for key in distinctive):
         return None
     is_union = bool(keys & known.unions) and not bodies
-    return Name(" ".join(words), has_legal_form or bool(bodies) or is_union, is_union)
+    return Name(" ".join(words), has_legal_form or bool(bodies) or is_union, is_union, has_legal_form)
 
 
 def spelled(name: str) -> str:

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import without_base_years
-from strata_assets.profiles.context.combining import combine, is_complete
+from strata_assets.profiles.context.combining import combine, is_complete, without_offset
 from strata_assets.profiles.context.dates import locale_order, numeric_date, proven_order, valid_date
+from strata_assets.profiles.context.language import script_locale
 from strata_assets.profiles.context.lexicon import lexicon
-from strata_assets.profiles.context.mentions import Habits, Mention, find_mentions
+from strata_assets.profiles.context.mentions import Habits, Mention, find_mentions, names_change
 from strata_assets.profiles.context.records import Found, Issue, Parts, Period
-from strata_assets.profiles.context.resolving import resolve
+from strata_assets.profiles.context.resolving import relative, resolve
 from strata_assets.profiles.context.words import NUMERIC_DATE, tidy
 from strata_assets.tables.records import Context
 
@@ -26,7 +27,7 @@ _YEAR_MONTH = re.compile(r"\b((?:19|20)\d\d)[-/](0[1-9]|1[0-2])\b")
 _PRINT_DATE = re.compile(
     r"\b(?:print(?:ed)?|generated|created|run|downloaded|retrieved|accessed|extracted|published|released?|issued|"
     r"updated|revised|amended|approved|adopted|signed|dated|copyright|gedruckt|erstellt|druckdatum|imprimé|édité|"
-    r"impreso|impresso|gerado|emitido|stampato)(?:\s+(?:date|time))?\W*$|©\s*$",
+    r"produced|prepared|publié|veröffentlicht|publicado|pubblicato|impreso|impresso|gerado|emitido|stampato)(?:\s+(?:date|time))?\W*$|©\s*$",
     re.IGNORECASE,
 )
 _ABBREVIATION = re.compile(r"\s\([A-Z]{3,}-?\d\d\)")  # it shows that the year before it is part of a name
@@ -37,6 +38,8 @@ _PRINT_TIME = re.compile(r",?\s*\d\d?:\d\d(?::\d\d|\s?[ap]m\b)", re.IGNORECASE)
 def mentions_in(text: str, locale: str | None, habits: Habits) -> tuple[Mention, ...]:
     if (order := proven_order([text])) is not None:
         habits = habits._replace(day_first=order)
+    if not (locale or "").startswith(("ja", "zh", "ko")):
+        locale = script_locale(text) or locale  # a bilingual document
     return tuple(find_mentions(without_base_years(text), lexicon(locale), habits))
 
 
@@ -91,13 +94,14 @@ class PeriodReader:
     def find_path(self, texts: Sequence[str]) -> tuple[Parts | None, tuple[Found, ...]]:
         """One header path, outermost first."""
         found = [self.find(text) for text in texts]
-        if any(one.parts and not one.parts.offset for one in found):
+        if any(one.parts and not one.parts.offset for one in found) or any(map(names_change, texts[:-1])):
             found = [
                 Found(None, text) if one.parts and one.parts.offset else one
                 for text, one in zip(texts, found, strict=True)
             ]
         for at in range(len(texts) - 1):  # a phrase broken over two rows: "Three Months" over "Ended July 31"
-            if found[at].rest and (joined := self.find(f"{texts[at]} {texts[at + 1]}")).is_whole:
+            lower = self.find(texts[at + 1])
+            if (found[at].rest or lower.rest) and (joined := self.find(f"{texts[at]} {texts[at + 1]}")).is_whole:
                 found[at] = found[at + 1] = joined
         parts = combine(*(one.parts for one in reversed(found)))
         if parts and parts.year and not parts.month:  # "Fiscal Year" over "2023"
@@ -150,6 +154,9 @@ class PeriodReader:
         return Habits(self._habits.day_first if order is None else order, year_month)
 
     def _place(self, parts: Parts | None, context: Context) -> Placed:
+        if parts and parts.offset:
+            own, cited = self.place(without_offset(parts), context)
+            return relative(*parts.offset, own, self._issue.date), cited
         spans: list[Span] = []
         for span, far, is_close in self._around(context):
             if is_complete(parts) and not is_close:
@@ -161,9 +168,16 @@ class PeriodReader:
             source = [self._issue.period_source] if self._issue.period_source else []
             if parts is None:
                 return period, tuple(source)
-            if (completed := combine(parts, self._issue.period_parts)) != parts:
+            if (completed := combine(parts, self._cover_for(parts))) != parts:
                 parts, spans = completed, spans + source
         return self.resolve(parts), tuple(spans)
+
+    def _cover_for(self, parts: Parts) -> Parts | None:
+        """A fiscal year's number does not say in which year "April 30" fell, but the day of issue does."""
+        cover, issued = self._issue.period_parts, self._issue.date
+        if parts.day and cover and cover.fiscal and issued and not parts.opens and not self._issue.fiscal_year_end:
+            return Parts(year=issued.year, month=issued.month)
+        return cover
 
     def _around(self, context: Context) -> Iterator[tuple[Span, Parts, bool]]:
         """Nearest first. Only a close text, the caption, may say more about a period that is already whole."""

@@ -6,6 +6,7 @@ import re
 
 from msgspec.structs import replace
 
+from strata_assets.profiles.context.combining import without_offset
 from strata_assets.profiles.context.dates import valid_date
 from strata_assets.profiles.context.records import Issue, Parts, Period, TimeUnit
 
@@ -19,7 +20,8 @@ def resolve(parts: Parts, issue: Issue) -> Period | None:
     if parts.event:
         return Period(label=parts.event, year=parts.year, length="day" if parts.year else "open")
     if parts.offset:
-        return _relative(*parts.offset, issue)
+        base = without_offset(parts)
+        return relative(*parts.offset, resolve(base, issue) if base else issue.period, issue.date)
     if parts.fiscal and parts.month and parts.year:
         parts = _in_calendar_year(parts, issue)
     if parts.since:
@@ -179,21 +181,30 @@ def _range(parts: Parts, since: Parts, issue: Issue) -> Period | None:
         return None
     if first.start and last.end:
         return between(first.start, last.end) if first.start <= last.end else None
-    return Period(label=f"{first.label} to {last.label}", year=last.year, length="range")
+    quarters = (parts.quarter or 0) - (since.quarter or 0) + 1
+    length = _length(3 * quarters, "month") if quarters > 1 and first.year == last.year else "range"
+    return Period(label=f"{first.label} to {last.label}", year=last.year, length=length)
 
 
-def _relative(count: int, unit: TimeUnit, issue: Issue) -> Period:
-    """ "A year ago" is the document's own period, a year earlier."""
-    own = issue.period
+def relative(count: int, unit: TimeUnit, own: Period | None, issued: dt.date | None) -> Period:
+    """ "A year ago" is the table's own period, a year earlier."""
     if own and own.start and own.end:
         return between(_shift(own.start, count, unit), _shift(own.end + DAY, count, unit) - DAY)
     if own and count == 0:
         return own
-    if own and own.year and unit == "year" and own.label.startswith(f"FY{own.year}"):
+    if own and own.year and unit == "year" and re.match(rf"FY{own.year}|{own.year}-W", own.label):
         year = own.year + count
         return Period(label=own.label.replace(str(own.year), str(year)), year=year, length=own.length)
-    if own is None and issue.date:
-        day = _shift(issue.date, count, unit)
+    if (
+        own
+        and own.year
+        and unit == "week"
+        and (week := re.search(r"-W(\d\d)$", own.label))
+        and 0 < int(week[1]) + count < 53
+    ):
+        return _week(own.year, int(week[1]) + count)
+    if own is None and issued:
+        day = _shift(issued, count, unit)
         return between(day, day)
     distance = f"{_length(abs(count), unit)} {'before' if count < 0 else 'after'} " if count else ""
     return Period(label=f"{distance}{own.label if own else 'the issue'}", length=own.length if own else "open")

@@ -1,7 +1,7 @@
 """Who or what a document is about.
 
 A subject must be the same in every issue of a series, so it is read only from places that a series keeps fixed: its
-title, masthead and running heads, and set phrases. A name that the prose merely mentions never counts.
+title, masthead and running heads, and set phrases. A name that the prose mentions in passing never counts.
 """
 
 import re
@@ -16,15 +16,27 @@ from strata_assets.tables.wording import NOTE_LABEL, is_prose, squash
 
 type Candidates = Iterator[tuple[str, Span]]
 
+_FEWEST_MENTIONS = 3
 _REGISTRANT = re.compile(r"\(\s*exact\s+name\s+of\s+(?:the\s+)?(?:registrant|issuer)", re.IGNORECASE)
 _TICKER = re.compile(
     r"\((?:NYSE|NASDAQ|Nasdaq|LSE|TSXV?|ASX|SIX|Euronext|XETRA|OTC\w*|NSE|BSE|B3|HKEX|JSE)[^():]{0,24}:"
 )
 _LABELLED = re.compile(
-    r"^(?:company|employer|issuer|entity|utility|(?:water )?system)(?: name)?\s*:\s*(.+)", re.IGNORECASE | re.MULTILINE
+    r"^(?:company|employer|issuer|entity|utility|(?:public )?(?:water )?system|unternehmen|emittent|arbeitgeber|"
+    r"société|émetteur|employeur|empresa|companhia|emisora?|razón social|razão social|società|emittente)"
+    r"(?: name)?\s*:\s*(.+)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# One authority reports on many of these, each in a document of its own.
+_SUPPLY_ZONE = re.compile(
+    r"^(?:(?:water )?supply zone|zone name|versorgungs(?:gebiet|zone)|wasserwerk|unité de distribution|"
+    r"zona de (?:abastecimiento|abastecimento|fornitura)|leveringsgebied)\s*:\s*(\S.{1,60})$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _HEADLINE = re.compile(
-    r"\s(?:announces|reports|delivers|posts|(?:enterprise|collective|certified|workplace)\s+agreement)\b", re.IGNORECASE
+    r"\s(?:announces|reports|delivers|posts|annonce|publie|anuncia|divulga|annuncia|meldet|veröffentlicht|"
+    r"(?:enterprise|collective|certified|workplace)\s+agreement)\b",
+    re.IGNORECASE,
 )
 _PARTY = re.compile(
     r"\bagreement\b[^.]{0,60}?\b(?:between|made\s+by|known\s+as|called|cited\s+as)\s+(?:the\s+)?", re.IGNORECASE
@@ -33,12 +45,12 @@ _PARTY = re.compile(
 
 def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     front = document.front
-    for rule in (_registrant, _listed_company, _labelled, _in_title, _in_masthead, _headline, _in_running_heads):
+    for rule in (_registrant, _listed_company, _zone, _labelled, _in_title, _in_masthead, _headline, _in_running_heads):
         for name, span in rule(front):
             return _as_in_prose(spelled(name), front), span
     for name, span in chain(_over_statements(document), _in_full_title(front)):
         return spelled(name), span
-    return next(((spelled(name), None) for name in _parties(front)), None)
+    return next(((spelled(name), None) for name in chain(_parties(front), _ever_present(front))), None)
 
 
 def _as_in_prose(name: str, front: FrontMatter) -> str:
@@ -74,6 +86,12 @@ def _listed_company(front: FrontMatter) -> Candidates:
         if span.page == front.cover[0].page and (match := _TICKER.search(span.text)):
             lead = " ".join(span.text[: match.start()].split())
             yield from ((name.text, span) for name in names_in(re.sub(r"\([^)]*\)\s*$", "", lead))[-1:])
+
+
+def _zone(front: FrontMatter) -> Candidates:
+    for span in masthead(front):
+        if match := _SUPPLY_ZONE.search(span.text):
+            yield match[1], span
 
 
 def _labelled(front: FrontMatter) -> Candidates:
@@ -133,6 +151,14 @@ def _parties(front: FrontMatter) -> Iterator[str]:
     for match in _PARTY.finditer(front.prose):
         lead = front.prose[match.end() : match.end() + 160]
         yield from (name.text for name in names_in(lead)[:1] if name.is_marked and lead.startswith(name.text))
+
+
+def _ever_present(front: FrontMatter) -> Iterator[str]:
+    """A company that leaves its cover to a logo still names itself far more often than any other."""
+    counts = Counter(spelled(name.text) for name in names_in(front.prose) if name.is_company)
+    (name, most), (_, next_most) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
+    if most >= _FEWEST_MENTIONS * max(next_most, 1):
+        yield name
 
 
 def _organisations(text: str) -> list[Name]:

@@ -1,0 +1,86 @@
+"""Periods printed as codes, which read alike in every language: 2024M03, 9M23, 1S24, 01.01.–30.09.2023."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from strata_assets.profiles.context.dates import full_year, numeric_date, valid_date
+from strata_assets.profiles.context.lexicon import ROMAN
+from strata_assets.profiles.context.records import Parts
+
+type Reading = Callable[[re.Match[str], bool | None], Parts | None]
+
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)"
+_QUARTER = r"(?P<number>I{1,3}|IV)"
+
+
+def months_so_far(year: int | None, months: int) -> Parts:
+    """The first 3, 6, 9 or 12 months, as quarters, since the year may be a fiscal one."""
+    if months == 9:
+        return Parts(year=year, quarter=3, since=Parts(quarter=1))
+    if months == 12:
+        return Parts(year=year, duration=(1, "year"))
+    return Parts(year=year, quarter=1) if months == 3 else Parts(year=year, half=1)
+
+
+def _numbered(field: str, most: int) -> Reading:
+    def read(match: re.Match[str], _: bool | None) -> Parts | None:
+        printed = match["number"]
+        number = int(printed or 1) if not printed.isalpha() else ROMAN.index(printed.lower()) + 1
+        fields = {"year": full_year(int(match["year"])), field: number}
+        return Parts(**fields) if 1 <= number <= most else None  # type: ignore[arg-type]
+
+    return read
+
+
+def _so_far(match: re.Match[str], _: bool | None) -> Parts:
+    return months_so_far(full_year(int(match["year"])), int(match["number"]))
+
+
+def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:
+    """A range that prints its year once, at the end."""
+    end = numeric_date(match["end"], day_first)
+    if end is None:
+        return None
+    one, other = int(match["one"]), int(match["other"])
+    day, month = (one, other) if int(match["lead"]) == end.day else (other, one)
+    start = valid_date(end.year - ((month, day) > (end.month, end.day)), month, day)
+    return start and Parts(
+        year=end.year, month=end.month, day=end.day, since=Parts(year=start.year, month=month, day=day)
+    )
+
+
+_CODES = [
+    (re.compile(rf"(?<![\w./$€£])(?:{pattern})(?!\w|[./]\d)"), reading)
+    for pattern, reading in (
+        (rf"{_YEAR}[ -]?M(?P<number>\d\d?)", _numbered("month", 12)),
+        (rf"{_YEAR}[ -]?(?:W|S(?=\d\d|[3-9]))(?P<number>\d\d?)", _numbered("week", 53)),
+        (rf"[WS](?P<number>\d\d)[ /-]{_YEAR}", _numbered("week", 53)),
+        (rf"(?P<number>\d\d?)\. ?KW[ /]{_YEAR}", _numbered("week", 53)),
+        (rf"{_YEAR}[ -]?S(?P<number>[12])", _numbered("half", 2)),
+        (rf"S(?P<number>[12])[ /-]{_YEAR}", _numbered("half", 2)),
+        (rf"(?P<number>[12])S[ /-]?{_ANY_YEAR}", _numbered("half", 2)),
+        (rf"HY(?P<number>)[ /'-]?{_ANY_YEAR}", _numbered("half", 2)),
+        (rf"(?P<number>[369]|12)M[ /'-]?{_ANY_YEAR}", _so_far),
+        (rf"{_YEAR}[ /-](?P<number>[369]|12)M", _so_far),
+        (rf"^{_YEAR} ?[:./-]? ?[TQ]?{_QUARTER}\.?$", _numbered("quarter", 4)),
+        (rf"^{_QUARTER} ?[/-] ?{_YEAR}$", _numbered("quarter", 4)),
+        (
+            r"(?P<one>\d\d?)(?P<mark>[./])(?P<other>\d\d?)\.?\s*(?:[-–—]|bis|to|au|al?)\s*"
+            r"(?P<end>(?P<lead>\d\d?)(?P=mark)\d\d?(?P=mark)(?:\d{4}|\d\d))",
+            _days,
+        ),
+    )
+]
+_DIGITS = re.compile(r"\d\d")
+
+
+def find_codes(text: str, day_first: bool | None) -> Iterator[tuple[Parts, int, int]]:
+    """Each code's period, start and end."""
+    if not _DIGITS.search(text):
+        return
+    for pattern, reading in _CODES:
+        for match in pattern.finditer(text):
+            if parts := reading(match, day_first):
+                yield parts, *match.span()
+                text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
