@@ -64,7 +64,8 @@ def leave_masthead(around: Surroundings, title: Span | None, sheets: list[Sheet]
     rivals = (text for sheet in sheets for text in sheet.texts if text is not largest)
     if own and all(text.item.size < _SMALLER * largest.item.size for text in rivals):  # else it is one of several
         first = min(own, key=lambda text: (round(text.item.size), text.top))
-        around.caption = around.caption[around.caption.index(first) :]
+        if around.caption.index(first) > 1:  # a title right over a subtitle is one caption
+            around.caption = around.caption[around.caption.index(first) :]
 
 
 def is_same_caption(first: Surroundings, later: Surroundings, furniture: Furniture) -> bool:

@@ -16,9 +16,8 @@ _SAMPLE = 4000  # characters
 _RIVALS = 8
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _HANGUL = re.compile("[\uac00-\ud7af]")
-_JAPANESE = re.compile(
-    "[\u3041-\u30fa円]|株式会社|令和|平成|昭和|月期(?![间間末初])|四半期"
-)  # kana, and words that Chinese lacks
+# Kana, and words that Chinese lacks.
+_JAPANESE = re.compile("[\u3041-\u30fa円]|株式会社|令和|平成|昭和|月期(?![间間末初])|四半期")
 
 
 def detect_locale(text: str) -> str | None:

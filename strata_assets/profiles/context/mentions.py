@@ -243,7 +243,7 @@ def _stands_free(run: _Run, tokens: list[Token], kinds: str, text: str) -> bool:
     glued_after = after[:1].isascii() and after[:1].isalnum() and (last.kind not in "YQ" or after[1:].isalnum())
     if (before.isascii() and before.isalnum()) or glued_after:
         return False
-    if kinds[: run.first].endswith(Kind.VERSUS):
+    if kinds[: run.first].rstrip(Kind.SO_FAR + Kind.FISCAL).endswith(Kind.VERSUS):
         return False
     if run.parts.offset and (names_change(text) or re.search(r"w[ABt]$", kinds[: run.first])):  # "up on last year"
         return False
