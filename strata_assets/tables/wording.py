@@ -12,7 +12,7 @@ _DIVISION = (
     "appendix|annex|annexe|anexo|anhang|anlage|allegato|bijlage|bilaga|bilag|vedlegg|liite|załącznik|příloha|"
     "attachment|schedule|part|chapter|article"
 )
-_NUMBER = r"\.?\s*(?:no\.?\s*)?(?:[A-Z]{0,2}[-.]?\d|(?-i:[IVX]+|[A-Z])\b)"
+_NUMBER = r"\.?\s*(?:no\.?\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[-.]\d+)*|(?-i:[IVX]+|[A-Z])\b)"
 _CONTINUED = (
     r"continued|continuation|concluded|cont(?:'d|’d|d|inues)?|fortsetzung|forts|suite|continuaci[oó]n|continua(?:ção)?|"
     r"conclusão|segue|vervolg|frh|jatkuu|продолжение|続き|续表?|續"

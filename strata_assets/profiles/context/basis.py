@@ -39,7 +39,9 @@ _VINTAGE = _any_of(
     r"bráðabirgðatölur|bráðab\.|brt\.",
 )
 _LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
-_BOTH = _any_of(r"actuals?|outturns?|results|historical|current (?:and|prices)|and current")  # the columns say which
+_BOTH = _any_of(
+    r"actuals?|outturns?|results|historical|current (?:and constant|prices)|and current"
+)  # the columns say which
 _LONGEST_HEADING = 5  # words; a longer one is a headline, which may only mention an outlook
 _SHORTEST_CAPTION = 2  # words, such as a company's name, which leave it to the heading to say what a table holds
 _INDEX_BASE = re.compile(rf"{_YEAR}\s*=\s*100")

@@ -45,9 +45,9 @@ def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:
     one, other = int(match["one"]), int(match["other"])
     day, month = (one, other) if int(match["lead"]) == end.day else (other, one)
     start = valid_date(end.year - ((month, day) > (end.month, end.day)), month, day)
-    return start and Parts(
-        year=end.year, month=end.month, day=end.day, since=Parts(year=start.year, month=month, day=day)
-    )
+    if start is None:
+        return None
+    return Parts(year=end.year, month=end.month, day=end.day, since=Parts(year=start.year, month=month, day=day))
 
 
 _CODES = [

@@ -15,6 +15,13 @@ def combine(*nearest_first: Parts | None) -> Parts | None:
     return reduce(_complete, present) if present else None
 
 
+def run_on(parts: Parts | None, above: Parts | None) -> Parts | None:
+    """A row's period, where a column prints the year only when it changes: "2023 Nov", "Dec", "2024 Jan"."""
+    if parts is None or above is None or parts.year or not above.year or not parts.divides_year or parts.offset:
+        return parts
+    return replace(parts, year=above.year, fiscal=above.fiscal)
+
+
 def without_offset(parts: Parts) -> Parts | None:
     """What a relative period counts from, where its row or section says."""
     base = replace(parts, offset=None)

@@ -21,6 +21,10 @@ from strata_assets.tables.wording import DIVISION_LABEL, TABLE_LABEL, has_words,
 from strata_resources.errors import StrataError
 
 _SAMPLED_CELLS = 300  # of each table
+_SHORT_LINE = 5  # words besides the period
+_AS_OF = re.compile(
+    r"\b(?:as (?:of|at|on|reported)|(?:daten)?stand|(?:situation|données) au|corte|datos al|dati al)\b", re.IGNORECASE
+)
 _DATELINE = 70  # characters into the first paragraph
 # What comes and goes around a title: a page or table number, a footnote mark, "Your".
 _ORNAMENT = re.compile(r"^(?:\d+(?:\.\d+)*\.?\s[\s•·|]*|(?:your|our|the)\s)|[\s•·|]+\d*$|[\s*†]+$", re.IGNORECASE)
@@ -134,7 +138,31 @@ def _covered(document: DocumentTables, reader: PeriodReader) -> tuple[Parts | No
     if not stated:
         return None, None
     parts, span = max(stated, key=lambda pair: _says_coverage(pair[0], pair[1], front, reader))
+    parts, span = next((pair for pair in stated if _says_better(*pair, parts, reader)), (parts, span))
     return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
+
+
+def _says_better(parts: Parts, span: Span, chosen: Parts, reader: PeriodReader) -> bool:
+    """A week within the title's year or season; or a past year, where the other line is only the day of issue."""
+    assert parts.year and chosen.year
+    if _is_bare_day(chosen):
+        return not parts.divides_year and parts.year == chosen.year - 1 and _is_short(span, reader)
+    years = range((chosen.since and chosen.since.year) or chosen.year, chosen.year + 1)
+    is_part = parts.week or parts.quarter or (parts.day and (_AS_OF.search(span.text) or _is_few_days(parts)))
+    return bool(is_part) and not chosen.divides_year and parts.year in years and len(years) <= 2
+
+
+def _is_few_days(parts: Parts) -> bool:
+    return bool(parts.since and parts.month and parts.since.month in (parts.month, parts.month - 1))
+
+
+def _is_bare_day(parts: Parts) -> bool:
+    return bool(parts.day and not parts.since and not parts.duration and not parts.opens)
+
+
+def _is_short(span: Span, reader: PeriodReader) -> bool:
+    """A date in a longer line is often that of something else, such as a law."""
+    return len(reader.find(span.text).rest.split()) <= _SHORT_LINE
 
 
 def _is_under_first_table(span: Span, document: DocumentTables) -> bool:
@@ -150,11 +178,13 @@ def _dates_only_one_table(parts: Parts, document: DocumentTables, reader: Period
 
 
 def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> tuple[bool, ...]:
-    is_bare_day = bool(parts.day and not parts.since and not parts.duration and not parts.opens)
+    is_bare_day = _is_bare_day(parts)
     is_more_than_year = parts.divides_year or bool(parts.since) or parts.fiscal
     in_title = span is front.title and not is_bare_day
     stands_alone = reader.find(span.text).is_whole
-    return bool(parts.duration), in_title, not is_bare_day and (is_more_than_year or stands_alone), is_more_than_year
+    is_telling = not is_bare_day and (is_more_than_year or stands_alone)
+    is_aside = is_bare_day and not _is_short(span, reader) and not _AS_OF.search(span.text)
+    return bool(parts.duration), in_title, is_telling, not is_aside, is_more_than_year
 
 
 def _printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:

@@ -12,6 +12,7 @@ _PIECE = re.compile(r"A/S|(?:[^\W\d_]\.){2,}|\w+(?:[&'’.-]\w+)*|\S|\n")
 _UNSPACED_COMPANY = re.compile(
     r"(?:株式会社|주식회사)\s?(\w{2,20})|(\w{2,20}?)\s?(?:株式会社|주식회사|(?:股份)?有限公司)"
 )
+_ARTICLES = ("A", "O", "Die", "Der", "Il")  # capitalised only because they open a sentence
 _LONGEST_NAME = 12  # words
 _ACRONYM = 3  # letters
 
@@ -80,7 +81,7 @@ def _is_name_word(piece: str) -> bool:
 
 def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
     known = _vocabulary()
-    kept = [at for at, word in enumerate(run) if fold(word) not in known.links]
+    kept = [at for at, word in enumerate(run) if fold(word) not in known.links and (at or word not in _ARTICLES)]
     words = run[kept[0] : kept[-1] + 1] if kept else []
     keys = {fold(word) for word in words}
     bodies = {key for key in keys if key in known.bodies or key.endswith(tuple(known.body_endings))}
