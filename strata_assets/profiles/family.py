@@ -27,7 +27,7 @@ def find_title(
     for spans in candidates:
         named = [(span, name) for span in spans if (name := name_in(span.text, reader))]
         title = " ".join(dict.fromkeys(name for _, name in named))
-        if title and (spans is not introduction or len(title) <= LONGEST_TITLE):
+        if any(map(str.isalpha, title)) and (spans is not introduction or len(title) <= LONGEST_TITLE):
             return title[:LONGEST_TITLE], tuple(span for span, _ in named)
     return "", ()
 

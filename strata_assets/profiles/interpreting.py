@@ -11,12 +11,12 @@ from strata_assets.profiles.records import Shape
 from strata_assets.profiles.rivals import Numbers, read_numbers
 from strata_assets.profiles.shapes import orientation
 from strata_assets.profiles.shapes.borrowing import under_header_of
+from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
-from strata_assets.profiles.shapes.stubs import nest_repeats
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit
 from strata_assets.profiles.totals.scopes import settle_scopes
-from strata_assets.profiles.units import Stated, read_unit
+from strata_assets.profiles.units import RELATIVE, Stated, read_unit
 from strata_assets.tables.records import RawTable
 
 
@@ -81,8 +81,8 @@ class Interpreter:
         orientation.unite_period_columns(table, numbers.amounts)
         orientation.qualify_periods(table)
         orientation.tell_columns_apart(table, numbers.units)
-        if not table.is_listing:
-            nest_repeats(table.stubs)
+        if table.series and not table.is_listing:
+            nest_repeats(table.stubs, [stated.unit in RELATIVE for stated in numbers.units[0]])
         if forced:
             is_statement = forced == "measures_down" and bool(table.series)
         else:

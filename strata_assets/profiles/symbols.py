@@ -8,13 +8,13 @@ from strata_assets.profiles.words import fold
 
 _PERCENT = re.compile(r"%|pct|percent|percentage|prozent|pourcent(age)?|porcentaje|percentual|percentuale|procent")
 _SCALES = {
-    3: "nghin ngan ribu tys thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen "
+    3: "ribu tys thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen "
     "tusind thus thusund\\w* тыс",
     5: "lakhs? lacs?",
-    6: "trieu juta milyon millions? mn mln mio mill millj millionen millones milhoes milioni miljoen "
+    6: "juta milyon millions? mn mln mio mill millj millionen millones milhoes milioni miljoen "
     "miljoner milljon\\w* млн",
     7: "crores?",
-    9: "ty miliar milyar billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* "
+    9: "miliar milyar billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* "
     "milljard\\w* млрд",
     12: "trillions? tn trn trilhoes billionen billones трлн",
 }
@@ -41,7 +41,7 @@ _CURRENCIES = {
     "rs": "Rs", "kr": "kr", "krona": "kr", "kronur": "kr", "kronor": "kr", "kroner": "kr", "zl": "PLN", "kc": "CZK",
     "dollar": "$", "dollars": "$", "dolares": "$", "euro": "EUR", "euros": "EUR", "reais": "BRL", "yen": "JPY",
     "rupees": "Rs", "yuan": "CNY", "rmb": "CNY", "sterling": "GBP", "franken": "CHF", "руб": "RUB", "pesos": "$",
-    "円": "JPY", "元": "CNY", "원": "KRW", "dong": "VND", "rupiah": "IDR",
+    "円": "JPY", "元": "CNY", "원": "KRW", "rupiah": "IDR",
 }  # fmt: skip
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD"})
 VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})

@@ -38,7 +38,12 @@ _PHRASES = [
             r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株])",
             lambda found: f" ×{_EASTERN_SCALES[found[1]]} ",
         ),
+        # Without their accents these are common words, so they are matched here, as printed.
+        (r"(?:^|(?<=tỷ )|(?<=triệu )|(?<=nghìn )|(?<=ngàn ))đồng$", "VND"),
         (r"\b(?:nghìn|ngàn) tỷ\b", "trillion"),
+        (r"\b(?:nghìn|ngàn)\b", "thousand"),
+        (r"\btriệu(?= (?:VND|USD|người))", "million"),
+        (r"\btỷ(?= (?:VND|USD))", "billion"),
         (r"\b(?:mil millones|miles de millones)\b", "bn"),
         (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|\bmil(?= (?:reais|euros))", "thousand"),
         (r"(?:\bdeg(?:rees?)?\.?|[°º]) ?([CF])(?:elsius|ahrenheit)?\b", lambda found: f"°{found[1].upper()}"),
@@ -141,7 +146,7 @@ def find_unit(text: str) -> Stated | None:
         stated, _ = _read(phrase, is_sure=False)
         if stated is None:
             continue
-        has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit)
+        has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit and not stated.printed.istitle())
         is_announced = stated.scale and (
             stated.unit or re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.IGNORECASE)
         )

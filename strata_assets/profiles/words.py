@@ -192,3 +192,6 @@ WHEN = Words("date released? rel founded established built opened completed sinc
 ACTUAL = Words("actuals? outturn ist realise realizado")
 BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"
+
+
+BALANCE = Words("balances? stand saldo solde")

@@ -12,7 +12,7 @@ from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.shapes.sheet import Sheet
-from strata_assets.profiles.units import read_unit
+from strata_assets.profiles.units import read_unit, split_unit
 from strata_assets.profiles.words import one_line
 
 type RowKind = Literal["header", "units", "numbering", "section", "data", "empty"]
@@ -142,15 +142,18 @@ def _free_first_band(rows: list[PrintedRow]) -> None:
 def _demote_loose_labels(rows: list[PrintedRow], sheet: Sheet) -> None:
     """A lone label with no mark of a heading is part of a wrapped label, or a member with no values.
 
-    Unless the body opens with just such a label, and most others are as plain: then that is how sections are set.
+    Unless the body opens with just such a label, and totals do not show where sections end: then that is their style.
     """
     lone = [at for at, row in enumerate(rows) if row.kind == "section"]
-    times = Counter(words.plain(rows[at].cells[0].text) for at in lone)
+    heads = {(words.plain(rows[at].cells[0].text), rows[at + 1].cells[0].text) for at in lone if at + 1 < len(rows)}
+    times = Counter(name for name, _ in heads)  # over different lines
     banners = sum(rows[at].cells[0].column_span > 1 for at in lone)
-    inner = [at for at in lone if 0 < at < len(rows) - 1 and not _is_styled(rows[at], rows[at + 1], times)]
-    loose = [at for at in inner if banners > 1 or not _follows_a_break(rows[at - 1], rows[at], rows[at + 1])]
-    opens_plainly = bool(inner) and inner[0] not in loose and rows[inner[0] - 1].kind != "data"
-    if opens_plainly and len(lone) - len(loose) <= max(1, len(loose)):
+    plain = [at for at in lone if 0 < at < len(rows) - 1 and not _is_styled(rows[at], rows[at + 1], times)]
+    after_total = [at for at in plain if words.TOTAL.within(rows[at - 1].cells[0].text) and rows[at - 1].kind == "data"]
+    inner = [at for at in plain if rows[at - 1].kind == rows[at + 1].kind == "data" and at not in after_total]
+    loose = plain if banners > len(plain) == 1 else inner
+    opens_plainly = bool(plain) and all(row.kind != "data" for row in rows[: plain[0]])
+    if opens_plainly and loose is inner and len(after_total) < 2:
         return
     room = max((len(row.cells[0].text) for row in rows if row.kind == "data"), default=0)
     for at in loose:
@@ -158,7 +161,11 @@ def _demote_loose_labels(rows: list[PrintedRow], sheet: Sheet) -> None:
         cell, above, below = rows[at].cells[0], rows[at - 1], rows[at + 1]
         if len(cell.text) > 1.3 * room:
             continue  # wider than the column of labels
-        if above.kind == "data" and above.cells[0].column == cell.column and _runs_on(above.cells[0], cell):
+        if (
+            above.kind == "data"
+            and above.cells[0].column == cell.column
+            and (_runs_on(above.cells[0], cell) or len(above.cells[0].text) > 0.6 * room > 3 * len(cell.text))
+        ):
             _wrap(sheet, above, [above.cells[0], cell])
         elif below.kind == "data" and (
             _runs_on(cell, below.cells[0]) or len(cell.text) + len(below.cells[0].text) > 0.6 * room > 14
@@ -176,16 +183,12 @@ def _wrap(sheet: Sheet, row: PrintedRow, lines: list[Cell]) -> None:
 def _is_styled(row: PrintedRow, below: PrintedRow, times: Counter[str]) -> bool:
     cell, after = row.cells[0], below.cells[0]
     stands_out = cell.bold != after.bold or cell.column_span > 1 or len(row.cells) > 1 or cell.text.endswith(":")
+    stands_out |= split_unit(one_line(cell.text))[0] is not None and not cell.text.endswith(")")
     is_outdented = after.column != cell.column or (after.indent > cell.indent + INDENT and not after.text[0].islower())
     is_capitals = cell.text.isupper() and not after.text.isupper() and len(cell.text.split()) > 1
     return (
         stands_out or is_outdented or is_capitals or times[words.plain(cell.text)] > 1 or bool(YEAR.search(cell.text))
     )
-
-
-def _follows_a_break(above: PrintedRow, row: PrintedRow, below: PrintedRow) -> bool:
-    is_paged = row.cells[0].page != above.cells[0].page
-    return above.kind != "data" or below.kind != "data" or words.TOTAL.within(above.cells[0].text) or is_paged
 
 
 def _runs_on(first: Cell, second: Cell) -> bool:

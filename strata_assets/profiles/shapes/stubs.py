@@ -1,6 +1,5 @@
 """What stands beside and above a line's values: its labels, its sections, and perhaps a period and a unit."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -13,7 +12,6 @@ from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import tidy_name, without_rise
 from strata_assets.profiles.shapes.kinds import Kind
 from strata_assets.profiles.shapes.layout import Layout, Line
-from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.units import Stated, read_unit, split_unit
 from strata_assets.profiles.words import one_line, plain, split_numbering
 
@@ -75,8 +73,6 @@ def read_stubs(layout: Layout, kinds: list[Kind], reader: PeriodReader, is_listi
         for at in columns[:-1]:
             _join_fragments(stubs, at)
         _fill_down(stubs, columns)
-        _close_sections(stubs)
-        _nest_by_numbering(stubs)
     return stubs
 
 
@@ -199,53 +195,3 @@ def _fill_down(stubs: list[Stub], columns: list[int]) -> None:
             if at not in stub.labels and at in previous.labels:
                 stub.labels[at] = previous.labels[at]
         stub.labels = dict(sorted(stub.labels.items()))
-
-
-def _close_sections(stubs: list[Stub]) -> None:
-    """Where a section's lines are indented, it ends at the first that is not."""
-    first_indent: dict[int, float] = {}
-    closed: set[int] = set()
-    for stub in stubs:
-        indent = stub.own.cell.indent if stub.own else None
-        for section in stub.sections:
-            key, margin = id(section.cell), section.cell.indent + INDENT
-            if indent is not None and stub.own and stub.own.cell.column == section.cell.column:
-                is_outdented = first_indent.setdefault(key, indent) > margin >= indent
-                if is_outdented and not _totals(stub.name, section.text):
-                    closed.add(key)
-        if closed:
-            stub.sections = tuple(section for section in stub.sections if id(section.cell) not in closed)
-        if stub.sections and _totals(stub.name, stub.sections[-1].text) and not words.TOTAL.are(stub.name):
-            closed.add(id(stub.sections[-1].cell))
-
-
-def _totals(name: str, section: str) -> bool:
-    """ "Total current assets" under "Current assets"."""
-    return words.TOTAL.within(name) and (words.TOTAL.are(name) or words.fold(section) in words.fold(name))
-
-
-def _nest_by_numbering(stubs: list[Stub]) -> None:
-    numbered: dict[str, Stub] = {}
-    for stub in stubs:
-        first = next(iter(stub.labels.values()), None)
-        if first and first.cell.text[0].isdigit():
-            text = one_line(first.cell.text)
-            number = split_numbering(text)[0] or (text.rstrip(".") if len(stub.labels) > 1 else "")
-            stub.parent = numbered.get(number.rpartition(".")[0]) if "." in number else None
-            numbered[number] = stub
-
-
-def nest_repeats(stubs: list[Stub]) -> None:
-    """A label that recurs, such as "Male" or "% of revenue", belongs to the nearest line above that it is set under."""
-    keys = [(stub.line.block, stub.parts, stub.basis, stub.path) for stub in stubs]
-    times = Counter(keys)
-    above: list[tuple[float, Stub]] = []  # lines that occur once, each indented more than the last
-    for stub, key in zip(stubs, keys, strict=True):
-        if not stub.own or stub.parent or stub.summary:
-            continue
-        outer = [(indent, one) for indent, one in above if indent < stub.own.cell.indent - INDENT]
-        if times[key] == 1:
-            above = [*outer, (stub.own.cell.indent, stub)]
-        elif len(stub.labels) == 1 and above and above[-1][1].sections == stub.sections:
-            is_aside = stub.stated is not None or words.RATE.within(stub.name) or words.OF_WHICH.opens(stub.name)
-            stub.parent = outer[-1][1] if outer else above[-1][1] if is_aside else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from strata_assets.documents.records import Cell
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles.shapes import nesting
 from strata_assets.profiles.shapes.fusing import fuse_split_labels
 from strata_assets.profiles.shapes.headings import Heading, read_headings, read_label_heading, tidy_name
 from strata_assets.profiles.shapes.kinds import Kind, find_kinds
@@ -67,7 +68,13 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     blocks = [read_headings([header[at] for at in values], reader, locale) for header in layout.headers]
     series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
-    return Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
+    table = Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
+    if series and not is_listing:
+        nesting.close_sections(table.stubs)
+        nesting.nest_by_numbering(table.stubs)
+        if not table.is_dated_across:
+            nesting.date_movements(table.stubs, reader)
+    return table
 
 
 def _lists_events(kinds: list[Kind], layout: Layout) -> bool:

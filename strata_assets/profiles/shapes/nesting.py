@@ -1,0 +1,83 @@
+"""How lines stand to each other: where sections end, which line is under which, and what lies between balances."""
+
+import datetime as dt
+from collections import Counter
+from itertools import pairwise
+
+from strata_assets.profiles import words
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.shapes.headings import tidy_name
+from strata_assets.profiles.shapes.rows import INDENT
+from strata_assets.profiles.shapes.stubs import Label, Stub
+from strata_assets.profiles.words import one_line, split_numbering
+
+
+def close_sections(stubs: list[Stub]) -> None:
+    """Where a section's lines are indented, it ends at the first that is not."""
+    first_indent: dict[int, float] = {}
+    closed: set[int] = set()
+    for stub in stubs:
+        indent = stub.own.cell.indent if stub.own else None
+        for section in stub.sections:
+            key, margin = id(section.cell), section.cell.indent + INDENT
+            if indent is not None and stub.own and stub.own.cell.column == section.cell.column:
+                is_outdented = first_indent.setdefault(key, indent) > margin >= indent
+                if is_outdented and not _totals(stub.name, section.text):
+                    closed.add(key)
+        if closed:
+            stub.sections = tuple(section for section in stub.sections if id(section.cell) not in closed)
+        if stub.sections and _totals(stub.name, stub.sections[-1].text) and not words.TOTAL.are(stub.name):
+            closed.add(id(stub.sections[-1].cell))
+
+
+def _totals(name: str, section: str) -> bool:
+    """ "Total current assets" under "Current assets"."""
+    return words.TOTAL.within(name) and (words.TOTAL.are(name) or words.fold(section) in words.fold(name))
+
+
+def nest_by_numbering(stubs: list[Stub]) -> None:
+    numbered: dict[str, Stub] = {}
+    for stub in stubs:
+        first = next(iter(stub.labels.values()), None)
+        if first and first.cell.text[0].isdigit():
+            text = one_line(first.cell.text)
+            number = split_numbering(text)[0] or (text.rstrip(".") if len(stub.labels) > 1 else "")
+            stub.parent = numbered.get(number.rpartition(".")[0]) if "." in number else None
+            numbered[number] = stub
+
+
+def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
+    """A label that recurs, such as "Male" or "% of revenue", belongs to the nearest line above that it is set under."""
+    keys = [(stub.line.block, stub.parts, stub.basis, stub.path[-len(stub.labels) :]) for stub in stubs]
+    times = Counter(keys)
+    above: list[tuple[float, Stub]] = []  # lines that occur once, each indented more than the last
+    has_amounts = not all(are_shares)
+    for stub, key, is_share in zip(stubs, keys, are_shares, strict=True):
+        if not stub.own or stub.parent or stub.summary:
+            continue
+        outer = [(indent, one) for indent, one in above if indent < stub.own.cell.indent - INDENT]
+        if times[key] == 1:
+            above = [*outer, (stub.own.cell.indent, stub)]
+        elif len(stub.labels) == 1 and above and above[-1][1].line.sections == stub.line.sections:
+            if (is_share and has_amounts) or words.OF_WHICH.opens(stub.name):
+                stub.parent = above[-1][1]
+            elif outer and outer[-1][1].line.sections == stub.line.sections and not words.TOTAL.within(stub.name):
+                stub.parent = outer[-1][1]
+
+
+def date_movements(stubs: list[Stub], reader: PeriodReader) -> None:
+    """The lines between "Balance at 1 July" and "Balance at 30 September" cover the time between them."""
+    balances: list[tuple[int, dt.date]] = []
+    for at, stub in enumerate(stubs):
+        found = reader.find(stub.name) if words.BALANCE.opens(stub.name) else None
+        period = reader.resolve(found.parts) if found else None
+        if found and stub.own and period and period.end and period.start == period.end:
+            balances.append((at, period.end))
+            stub.parts = found.parts
+            stub.own = stub.labels[stub.own.cell.column] = Label(tidy_name(found.rest), stub.own.cell)
+    for (start, opened), (end, closed) in pairwise(balances):
+        first = opened if opened.day == 1 else opened + dt.timedelta(days=1)
+        since = Parts(year=first.year, month=first.month, day=first.day)
+        for stub in stubs[start + 1 : end] if opened < closed else ():
+            stub.parts = Parts(year=closed.year, month=closed.month, day=closed.day, since=since)
