@@ -1,7 +1,9 @@
+import datetime as dt
 from decimal import Decimal
 
 import pytest
 
+from strata_assets.profiles.context.records import Period
 from tests.ontology.building import Built, document, table
 
 HEAD = "@site | year | flow // "
@@ -239,3 +241,14 @@ def test_one_chance_sum_makes_no_total_of_a_table_with_fewer_labels():
     fine = table("@site | year | flow // N | 2020 | 4 // S | 2020 | 4 // N | 2021 | 5 // S | 2021 | 6")
     built = Built(document("a", fine, table("year | flow // 2020 | 8 // 2021 | 9")))
     assert "readings_totals" not in built.types
+
+
+@pytest.mark.parametrize(
+    ("start", "length", "rows"),
+    [(None, "quarter", 1), (dt.date(2023, 1, 30), "quarter", 1), (None, "9 months", 2), (None, "instant", 2)],
+)
+def test_a_period_is_one_however_its_issues_spell_it(start, length, rows):
+    a, b, end = issue("a", None, "N | 2023 | 5"), issue("b", None, "N | 2023 | 5"), dt.date(2023, 4, 30)
+    a.profiles[0].rows[0].period = Period(label="Feb to Apr", length="quarter", start=dt.date(2023, 2, 1), end=end)
+    b.profiles[0].rows[0].period = Period(label="ended 30 April", length=length, start=start, end=end)
+    assert Built(a, b)("select count(*) from readings") == [(rows,)]

@@ -101,6 +101,7 @@ def test_a_published_column_keeps_its_unit():
         ("Regional totals", "printed_regional_totals_table"),
         ("Select", "select_table"),
         ("", "flow_by_site"),
+        ("Summary by date received", "flow_by_site"),
     ],
 )
 def test_a_type_is_named_by_its_captions_first_phrases(title, expected):

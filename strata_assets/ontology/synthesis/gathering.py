@@ -23,6 +23,8 @@ from strata_assets.profiles.records import Column, DocumentProfile, Row, Value
 
 type Memberships = dict[Member, tuple[MatchGroup, Transformation]]
 
+START_SLACK = dt.timedelta(days=7)
+
 
 def outline(documents: Sequence[DocumentProfile], matches: Matches) -> list[Draft]:
     """Each cluster's tables and fields. Rows come later, one draft at a time, to bound memory."""
@@ -166,18 +168,32 @@ def _converted(value: Value, field: Field, sheet: Sheet, column: Column) -> Valu
 
 
 def _one_spelling(draft: Draft) -> dict[tuple[str, Period], Period]:
-    """A subject's periods are one when their dates are equal, or when just one issue fixes the dates of a label."""
+    """Spells each of a subject's periods one way: the first that gives most of its dates."""
     printed = dict.fromkeys((sheet.subject, row.period) for sheet in draft.sheets for row in sheet.profile.rows)
     periods = [(subject, period) for subject, period in printed if period]
-    by_dates: dict[object, Period] = {}
+    periods.sort(key=lambda pair: (not pair[1].end, not pair[1].start))
+    by_end: dict[object, list[Period]] = defaultdict(list)
     by_label: dict[object, set[Period]] = defaultdict(set)
     spelled = {}
     for subject, period in periods:
-        if period.start and period.end:
-            first = by_dates.setdefault((subject, period.start, period.end, period.length == "instant"), period)
-            by_label[subject, period.label, period.length].add(first)
-            spelled[subject, period] = first
-    for subject, period in periods:
         dated = by_label[subject, period.label, period.length]
-        spelled.setdefault((subject, period), next(iter(dated)) if len(dated) == 1 else period)
+        if period.end:
+            known = by_end[subject, period.end, period.length == "instant"]
+            if not (same := next((other for other in known if _is_same(other, period)), None)):
+                known.append(same := period)
+            dated.add(same)
+            spelled[subject, period] = same
+        else:  # where just one issue fixes the dates of a label, they hold for the others
+            spelled[subject, period] = next(iter(dated)) if len(dated) == 1 else period
     return spelled
+
+
+def _is_same(a: Period, b: Period) -> bool:
+    """Of two periods that end on one day. A quarter of 13 weeks starts a few days from one of three months."""
+    if a.start and b.start:
+        return a.start == b.start or (a.length == b.length and abs(a.start - b.start) <= START_SLACK and _is_months(a))
+    return a.length == b.length
+
+
+def _is_months(period: Period) -> bool:
+    return period.length in ("quarter", "year") or period.length.endswith("months")

@@ -4,24 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from strata_assets.matches.words import GRAMMAR
+from strata_assets.matches import naming
+from strata_assets.matches.words import DEPENDENT, FILLERS, GRAMMAR, words
 from strata_assets.ontology.synthesis.drafts import CONTEXT, ENTITIES, PERIOD_PARTS, Field
-from strata_assets.ontology.synthesis.titles import caption_of, opening, trimmed
+from strata_assets.ontology.synthesis.titles import BY, caption_of, opening, trimmed
 from strata_assets.ontology.synthesis.words import LONGEST_NAME, snake, with_unit, words_of
 from strata_assets.profiles.words import TOTAL
 
 KEPT_FOR_CONTEXT = frozenset((*(field.name for field in CONTEXT), *PERIOD_PARTS, "issue_date"))
 UNHEADED = re.compile(r"(section|label|member)(_\d+)?")  # what profiling calls the columns that have no header
 FALLBACKS = {"measure": "value", "label": "item", "attribute": "description"}
-BY = frozenset(words_of("by nach par por selon segun eftir naar"))
 MOST_CAPTION_WORDS = 3
+LONGEST_CLIPPING = 3  # letters: `loc`, `qty`
 
 
 def field_names(field: Field) -> Iterator[str]:
     """The names that the field would like, best first."""
     fallback, column = FALLBACKS[field.role], field.columns[0][1]
     if UNHEADED.fullmatch(field.name) and not column.printed:
-        yield from (with_unit(snake(name, fallback), field.unit) for name in _for_unheaded(field) if name)
+        yield from (
+            with_unit(snake(name, fallback), field.unit) for name in _for_unheaded(field) if name and name[0].isalpha()
+        )
         return
     if field.role == "measure" and _is_named_by_caption(field):
         caption = caption_of([sheet for sheet, _ in field.columns])
@@ -37,10 +40,21 @@ def field_names(field: Field) -> Iterator[str]:
 
 def _tidied(field: Field) -> str:
     """Without an echo, a footnote's number before it, or the loose end of a header that was cut short."""
-    name = re.sub(r"^(.+)_\1$", r"\1", field.name)
+    name = re.sub(r"^(.+)_\1$", r"\1", _own_name(field))
     if re.match(r"\(\d\)", field.columns[0][1].printed):
         name = re.sub(r"^n_\d_", "", name)
     return " ".join(trimmed(name.split("_"))) if 4 * len(name) > 3 * LONGEST_NAME else name
+
+
+def _own_name(field: Field) -> str:
+    """A group that spans types may be named in another's words: `foreign_state`, over tables that say "Country"."""
+    if not field.group or len(field.group.members) == len(field.lineage):
+        return field.name
+    headers = Counter(naming.snake(column.printed) for _, column in field.columns if column.printed)
+    said = {word for _, column in field.columns for part in (column.printed, *column.path) for word in words_of(part)}
+    header = max(headers, key=lambda one: headers[one], default="")
+    is_vague = len(header) <= LONGEST_CLIPPING or set(words(header.replace("_", " "))) <= FILLERS | DEPENDENT
+    return field.name if is_vague or said.issuperset(field.name.split("_")) else header
 
 
 def _is_named_by_caption(field: Field) -> bool:

@@ -12,6 +12,7 @@ from strata_assets.profiles.records import Column, Row, Value
 from strata_assets.profiles.words import one_line
 
 MOST_MEASURES = 60  # a type with no more keeps them all as columns
+FEWEST_MOVED = 30  # a statement's few lines of dashes are not worth a second type
 SELDOM = 0.2  # the share of a measure's cells that print a number
 SUFFIX = "other_measures"
 
@@ -36,7 +37,7 @@ def narrow(draft: Draft, published: frozenset[str]) -> list[Draft]:
     if len(measures) <= MOST_MEASURES or draft.is_listing:
         return [draft]
     names = _distinct_names([field for field in measures if published.isdisjoint(field.lineage) and _is_seldom(field)])
-    if not names or len(names) == len(measures):
+    if len(names) < FEWEST_MOVED or len(names) == len(measures):
         return [draft]
     labels = {field: Field(field.name, "label", group=field.group) for field in draft.labels}
     own = [Field(MEASURE.key, "label"), Field(VALUE.key, "measure", unit_varies=True)]

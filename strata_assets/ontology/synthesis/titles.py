@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from operator import attrgetter
 
 from strata_assets.matches.words import GRAMMAR, LEGAL_FORMS
@@ -17,12 +17,15 @@ MOST_WORDS, MOST_LETTERS = 5, 36  # of a first choice of name
 LONGEST_CAPTION = 40  # words that are read
 JOINERS = frozenset(words_of("and or und oder et ou y e en og och"))  # a name may not end at one of these
 SMALL_WORDS = GRAMMAR | JOINERS | {"a", "o", "no", "af"}
+BY = frozenset(words_of("by nach par por selon segun eftir naar"))
+VAGUE = frozenset(words_of("summary overview data statistics figures ubersicht resume resumen resumo"))
+CALENDAR_LENGTHS = ("day", "week", "month", "quarter", "year")
 # What captions say of themselves, and how sentences lead into a table.
 FILLER = frozenset(
     words_of(
         "table tables tabelle tableau tabla tabela cuadro continued cont unaudited condensed consolidated appendix "
         "annex attachment following follows below consisted consists shows presents summarizes is are was were "
-        "prospetto provide provides our pertaining"
+        "each outlines prospetto provide provides our pertaining"
     )
 )
 ASIDES = re.compile(
@@ -64,7 +67,13 @@ def _wishes(draft: Draft, caption: Words, subjects: set[str]) -> Iterator[Words]
     headed = [field for field in draft.labels if not is_unheaded(field.columns[0][1])]
     commonest = max(reversed(headed), key=lambda field: len(field.columns), default=None)
     by = ["by", *opening(words_of(commonest.name), most=2)] if commonest else []
-    short = opening(caption) or [*content, *by]
+    if not by and (period := draft.sheets[0].profile.rows[0].period):
+        by = ["by", *words_of(period.length)] if period.length in CALENDAR_LENGTHS else []
+    short = opening(caption)
+    if VAGUE.issuperset(takewhile(lambda word: word not in BY, short)):
+        short = [*content, *by]
+    elif draft.is_listing:  # whatever its caption says, it is no summary
+        short = trimmed([word for word in short if word != "summary"]) or short
     own = {sheet.subject for sheet in draft.sheets}
     if len(own) == 1 < len(subjects) and draft.sheets[0].issue.subject_from in ("printed", "correction"):
         short = [*opening([word for word in words_of(own.pop()) if word not in LEGAL_FORMS], most=2), *short]
@@ -134,8 +143,12 @@ def _telling(caption: str, subjects: list[str]) -> Words:
 
 
 def trimmed(words: Words) -> Words:
-    """Without small words at either end, or two in a row."""
-    kept = [word for before, word in zip(["the", *words], words, strict=False) if not {before, word} <= SMALL_WORDS]
+    """Without small words at either end, or two in a row, or a word said twice."""
+    kept = [
+        word
+        for before, word in zip(["the", *words], words, strict=False)
+        if not {before, word} <= SMALL_WORDS and word != before
+    ]
     return list(dropwhile(SMALL_WORDS.__contains__, reversed(kept)))[::-1]
 
 
