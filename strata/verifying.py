@@ -1,11 +1,13 @@
 """Reads the stored PDFs again at every cited box, redoes each transformation, and compares with the warehouse."""
 
 import hashlib
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from strata.tracing import CITATION, Citation
 from strata_assets.documents.layout import read_page, text_in_box
 from strata_assets.documents.opening import open_page
 from strata_assets.ontology.records import ObjectType, Property
+from strata_assets.ontology.versions.views import measures
 from strata_resources.decimals import shown
 from strata_resources.errors import StrataError
 from strata_resources.sql_text import quoted
@@ -53,35 +56,25 @@ def verify(kb: Path | str) -> Verification:
 
 
 def _verify_view(db: duckdb.DuckDBPyConnection, view: ObjectType, outcome: Verification) -> None:
-    """From the recorded text to the view's value, and back: no value may be without a cell."""
+    """From the recorded text to the view's values, and back: no number may be without a cell."""
     result = db.execute(f"FROM ontology.{quoted(view.name)}")
     names = [column[0] for column in result.description]
     rows = [dict(zip(names, values, strict=True)) for values in result.fetchall()]
     cells: dict[tuple[str, str], list[Citation]] = defaultdict(list)
-    cited = f"SELECT row_id, {CITATION} FROM provenance.cells WHERE object_type = ? AND role IN ('value', 'label')"
+    cited = f"SELECT row_id, {CITATION} FROM provenance.cells WHERE object_type = ? AND role = 'value'"
     for row_id, *cell in db.execute(cited, [view.name]).fetchall():
         cells[row_id, cell[0]].append(Citation(*cell))
-    spelled = "SELECT property, member, printed FROM catalog.labels WHERE object_type IN (?, ?)"
-    spellings = set(db.execute(spelled, [view.name, view.of]).fetchall())
-    ids = Counter(row["_row_id"] for row in rows)
-    outcome.failures += (
-        f"{view.name}: row {row_id} is there {count} times" for row_id, count in ids.items() if count > 1
-    )
-    missing = sorted({row_id for row_id, _ in cells} - ids.keys())
+        outcome.values += 1
+    missing = sorted({row_id for row_id, _ in cells} - {row["_row_id"] for row in rows})
     outcome.failures += (f"{view.name}: row {row_id} was printed, but is missing" for row_id in missing)
-    for column in view.properties:
-        is_counted = any(member.endswith("/position") for member in column.lineage)  # an ordinal, which is not printed
-        if column.role in ("measure", "attribute", "dimension") and not is_counted:
-            limit = next((one.name for one in view.properties if _is_limit_of(one, column)), None)
-            for row in rows:
-                own = cells.get((row["_row_id"], column.name), [])
-                outcome.values += sum(cell.role == "value" for cell in own)
-                faults = (
-                    _number_faults(row, column, limit, own)
-                    if column.role == "measure"
-                    else _text_faults(row, column, own, spellings)
-                )
-                outcome.failures += (f"{view.name}.{column.name}, row {row['_row_id']}: {fault}" for fault in faults)
+    twice = (row_id for row_id, count in Counter(row["_row_id"] for row in rows).items() if count > 1)
+    outcome.failures += (f"{view.name}: row {row_id} is there more than once" for row_id in twice)
+    for column in measures(view):
+        limit = next((one.name for one in view.properties if _is_limit_of(one, column)), None)
+        for row in rows:
+            faults = _number_faults(row, column, limit, cells.get((row["_row_id"], column.name), []))
+            outcome.failures += (f"{view.name}.{column.name}, row {row['_row_id']}: {fault}" for fault in faults)
+    outcome.failures += _text_faults(db, view, rows)
 
 
 def _is_limit_of(column: Property, measure: Property) -> bool:
@@ -90,10 +83,9 @@ def _is_limit_of(column: Property, measure: Property) -> bool:
 
 def _number_faults(row: Row, column: Property, limit: str | None, cells: list[Citation]) -> Iterator[str]:
     value = row[column.name] if row[column.name] is not None or limit is None else row[limit]
-    printed = [cell for cell in cells if cell.role == "value"]
-    if value is not None and not printed:
+    if value is not None and not cells:
         yield f"it is {shown(value)}, and no cell prints it"
-    for cell in printed:
+    for cell in cells:
         number = None if cell.factor is None else cell.number()
         if not _agrees(value, number, cell):
             yield f"it is {shown(value)}, but {_place(cell)} gives {shown(number)}"
@@ -108,14 +100,31 @@ def _agrees(value: Decimal | float | None, number: Decimal | None, cell: Citatio
     return gap <= abs(number) * DOUBLE_ERROR if isinstance(value, float) else gap == 0
 
 
-def _text_faults(row: Row, column: Property, cells: list[Citation], spellings: set[tuple[str, ...]]) -> Iterator[str]:
-    """A label or attribute must stand in its cells, unless the catalog records another spelling of it."""
-    value = row[column.name]
-    if cells and isinstance(value, str):
-        texts = [cell.correction or cell.text for cell in cells]
-        letters = "".join(map(_letters, texts))
-        if not any((column.name, value, text) in spellings for text in texts) and _letters(value) not in letters:
-            yield f"it is “{value}”, but {_place(cells[0])} does not print that"
+def _text_faults(db: duckdb.DuckDBPyConnection, view: ObjectType, rows: list[Row]) -> Iterator[str]:
+    """A label may be put together from several cells, so each of its words must be in some cell that its row cites."""
+    cited = """
+        SELECT row_id, list(DISTINCT property) FILTER (role IN ('value', 'label')),
+            list(DISTINCT coalesce(correction, text))
+        FROM provenance.cells WHERE object_type = ? GROUP BY row_id
+    """
+    found = db.execute(cited, [view.name]).fetchall()
+    printed = {row_id: (columns or (), " ".join(map(_letters, texts))) for row_id, columns, texts in found}
+    spellings: dict[tuple[str, str], list[str]] = defaultdict(list)
+    spelled = "SELECT property, member, printed FROM catalog.labels WHERE object_type IN (?, ?)"
+    for name, member, spelling in db.execute(spelled, [view.name, view.of]).fetchall():
+        spellings[name, member].append(spelling)
+    for name in (one.name for one in view.properties if _is_printed_text(one)):
+        for row in rows:
+            columns, letters = printed.get(row["_row_id"], ((), ""))
+            if name in columns and (value := row[name]) is not None:
+                wordings = (re.findall(r"\w+", one) for one in (value, *spellings.get((name, value), ())))
+                if not any(all(_letters(word) in letters for word in words) for words in wordings):
+                    yield f"{view.name}.{name}, row {row['_row_id']}: it is “{value}”, which its cells do not print"
+
+
+def _is_printed_text(column: Property) -> bool:
+    is_ordinal = any(member.endswith("/position") for member in column.lineage)  # it numbers equal labels
+    return column.data_type == "VARCHAR" and column.role in ("attribute", "dimension") and not is_ordinal
 
 
 def _verify_document(
@@ -145,6 +154,7 @@ def _verify_document(
                 outcome.failures.append(f"{_place(cell)}: its box holds “{found}”")
 
 
+@lru_cache(maxsize=100_000)
 def _letters(text: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())
 

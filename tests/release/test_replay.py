@@ -26,7 +26,10 @@ def sample(demo_kb):
         row_id, value = db.sql(
             f'select _row_id, "{own}" from typed.{backing.name} where _precedence = 0 and not _is_total and "{own}" > 0'
         ).fetchall()[0]
-    return SimpleNamespace(view=view.name, column=column.name, typed=backing.name, own=own, row=row_id, value=value)
+    label = next(own for own, name in backing.columns.items() if name in view.key and "site" in name)
+    return SimpleNamespace(
+        label=label, view=view.name, column=column.name, typed=backing.name, own=own, row=row_id, value=value
+    )
 
 
 def test_trace_leads_to_the_cell_and_its_header(demo_kb, sample):
@@ -62,6 +65,7 @@ def test_every_value_of_the_demo_replays(demo_kb):
     ("alteration", "failure"),
     [
         ('update typed.{typed} set "{own}" = "{own}" + 1 where _row_id = $row', "gives"),
+        ("update typed.{typed} set \"{label}\" = 'Atlantis' where _row_id = $row", "its cells do not print"),
         ("delete from provenance.cells where row_id = $row and property = '{column}'", "no cell prints it"),
         ("update provenance.cells set top = top + 300, bottom = bottom + 300 where row_id = $row", "its box holds"),
         ("update provenance.cells set row_id = 'lost' where row_id = $row", "was printed, but is missing"),
