@@ -5,14 +5,14 @@ import unicodedata
 
 _TABLE = (
     "table|tab|tabelle|tableau|tabla|tabela|tabella|tabel|tabell|tafla|taulukko|tablo|tabulka|táblázat|cuadro|quadro|"
-    "tavola|prospetto|tablica|tabelul|lentelė|bảng|ตารางที่|übersicht|exhibit|таблица|таблиця|πίνακας|جدول|表|표"
+    "tavola|prospetto|tablica|tabelul|lentelė|bảng|biểu|ตารางที่|übersicht|exhibit|таблица|таблиця|πίνακας|جدول|表|표"
 )
 _FIGURE = "figure|fig|chart|graph|map|abbildung|grafik|graphique|gráfico|grafico|figura|figuur|figur|mynd|рисунок|図|图"
 _DIVISION = (
     "appendix|annex|annexe|anexo|anhang|anlage|allegato|bijlage|bilaga|bilag|vedlegg|liite|załącznik|příloha|"
     "attachment|schedule|part|chapter|article"
 )
-_NUMBER = r"\.?\s*(?:no\.?\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[-.]\d+)*|(?-i:[IVX]+|[A-Z])\b)"
+_NUMBER = r"\.?\s*(?:(?:no|nr|số|n[º°])\.?\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[-.]\d+)*|(?-i:[IVX]+|[A-Z])\b)"
 _CONTINUED = (
     r"continued|continuation|concluded|cont(?:'d|’d|d|inues)?|fortsetzung|forts|suite|continuaci[oó]n|continua(?:ção)?|"
     r"conclusão|segue|vervolg|frh|jatkuu|продолжение|続き|续表?|續"

@@ -120,3 +120,47 @@ def test_malformed_grid_fails_alone():
     built = document([FIRST, "Zinc", FIRST])
     next(item for item in built.pages[0].items if isinstance(item, Grid)).column_count = 1
     assert [table.status for table in cut(built)] == ["extraction_failed", "extracted"]
+
+
+def test_bare_number_takes_the_title_above_it():
+    [table] = cut(document([PROSE, "Taxpayers by income", "Table 2.1", FIRST]))
+    assert texts(table.context.caption) == ["Taxpayers by income", "Table 2.1"]
+
+
+def test_first_table_leaves_the_masthead_out_of_its_caption():
+    lines = [
+        heading("News", 20),
+        "28 July 2023",
+        heading("Output speeds up", 14),
+        heading("Output and its main parts", 10),
+    ]
+    [table] = cut(document([*lines, FIRST]))
+    assert texts(table.context.caption) == ["Output and its main parts"]
+
+
+def test_german_paragraph_is_no_caption():
+    paragraph = (
+        "Das Bruttoinlandsprodukt war im Jahr 2021 nach ersten Berechnungen des Statistischen Bundesamtes höher. "
+        "Im Vergleich zu 2019, dem Jahr vor Beginn der Pandemie, lag es niedriger."
+    )
+    [table] = cut(document([paragraph, "Verwendung", FIRST]))
+    assert texts(table.context.caption) == ["Verwendung"]
+
+
+def test_head_of_a_single_page_is_no_caption():
+    built = document([heading("Income tax"), FIRST])
+    built.pages[0].items.insert(0, Block(text="Yearbook 2016", page=1, box=(50, 15, 200, 23), size=8))
+    built.pages[0].items[1].box = (50, 50, 400, 61)
+    [table] = cut(built)
+    assert (texts(table.context.caption), texts(table.context.page_heads)) == (["Income tax"], ["Yearbook 2016"])
+
+
+def test_table_runs_on_in_the_next_text_column():
+    built = document([])
+    built.pages[0].items += [
+        Block(text="Lead", page=1, box=(50, 580, 110, 592)),
+        grid(1, 600, FIRST),
+        grid(1, 60, FIRST, 320),
+    ]
+    [table] = cut(built)
+    assert (table.row_count, texts(table.context.caption)) == (2 * len(FIRST) - 1, ["Lead"])

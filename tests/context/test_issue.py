@@ -2,8 +2,11 @@ import datetime as dt
 
 import pytest
 
+from strata_assets.documents.records import Span
 from strata_assets.profiles.context.issue import read_issue, same_issue
+from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.tables.cutting import cut_tables
+from strata_assets.tables.records import Context
 from strata_resources.errors import StrataError
 from tests.context.pages import document, heading
 
@@ -35,6 +38,16 @@ def issue(title, *lines, **corrections):
             "title",
         ),
         (["Consumer prices, March 2024"], "Consumer prices", "title"),
+        (["Your 2007 Water Quality Report *"], "Water Quality Report", "title"),
+        (["Bilan 2023", "Agence de Santé du Nord", "Unité de distribution : VAL CENTRE"], "Val Centre", "printed"),
+        (
+            [
+                "Interim figures",
+                "The sales of Acme Ltd rose, and so the board of Acme Ltd thanks the staff of Acme Ltd.",
+            ],
+            "Acme",
+            "printed",
+        ),
         (["APPENDIX A", "Salary Schedule"], "report", "file"),
     ],
 )
@@ -50,6 +63,9 @@ def test_subject(lines, subject, origin):
         (["Output in the second quarter of 2023"], "2023-Q2", "2023-06-30"),
         (["Market report", "12 June 2026"], "2026-06-12", "2026-06-12"),
         (["Market report", "Printed on 12 June 2026"], None, "2026-06-12"),
+        (["Water analysis", "Annual means 2020", "12 March 2021"], "2020", "2021-03-12"),
+        (["Influenza season 2023/24", "Week 3, 2024", "25 January 2024"], "2024-W03", "2024-01-25"),
+        (["Cholera 2023", "Data as of 5 March 2023"], "2023-03-05", "2023-03-05"),
         (["Market report"], None, "2023-12-31"),
     ],
 )
@@ -74,6 +90,35 @@ def test_subject_from_the_full_title_after_a_bare_cover():
 def test_language_gives_month_names():
     read = issue("Relatório de mercado", "12 de junho de 2026", "Os preços não subiram em relação ao mês anterior.")
     assert (read.locale, read.date) == ("pt", dt.date(2026, 6, 12))
+
+
+def test_a_few_signs_give_the_language():
+    assert [issue(title).locale for title in ("2023年3月期 連結経営成績と財政状態", "2023年半年度报告 合并利润表")] == [
+        "ja",
+        "zh",
+    ]
+
+
+def test_dated_running_head_is_the_title_under_a_slogan():
+    built = document([heading("Think Blue", 20)], [TABLE], [TABLE], foot="{} • 2011 Water Quality Report")
+    assert read_issue(cut_tables("a.pdf", built)).subject == "Water Quality Report"
+
+
+@pytest.mark.parametrize(
+    ("cover", "caption", "header", "end"),
+    [
+        (["Acme Ltd", "Year ended 30 June 2023"], "Staff costs", "2022", "2022-06-30"),
+        (["Acme Ltd", "Year ended 30 June 2023"], "Balance sheet as at 30 June 2023", "2022", "2022-06-30"),
+        (["Acme Ltd", "Six months ended 30 September 2023"], "Sales", "H1 2024", "2023-09-30"),
+        (["Acme Ltd", "Six months ended 30 June 2023"], "Sales", "FY 2022", "2022-12-31"),
+        (["Acme Announces Results", "Q1 Fiscal 2024", "31 May 2023"], "Sales", "Quarter ended April 30", "2023-04-30"),
+        (["Migration", "Year ended 30 June 2023"], "Arrivals", "Q1 2023", "2023-03-31"),
+    ],
+)
+def test_a_company_s_own_year_dates_its_columns(cover, caption, header, end):
+    reader = PeriodReader(issue(*cover))
+    period, _ = reader.place(reader.find(header).parts, Context(caption=(Span(text=caption, page=1),)))
+    assert period.end == dt.date.fromisoformat(end)
 
 
 def test_corrections_win():

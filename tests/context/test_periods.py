@@ -1,4 +1,5 @@
 import datetime as dt
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import context_basis, find_basis
+from strata_assets.profiles.context.combining import combine, run_on
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue
 from strata_assets.tables.records import Context
@@ -49,12 +51,26 @@ def test_header(line):
         ("2022", "Report of March 2023", "2022"),
         ("2001", "Output 1998–2003", "2001"),
         ("June 30, 2023", "Six months ended", "2023-H1"),
+        ("FY 2022", "Six months ended 30 June 2023", "FY2022"),
+        ("Full year 2022", "Six months ended 30 June 2023", "2022"),
+        ("Previous week", "Cases in week 12, 2024", "2024-W11"),
+        ("Prior year", "Results for Q2 2023", "2022-Q2"),
         ("Total", "Data as of 26 February 2020", "2020-02-26"),
     ],
 )
 def test_caption_completes_a_period(own, caption, label):
     period, _ = reader().place(reader().find(own).parts, Context(caption=spans(caption)))
     assert period.label == label
+
+
+def test_relative_column_counts_from_its_row():
+    parts = combine(reader().find("Previous year").parts, reader().find("March").parts)
+    assert reader().place(parts, Context(caption=spans("Sales in 2023")))[0].label == "2022-03"
+
+
+def test_year_runs_on_down_a_column():
+    rows = accumulate((reader().find(text).parts for text in ("2022 Q4", "2023 Q1", "Q2")), lambda a, b: run_on(b, a))
+    assert [reader().resolve(parts).label for parts in rows] == ["2022-Q4", "2023-Q1", "2023-Q2"]
 
 
 def test_nearest_text_wins_and_is_cited():

@@ -10,7 +10,9 @@ from babel import Locale, UnknownLocaleError
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.dates import proven_order, written_order
+from strata_assets.profiles.context.fiscal import printed_year_end
 from strata_assets.profiles.context.language import detect_locale
+from strata_assets.profiles.context.names import names_in
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue, Parts, Period
 from strata_assets.profiles.context.resolving import last_day
@@ -44,7 +46,7 @@ def read_issue(
     cells = [cell.text for table in document.tables for cell in table.cells[:_SAMPLED_CELLS]]
     captions = [span.text for table in document.tables for span in table.context.caption]
     texts = [*opening, front.prose, *captions, *cells]
-    issue = Issue(subject="", subject_from="file", fiscal_year_end=fiscal_year_end)
+    issue = Issue(subject="", subject_from="file")
     issue.locale = _known_locale(locale) if locale else detect_locale(" ".join(texts))
     issue.day_first = proven_order(texts)
     if issue.day_first is None and issue.locale in ("en", None):
@@ -53,6 +55,7 @@ def read_issue(
     head = _dated_head(front, reader)
     issue.title = _title(head or front.title, front, reader)
     _name_subject(issue, document, subject, head)
+    issue.fiscal_year_end = fiscal_year_end or _year_end(document, issue, reader)
     issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(document, reader)
     issue.period = reader.resolve(issue.period_parts)
     issue.date = _printed_date(front, reader) or _latest_day(document, issue.period, reader)
@@ -116,6 +119,17 @@ def _name_subject(issue: Issue, document: DocumentTables, corrected: str | None,
         issue.subject, issue.subject_from, issue.subject_source = issue.title, "title", title
     else:
         issue.subject = PurePosixPath(document.document).stem.removesuffix("_content_list")
+
+
+def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> tuple[int, int] | None:
+    if issue.locale == "ja":  # its fiscal years are named by their start
+        return None
+    texts = [span.text for span in _front_lines(document.front)]
+    for table in document.tables:
+        texts += [span.text for span in table.context.caption]
+        texts += [cell.text for cell in table.cells[:_SAMPLED_CELLS] if cell.row < table.header_rows]
+    names = names_in(issue.subject_source.text) if issue.subject_source and issue.subject_from == "printed" else []
+    return printed_year_end((reader.find(text).parts for text in texts), any(name.is_company for name in names))
 
 
 def _is_excerpt(title: Span, document: DocumentTables) -> bool:

@@ -15,6 +15,7 @@ from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.context.tokens import Token, tokenise
 
 _LEAP_YEAR = 2000  # checks a day and month that have no year yet
+_SHORT_MONTH = 3  # letters
 _LONGEST_RANGE = 60  # years
 
 # Each form is a pattern over kinds; its groups name the token that holds each field. The first that fits wins.
@@ -39,7 +40,8 @@ _FORMS = [
         r"(?P<month>M)[-/]?(?P<year>Y)",
         r"(?P<month>M)[-/'](?P<short>n)(?!M)",
         r"(?P<day>n)-?(?P<month>M)",
-        r"(?P<month>M)(?P<day_or_year>n)",
+        r"^(?P<month>M)(?P<day_or_year>n)$",
+        r"(?P<month>M)(?P<day>n)",
         r"(?P<month>M)",
         r"(?P<month>n)[-/](?P<year>Y)",
         r"(?P<year>Y)[-/](?P<next>n)(?![-/]n)",
@@ -145,7 +147,7 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
         return None
     value = {name: token.value for name, token in fields.items()}
     if token := fields.get("day_or_year"):  # where days come first, "Mar 23" is March 2023
-        is_year = habits.day_first and len(token.key) == 2 and not fields["month"].key.isdecimal()
+        is_year = habits.day_first and len(token.key) == 2 and len(fields["month"].key) == _SHORT_MONTH
         value["short" if is_year else "day"] = token.value
     year = full_year(value["short"]) if "short" in value else value.get("year")
     if year and "next" in value:

@@ -161,16 +161,29 @@ class PeriodReader:
         for span, far, is_close in self._around(context):
             if is_complete(parts) and not is_close:
                 break
+            if is_close and self._is_reported_year(parts) and far.day and (far.month, far.day) == self._own_day():
+                far = replace(far, year=None)  # "2022" under "as at 30 June 2023"
             if (completed := combine(parts, far)) != parts:
                 parts = completed
                 spans.append(span)
-        if not is_complete(parts) and (period := self._issue.period):
+        if (not is_complete(parts) or self._is_reported_year(parts)) and (period := self._issue.period):
             source = [self._issue.period_source] if self._issue.period_source else []
             if parts is None:
                 return period, tuple(source)
             if (completed := combine(parts, self._cover_for(parts))) != parts:
                 parts, spans = completed, spans + source
         return self.resolve(parts), tuple(spans)
+
+    def _is_reported_year(self, parts: Parts | None) -> bool:
+        """In accounts for the year ended 30 June 2023, a bare "2023" or "2022" is no calendar year."""
+        cover = self._issue.period_parts
+        if not (parts and cover and cover.year and cover.duration) or self._issue.fiscal_year_end in (None, (12, 31)):
+            return False
+        return parts in (Parts(year=cover.year), Parts(year=cover.year - 1))
+
+    def _own_day(self) -> tuple[int | None, int | None] | None:
+        cover = self._issue.period_parts
+        return (cover.month, cover.day) if cover else None
 
     def _cover_for(self, parts: Parts) -> Parts | None:
         """A fiscal year's number does not say in which year "April 30" fell, but the day of issue does."""
