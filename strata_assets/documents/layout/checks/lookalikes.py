@@ -25,7 +25,8 @@ def _is_too_small(table: Table) -> bool:
     full_rows = sum(width > 1 for width in widths.values())
     if table.region.boxed:
         return full_rows < 2
-    numbers = sum(piece.phrases[0].kind is Kind.NUMBER and piece.first > 0 for piece in table.body)
+    heads = [piece.phrases[0] for piece in table.body if piece.first > 0]
+    numbers = sum(one.kind is Kind.NUMBER or (len(one.words) == 2 and one.text[0].isdigit()) for one in heads)
     return full_rows < 2 or (full_rows == 2 and numbers < 2 + 2 * (not table.header_rows))
 
 

@@ -2,7 +2,9 @@
 
 import ctypes
 import re
+import sys
 from dataclasses import dataclass, fields
+from functools import cache
 from itertools import repeat
 from typing import Any, Self
 
@@ -18,8 +20,8 @@ from strata_assets.documents.layout.pages.frames import Transform
 type Array = NDArray[Any]
 
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|-W[6-9]", re.IGNORECASE)
-SPACES = [0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF]
-PLACEHOLDERS = [2, 0xFFFE]  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
+SPACES = (0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF)
+PLACEHOLDERS = (2, 0xFFFE)  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
 SOFT_HYPHEN = 0xAD
 MOST_SLANT = 0.2  # tangent; text slanted further is a watermark or a chart's label
 OVERPRINT = 0.1  # of the font size: the furthest that a glyph is moved to fake bold
@@ -53,7 +55,7 @@ class Glyphs:
 def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, height: float) -> Glyphs | None:
     handle, count = native.address(text.raw), text.count_chars()
     codes = _codes(text, count)
-    is_space = np.isin(codes, SPACES)
+    is_space = is_among(codes, SPACES)
     index = np.flatnonzero(~is_space)
     if not len(index):
         return None
@@ -81,6 +83,18 @@ def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, heig
     return _without_overprint(glyphs) if len(glyphs) else None
 
 
+def is_among(codes: Array, wanted: tuple[int, ...]) -> Array:
+    """As np.isin, which builds its table anew for every page."""
+    return np.asarray(_code_table(wanted)[codes])
+
+
+@cache
+def _code_table(wanted: tuple[int, ...]) -> Array:
+    table = np.zeros(sys.maxunicode + 1, bool)
+    table[list(wanted)] = True
+    return table
+
+
 def garbled_share(text: pdfium.PdfTextPage, glyphs: Glyphs) -> float:
     """The share of glyphs that decode to control or private codes, or whose font does not say what they are."""
     code = glyphs.code
@@ -97,10 +111,10 @@ def _codes(text: pdfium.PdfTextPage, count: int) -> Array:
         codes = units[:count].astype(np.uint32)
     else:  # the bulk call left some glyphs out
         codes = np.fromiter(map(native.glyph_code, repeat(native.address(text.raw)), range(count)), np.uint32, count)
-    for index in np.flatnonzero(np.isin(codes, PLACEHOLDERS)).tolist():
+    codes[codes > sys.maxunicode] = 0xFFFD
+    for index in np.flatnonzero(is_among(codes, PLACEHOLDERS)).tolist():
         codes[index] = ord("-") if raw.FPDFText_IsHyphen(text.raw, index) else 0xFFFD
     codes[codes == SOFT_HYPHEN] = ord("-")
-    codes[codes > 0x10FFFF] = 0xFFFD
     return codes
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from strata_assets.documents.layout.pages.content import ASCENT, PageContent, Rule, Word
 from strata_assets.documents.layout.pages.frames import turn_page, turn_words
-from strata_assets.documents.layout.pages.glyphs import Array, Glyphs, line_numbers
+from strata_assets.documents.layout.pages.glyphs import Array, Glyphs, is_among, line_numbers
 from strata_assets.documents.layout.pages.marks import flag_marks
 from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
 
@@ -21,8 +21,8 @@ WIDEST_LETTER_SPACING = 0.7
 SHORTEST_SPREAD_WORD = 5  # letters
 LAST_CASED = 0x530  # Latin, Greek and Cyrillic lie below this code
 SHORTEST_LEADER = 4  # dots; up to three stand for a missing value
-DOTS = [ord(dot) for dot in ".·…․‥・"]
-LAM, ALEFS = 0x644, [0x622, 0x623, 0x625, 0x627]  # printed as one glyph, and read in this order
+DOTS = tuple(map(ord, ".·…․‥・"))
+LAM, ALEFS = 0x644, (0x622, 0x623, 0x625, 0x627)  # printed as one glyph, and read in this order
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -44,7 +44,7 @@ def _text(glyphs: Glyphs) -> str:
 
 def _as_displayed(glyphs: Glyphs) -> Glyphs:
     """PDFium reorders right-to-left text by rules of its own. Only the positions can be trusted."""
-    is_alef, is_lam = np.isin(glyphs.code, ALEFS), glyphs.code == LAM
+    is_alef, is_lam = is_among(glyphs.code, ALEFS), glyphs.code == LAM
     within_ligature = is_lam.astype(int) - is_alef
     glyphs = glyphs[np.lexsort((within_ligature, glyphs.x0, line_numbers(glyphs)))]
     glyphs.before_gap[:-1] = glyphs.x0[1:] - glyphs.x1[:-1] > THINNEST_GUESSED_SPACE * glyphs.size[1:]
@@ -113,7 +113,7 @@ def _plain(text: str) -> str:
 
 def _leaders(glyphs: Glyphs, apart: Array) -> Array:
     """Which glyphs are in a long run of dots."""
-    is_dot = np.isin(glyphs.code, DOTS)
+    is_dot = is_among(glyphs.code, DOTS)
     run = np.cumsum(np.append(False, apart | ~is_dot[1:] | ~is_dot[:-1]))
     dots = np.bincount(run, np.where(glyphs.code == ord("…"), 3, 1))
     return np.asarray(is_dot & (dots[run] >= SHORTEST_LEADER))
