@@ -2,6 +2,7 @@
 
 from strata_assets.documents.layout.pages.content import Rule, bounds, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
+from strata_assets.documents.layout.regions.zones import is_prose
 from strata_assets.documents.layout.text.alignment import (
     OVERLAPPING,
     TIGHT,
@@ -11,10 +12,10 @@ from strata_assets.documents.layout.text.alignment import (
     is_caption,
     is_divided,
     is_row,
+    is_scale,
     step,
     straddles,
 )
-from strata_assets.documents.layout.text.kinds import Kind
 from strata_assets.documents.layout.text.phrases import Line
 
 MOST_HEADER_LINES = 24
@@ -38,24 +39,28 @@ class Outskirts:
     def start(self, floor: int) -> int:
         """Climb from the first row for as long as the lines look like part of the table."""
         first = start = self.rows[0]
-        figures = [one.kind for one in self.lines[first].phrases[1:]]
-        headed = Kind.NUMBER not in figures and Kind.ABSENT not in figures
+        headed = not self.body[0].has_figures or (is_scale(self.body[0]) and not is_scale(self.body[-1]))
         for index in range(first - 1, max(floor, first - MOST_HEADER_LINES) - 1, -1):
             line, below = self.lines[index], self.lines[index + 1]
             distance = step(line, below)
             if distance < OVERLAPPING and start == index + 1 and not is_caption(line):
                 start, headed = index, headed or (is_divided(line) and line.x1 > self.stub_end)
                 continue
-            if self._is_title(index) or distance > (WIDEST_HEADER_GAP if headed else WIDEST_ROW_GAP):
+            if self._is_title(index, headed) or distance > (WIDEST_HEADER_GAP if headed else WIDEST_ROW_GAP):
                 break
-            if is_divided(line) and not self._runs_out_of_stub(line):
+            if not headed and index > floor and self._is_section_name(line, self.lines[index - 1]):
+                start = index
+            elif is_divided(line) and not self._runs_out_of_stub(line):
                 if headed and not self._is_level_of_header(line, below):
                     break
                 start, headed = index, True
             elif len(line.phrases) == 1 and line.x0 > self.label_end - line.size and line.x1 > self.stub_end:
                 if headed and not self._is_spanner(line, below):
                     break
-                start = index
+                start, headed = (
+                    index,
+                    headed or (len(self.model.phrases) == 2 and line.phrases[0].overlaps(self.model.phrases[1])),
+                )
             elif straddles(line, self.model) and (
                 headed or index < first - 2 or line.x1 > (self.stub_end + self.x1) / 2
             ):
@@ -110,30 +115,43 @@ class Outskirts:
             or first.x0 > above.x0 + first.size / 3
         )
 
-    def _is_title(self, index: int) -> bool:
-        """Whether the line is large, or ends a centred title, or opens a caption, or goes on from one."""
-        if min(one.size for one in self.lines[index].phrases) > TITLE_SIZE * self.model.size:
+    def _is_title(self, index: int, headed: bool) -> bool:
+        """Whether the line is large, or is part of a centred title, a caption or a paragraph."""
+        line = self.lines[index]
+        if min(one.size for one in line.phrases) > TITLE_SIZE * self.model.size:
             return True
-        line, above = self.lines[index], self.lines[index - 1]
-        is_stacked = len(line.phrases) == len(above.phrases) == 1 and 0 < step(above, line) < TIGHT
-        is_underlined = self._rules_between(line, self.lines[index + 1])
-        if (
-            is_stacked
-            and self._is_centred(line)
-            and self._is_centred(above)
-            and above.x0 < self.stub_end
-            and not is_underlined
-        ):
-            return index < self.rows[0] - 1
+        if len(line.phrases) > 1:
+            return is_caption(line)
+        if headed and self._is_centred_title(index):
+            return True
         for upper in range(index, max(index - LONGEST_CAPTION, -1), -1):
             line, above = self.lines[upper], self.lines[upper - 1]
-            if is_caption(line):
+            if is_caption(line) or (upper < index and is_prose(line.phrases[0]) and straddles(line, self.model)):
                 return True
             is_alike = abs(above.size - line.size) < 0.3 and above.phrases[-1].bold == line.bold
             is_ruled_off = self.rulings.between(above.middle, line.middle)
             if len(line.phrases) > 1 or not is_alike or is_ruled_off or not 0 < step(above, line) < 1.35:
                 break
         return False
+
+    def _is_centred_title(self, index: int) -> bool:
+        """Whether a lone phrase over the header is centred on the page or the table, and set apart from the header."""
+        line, above, below = self.lines[index], self.lines[index - 1], self.lines[index + 1]
+        x0, _, x1, _ = bounds(self.lines)
+        if not (self._is_centred(line) or abs(line.x0 + line.x1 - x0 - x1) < 3 * line.size):
+            return False
+        if any(not self._is_across(rule) for rule in self._rules_between(line, below)):
+            return False
+        is_stacked = len(above.phrases) == 1 and 0 < step(above, line) < TIGHT
+        ends_title = is_stacked and abs(above.x0 + above.x1 - line.x0 - line.x1) < line.size
+        is_apart = line.size > 1.05 * below.size or line.text[0] == "("
+        return is_apart or (ends_title and self._is_centred(line) and above.x0 < self.stub_end)
+
+    def _is_section_name(self, line: Line, above: Line) -> bool:
+        """Whether a lone line, however long, stands between the rows and a line that names their columns."""
+        names_columns = is_divided(above) and 2 * len(above.phrases) > len(self.model.phrases)
+        is_near = step(above, line) < WIDEST_HEADER_GAP and not line.text.endswith(".")
+        return len(line.phrases) == 1 and line.bold and names_columns and is_near and not straddles(above, self.model)
 
     def _runs_out_of_stub(self, line: Line) -> bool:
         return any(
@@ -146,7 +164,9 @@ class Outskirts:
         return [rule for rule in rules if overlap(rule.start, rule.end, self.x0, self.x1) > 2 * line.size]
 
     def _is_across(self, rule: Rule) -> bool:
-        return rule.start < (self.x0 + self.stub_end) / 2 and rule.end > self.x1 - 3 * self.model.size
+        return (
+            rule.start < (self.x0 + self.label_end) / 2 + self.model.size and rule.end > self.x1 - 3 * self.model.size
+        )
 
     def _is_closed_off(self, line: Line, below: Line) -> bool:
         return any(map(self._is_across, self._rules_between(line, below)))

@@ -30,6 +30,7 @@ SHORTEST_REMARK = 12  # words
 
 def aligned_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -> Iterator[Region]:
     """Each body of figures that line up, with the header above it."""
+    lines = _without_running_heads(lines)
     bodies = [rows for rows in _bodies(lines) if _has_numbers(rows, lines) and not _is_header_only(rows, lines)]
     floor = 0
     for rows, following in pairwise([*bodies, [len(lines)]]):
@@ -55,6 +56,22 @@ def worded_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) ->
         if (is_wide and not any(map(is_prose, phrases_of(run)))) or _is_ruled(run, rulings):
             yield _region(run, turned, rulings)
             floor = index
+
+
+def _without_running_heads(lines: list[Line]) -> list[Line]:
+    if len(lines) < 3:
+        return lines
+    return lines[_is_running_head(lines[0], lines[1]) : len(lines) - _is_running_head(lines[-1], lines[-2])]
+
+
+def _is_running_head(line: Line, neighbour: Line) -> bool:
+    """Whether a page's outermost line is only a title and a page number, set off from the next."""
+    if len(line.phrases) != 2 or line.bold or abs(step(line, neighbour)) < 1.2 * TIGHT:
+        return False
+    is_row_too = (
+        len(neighbour.phrases) == 2 and neighbour.has_figures and line.phrases[1].overlaps(neighbour.phrases[1])
+    )
+    return not is_row_too and any(one.text.isdigit() and len(one.text) < 4 for one in line.phrases)
 
 
 def _worded_rows(lines: list[Line], first: int) -> list[int]:

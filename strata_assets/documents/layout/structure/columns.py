@@ -49,7 +49,8 @@ def find_columns(region: Region, head: list[Line], rows: list[Line]) -> Columns:
         over = [one for one in heads if left < one.centre < right]
         found = _extents(bay, over, is_gridded)
         if not is_gridded:
-            found += _blank_columns(found, [one for one in over if left - 2 < one.x0 and one.x1 < right + 2])
+            own = [one for one in over if left - 2 < one.x0 and one.x1 < right + 2]
+            found += _blank_columns(found, own, has_stub=left == x0)
         if found or over or any(left < one.centre < right for one in phrases_of(region.lines)):
             found = sorted(found) or [(left + 1, right - 1)]
             figures = [one.centre for row in bay for one in row if one.is_value]
@@ -198,14 +199,14 @@ def _are_one_column(left: Rows, right: Rows, heads: list[Phrase], is_gridded: bo
     )
 
 
-def _blank_columns(extents: list[Extent], heads: list[Phrase]) -> list[Extent]:
+def _blank_columns(extents: list[Extent], heads: list[Phrase], *, has_stub: bool) -> list[Extent]:
     """Columns that have a header and nothing under it, between columns that have headers of their own."""
     blank: list[Extent] = []
     for head in sorted(heads, key=lambda one: -one.bottom):
         is_taken = any(head.x0 < end + 1 and start - 1 < head.x1 for start, end in extents + blank)
         if is_taken or any(one.top > head.middle and one.overlaps(head) for one in heads):
             continue
-        before = [extent for extent in extents[1:] if extent[1] < head.x0][-1:]
+        before = [extent for extent in extents[has_stub:] if extent[1] < head.x0][-1:]
         after = [extent for extent in extents if extent[0] > head.x1][:1]
         level = [one for one in heads if abs(one.bottom - head.bottom) < head.size and not one.overlaps(head)]
         if all(any(one.x0 < end and start < one.x1 for one in level) for start, end in before + after):

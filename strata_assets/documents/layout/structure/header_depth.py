@@ -6,6 +6,7 @@ from statistics import median_high
 
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import value_columns
+from strata_assets.documents.layout.text.alignment import is_scale
 from strata_assets.documents.layout.text.kinds import Kind, shape_of
 from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
@@ -70,6 +71,13 @@ class _Opening:
         under = [one for one in phrases_of(below[1:] or below) if one.first in columns]
         if _share(values, Kind.PERIOD) >= 0.5 > _share(under, Kind.PERIOD):
             return False
+        if (
+            len(values) > 1
+            and is_scale(line)
+            and not any(map(is_scale, below[1:] or below))
+            and not _is_written_like(values, under)
+        ):
+            return False
         if _counts_columns(line) and not _counts_columns(below[0]):
             return False
         if 2 * len(values) < len(self.figures) and any(map(self._names_columns, self.lines[index + 1 : index + 3])):
@@ -81,13 +89,13 @@ class _Opening:
         ):  # it has none
             is_under_label = index > 0 and _is_stub_only(self.lines[index - 1]) and index not in self.breaks
             is_total = all(LARGE_NUMBER.fullmatch(one.text) for one in values) and _share(under, Kind.NUMBER) > 0.5
-            return is_under_label or ((is_like or is_total) and not _is_scale(values))
+            return is_under_label or ((is_like or is_total) and not _is_graded(values))
         if self._closes_header(index) and self._ends_wrapped_names(index) and not is_like:
             return False
         is_styled = line.bold and not any(one.bold for one in below[:3])
         is_first_full_line = all(len(one.phrases) < len(line.phrases) - 1 for one in self.lines[:index])
         if is_first_full_line and (is_styled or self._closes_header(index)):
-            return not _is_scale(values) and (is_like or len(values) == len(cells))
+            return not _is_graded(values) and (is_like or len(values) == len(cells))
         return True
 
     def _names_columns(self, line: Line) -> bool:
@@ -135,16 +143,22 @@ class _Opening:
     def _belongs_to_body(self, index: int, first: int) -> bool:
         """Whether the line is a centred section name, or shares its height with the first row."""
         line = self.lines[index]
-        if len(line.phrases) > 1 or index not in self.breaks:
-            return index + 1 not in self.breaks and index > 0 and self.lines[first].top < line.bottom - line.size / 5
-        if not any(len(one.phrases) > 1 for one in self.lines[:index]):
+        if index + 1 not in self.breaks and index > 0 and self.lines[first].top < line.bottom - line.size / 5:
+            return True
+        return len(line.phrases) == 1 and index > 0 and self._is_section_name(line.phrases[0], index, first)
+
+    def _is_section_name(self, name: Phrase, index: int, first: int) -> bool:
+        """It stands under a header that needs nothing more, and is like later names or is bold and centred."""
+        if name.text[0] in "([" or name.text[0].islower() or not self._is_complete(index):
             return False
-        name = line.phrases[0]
         later = [one.phrases[0] for one in self.lines[first:] if len(one.phrases) == 1]
-        has_sibling = any(one.first > 0 and abs(one.centre - name.centre) < 3 * line.size for one in later)
-        return has_sibling or (
-            name.bold and name.first < name.last and name.text[0] not in "([" and self._is_complete(index)
-        )
+        reach = (3 if index in self.breaks else 0.5) * name.size
+        if any(one.first > 0 and one.bold == name.bold and abs(one.centre - name.centre) < reach for one in later):
+            return True
+        x0, _, x1, _ = self.region.box
+        is_centred = abs(2 * name.centre - x0 - x1) < 3 * name.size
+        is_stacked = any(abs(one.centre - name.centre) < 1 for one in self.lines[index - 1].phrases)
+        return name.bold and ((is_centred and not is_stacked) or (index in self.breaks and name.first < name.last))
 
     def _back_to_rulings(self, depth: int, first: int) -> int:
         """Rows of words, and the upper lines of the first row, may stand between the header's ruling and `depth`."""
@@ -182,8 +196,7 @@ class _Opening:
 
     def _is_beside_turned_heads(self, index: int) -> bool:
         """Whether the line is the stub's heading, level with turned names or in one ruled band with them."""
-        line = self.lines[index]
-        if index == len(self.lines) - 1 or line.has_figures:
+        if index >= len(self.lines) - 1 or (line := self.lines[index]).has_figures:
             return False
         heads = [one for one in self.region.turned if one.top < line.middle]
         if self.region.boxed:
@@ -205,7 +218,7 @@ def _counts_columns(line: Line) -> bool:
     return len(numbers) >= max(3, len(line.phrases) - 2) and all(b == a + 1 for a, b in pairwise(numbers))
 
 
-def _is_scale(values: list[Phrase]) -> bool:
+def _is_graded(values: list[Phrase]) -> bool:
     """Whether the figures are ranges, or rise from left to right by even or round steps, as names of columns do."""
     if 2 * sum(bool(RANGE.search(one.text)) for one in values) >= len(values):
         return True

@@ -12,6 +12,7 @@ from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 type Room = tuple[list[Phrase], float, float]
 """One cell's phrases, and the heights between which it covers the rows."""
 
+LOOSE_STACK = 1.75  # font sizes between the lines of one ruled cell
 GROUP_GAP = 1.4  # row pitches
 TIGHT_STACK = 1.45  # font sizes between the lines of one label
 
@@ -73,30 +74,31 @@ def ruled_rooms(region: Region, lines: list[Line], turned: list[Phrase], top: fl
 
 
 def _is_one_cell(region: Region, stack: list[Phrase], upper: float, lower: float, lines: list[Line]) -> bool:
-    if any(b.middle - a.middle > TIGHT_STACK * 1.2 * a.size for a, b in pairwise(stack) if not a.turn):
+    """Whether a column's phrases between two rulings are one cell beside several rows."""
+    if any(b.middle - a.middle > LOOSE_STACK * a.size or a.bold != b.bold for a, b in pairwise(stack) if not a.turn):
         return False
-    held = [line for line in lines if upper < line.middle < lower]
-    others = [line for line in held if any(one not in stack for one in line.phrases)]
-    if len(others) < 2:
-        return False
-    beside_figures = [one for one in stack if any(line.has_figures and one in line.phrases for line in others)]
-    if len(beside_figures) == len(stack) == len(others) and not any(one.text[0].islower() for one in stack[1:]):
-        return False  # each row has a line of its own
-    inner = {round(rule.at) for rule in region.rulings.between(others[0].middle, others[-1].middle)}
-    is_centred = abs((stack[0].top + stack[-1].bottom) - (upper + lower)) < 1.5 * stack[0].size
-    is_figure = any(one.is_value for one in stack)
-    if inner and region.boxed:
-        is_one_a_row = (
-            len(stack) > len(inner)
-            and not any(one.text[0].islower() for one in stack[1:])
-            and all(region.rulings.between(a.middle, b.middle) for a, b in pairwise(stack))
-        )
-        return not (len(stack) > 1 and (all(one.is_value for one in stack) or is_one_a_row))
+    others = [line for line in lines if upper < line.middle < lower and any(one not in stack for one in line.phrases)]
     rows = [line for line in others if line.has_figures]
-    if len(rows) < 2 or len(stack) >= len(rows) or (is_figure and stack[0].first > 0):
+    if len(others) < 2 or _are_labels_of_rows(region, stack, others, rows):
         return False
+    inner = {round(rule.at) for rule in region.rulings.between(others[0].middle, others[-1].middle)}
+    if inner and region.boxed:
+        return len(stack) == 1 or not all(one.is_value for one in stack)
+    if len(stack) >= len(rows) or (stack[0].first > 0 and any(one.is_value for one in stack)):
+        return False
+    is_centred = abs(stack[0].top + stack[-1].bottom - upper - lower) < 1.5 * stack[0].size
     is_beside_labels = all(any(not one.is_value and one not in stack for one in row.phrases) for row in rows)
     return is_beside_labels and (is_centred or region.boxed or len(inner) >= len(rows) - 1)
+
+
+def _are_labels_of_rows(region: Region, stack: list[Phrase], others: list[Line], rows: list[Line]) -> bool:
+    """Whether each row has a line of its own in the stack, or most of many rows do."""
+    openers = [stack[0], *(one for one in stack[1:] if not one.text[0].islower())]
+    on_rows = sum(any(one in row.phrases for row in rows) for one in openers)
+    if on_rows == len(stack) == len(others) or on_rows >= max(3, 0.6 * len(rows)):
+        return True
+    are_ruled_apart = all(region.rulings.between(a.middle, b.middle) for a, b in pairwise(stack))
+    return len(openers) == len(stack) == len(others) and are_ruled_apart
 
 
 def centred_labels(lines: list[Line], figures: set[int]) -> list[Room]:
@@ -135,13 +137,22 @@ def shared_cells(lines: list[Line], figures: set[int]) -> list[Room]:
     return rooms
 
 
+def _is_on_row(label: Phrase, rows: list[Line]) -> bool:
+    return any(abs(row.middle - label.middle) < label.size / 5 for row in rows)
+
+
+def _opens_on_row(stack: list[Phrase], rows: list[Line]) -> bool:
+    middle = (stack[0].top + stack[-1].bottom) / 2
+    return any(_is_on_row(one, rows) for one in stack) or any(
+        abs(row.middle - middle) < stack[0].size / 5 for row in rows
+    )
+
+
 def _stacks(labels: list[Phrase], rows: list[Line]) -> list[list[Phrase]]:
-    def is_on_row(label: Phrase) -> bool:
-        return any(abs(row.middle - label.middle) < label.size / 5 for row in rows)
 
     stacks = [[labels[0]]]
     for upper, lower in pairwise(labels):
-        is_wrapped = lower.text[0].islower() or not (is_on_row(upper) and is_on_row(lower))
+        is_wrapped = lower.text[0].islower() or not (_is_on_row(upper, rows) and _is_on_row(lower, rows))
         if lower.middle - upper.middle < TIGHT_STACK * lower.size and is_wrapped:
             stacks[-1].append(lower)
         else:
@@ -150,6 +161,8 @@ def _stacks(labels: list[Phrase], rows: list[Line]) -> list[list[Phrase]]:
 
 
 def _tiling(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
+    if stacks[0][0].top < rows[0].middle and all(_opens_on_row(stack, rows) for stack in stacks):
+        return []  # each label may as well open its group
     rooms, start = [], 0
     for stack, following in zip(stacks, [*stacks[1:], None], strict=True):
         middle = (stack[0].top + stack[-1].bottom) / 2

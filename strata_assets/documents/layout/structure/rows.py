@@ -78,6 +78,9 @@ class _Wraps:
         self.pitch = median([size for size, is_plain in steps if is_plain] or [max(steps)[0]])
         in_lower_case = sum(line.phrases[0].text[0].islower() for line in anchors)
         self.capitalises = 2 * in_lower_case <= len(anchors) or len(anchors) < 0.7 * len(lines)
+        # Every row may have a label of two lines, the first without figures.
+        led = sum(upper not in anchors and lower in anchors for upper, lower in pairwise(lines))
+        self.is_paired = lines[-1] in anchors and led >= max(3, 0.8 * len(anchors))
         self.margin = min(line.x0 for line in lines)
         self.stub_end = max((line.phrases[0].x1 for line in lines if line.phrases[0].last == 0), default=0)
 
@@ -146,10 +149,13 @@ class _Wraps:
         if above.first == below.first == 0:
             return self._label_link(upper, lower)
         stacked = [(one, other) for one in upper.phrases for other in lower.phrases if one.first == other.first]
+        if stacked and all(one.bold != other.bold for one, other in stacked):
+            return Link.NONE
         if self.capitalises and any(_runs_on(*pair) for pair in stacked):
             return Link.BY_WORDING
         if below.first > 0 and not self.is_anchor(lower):
-            is_heading = below.first < below.last and below.first in self.figures
+            hangs = any(_are_aligned(*pair) for pair in stacked)
+            is_heading = below.first in self.figures and len(lower.phrases) == 1 and not hangs
             return Link.NONE if is_heading else Link.BY_PLACE
         if above.first > 0 and not self.is_anchor(upper):
             is_close = lower.middle - upper.middle < 0.9 * self.pitch
@@ -170,7 +176,8 @@ class _Wraps:
             return Link.BY_WORDING
         if below.text[0] == "(" or lower.middle - upper.middle < 0.87 * self.pitch:
             return Link.BY_PLACE
-        if len(lower.phrases) > 1 and not self.is_anchor(lower):
+        is_pair = self.is_paired and self.is_anchor(lower) and abs(below.x0 - above.x0) < 1
+        if is_pair or (len(lower.phrases) > 1 and not self.is_anchor(lower)):
             return Link.LIKELY
         return self._overflow_link(upper, lower)
 
@@ -198,6 +205,10 @@ def _opens_item(line: Line) -> bool:
 def _runs_on(above: Phrase, below: Phrase) -> bool:
     """Whether the wording shows that one cell's text goes on from one line to the next."""
     return not (above.is_value or below.is_value) and (below.text[0].islower() or bool(OPEN_ENDED.search(above.text)))
+
+
+def _are_aligned(above: Phrase, below: Phrase) -> bool:
+    return min(abs(above.x0 - below.x0), abs(above.centre - below.centre), abs(above.x1 - below.x1)) < below.size / 2
 
 
 def _labels_cut(band: list[Line], at: int) -> bool:

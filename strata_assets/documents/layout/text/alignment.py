@@ -1,6 +1,6 @@
 """How lines of text stand to each other."""
 
-from strata_assets.documents.layout.text.kinds import CAPTION, ENUMERATOR, NOTE, Kind
+from strata_assets.documents.layout.text.kinds import BRACKET_OF_VALUES, CAPTION, ENUMERATOR, NOTE, Kind
 from strata_assets.documents.layout.text.phrases import Line
 
 # In font sizes, between the middles of two lines.
@@ -30,6 +30,13 @@ def is_row(line: Line) -> bool:
     return line.has_figures and not is_caption(line)
 
 
+def is_scale(line: Line) -> bool:
+    """Whether all of the line's figures are years or brackets of values, as the names of columns are."""
+    figures = [one for one in line.phrases[1:] if one.is_value]
+    is_named = all(one.kind is Kind.PERIOD or BRACKET_OF_VALUES.fullmatch(one.text) for one in figures)
+    return is_named and any(one.kind is Kind.PERIOD or one.text[0].isdigit() for one in figures)
+
+
 def straddles(line: Line, row: Line) -> int:
     """How many phrases of the line bridge a gap of the row."""
     count, index, cells = 0, 0, row.phrases
@@ -43,6 +50,8 @@ def straddles(line: Line, row: Line) -> int:
 
 def heads_columns(line: Line, rows: list[Line]) -> bool:
     """Whether words or years stand where the rows above have numbers, as in the header of the next table."""
+    if len(line.phrases) > 2 and is_scale(line) and not any(map(is_scale, rows)) and step(rows[-1], line) > 1.2 * TIGHT:
+        return sum(one.is_value for one in line.phrases[1:]) > 1
     figures = sum(one.kind is Kind.NUMBER for one in line.phrases[1:])
     if 2 * figures > len(line.phrases) or line.is_banner:
         return False

@@ -25,6 +25,7 @@ _ORDINALS = ("st", "nd", "rd", "th")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?\W*")
 _LEADING_GROUP = re.compile(r"\W*\d{1,3}")
 
+BRACKET_OF_VALUES = re.compile(r"[<>≤≥] ?\d+|\d+ ?\+|\d+ ?(?:[-–]|to) ?\d+")  # as in 15-24 or 65+
 CURRENCY_SIGNS = "$€£¥₹₩₪"
 CURRENCY = re.compile(rf"[A-Z]{{0,2}}[{CURRENCY_SIGNS}]|[(<>≤≥△▲▼]")
 ARROW = re.compile(r"[▲▼△▽←-↙]")
