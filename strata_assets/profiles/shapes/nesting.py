@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from strata_assets.profiles import words
 from strata_assets.profiles.context.periods import PeriodReader
@@ -11,6 +11,9 @@ from strata_assets.profiles.shapes.headings import tidy_name
 from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.words import one_line, split_numbering
+
+
+LONG_SECTION = 10  # lines
 
 
 def close_sections(stubs: list[Stub]) -> None:
@@ -29,6 +32,23 @@ def close_sections(stubs: list[Stub]) -> None:
             stub.sections = tuple(section for section in stub.sections if id(section.cell) not in closed)
         if stub.sections and _totals(stub.name, stub.sections[-1].text) and not words.TOTAL.are(stub.name):
             closed.add(id(stub.sections[-1].cell))
+
+
+def resume_sections(stubs: list[Stub]) -> None:
+    """A long, flush section goes on after a heading with a few indented lines, which was only a part of it."""
+    runs = [list(run) for _, run in groupby(stubs, key=lambda stub: stub.sections)]
+    for before, inner, after in zip(runs, runs[1:], runs[2:], strict=False):
+        outer, last = before[0].sections, before[-1]
+        is_open = len(before) >= LONG_SECTION and not words.TOTAL.within(last.name) and _is_flush(before[0])
+        if outer and is_open and not after[0].sections and after[0].line.sections == inner[0].line.sections:
+            for stub in (*inner, *after):
+                stub.sections = outer + stub.sections
+
+
+def _is_flush(stub: Stub) -> bool:
+    return bool(stub.own and stub.sections) and all(
+        label.cell.indent <= stub.sections[-1].cell.indent + INDENT for label in stub.labels.values()
+    )
 
 
 def _totals(name: str, section: str) -> bool:

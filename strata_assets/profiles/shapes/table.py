@@ -71,6 +71,7 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
     table = Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
     if series and not is_listing:
         nesting.close_sections(table.stubs)
+        nesting.resume_sections(table.stubs)
         nesting.nest_by_numbering(table.stubs)
         if not table.is_dated_across:
             nesting.date_movements(table.stubs, reader)

@@ -4,7 +4,6 @@ from itertools import islice, takewhile
 
 from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.totals.audit import Audit
-from strata_assets.profiles.totals.search import Sum
 
 
 def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
@@ -16,21 +15,11 @@ def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
         if found.parts[0].index > at:
             continue
         first, last = (stubs[part.index] for part in (found.parts[0], found.parts[-1]))
-        if _is_interrupted(stubs, found):
-            start = next(part.index for part in found.parts if stubs[part.index].sections == total.sections)
-            _reassign(stubs, start, first.sections)
-        elif len(kept := _shared_sections(total, first, last)) < len(total.sections):
+        if len(kept := _shared_sections(total, first, last)) < len(total.sections):
             _reassign(stubs, at, kept)  # a total that reaches back past its section's first line ends that section
 
 
-def _is_interrupted(stubs: list[Stub], found: Sum) -> bool:
-    """A subtotal from the middle of one section to the middle of the next shows that the second heading is none."""
-    start, at = found.parts[0].index, found.total.index
-    sections = {tuple(label.text for label in stubs[part.index].sections) for part in found.parts}
-    if len(sections) != 2 or not 0 < start < at < len(stubs) - 1 or not stubs[start].sections:
-        return False
-    is_inside = stubs[start - 1].sections == stubs[start].sections and stubs[at + 1].sections == stubs[at].sections
-    return is_inside and stubs[found.parts[-1].index].sections == stubs[at].sections != stubs[start].sections
+
 
 
 def _shared_sections(*stubs: Stub) -> tuple[Label, ...]:
