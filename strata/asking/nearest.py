@@ -1,4 +1,4 @@
-"""What embeddings add: a second opinion on a shortened name, and the nearest things to offer."""
+"""The nearest things to offer for a question that cannot be placed. Embeddings may offer, but never answer."""
 
 import sqlite3
 from collections.abc import Mapping
@@ -12,7 +12,6 @@ from strata.asking.linking.readings import Vocabulary
 from strata_resources.errors import StrataError
 from strata_resources.store import KnowledgeBase
 
-SAME_THING = 0.8  # cosine; it only ever confirms words that already match
 MISSPELT = 80  # of 100
 OFFERED = 4
 MOST_EMBEDDED = 300  # names, so that a first refusal takes seconds at any size
@@ -23,7 +22,7 @@ class Likeness:
         self._kb = kb
 
     def cosines(self, text: str, others: list[str]) -> list[float]:
-        """All zero where the model cannot be loaded: a question is then declined, as it would be without it."""
+        """All zero where the model cannot be loaded: the offers are then in the model's own order."""
         from strata_resources.embedder import Embedder
 
         with suppress(StrataError, OSError, sqlite3.Error):
@@ -32,9 +31,6 @@ class Likeness:
             ).embed([text, *others])
             return [float(one) for one in vectors[1:] @ vectors[0]]
         return [0.0] * len(others)
-
-    def proves(self, pairs: list[tuple[str, str]]) -> bool:
-        return all(self.cosines(said.lower(), [name.lower()])[0] >= SAME_THING for said, name in pairs)
 
 
 def nearest(question: Question, unplaced: list[str], vocabulary: Vocabulary, likeness: Likeness) -> list[str]:

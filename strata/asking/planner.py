@@ -26,6 +26,7 @@ from strata_resources.store import KnowledgeBase
 
 MARGIN = 0.25  # readings whose costs are this close are equally good
 OTHER_WORDS = 0.75  # and this much more for another subject, which may print the same thing in other words
+FEWEST_DIGITS = 3  # that a rounded figure must share with an exact one to be the same figure
 MOST_READINGS = 24
 MOST_ALTERNATIVES = 4
 MOST_SUBJECTS = 25  # that are planned one by one
@@ -54,7 +55,7 @@ class Planner:
     def answer(self, text: str) -> Answer:
         question = Question(text)
         intents = self._vocabulary.readings(question)
-        whole = self._whole(intents)
+        whole = _whole(intents)
         try:
             _check_subjects(question, whole, intents)
             if by_subject := self._by_subject(question, whole):
@@ -68,13 +69,6 @@ class Planner:
             return Answer(status="ambiguous", reason=str(ambiguity), alternatives=alternatives)
         except Decline as decline:
             return Answer(status="no_matching_model", reason=str(decline), nearest=decline.nearest)
-
-    def _whole(self, intents: list[Intent]) -> list[Intent]:
-        """The readings that account for every word. Embeddings are consulted only where words alone give none."""
-        placed = [one for one in intents if not one.unplaced and not one.objection]
-        if proven := [one for one in placed if not one.unproven]:
-            return proven
-        return [one for one in placed[:MOST_READINGS] if self._likeness.proves(one.unproven)]
 
     def _settle(self, intents: list[Intent]) -> tuple[Intent, _Outcome]:
         """The one answer that the best readings give. Raises Ambiguity or Decline."""
@@ -105,9 +99,7 @@ class Planner:
             found = {}
             for name in named:
                 own = question.without({at for other, places in named.items() if other != name for at in places})
-                found[name] = [
-                    one for one in self._whole(self._vocabulary.readings(own)) if name in one.topic.view.subjects
-                ]
+                found[name] = [one for one in _whole(self._vocabulary.readings(own)) if name in one.topic.view.subjects]
             return found if any(found.values()) else {}
         return {}
 
@@ -151,8 +143,7 @@ class Planner:
 
     def _unplaced(self, question: Question, intents: list[Intent]) -> Answer:
         best = min(intents, key=lambda one: (len(one.unplaced), bool(one.objection), one.cost), default=None)
-        words = question.quote(best.unplaced) or [said for said, _ in best.unproven] if best else []
-        words = words if best else question.quote(question.meaningful)
+        words = question.quote(best.unplaced if best else question.meaningful)
         if words:
             beside = f" together with {best.measures[0].name}" if best and best.named and best.unplaced else ""
             reason = f"Nothing in the model accounts for {listed([f'“{one}”' for one in words])}{beside}."
@@ -179,6 +170,11 @@ def _check_subjects(question: Question, whole: list[Intent], intents: list[Inten
         if left_out and intent.named and intent.named >= spanning[0].named and intent.oddities <= spanning[0].oddities:
             words = listed([f"“{one}”" for one in question.quote(intent.unplaced)]) or "the question"
             raise Decline(f"For {listed(left_out)}, nothing in the model accounts for {words}.")
+
+
+def _whole(intents: list[Intent]) -> list[Intent]:
+    """The readings that account for every word."""
+    return [one for one in intents if not one.unplaced and not one.objection]
 
 
 def _try_best(
@@ -228,10 +224,22 @@ def _plans(intent: Intent) -> Sequence[Plan | Combination]:
 
 
 def _distinct(outcomes: Iterable[_Outcome]) -> list[_Outcome]:
+    """A summary that prints 2,529.8 million does not disagree with the statement that prints 2,529,809 thousand."""
     first: dict[object, _Outcome] = {}
     for outcome in outcomes:
         first.setdefault(outcome.values, outcome)
-    return list(first.values())
+    return [one for one in first.values() if not any(_is_rounded(one, other) for other in first.values())]
+
+
+def _is_rounded(rough: _Outcome, fine: _Outcome) -> bool:
+    if rough is fine or len(rough.answer.rows) != 1 or len(fine.answer.rows) != 1:
+        return False
+    one, other = rough.answer.rows[0][-1], fine.answer.rows[0][-1]
+    if not isinstance(one, int) or not isinstance(other, int) or rough.query.views == fine.query.views:
+        return False
+    digits = str(abs(one)).rstrip("0")
+    zeros = len(str(abs(one))) - len(digits)
+    return len(digits) >= FEWEST_DIGITS and one != other and round(other, -zeros) == one
 
 
 def _comparable(value: object) -> object:

@@ -10,6 +10,6 @@ def demo(demo_kb):
 
 
 @pytest.fixture(autouse=True)
-def no_embeddings(monkeypatch, request):
+def no_embeddings(monkeypatch):
     """The model takes seconds to load. Here it calls everything alike, which must not be enough for an answer."""
     monkeypatch.setattr(Likeness, "cosines", lambda self, text, others: [1.0] * len(others))

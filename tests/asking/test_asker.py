@@ -75,10 +75,12 @@ def test_a_refusal_says_what_it_could_not_place_and_offers_the_nearest(demo):
     assert "Eastern Intake" in demo.ask("average turbidity at Estern Intake").nearest[0]
 
 
-def test_a_shortened_name_needs_the_embeddings_to_agree(demo, monkeypatch):
-    assert demo.ask("average chlorine in 2025").status == "answered"
-    monkeypatch.setattr(Likeness, "cosines", lambda self, text, others: [0.5] * len(others))
-    assert demo.ask("average chlorine in 2025").status == "no_matching_model"
+def test_a_shortened_name_or_a_like_one_is_offered_and_not_answered(demo, monkeypatch):
+    monkeypatch.setattr(Likeness, "cosines", lambda self, text, others: [float("hardness" in one) for one in others])
+    for question, offer in [("average chlorine in 2025", "chlorine_residual"), ("average limescale", "hardness")]:
+        answer = demo.ask(question)
+        assert answer.status == "no_matching_model"
+        assert offer in answer.nearest[0]
 
 
 def test_embeddings_are_not_loaded_while_words_suffice(demo, monkeypatch):

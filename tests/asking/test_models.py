@@ -62,6 +62,13 @@ MODELS = {
             ),
         )
     ],
+    "rounded": [
+        document(
+            "a.pdf",
+            statement("year | Sales [$] | Staff // 2021 | 2530000 | 1 // 2022 | 2600000 | 2", "highlights"),
+            statement("year | Turnover [$] | Sales [$] // 2021 | 5 | 2529809 // 2022 | 6 | 2710000", "income"),
+        )
+    ],
     "markets": [
         document(
             "a.pdf",
@@ -106,6 +113,7 @@ revised: imports of goods in 2021 -> no_matching_model
 revised: imports of goods and services in 2021, in millions -> no_matching_model
 parameters: copper in 2020 -> 0.5
 parameters: copper in 2020, in ppb -> 500
+parameters: average result by subject -> no_matching_model
 parameters: lead in 2021 -> None
 parameters: average lead -> 6
 parameters: highest result for each parameter -> 0.5 1 8 2
@@ -117,6 +125,9 @@ listing: How many employees were affected at Acme? -> 30
 listing: How many employees were affected at O'Hare? -> 45
 listing: How many employees were affected by closures? -> 65
 listing: How many employees were affected in 2021? -> 85
+listing: How many notices are listed for Irvine? -> 2
+listing: How many different cities are there? -> 3
+listing: Which company filed the most notices in 2021? -> 1 1
 listing: Number of notices by year -> 2 2
 listing: Which city had the most notices? -> 2
 listing: Which city had the most employees affected? -> 50
@@ -132,6 +143,8 @@ countries: visas for Nepal from 2020 to 2022 -> no_matching_model
 countries: visas for Nepal in 2020 and 2022 together -> 24
 markets: sales by market in 2021 -> 2 1
 markets: sales by market in 2022 -> no_matching_model
+rounded: sales in 2021 -> 2529809
+rounded: sales in 2022 -> ambiguous
 markets: online sales in 2022 -> 5
 companies: What was Alpha's revenue in 2022? -> 20
 companies: What was Alpha's R&D in 2022? -> 2

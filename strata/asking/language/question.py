@@ -106,8 +106,8 @@ class Question:
         for first in range(len(every)):
             for stop in range(first + 1, min(first + _LONGEST_PHRASE, len(every)) + 1):
                 for kind, value in _PHRASES.get(every[first:stop], ()):
-                    # "Reported" and "issued" have the stems of "report" and "issue".
-                    is_verb = kind == "document" and self.words[first].text.lower().endswith("ed")
+                    # "Reported" and "issued" have the stems of "report" and "issue", but ask for neither.
+                    is_verb = kind in ("document", "list") and self.words[first].text.lower().endswith("ed")
                     is_counted = every[first].isdecimal() and first and every[first - 1] in _BEFORE_A_COUNT
                     if not is_verb and not is_counted:
                         yield Cue(kind, tuple(range(first, stop)), value)

@@ -52,5 +52,4 @@ class Intent:
     named: frozenset[int] = frozenset()  # the places of the words that name the measure
     oddities: set[str] = field(default_factory=set)  # how the measure differs, unasked, from the plain thing named
     unplaced: set[int] = field(default_factory=set)
-    unproven: list[tuple[str, str]] = field(default_factory=list)  # words of the question, and a longer name
     objection: str | None = None  # why the words, though all placed, cannot mean this

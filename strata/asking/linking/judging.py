@@ -88,6 +88,10 @@ def oddities(intent: Intent, question: Question) -> set[str]:
 
 def objection(intent: Intent, mentions: list[Mention], question: Question) -> str | None:
     kinds = {one.kind for one in mentions}
+    axes = [*intent.groups, *intent.per, *intent.asked, intent.counted]
+    subjects = {subject for view in intent.topic.release.views.values() for subject in view.subjects}
+    if len(subjects) < 2 and any(isinstance(one, Field) and one.name == SUBJECT for one in axes):
+        return "The model is about one subject only."
     if intent.topic.view.holds_totals and "member" not in kinds:
         return "It names no total."
     if intent.topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", question.text) and intent.measures:

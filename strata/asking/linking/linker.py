@@ -14,6 +14,7 @@ from strata.asking.language.words import (
     QUALIFIERS,
     VAGUE,
     meant,
+    stem,
 )
 from strata.asking.linking.intent import Intent, Members
 from strata.asking.linking.judging import CHANGES, narrow_by_context, objection, oddities
@@ -93,6 +94,8 @@ class _Linker:
         for at in sorted(self._free & question.grammar):
             self._take("grammar", [at], cost=0)
         self._take_each("light", LIGHT)
+        if self._choice.measure and self._choice.measure.about.additivity != "additive":
+            self._take_each("light", {stem("effective")})  # a rate's period is the day that it takes effect
         if (measure := self._choice.measure) and (measure.is_money or measure.about.semantic_type == "number"):
             self._take_each("light", MONEY - topic.around.tables_with.keys())
         self._take_each("vague", VAGUE - (topic.around.tables_with.keys() - topic.around.everywhere))

@@ -29,6 +29,7 @@ _BY_KIND = {
 _BY_WORD = {
     "by": "b", "per": "p", "what": "Q", "of": "o", "and": "&", "or": "&", "number of": "n", "single": "c",
     "individual": "c", "separate": "c",
+    **dict.fromkeys(("different", "distinct", "unique", "effective"), "c"),
     **dict.fromkeys(("the", "a", "an", "its", "their", "these", "those", "our"), "d"),
     **dict.fromkeys(("over", "across", "among"), "O"),
     **dict.fromkeys(("with", "that", "having"), "w"),

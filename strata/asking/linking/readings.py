@@ -1,12 +1,11 @@
 """Every way that a question's words can be tied to a model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import LEGAL_FORMS, LIGHT, OMISSIBLE, QUALIFIERS, VAGUE, meant
+from strata.asking.language.words import LEGAL_FORMS, LIGHT, OMISSIBLE, SUBJECT_NOUNS, VAGUE, meant
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
 from strata.asking.linking.members import fits_figures, namings
@@ -15,7 +14,6 @@ from strata.asking.linking.topics import Field, Topic
 from strata.asking.release import Release
 
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
-SHORTENED = 0.8  # and from one of its ends
 MOST_CHOICES = 12  # measures tried in one view
 
 
@@ -64,67 +62,61 @@ class Vocabulary:
         intents = []
         for topic in self.topics:
             named = choices.get(topic, [])
-            if not named and not self._is_worth_trying(topic, question):
-                continue
-            members = namings(question, topic)
-            listable = [one for one, is_proven in named if is_proven]
-            unnamed = [(Choice(one), True) for one in (*self._unnamed.get(topic, ()), None)]
-            for choice, is_proven in [*named[:MOST_CHOICES], *unnamed]:
-                for intent in link(question, topic, choice, listable, members):
-                    if not is_proven and choice.hit:
-                        intent.unproven.append((" ".join(question.quote(choice.hit.places)), choice.hit.name.text))
-                    intents.append(intent)
+            if named or self._is_worth_trying(topic, question):
+                members = namings(question, topic)
+                for choice in [*named[:MOST_CHOICES], *map(Choice, self._unnamed.get(topic, ())), Choice()]:
+                    intents += link(question, topic, choice, named, members)
         return sorted(intents, key=lambda one: one.cost)
 
     def _is_worth_trying(self, topic: Topic, question: Question) -> bool:
-        return topic in self._unnamed or topic.is_listing or not topic.nouns.keys().isdisjoint(question.places)
+        return (
+            topic in self._unnamed
+            or topic.is_listing
+            or bool(topic.nouns.keys() - SUBJECT_NOUNS & question.places.keys())
+        )
 
-    def _choices(self, question: Question) -> dict[Topic, list[tuple[Choice, bool]]]:
-        """The measures that the question names, each with whether the words alone prove it."""
-        found: dict[Topic, dict[tuple[Field, frozenset[int]], tuple[Hit, bool]]] = defaultdict(dict)
+    def _choices(self, question: Question) -> dict[Topic, list[Choice]]:
+        """The measures that the question names, by view."""
+        found: dict[Topic, list[tuple[Hit, Field]]] = defaultdict(list)
         for hit, (topic, measure) in self.measures.find(question):
-            if not fits_figures(hit, question) or _hides_a_grouping(hit, question):
-                continue
-            for judged, is_proven in _judged(hit, topic):
-                known = found[topic].get((measure, hit.places))
-                if known is None or (not is_proven, judged.cost) < (not known[1], known[0].cost):
-                    found[topic][measure, hit.places] = judged, is_proven
+            if (
+                fits_figures(hit, question)
+                and not _hides_a_grouping(hit, question)
+                and (cost := _cost(hit, topic)) is not None
+            ):
+                found[topic].append((replace(hit, cost=cost), measure))
         return {topic: _undominated(hits) for topic, hits in found.items()}
 
 
 def _hides_a_grouping(hit: Hit, question: Question) -> bool:
-    """ "Revenue by market" asks for each market's, and not for the total under that heading."""
+    """Asking for revenue by market is not asking for the total under that heading."""
     inside = {question.words[at].text.lower() for at in range(min(hit.places), max(hit.places))}
     return "by" in inside and " by " not in hit.name.text.rpartition(" / ")[2].lower()
 
 
-def _judged(hit: Hit, topic: Topic) -> Iterator[tuple[Hit, bool]]:
-    """A name may lose words that its table's title supplies, or one from its middle, but never a qualifier."""
+def _cost(hit: Hit, topic: Topic) -> float | None:
+    """A name may lose words that its table's title supplies, or one from its middle, but never a qualifier.
+
+    Nor one from either end. Embeddings cannot say when that is safe: "lease liabilities" is nearer to "finance lease
+    liabilities" than "chlorine" is to "chlorine residual".
+    """
     if not hit.missing:
-        yield hit, True
-        return
+        return hit.cost
     if changes_meaning(hit.missing) or hit.name.is_initials:
-        return
-    required = hit.name.required
-    missing = [one for one in hit.missing if one not in topic.around.everywhere]
+        return None
+    required, titled = hit.name.required, topic.around.everywhere
+    missing = [one for one in hit.missing if one not in titled]
     if not missing:
-        if set(required) - set(hit.missing) - topic.around.everywhere - VAGUE - LIGHT:
-            yield replace(hit, cost=hit.cost + SKIPPED / 2), True
-    elif len(missing) == 1 and not hit.strays and hit.name.cost == 0:
-        if missing[0] not in (required[0], required[-1]):
-            yield replace(hit, cost=hit.cost + SKIPPED), True
-        elif not {"and", "of", "&"} & set(hit.name.text.lower().split()) and not QUALIFIERS.issuperset(
-            set(required) - set(missing)
-        ):
-            yield replace(hit, cost=hit.cost + SHORTENED), False
+        return hit.cost + SKIPPED / 2 if set(required) - set(hit.missing) - titled - VAGUE - LIGHT else None
+    is_one_inside = len(missing) == 1 and missing[0] not in (required[0], required[-1])
+    return hit.cost + SKIPPED if is_one_inside and not hit.strays and hit.name.cost == 0 else None
 
 
-def _undominated(hits: dict[tuple[Field, frozenset[int]], tuple[Hit, bool]]) -> list[tuple[Choice, bool]]:
+def _undominated(hits: list[tuple[Hit, Field]]) -> list[Choice]:
     """Where the question says "new cases", it does not also name "cases"."""
-    whole = [places for (_, places), (hit, is_proven) in hits.items() if is_proven and not hit.strays]
-    ranked = sorted(hits.items(), key=lambda pair: (not pair[1][1], -len(pair[1][0].places), pair[1][0].cost))
-    return [
-        (Choice(measure, hit), is_proven)
-        for (measure, places), (hit, is_proven) in ranked
-        if not any(places < other for other in whole)
-    ]
+    whole = {hit.places for hit, _ in hits if not hit.strays}
+    best: dict[tuple[Field, frozenset[int]], Choice] = {}
+    for hit, measure in sorted(hits, key=lambda pair: (-len(pair[0].places), pair[0].cost)):
+        if not any(hit.places < other for other in whole):
+            best.setdefault((measure, hit.places), Choice(measure, hit))
+    return list(best.values())

@@ -47,9 +47,8 @@ def _headings_tell_rows_apart(rows: Rows) -> None:
             raise Decline(reason, lacks_data=True)
     for word, stem in intent.captions.items():
         tables = topic.around.tables_with[stem]
-        documents = {topic.around.document_of[table] for table in tables}
-        used = rows.selection.fetch([rows.topic.column("_source_table"), rows.topic.column("_source_document")])
-        if any(table not in tables and document in documents for table, document in used):
+        is_of_documents = stem in topic.around.document_words
+        if not is_of_documents and not tables.issuperset(rows.selection.distinct(rows.topic.column("_source_table"))):
             reason = f"Only some tables of {topic.name} are printed under “{word}”, and no column tells them apart."
             raise Decline(reason, lacks_data=True)
 

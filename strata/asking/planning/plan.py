@@ -1,6 +1,7 @@
 """A typed query plan. No text of the question is in it: only the model's own names and members, and numbers."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -129,5 +130,5 @@ def present(column: Column) -> Condition:
     return Condition(column, "not in", (None,))
 
 
-def either(options: list[tuple[Filter, ...]]) -> tuple[Filter, ...]:
+def either(options: Sequence[tuple[Filter, ...]]) -> tuple[Filter, ...]:
     return options[0] if len(options) == 1 else (Either(tuple(options)),)

@@ -87,7 +87,7 @@ def _labels(rows: Rows) -> Plan:
 
 def _look_up(rows: Rows) -> Plan:
     keys = list(dict.fromkeys([*rows.keys(rows.intent.asked), *_listed_keys(rows)]))
-    if "list" in rows.intent.cues and not keys:
+    if "list" in rows.intent.cues and "count" not in rows.intent.cues and not keys:
         return rows.each(rows.columns(["row"]))
     for extreme in ("max", "min"):  # the highest of a column called "Highest level"
         if extreme in rows.intent.implied and rows.varying(keys) and not _listed_keys(rows):

@@ -76,7 +76,9 @@ def _lengths(options: dict[str | None, list[Slice]], intent: Intent) -> list[str
     if axes and axes[0] in options:
         return [axes[0]]
     if axes:
-        finer = [one for one in options if one in (*TIME_AXES[: TIME_AXES.index(axes[0])], *periods.POINTS)]
+        finer: list[str | None] = [
+            one for one in options if one in (*TIME_AXES[: TIME_AXES.index(axes[0])], *periods.POINTS)
+        ]
         if not finer and None not in options:
             held = listed(sorted(map(str, options)))
             raise Decline(f"The model has {what(intent)} by {held}, not by {axes[0]}.", lacks_data=True)

@@ -31,14 +31,14 @@ def in_unit(scope: Scope, intent: Intent) -> Scope:
             held = listed(sorted(filter(None, units))) or "no stated unit"
             raise Decline(f"{measure.name} is in {held}, which does not convert to {asked.printed}.", lacks_data=True)
     _check_scale(scope, intent.measures[0], asked)
-    if scope.unit_column is None:
+    if (column := scope.unit_column) is None:
         return scope
     kept = [one for one in scope.slices if factor(one.unit, intent.measures[0], asked)]
     if len(kept) < len(scope.slices):
         scope = replace(
             scope, selection=scope.selection.noting(f"Rows whose unit is not {asked.printed} are left out.")
         )
-    return scope.keeping("unit", scope.unit_column, kept)
+    return scope.keeping("unit", column, kept)
 
 
 def factor(stored: str | None, measure: Field, asked: Stated | None) -> Decimal | None:
