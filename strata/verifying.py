@@ -103,23 +103,28 @@ def _agrees(value: Decimal | float | None, number: Decimal | None, cell: Citatio
 def _text_faults(db: duckdb.DuckDBPyConnection, view: ObjectType, rows: list[Row]) -> Iterator[str]:
     """A label may be put together from several cells, so each of its words must be in some cell that its row cites."""
     cited = """
-        SELECT row_id, list(DISTINCT property) FILTER (role IN ('value', 'label')),
+        SELECT row_id, list(DISTINCT (property, text)) FILTER (role IN ('value', 'label')),
             list(DISTINCT coalesce(correction, text))
         FROM provenance.cells WHERE object_type = ? GROUP BY row_id
     """
     found = db.execute(cited, [view.name]).fetchall()
-    printed = {row_id: (columns or (), " ".join(map(_letters, texts))) for row_id, columns, texts in found}
+    printed = {row_id: (dict(own or ()), " ".join(map(_letters, texts))) for row_id, own, texts in found}
     spellings: dict[tuple[str, str], list[str]] = defaultdict(list)
     spelled = "SELECT property, member, printed FROM catalog.labels WHERE object_type IN (?, ?)"
     for name, member, spelling in db.execute(spelled, [view.name, view.of]).fetchall():
         spellings[name, member].append(spelling)
     for name in (one.name for one in view.properties if _is_printed_text(one)):
         for row in rows:
-            columns, letters = printed.get(row["_row_id"], ((), ""))
-            if name in columns and (value := row[name]) is not None:
-                wordings = (re.findall(r"\w+", one) for one in (value, *spellings.get((name, value), ())))
+            own, letters = printed.get(row["_row_id"], ({}, ""))
+            if name in own and (value := row[name]) is not None and not _is_line_of(own[name], value):
+                wordings = (re.findall(r"[^\W_]+", one) for one in (value, *spellings.get((name, value), ())))
                 if not any(all(_letters(word) in letters for word in words) for words in wordings):
                     yield f"{view.name}.{name}, row {row['_row_id']}: it is “{value}”, which its cells do not print"
+
+
+def _is_line_of(text: str, label: str) -> bool:
+    """A label that wraps over several rows cites, in each, only the line that stands there."""
+    return f" {text} " in f" {label} "
 
 
 def _is_printed_text(column: Property) -> bool:

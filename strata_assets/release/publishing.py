@@ -21,6 +21,7 @@ from strata_resources.store import KnowledgeBase
 
 CONNECTION_CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "default_block_size": 16384,  # each table fills at least one block, and most tables are tiny
+    "threads": 1,  # the statements are many and small, so more threads only spin
     "storage_compatibility_version": "v1.2.0",  # the default is a format that only DuckDB 2 opens
 }
 

@@ -1,18 +1,21 @@
-"""Each type's quality rules as a Great Expectations suite, run on the published warehouse."""
+"""The types' quality rules as a Great Expectations suite, run on the published warehouse."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from strata_assets.ontology.records import ObjectType
+import pyarrow as pa
+
 from strata_assets.ontology.versions.records import Version
 from strata_assets.ontology.versions.rules import Complete, Linked, NotNull, Rule, Typed, Unique, describe, rules_of
 from strata_assets.ontology.versions.views import Database, any_filled
 from strata_resources.sql_text import literal, quoted
 from strata_resources.store import KnowledgeBase
 from strata_resources.warehouse import open_warehouse
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 type Topic = Literal["keys", "types", "links", "completeness"]
 
@@ -31,6 +34,7 @@ TOPIC_OF: dict[type, Topic] = {
 }
 SHOWN = ("_row_id", "_source_document", "_source_page")
 MOST_ROWS = 20
+ROWS_A_BATCH = 200_000  # bounds the memory that a validation takes
 
 
 @dataclass(frozen=True)
@@ -51,93 +55,121 @@ class Check:
 
 
 class Probe(NamedTuple):
-    """An expectation on a column that is worked out for it, so that a rule on several columns needs no special one."""
+    """A column that is worked out for a rule, so that a rule on several columns needs no special expectation."""
 
+    expectation: str  # its class in the library
     topic: Topic
-    rule: str
+    rule: str  # empty where the column itself names the rules that a row breaks
     column: str  # as SQL
-    expectation: Callable[..., object]
+    members: tuple[str, ...] = ()  # the values that a link allows
+
+
+class Sheet(NamedTuple):
+    """A type's rows, with a column for each probe."""
+
+    name: str
+    rules: list[Rule]
+    probes: dict[str, Probe]
+    rows: pa.Table
 
 
 def check_types(kb: KnowledgeBase, version: Version, names: Iterable[str]) -> Iterator[Check]:
-    """A check for each topic that these types have rules on. Importing the library takes seconds, so ask for few."""
-    wanted = set(names)
-    if not wanted:
-        return
-    import great_expectations as gx
+    """A check for each topic that these types have rules on. With no names, the library is not even imported.
 
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = {"globally": False}
-    source = context.data_sources.add_pandas("warehouse").add_dataframe_asset("view")
-    batches = source.add_batch_definition_whole_dataframe("rows")
+    An expectation costs 10 ms however few its rows, so the types are stacked and share one suite.
+    """
+    wanted = set(names)
+    waiting: list[Sheet] = []
     with open_warehouse(kb.warehouse) as db:
+        db.execute("SET threads = 1")
         for view in version.ontology.types:
             if view.name in wanted:
                 rules = list(rules_of(view, version.ontology, version.contents[view.name].floors))
-                findings = list(_findings(db, batches, view, list(_probes(db, rules))))
-                for topic, count in Counter(TOPIC_OF[type(rule)] for rule in rules).items():
-                    yield Check(view.name, topic, count, [finding for of, finding in findings if of == topic])
+                waiting.append(_sheet(db, view.name, rules))
+            if sum(len(sheet.rows) for sheet in waiting) > ROWS_A_BATCH:
+                yield from _checks(waiting)
+                waiting = []
+    if waiting:
+        yield from _checks(waiting)
 
 
-def _probes(db: Database, rules: list[Rule]) -> Iterator[Probe]:
-    """An expectation costs 5 ms and a statement can have hundreds of lines, so all columns share one for each topic."""
-    import great_expectations.expectations as expect
+def _sheet(db: Database, name: str, rules: list[Rule]) -> Sheet:
+    probes: dict[str, Probe] = {}
+    for probe in _probes(db, name, rules):
+        alike = sum(other.expectation == probe.expectation for other in probes.values())
+        probes[f"{probe.expectation}_{alike}"] = probe
+    columns = [f"{literal(name)} AS object_type", *SHOWN, *(f"{one.column} AS {key}" for key, one in probes.items())]
+    order = "_source_document DESC, _source_page, _row_id"
+    rows = db.sql(f"SELECT {', '.join(columns)} FROM ontology.{quoted(name)} ORDER BY {order}").to_arrow_table()
+    return Sheet(name, rules, probes, rows)
 
+
+def _probes(db: Database, name: str, rules: list[Rule]) -> Iterator[Probe]:
+    """Every expectation here passes over NULL, which is what the column holds in the rows of other types."""
     for rule in rules:
-        match rule:
-            case NotNull(column):
-                yield Probe("keys", describe(rule), quoted(column), expect.ExpectColumnValuesToNotBeNull)
-            case Unique(columns):
-                yield Probe("keys", describe(rule), _as_one(columns), expect.ExpectColumnValuesToBeUnique)
-            case Linked(link):
-                own, other = zip(*link.on, strict=True)
-                members = db.sql(f"SELECT {_as_one(other)} FROM ontology.{quoted(link.to_type)}").fetchall()
-                in_set = partial(expect.ExpectColumnValuesToBeInSet, value_set=[key for (key,) in members])
-                is_named = " AND ".join(f"{quoted(name)} IS NOT NULL" for name in own)
-                yield Probe("links", describe(rule), f"CASE WHEN {is_named} THEN {_as_one(own)} END", in_set)
-    mistyped = {
-        rule: f"typeof({quoted(rule.column)}) <> {literal(str(db.sqltype(rule.data_type)))}"
-        for rule in rules
-        if isinstance(rule, Typed)
-    }
-    yield Probe("types", "", _broken(mistyped.items()), expect.ExpectColumnValuesToBeNull)
-    gaps = [(rule, _is_gap(rule)) for rule in rules if isinstance(rule, Complete)]
-    if gaps:
-        yield Probe("completeness", "", _broken(gaps), expect.ExpectColumnValuesToBeNull)
+        if isinstance(rule, Unique):
+            yield Probe("ExpectColumnValuesToBeUnique", "keys", describe(rule), _as_one(name, rule.columns))
+        elif isinstance(rule, Linked):
+            (own, other), target = zip(*rule.link.on, strict=True), rule.link.to_type
+            members = db.sql(f"SELECT {_as_one(target, other)} FROM ontology.{quoted(target)}").fetchall()
+            is_named = " AND ".join(f"{quoted(column)} IS NOT NULL" for column in own)
+            key = f"CASE WHEN {is_named} THEN {_as_one(target, own)} END"
+            yield Probe("ExpectColumnValuesToBeInSet", "links", describe(rule), key, tuple(one for (one,) in members))
+    breaches: dict[Topic, list[str]] = defaultdict(list)
+    for rule in rules:
+        if isinstance(rule, NotNull | Typed | Complete):
+            breaches[TOPIC_OF[type(rule)]].append(f"CASE WHEN {_breach(db, rule)} THEN {literal(describe(rule))} END")
+    for topic, lines in breaches.items():
+        yield Probe("ExpectColumnValuesToBeNull", topic, "", f"nullif(concat_ws(chr(10), {', '.join(lines)}), '')")
 
 
-def _findings(db: Database, batches: Any, view: ObjectType, probes: list[Probe]) -> Iterator[tuple[Topic, Finding]]:
+def _breach(db: Database, rule: NotNull | Typed | Complete) -> str:
+    """SQL that is true of a row that breaks the rule."""
+    match rule:
+        case NotNull(column):
+            return f"{quoted(column)} IS NULL"
+        case Typed(column, data_type):
+            return f"typeof({quoted(column)}) <> {literal(str(db.sqltype(data_type)))}"
+        case Complete(columns, floor):
+            filled = any_filled(columns)
+            is_under = "true" if floor == 1 else f"count_if({filled}) OVER () < {floor} * count(*) OVER ()"
+            return f"NOT ({filled}) AND {is_under}"
+
+
+def _as_one(name: str, columns: Iterable[str]) -> str:
+    return f"row({literal(name)}, {', '.join(map(quoted, columns))})::VARCHAR"
+
+
+def _checks(sheets: list[Sheet]) -> Iterator[Check]:
+    by_name = {sheet.name: sheet for sheet in sheets}
+    findings: dict[tuple[str, Topic], list[Finding]] = defaultdict(list)
+    for column, offenders in _offenders(sheets):
+        for name, rows in offenders.groupby("object_type"):
+            probe = by_name[str(name)].probes[column]
+            ruled = rows.assign(rule=probe.rule or rows[column].str.split("\n")).explode("rule")
+            for rule, own in ruled.groupby("rule"):
+                shown = list(own[list(SHOWN)].head(MOST_ROWS).itertuples(index=False, name=None))
+                findings[str(name), probe.topic].append(Finding(str(rule), len(own), shown))
+    for sheet in sheets:
+        for topic, count in Counter(TOPIC_OF[type(rule)] for rule in sheet.rules).items():
+            yield Check(sheet.name, topic, count, findings[sheet.name, topic])
+
+
+def _offenders(sheets: list[Sheet]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Runs the suite. Yields each column whose expectation fails, with the rows that fail it."""
     import great_expectations as gx
 
-    named = {f"probe_{position}": probe for position, probe in enumerate(probes)}
-    columns = ", ".join([*SHOWN, *(f"{probe.column} AS {name}" for name, probe in named.items())])
-    order = "_source_document DESC, _source_page, _row_id"
-    frame = db.sql(f"SELECT {columns} FROM ontology.{quoted(view.name)} ORDER BY {order}").df()
-    batch = batches.get_batch({"dataframe": frame})
-    suite = gx.ExpectationSuite(view.name, [probe.expectation(column=name) for name, probe in named.items()])
-    # Listing the offenders costs several times as much, so it is done only where there are some.
-    for outcome in batch.validate(suite, result_format="BOOLEAN_ONLY").results:
+    probes = {column: probe for sheet in sheets for column, probe in sheet.probes.items()}
+    members = sorted({member for sheet in sheets for probe in sheet.probes.values() for member in probe.members})
+    context = gx.get_context(mode="ephemeral")
+    context.variables.progress_bars = {"globally": False}
+    suite = gx.ExpectationSuite("quality")
+    for column, probe in probes.items():
+        options = {"value_set": members} if probe.topic == "links" else {}
+        suite.add_expectation(getattr(gx.expectations, probe.expectation)(column=column, **options))
+    frame = pa.concat_tables([sheet.rows for sheet in sheets], promote_options="default").to_pandas()
+    batches = context.data_sources.add_pandas("warehouse").add_dataframe_asset("types")
+    batch = batches.add_batch_definition_whole_dataframe("rows").get_batch({"dataframe": frame})
+    for outcome in batch.validate(suite, result_format="COMPLETE").results:
         if not outcome.success:
-            name = outcome.expectation_config.kwargs["column"]
-            probe = named[name]
-            listed = batch.validate(probe.expectation(column=name), result_format="COMPLETE")
-            offenders = frame.loc[listed.result["unexpected_index_list"]]
-            offenders["rule"] = probe.rule or offenders[name].str.split("\n")
-            for rule, rows in offenders.explode("rule").groupby("rule"):
-                shown = rows[list(SHOWN)].head(MOST_ROWS).itertuples(index=False, name=None)
-                yield probe.topic, Finding(str(rule), len(rows), list(shown))
-
-
-def _is_gap(rule: Complete) -> str:
-    filled = any_filled(rule.columns)
-    return f"NOT ({filled}) AND count_if({filled}) OVER () < {rule.floor} * count(*) OVER ()"
-
-
-def _broken(conditions: Iterable[tuple[Rule, str]]) -> str:
-    """SQL for the rules that a row breaks, one a line; NULL when it breaks none."""
-    lines = (f"CASE WHEN {condition} THEN {literal(describe(rule))} END" for rule, condition in conditions)
-    return f"nullif(concat_ws(chr(10), {', '.join(lines)}), '')"
-
-
-def _as_one(columns: Iterable[str]) -> str:
-    return f"row({', '.join(map(quoted, columns))})::VARCHAR"
+            yield outcome.expectation_config.kwargs["column"], frame.loc[outcome.result["unexpected_index_list"]]

@@ -18,8 +18,8 @@ type Database = duckdb.DuckDBPyConnection
 
 
 def scratch_database() -> Database:
-    """In memory, with no access to files or the network."""
-    return duckdb.connect(config={"enable_external_access": False, "temp_directory": ""})
+    """In memory, with no access to files or the network. Its queries are many and small, so more threads only spin."""
+    return duckdb.connect(config={"enable_external_access": False, "temp_directory": "", "threads": 1})
 
 
 def typed_name(backing: Backing) -> str:
