@@ -11,7 +11,7 @@ from strata_assets.tables.outline import front_matter, sections
 from strata_assets.tables.records import Context, DocumentTables, RawTable
 from strata_assets.tables.sheets import Sheet, sheet_of
 from strata_assets.tables.surroundings import Surroundings, caption_among, surround
-from strata_assets.tables.wording import CONTINUED, has_words
+from strata_assets.tables.wording import CONTINUED, TABLE_LABEL, has_words
 
 
 @dataclass
@@ -46,7 +46,9 @@ def _join(name: str, sheets: list[Sheet], furniture: Furniture) -> list[_Table]:
             before, open_tables = None, []
         on_page: list[_Table] = []
         for number, around in enumerate(surround(sheet, furniture), 1):
-            if on_page and (_is_next_band(on_page[-1], around) or _is_next_column(on_page[-1], around, furniture)):
+            if on_page and (
+                _is_next_band(on_page[-1], around, furniture) or _is_next_column(on_page[-1], around, furniture)
+            ):
                 on_page[-1].parts.append(around)
                 continue
             if table := _continued(open_tables, around, furniture):
@@ -62,10 +64,19 @@ def _join(name: str, sheets: list[Sheet], furniture: Furniture) -> list[_Table]:
     return tables
 
 
-def _is_next_band(table: _Table, around: Surroundings) -> bool:
+def _is_next_band(table: _Table, around: Surroundings, furniture: Furniture) -> bool:
     last = table.parts[-1]
-    is_right_under = last.grid.overlaps(around.grid) and last.grid.is_above(around.grid) and not around.above
-    return is_right_under and not last.notes and table.joined.extend(around.grid.item)
+    if last.notes or not (last.grid.overlaps(around.grid) and last.grid.is_above(around.grid)):
+        return False
+    return _joins_under_heading(table, around, furniture) if around.above else table.joined.extend(around.grid.item)
+
+
+def _joins_under_heading(table: _Table, around: Surroundings, furniture: Furniture) -> bool:
+    """Rows with no header, under one line that numbers no new table, are a section of the table before."""
+    own = [text for text in around.above if text not in furniture]
+    if len(own) != 1 or own[0] not in around.caption or TABLE_LABEL.match(own[0].item.text):
+        return False
+    return table.joined.extend_under(own[0].item, around.grid.item)
 
 
 def _is_next_column(table: _Table, around: Surroundings, furniture: Furniture) -> bool:
@@ -83,6 +94,8 @@ def _continued(open_tables: list[_Table], around: Surroundings, furniture: Furni
     for table in open_tables:
         is_under = len(open_tables) == 1 or table.parts[-1].grid.overlaps(around.grid)
         if is_under and _nothing_between(table.parts, around, furniture) and table.joined.extend(around.grid.item):
+            return table
+        if is_under and not table.parts[-1].below and _joins_under_heading(table, around, furniture):
             return table
     return None
 

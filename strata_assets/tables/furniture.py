@@ -65,11 +65,18 @@ def find_furniture(sheets: list[Sheet]) -> Furniture:
         elif only_over_tables or TABLE_LABEL.match(texts[0].item.text) or is_unit_line(texts[0].item.text):
             furniture.table_heads.update(texts)
     for sheet in sheets:
+        furniture.page_numbers.update(filter(_is_stray_number, sheet.texts))
         for text in _lone_heads(sheet):
             if text not in furniture:
                 furniture.running.add(text)
                 furniture.firsts.append(text)
     return furniture
+
+
+def _is_stray_number(text: Text) -> bool:
+    """A web page printed to PDF has its own page numbers anywhere on the sheet."""
+    wording = text.item.text.strip()
+    return len(wording) in (2, 3) and wording.isdecimal() and 0 <= text.item.page - int(wording) <= _NEAR
 
 
 def _lone_heads(sheet: Sheet) -> list[Text]:

@@ -5,16 +5,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from rapidfuzz.distance import Indel
 
-from strata_assets.documents.records import Cell, Grid
-from strata_assets.tables.sheets import upright
+from strata_assets.documents.records import Cell, Grid, Span
+from strata_assets.tables.sheets import span_of, upright
 from strata_assets.tables.wording import squash
 
 type Extent = tuple[float, float]
 
 _DEEPEST_HEADER = 8  # rows
+_FEWEST_COLUMNS = 3  # any two lists of names and values line up
 _OCR_LIKENESS = 0.85
 _NUMBER = re.compile(r"[^\w]*\d[\d\s.,'’/:-]*\W*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -69,6 +70,22 @@ class Joined:
             if column not in self.columns:
                 self.columns.insert(self.columns.index(targets[at - 1]) + 1 if at else 0, column)
         self._add(grid, repeated, targets)
+        return True
+
+    def extend_under(self, heading: Span, grid: Grid) -> bool:
+        """Add a grid that has no header and stands in just these columns. Its heading becomes a section row."""
+        first, columns = self.grids[0], self.columns
+        if first.failure or not first.header_rows or grid.column_count < _FEWEST_COLUMNS or _repeated_rows(first, grid):
+            return False
+        extents = _extents(grid)
+        if all(self._by_position(extents, shift) != columns for shift in (0, self._margin_shift(extents))):
+            return False
+        if not (_opens_with_band(grid) or (not grid.header_rows and _opens_with_data(grid, columns))):
+            return False
+        printed = asdict(span_of(heading))
+        self._cells.append((Cell(**printed, row=0, column=0, bold=True), self.row_count, columns[0], columns[-1]))
+        self.row_count += 1
+        self._add(grid, 0, columns)
         return True
 
     def cells(self) -> list[Cell]:

@@ -164,3 +164,19 @@ def test_table_runs_on_in_the_next_text_column():
     ]
     [table] = cut(built)
     assert (table.row_count, texts(table.context.caption)) == (2 * len(FIRST) - 1, ["Lead"])
+
+
+def test_rows_under_a_subheading_are_a_section_of_the_table_before():
+    rows = ["!Site|Low|High", "North|1|2"]
+    for built in (document([rows, "Wells", ["East|3|4"]]), document([rows], ["Wells", ["East|3|4"]])):
+        [table] = cut(built)
+        assert [(cell.row, cell.column_span, cell.text) for cell in table.cells[6:8]] == [
+            (2, 3, "Wells"),
+            (3, 1, "East"),
+        ]
+    assert len(cut(document([rows, "Table 2. Wells", ["East|3|4"]]))) == 2
+
+
+def test_page_number_in_the_body_is_no_caption():
+    [table] = cut(document(*[[]] * 11, [*[PROSE] * 6, "11", FIRST]))
+    assert table.context.caption == ()
