@@ -16,6 +16,7 @@ from strata_assets.profiles.records import Column, DocumentProfile, Ledger, Prof
 from strata_resources.files import digest
 
 UNHEADED = ("section", "summary", "position")
+KINDS = {"site": "location", "ref": "identifier"}
 ROLES = {"@": "label", "~": "attribute"}
 
 
@@ -84,7 +85,7 @@ def _column(text, header):
         role=ROLES.get(mark, "measure"),
         origin="column",
         data_type="date" if printed == "date" else "text" if mark else "decimal",
-        semantic_type="location" if name.endswith("site") else "category" if mark else "count",
+        semantic_type=KINDS.get(name.rpartition("=")[2], "category" if mark else "count"),
         unit=unit,
         additivity="none" if mark else "additive",
         headers=(header,),

@@ -252,3 +252,17 @@ def test_a_period_is_one_however_its_issues_spell_it(start, length, rows):
     a.profiles[0].rows[0].period = Period(label="Feb to Apr", length="quarter", start=dt.date(2023, 2, 1), end=end)
     b.profiles[0].rows[0].period = Period(label="ended 30 April", length=length, start=start, end=end)
     assert Built(a, b)("select count(*) from readings") == [(rows,)]
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ("1 | open | 5 // 2 | open | 6 // 3 | shut | 9", (3, 20, 1)),
+        ("1 | shut | 1 // 2 | open | 2 // 3 | shut | 3", (6, 24, 2)),  # each issue numbers its own rows
+    ],
+)
+def test_an_entry_that_changes_under_its_reference_number_is_revised(later, expected):
+    head = "@ref | @status | staff"
+    first = listing("a", "2020-02-01", "1 | open | 5 // 2 | open | 6 // 3 | open | 7", head)
+    built = Built(first, listing("b", "2020-03-01", later, head))
+    assert built("select count(*), sum(staff), count_if(status = 'shut') from notices") == [expected]

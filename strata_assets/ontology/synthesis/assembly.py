@@ -14,9 +14,10 @@ from strata_assets.ontology.synthesis.catalog import Catalog
 from strata_assets.ontology.synthesis.columns import outputs
 from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft, Wish
 from strata_assets.ontology.synthesis.gathering import gather_rows, outline
+from strata_assets.ontology.synthesis.listings import listed_events
 from strata_assets.ontology.synthesis.narrowing import narrow
 from strata_assets.ontology.synthesis.provenance import Citations
-from strata_assets.ontology.synthesis.rows import identify_rows
+from strata_assets.ontology.synthesis.rows import keyed_rows
 from strata_assets.ontology.synthesis.siblings import tell_siblings_apart
 from strata_assets.ontology.synthesis.totals import reveal_totals
 from strata_assets.ontology.synthesis.vintages import settle
@@ -81,7 +82,7 @@ class _Assembly:
         _drop_emptied_rows(draft, keeps_events=draft.is_listing and bool(draft.labels) and not self.rules.frozen)
         is_published = candidates[0].is_promoted and any(sheet.printings for sheet in draft.sheets)
         if is_published:
-            for printings in identify_rows(draft):
+            for printings in listed_events(draft) if draft.is_listing else keyed_rows(draft):
                 settle(draft, printings)
             self._publish(draft, before, is_dimension=is_dimension)
         self.catalog.add_candidates(candidates)

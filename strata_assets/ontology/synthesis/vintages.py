@@ -21,11 +21,20 @@ def settle(draft: Draft, printings: list[Printing]) -> None:
         if len(holders) > 1:
             _settle_fact(draft, field, holders)
     latest_first = sorted(printings, key=lambda printing: printing.date or dt.date.min, reverse=True)
-    current = [one for one in printings if "superseded" not in (one.statuses or {}).values()]
+    labels = {field: own for one in reversed(latest_first) for field, own in _spelled_labels(one).items()}
+    current = [
+        one
+        for one in printings
+        if "superseded" not in (one.statuses or {}).values() and _spelled_labels(one).items() <= labels.items()
+    ]
     # A view's source is the earliest issue that prints the row as it stands.
     source = max(current, key=lambda printing: len(printing.facts), default=latest_first[0])
     for precedence, printing in enumerate(latest_first, 1):
         printing.precedence = 0 if printing is source else precedence
+
+
+def _spelled_labels(printing: Printing) -> dict[Field, str]:
+    return {field: "".join(str(printing.coordinates[field]).split()).casefold() for field in printing.labels}
 
 
 def _settle_fact(draft: Draft, field: Field, holders: list[Printing]) -> None:
