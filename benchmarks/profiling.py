@@ -8,8 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-from strata_assets.documents.reading import read_document
-from strata_assets.documents.records import Cell
+import msgspec
+
+from strata_assets.documents.jobs import Job
+from strata_assets.documents.pages import count_pages, read_text_layer
+from strata_assets.documents.records import Cell, Document, Page
 from strata_assets.profiles.corrections import Corrections
 from strata_assets.profiles.profiling import profile_document
 from strata_assets.tables.cutting import cut_tables
@@ -48,7 +51,9 @@ def compare(pdfs: list[Path]) -> None:
     pages, extraction, profiling = 0, 0.0, 0.0
     for pdf in pdfs:
         start = time.process_time()
-        document = read_document(pdf, Parsing(ocr=False), Limits())
+        job = Job(pdf, Parsing(), Limits())  # in this process, so that its CPU time is counted
+        read = (read_text_layer(job, number + 1) for number in range(count_pages(job)))
+        document = Document(pages=[msgspec.msgpack.decode(page, type=Page) for page in read], parser="geometric")
         tables = cut_tables(pdf.name, document)
         extraction += time.process_time() - start
         profiling += time_profiling(tables)

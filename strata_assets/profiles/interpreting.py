@@ -9,7 +9,7 @@ from strata_assets.profiles.corrections import FamilyCorrection, Orientation
 from strata_assets.profiles.coverage import name_crowns
 from strata_assets.profiles.records import Shape
 from strata_assets.profiles.rivals import Numbers, read_numbers
-from strata_assets.profiles.shapes import orientation
+from strata_assets.profiles.shapes import columns, orientation
 from strata_assets.profiles.shapes.borrowing import under_header_of
 from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
@@ -78,15 +78,16 @@ class Interpreter:
         numbers = read_numbers(table, Notation(self.decimal_mark, mark), unit)
         name_crowns(numbers.units, self.locale)
         settle_scopes(table.stubs, numbers.audit)
-        orientation.unite_period_columns(table, numbers.amounts)
-        orientation.qualify_periods(table)
-        orientation.tell_columns_apart(table, numbers.units)
+        columns.unite_period_columns(table, numbers.amounts)
+        columns.qualify_periods(table)
+        columns.date_changes(table)
+        columns.tell_columns_apart(table, numbers.units)
         if table.series and not table.is_listing:
             nest_repeats(table.stubs, [stated.unit in RELATIVE for stated in numbers.units[0]])
         if forced:
             is_statement = forced == "measures_down" and bool(table.series)
         else:
-            about = [*raw.context.caption, *table.layout.titles] or filter(None, [raw.context.preceding])
+            about = [*raw.context.caption, *table.layout.titles, *filter(None, [raw.context.preceding])]
             title = " ".join(span.text[-200:] for span in about)
             is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
         return Interpretation(raw, table, unit, numbers, is_statement)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from strata_assets.documents.records import Span
 from strata_assets.profiles.citations import Citations
 from strata_assets.profiles.records import Column, Origin, Role
+from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.headings import Heading
-from strata_assets.profiles.shapes.orientation import is_companion
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.words import one_line, slug
 

@@ -34,6 +34,7 @@ _PHRASES = [
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"％", "%"),
+        (r"\bd['’](?=\w)", "de "),
         (
             r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株])",
             lambda found: f" ×{_EASTERN_SCALES[found[1]]} ",

@@ -180,7 +180,9 @@ ORGANISATION = Words(
     "institution department unternehmen firma entreprise societe empresa azienda"
 )
 NOTE = Words("notes? anhang nota notas footnotes?")
-CHANGE = Words("change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione")
+CHANGE = Words(
+    "var change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione"
+)
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
 TARIFF = Words(
     "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? "

@@ -18,6 +18,7 @@ type Kind = Literal["empty", "text", "code", "date", "period", "unit", "note", "
 
 SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
 _ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
+QUARTERS = ("I", "II", "III", "IV")
 _SHORT_CODE = re.compile(r"\d\d? ?[^\W\d]?")
 _OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
 
@@ -35,6 +36,8 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         has_later_numbers = at < last_numeric
         in_stub = "value" not in kinds and has_later_numbers
         kind = _kind(texts, header, reader, is_first=is_first, in_stub=in_stub)
+        if kind == "text" and in_stub and _are_quarters(texts, kinds, layout):
+            kind = "period"
         if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
             kind = "code"
         kinds.append(kind)
@@ -94,6 +97,14 @@ def _numeric_share(texts: list[str]) -> float:
     return (numbers + marks / 4) / (numbers + marks / 4 + others) if read else 0
 
 
+def _are_quarters(texts: list[str], before: list[Kind], layout: Layout) -> bool:
+    """I to IV are quarters only under a year."""
+    sections = layout.lines[-1].sections
+    is_under_year = "period" in before or any(_ANY_YEAR.fullmatch(cell.text) for cell in sections)
+    is_under_year |= any(_ANY_YEAR.match(text) for text in texts)
+    return is_under_year and sum(text.split()[-1] in QUARTERS for text in texts) >= 0.7 * len(texts)
+
+
 def _are_dates(texts: list[str], reader: PeriodReader) -> bool:
     numbered = [text for text in texts if any(map(str.isdigit, text))]
     needed = NUMERIC_SHARE * len(texts)
@@ -142,13 +153,14 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
         return True
     are_plain = all(text.isdecimal() for text in texts if read_figures(text))
     is_counted = words.COUNT.within(header) and not words.CODE.within(header)
-    if words.CODE.within(header) and not any(figure.affix for figure in numbers):
+    if words.CODE.within(header) and (are_plain or words.CODE.are(header)):
         return True
     if in_stub and words.POSITION.are(header) and (leads or words.slug(header) != "no") and not split_unit(header)[0]:
         return True
+    are_bands = sum(figure.role == "low" or bool(figure.qualifier) for figure in numbers) >= len(texts) / 2
     if not leads or len(texts) < 2:
-        return False
-    are_bands = sum(figure.role == "low" or bool(figure.qualifier) for figure in figures) >= len(texts) / 2
+        are_spans = any(figure.affix.endswith(("years", "months", "weeks", "days")) for figure in numbers)
+        return in_stub and are_bands and (are_spans or len(set(texts)) <= len(texts) / 2)
     are_outline = all(_OUTLINE_NUMBER.fullmatch(text) for text in texts) and any(text.endswith(".") for text in texts)
     steps = {b.point - a.point for a, b in pairwise(numbers) if a.point is not None and b.point is not None}
     are_even = len(numbers) > 4 and len(steps) == 1 and 0 not in steps

@@ -12,7 +12,6 @@ from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.words import one_line, split_numbering
 
-
 LONG_SECTION = 10  # lines
 
 

@@ -7,10 +7,11 @@ from itertools import pairwise
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.combining import run_on
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import tidy_name, without_rise
-from strata_assets.profiles.shapes.kinds import Kind
+from strata_assets.profiles.shapes.kinds import QUARTERS, Kind
 from strata_assets.profiles.shapes.layout import Layout, Line
 from strata_assets.profiles.units import Stated, read_unit, split_unit
 from strata_assets.profiles.words import one_line, plain, split_numbering
@@ -66,7 +67,7 @@ def read_stubs(layout: Layout, kinds: list[Kind], reader: PeriodReader, is_listi
     _spread_unit_line(stubs)
     for at, kind in enumerate(kinds):
         if kind == "period":
-            _read_periods(stubs, at, reader)
+            _read_periods(stubs, at, reader, is_outer="period" in kinds[at + 1 :])
         elif kind == "unit":
             _read_units(stubs, at)
     if not is_listing and "value" in kinds:
@@ -137,23 +138,27 @@ def _spread_unit_line(stubs: list[Stub]) -> None:
             stub.givers += (first.own.cell,)
 
 
-def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader) -> None:
+def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader, *, is_outer: bool) -> None:
     """A period printed once covers the lines under it, but not the total of them all."""
     texts = list(dict.fromkeys(plain(cell.text) for stub in stubs if (cell := stub.line.cells[at])))
     found = dict(zip(texts, reader.find_all(texts), strict=True))
     totals = [number for number, stub in enumerate(stubs) if words.TOTAL.within(stub.name)]
     is_grand = totals[-1:] == [len(stubs) - 1] and (len(totals) == 1 or totals[-2] == len(stubs) - 2)
-    above = None
+    above, running = None, None
     for stub in stubs:
         cell = stub.line.cells[at] or (None if is_grand and stub is stubs[-1] else above)
         if cell is None:
+            if not (is_outer or stub.name or stub.parts):
+                stub.summary = Label("unlabelled", next(filter(None, stub.line.cells)))
             continue
         text = plain(cell.text)
-        stub.parts = combine(found[text].parts, stub.parts)
-        if found[text].parts and not (words.TOTAL.within(text) or words.STATISTIC.within(text)):
+        parts = reader.find(f"Q{QUARTERS.index(text) + 1}").parts if text in QUARTERS else found[text].parts
+        stub.parts = combine(parts, stub.parts) if stub.parts else run_on(parts, running)
+        if parts and not (words.TOTAL.within(text) or words.STATISTIC.within(text)):
             stub.basis = find_basis(text)[0] or stub.basis
             stub.givers += (cell,)
-            above = cell if any(stub.line.cells[at + 1 : at + 2]) or stub.name else None
+            running = stub.parts
+            above = cell if is_outer or stub.name else None
         else:
             stub.summary = Label(tidy_name(found[text].rest) or text, cell)
             above = None
@@ -182,6 +187,7 @@ def _join_fragments(stubs: list[Stub], at: int) -> None:
         whole = " ".join(stub.labels[at].text for stub in run)
         for stub in run:
             stub.labels[at] = Label(whole, stub.labels[at].cell)
+            stub.givers += tuple(one.labels[at].cell for one in run if one is not stub)
 
 
 def _fill_down(stubs: list[Stub], columns: list[int]) -> None:

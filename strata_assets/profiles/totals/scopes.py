@@ -19,9 +19,6 @@ def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
             _reassign(stubs, at, kept)  # a total that reaches back past its section's first line ends that section
 
 
-
-
-
 def _shared_sections(*stubs: Stub) -> tuple[Label, ...]:
     levels = zip(*(stub.sections for stub in stubs), strict=False)
     return tuple(level[0] for level in takewhile(lambda level: len({one.text for one in level}) == 1, levels))
