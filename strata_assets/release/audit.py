@@ -38,17 +38,22 @@ def _view(name: str) -> str:
 
 
 def _failed_casts(db: Database, ontology: Ontology) -> Iterator[Record]:
+    listed = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE schema_name = 'typed'"
+    stored = {(table, column): _spelling(data_type) for table, column, data_type in db.execute(listed).fetchall()}
     for owner, backing in stagings(ontology):
-        data_types = {one.name: one.data_type for one in owner.properties}
-        lost = ", ".join(
-            f"count({quoted(column)}) - count(TRY_CAST({quoted(column)} AS {data_types[name]}))"
-            for column, name in backing.columns.items()
-        )
-        [(counts,)] = db.execute(f"SELECT [{lost}] FROM {typed_name(backing)}").fetchall()
-        for name, count in zip(backing.columns.values(), counts, strict=True):
+        data_types = {one.name: _spelling(one.data_type) for one in owner.properties}
+        for column, name in backing.columns.items():
+            if stored[backing.name, column] == data_types[name]:
+                continue
+            lost = f"count({quoted(column)}) - count(TRY_CAST({quoted(column)} AS {data_types[name]}))"
+            [(count,)] = db.execute(f"SELECT {lost} FROM {typed_name(backing)}").fetchall()
             if count:
                 finding = f"{count} values of {typed_name(backing)} are not {data_types[name]}, and are NULL"
                 yield {"kind": "cast", "place": f"{owner.name}.{name}", "count": count, "finding": finding}
+
+
+def _spelling(data_type: str) -> str:
+    return data_type.replace(" ", "")
 
 
 def _unbalanced(db: Database) -> Iterator[Record]:
