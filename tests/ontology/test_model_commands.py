@@ -24,7 +24,7 @@ def test_model_shows_one_turbidity_column_under_all_its_headers(demo_kb):
 
 
 def test_an_unknown_name_is_answered_with_the_nearest(demo_kb):
-    name = modelling.model(demo_kb).types[0].name
+    name = next(one.name for one in modelling.model(demo_kb).types if one.kind == "facts")
     result = run(demo_kb, "model", name[:-1])
     assert (result.exit_code, f"Did you mean {name}?" in result.output) == (1, True)
     with pytest.raises(StrataError, match="published already"):

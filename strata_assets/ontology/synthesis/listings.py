@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from strata_assets.ontology.synthesis.drafts import BASIS, PERIOD, SUBJECT, Draft, Field, Printing, Sheet
 from strata_assets.ontology.synthesis.rows import period_parts, row_id
@@ -10,6 +10,8 @@ from strata_assets.profiles.context.records import Period
 
 type Layout = frozenset[Field]
 type Event = list[Printing]
+
+MOST_LAYOUTS = 16  # that a table is compared with; overlapping issues are close in time
 
 
 class _Register:
@@ -22,7 +24,8 @@ class _Register:
 
     def lookups(self, layout: Layout) -> list[tuple[list[Field], dict[object, list[Event]]]]:
         found = []
-        for other, events in self.events.items():
+        self.events[layout] = self.events.pop(layout, [])  # the most recently used come last
+        for other, events in islice(reversed(self.events.items()), MOST_LAYOUTS):
             shared = layout & other
             if 2 * _printed(shared) <= min(_printed(layout), _printed(other)) or PERIOD in layout ^ other:
                 continue
