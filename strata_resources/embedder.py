@@ -88,10 +88,12 @@ def _look_up(db: sqlite3.Connection, texts: list[str]) -> dict[str, bytes]:
 @cache
 def _load(model: str) -> SentenceTransformer:
     """From this machine if it is here, which opens no connection; else from the hub."""
+    import torch
     from sentence_transformers import SentenceTransformer
     from transformers.utils.logging import disable_progress_bar
 
     disable_progress_bar()
+    torch.set_num_threads(1)  # on short texts, more threads mostly spin
     place = str(Path(model).expanduser()) if model.startswith("~") else model
     try:
         return SentenceTransformer(place, local_files_only=True)
@@ -103,6 +105,6 @@ def _load(model: str) -> SentenceTransformer:
         cause = str(error).strip().partition("\n")[0]
         raise StrataError(
             f"The embedding model {model} is not on this machine and could not be downloaded ({cause}). "
-            f"Where there is a network, run `strata models fetch FOLDER`; then copy FOLDER here and set "
-            f'model = "FOLDER" under [matching] in strata.toml.'
+            f"Where there is a network, run `strata models fetch FOLDER`; then copy FOLDER here, and put its path "
+            f"in place of the model's name in strata.toml."
         ) from None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from strata_assets.matches.clustering import Link
 from strata_assets.matches.doubts import PROOF, SAME_SLOT, first_doubt
 from strata_assets.matches.families import Concept
+from strata_assets.matches.kinship import ALIKE, FEW_LEFT
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
@@ -15,9 +16,7 @@ from strata_assets.matches.words import DEPENDENT, overlap
 type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
 
-ALIKE = 0.45  # the kinship from which two tables are versions of each other
 SAME_LEVEL = 1.5  # times
-FEW = 4  # columns that come or go between two tables, of which any may be a renaming
 
 
 def name(pair: Pair) -> Finding:
@@ -104,7 +103,7 @@ def unrelated(pair: Pair) -> Finding:
     a, b, kinship = pair.a, pair.b, pair.kinship
     if pair.likeness.relation != "different" or not (a.name.words and b.name.words):
         return None
-    if a.is_measure and kinship.leftovers > FEW and (kinship.is_series or not pair.likeness.shared):
+    if a.is_measure and kinship.leftovers > FEW_LEFT and (kinship.is_series or not pair.likeness.shared):
         return -1 if pair.likeness.shared else -2, "their names differ, and many other columns come and go"
     if pair.likeness.shared:
         return None
@@ -169,9 +168,8 @@ def told_apart(pair: Pair) -> Finding:
     """A publisher who prints two names in one table means two things by them, in its other tables too."""
     if pair.likeness.relation == "equal" or not pair.a.is_measure or pair.agreement.distinctive:
         return None
-    for family in (*pair.a.family.companions, *pair.b.family.companions):
-        ours, theirs = family.by_name.get(pair.a.name.key), family.by_name.get(pair.b.name.key)
-        if ours and theirs and ours is not theirs:
+    for one, other in ((pair.a, pair.b), (pair.b, pair.a)):
+        if any(twin.family.by_name.get(other.name.key, twin) is not twin for twin in one.namesakes):
             return -3, f"{pair.names} stand side by side in a table"
     for bare, other in ((pair.a, pair.b), (pair.b, pair.a)):
         lacks_unit = bare.family.prints_units and not (bare.column.unit or bare.units)

@@ -21,6 +21,7 @@ type FactKey = tuple[str, RowKey]  # with the subject
 SAMPLES = 5
 GIST_WORDS = 12  # short texts embed fast, and say as much
 PORTRAYED = 10  # labels
+PORTRAIT_LENGTH = 160  # characters
 CODE_LENGTH = 3  # characters
 _YEAR = re.compile(r"\b(1[89]|20)\d\d\b")
 _ORDINAL = re.compile(r"(?:[^\W\d]+ )?(\d{1,2})\.?")
@@ -156,9 +157,9 @@ class Concept:
     @cached_property
     def portrait(self) -> str:
         """The text that is embedded for what it holds. Numbers and dates mean little to a model."""
-        if self.kind != "labels" or len(self.spellings) < 2:
+        if self.kind != "labels" or len(self.spellings) < 2 or self.column.semantic_type == "free_text":
             return ""
-        return ", ".join(label[:30] for label in sorted(self.labels, key=_shuffled)[:PORTRAYED])
+        return ", ".join(label[:30] for label in sorted(self.labels, key=_shuffled)[:PORTRAYED])[:PORTRAIT_LENGTH]
 
     @cached_property
     def endings(self) -> list[Name]:
@@ -170,6 +171,11 @@ class Concept:
     def surroundings(self) -> frozenset[str]:
         """The words of its caption and of its whole path."""
         return self.family.topic.union(self.endings[-1].words)
+
+    @cached_property
+    def namesakes(self) -> list[Concept]:
+        """The columns of its name in its first document."""
+        return [found for family in self.family.companions if (found := family.by_name.get(self.name.key))]
 
     @cached_property
     def is_sole(self) -> bool:

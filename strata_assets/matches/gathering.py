@@ -70,8 +70,9 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
             if column.key not in known:
                 name = read_name(text)
                 is_unnamed = not name.words or (len(name.words) == 1 and text.isdigit() and len(text) <= 2)
-                if is_unnamed and column.role == "measure":
-                    name = read_name(" ".join((family.gist, *name.words)) if family.gist else "")
+                if column.role == "measure" and (is_unnamed or text == profile.title):
+                    ordinal = name.words if is_unnamed else ()
+                    name, is_unnamed = read_name(" ".join((family.gist, *ordinal)) if family.gist else ""), True
                 known[column.key] = Concept(family, column, name, is_unnamed)
                 family.concepts.append(known[column.key])
     return [known[column.key] for column in profile.columns]

@@ -17,6 +17,8 @@ from strata_assets.matches.words import DERIVATIONS, WHOLES, overlap
 
 type Slot = tuple[Concept | None, Concept | None]  # the anchors before and after a column, as columns of `b`
 
+ALIKE = 0.45  # the strength from which two tables are versions of each other
+FEW_LEFT = 4  # measures that come or go between two tables, of which any may be a renaming
 SIBLING_LEVELS = 5  # sites differ, but by less than this factor on most measures
 SIBLING_SHARE = 0.6
 WHOLE_RATIO = 1.2  # parts may overlap a little, or leave a small one out

@@ -72,9 +72,12 @@ def match(
 
 
 def relate(families: Sequence[Family], embedder: Embeds) -> Kinships:
-    """With one family there is nothing to compare, and the model is never loaded."""
+    """Embeds captions and columns of text; a measure's name waits until it needs a partner.
+
+    With one family there is nothing to compare, and the model is never loaded.
+    """
     texts = [family.gist or family.portrait for family in families]
-    texts += [text for family in families for c in family.concepts for text in (c.gist, c.portrait)]
+    texts += [text for family in families for c in family.texts for text in (c.gist, c.portrait)]
     return Kinships(Meanings(embedder, texts if len(families) > 1 else ()))
 
 

@@ -18,22 +18,27 @@ class Embeds(Protocol):
 
 
 class Meanings:
-    def __init__(self, embedder: Embeds, texts: Iterable[str]) -> None:
-        self._rows = {text: row for row, text in enumerate(sorted(set(texts) - {""}))}
-        self._vectors = embedder.embed(list(self._rows))
+    def __init__(self, embedder: Embeds, texts: Iterable[str] = ()) -> None:
+        self._embedder = embedder
+        self._vectors: dict[str, Vectors] = {}
+        self.learn(texts)
+
+    def learn(self, texts: Iterable[str]) -> None:
+        if new := sorted(set(texts) - self._vectors.keys() - {""}):
+            self._vectors.update(zip(new, self._embedder.embed(new), strict=True))
 
     def similarity(self, a: str, b: str) -> float:
-        """A cosine, rounded so that the last bits of a vector decide nothing."""
-        if a not in self._rows or b not in self._rows:
+        """A cosine, rounded so that the last bits of a vector decide nothing. 0 for a text that was not learnt."""
+        if a not in self._vectors or b not in self._vectors:
             return 0
-        return round(float(self._vectors[self._rows[a]] @ self._vectors[self._rows[b]]), 2)
+        return round(float(self._vectors[a] @ self._vectors[b]), 2)
 
     def mutual_neighbours(self, texts: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Pairs of texts, each among the other's nearest."""
-        known = sorted(set(texts) & self._rows.keys())
+        known = sorted(set(texts) & self._vectors.keys())
         if len(known) < 2:
             return
-        vectors = self._vectors[[self._rows[text] for text in known]]
+        vectors = np.stack([self._vectors[text] for text in known])
         count = min(TOP_K + 1, len(known))  # a text is its own nearest
         nearest: list[set[int]] = []
         for rows in batched(range(len(known)), BLOCK, strict=False):

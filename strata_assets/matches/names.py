@@ -38,11 +38,7 @@ class Name:
     spelling: str
     tally: int | None  # which line of TALLIES its fillers are from
     asides: frozenset[str]  # words in brackets
-
-    @property
-    def key(self) -> tuple[str, ...]:
-        """Equal for names that differ only in word order. Numbers keep theirs: 1 to 5 is not 5 to 1."""
-        return (*sorted({word for word in self.words if not _is_number(word)}), *filter(_is_number, self.words))
+    key: tuple[str, ...]  # equal for names that differ only in word order. Numbers keep theirs: 1 to 5 is not 5 to 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +57,8 @@ def read_name(text: str, fillers: frozenset[str] = FILLERS) -> Name:
     meant = tuple(word for word in every if word not in fillers)
     tally = next((at for at, line in enumerate(TALLIES) if not line.isdisjoint(every)), None)
     asides = frozenset(meant) - frozenset(words(re.sub(r"\([^()]*\)", " ", text)))
-    return Name(text, meant, clipped, "".join(word[0] for word in tokens(text)), spelling(text), tally, asides)
+    key = (*sorted({word for word in meant if not _is_number(word)}), *filter(_is_number, meant))
+    return Name(text, meant, clipped, "".join(word[0] for word in tokens(text)), spelling(text), tally, asides, key)
 
 
 @lru_cache(CACHED_TEXTS)
@@ -172,17 +169,20 @@ def _spell_out(acronyms: list[str], rest: list[str], name: Name, shortest: int) 
 
 def _respells(a: str, b: str) -> bool:
     """A slip inside a long word. One letter for another is no slip: nitrate and nitrite, Gambia and Zambia."""
-    short, long = sorted((a, b), key=len)
-    if len(long) < SHORTEST_RESPELLED or not (a.isalpha() and b.isalpha()):
+    short, long = (a, b) if len(a) <= len(b) else (b, a)
+    if len(long) < SHORTEST_RESPELLED or len(long) - len(short) > 2 or not (a.isalpha() and b.isalpha()):
         return False
     if _plain(a) == _plain(b) or long.removeprefix(short) in ENDINGS:
         return True
+    if short[:1] != long[:1] or short[-1] != long[-1]:
+        return False
     inside = range(1, len(long) - 1)
     if len(short) == len(long):
         return any(long[:at] + long[at + 1] + long[at] + long[at + 2 :] == short for at in inside)
     return any(long[:at] + long[at + 1 :] == short for at in inside)
 
 
+@lru_cache(CACHED_TEXTS)
 def _plain(word: str) -> str:
     for variant, plain in _VARIANTS:
         word = word.replace(variant, plain)

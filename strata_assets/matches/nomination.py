@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from heapq import nsmallest
 from itertools import product
 
+from rapidfuzz.fuzz import ratio
+
 from strata_assets.matches.buckets import pairs_sharing
 from strata_assets.matches.families import Concept, Family
-from strata_assets.matches.kinship import Kinship, Kinships
-from strata_assets.matches.names import compare
+from strata_assets.matches.kinship import ALIKE, FEW_LEFT, Kinship, Kinships
 from strata_assets.matches.numbers import is_distinctive
 
 type Nominee = tuple[Concept, Concept]
@@ -27,13 +28,20 @@ def nominate(families: Sequence[Family], kinships: Kinships) -> list[Nominee]:
     nominees = {
         *pairs_sharing(concepts, _name_keys),
         *pairs_sharing(concepts, _value_keys, window=4),
-        *_by_embedding(concepts, kinships, lambda concept: concept.gist),
         *_by_embedding(concepts, kinships, lambda concept: concept.portrait),
     }
-    for kinship in _kin(ordered, nominees, kinships):
+    kin = _kin(ordered, nominees, kinships)
+    kinships.meanings.learn(concept.gist for kinship in kin if _may_rename(kinship) for concept in kinship.slots)
+    nominees.update(_by_embedding(concepts, kinships, lambda concept: concept.gist))
+    for kinship in kin:
         nominees.update(_by_neighbours(kinship))
     kept = {(a, b) if a.id < b.id else (b, a) for a, b in nominees if a.family is not b.family and a.kind == b.kind}
     return sorted(kept, key=lambda pair: (pair[0].id, pair[1].id))
+
+
+def _may_rename(kinship: Kinship) -> bool:
+    """Whether the meaning of two tables' leftover names could count for anything. Embedding is the dearest step."""
+    return kinship.strength() >= ALIKE and (not kinship.is_series or kinship.leftovers <= 2 * FEW_LEFT)
 
 
 def _name_keys(concept: Concept) -> set[Hashable]:
@@ -82,11 +90,18 @@ def _by_neighbours(kinship: Kinship) -> Iterator[Nominee]:
         return
 
     def distance(a: Concept, b: Concept) -> float:
-        named_alike = compare(a.name, b.name).relation in ("equal", "abbreviated", "respelled")
         same_slot = kinship.slots[a] == kinship.slots[b]
-        return -(named_alike + same_slot / 2 + kinship.meanings.similarity(a.gist, b.gist))
+        return -(
+            ratio(a.name.spelling, b.name.spelling) / 100 + same_slot / 2 + kinship.meanings.similarity(a.gist, b.gist)
+        )
 
-    ranked = sorted(((a, b) for a, b in product(ours, theirs) if a.kind == b.kind), key=lambda pair: distance(*pair))
+    clues = {c: {kinship.slots[c], *(word[:2] for word in c.name.words)} for c in (*ours, *theirs)}
+    likely = (
+        (a, b)
+        for a, b in product(ours, theirs)
+        if a.kind == b.kind and (not a.is_measure or not clues[a].isdisjoint(clues[b]))
+    )
+    ranked = sorted(likely, key=lambda pair: distance(*pair))
     seen = Counter[Concept]()
     for a, b in ranked:
         if seen[a] < BEST and seen[b] < BEST:

@@ -69,5 +69,5 @@ def test_a_fetched_folder_works_with_no_connection(tmp_path, offline):
 
 
 def test_a_missing_model_is_named_with_the_way_out(tmp_path, offline):
-    with pytest.raises(StrataError, match=r"(?s)absent.*strata models fetch.*\[matching\]"):
+    with pytest.raises(StrataError, match=r"(?s)absent.*strata models fetch.*strata.toml"):
         Embedder(str(tmp_path / "absent"), tmp_path).embed(["tax"])
