@@ -17,6 +17,7 @@ from strata_assets.ontology.synthesis.gathering import text_of
 from strata_assets.ontology.synthesis.headers import KEPT_FOR_CONTEXT
 from strata_assets.ontology.synthesis.words import first_free, snake
 from strata_assets.ontology.versions.archive import active_version
+from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.records import Column, Profile, Value
 from strata_assets.profiles.stored import load_profiles
 from strata_assets.profiles.words import one_line
@@ -89,6 +90,8 @@ def _model(name: str, topic: str, tables: list[Profile]) -> Iterator[str]:
     rows = [row for table in tables for row in table.rows if not row.is_total]
     if all(row.period for row in rows):
         yield '    period: str = Field(description="The period that the row covers.")'
+    if find_basis(topic)[0] or any(row.basis for table in tables for row in table.rows):
+        yield '    basis: str | None = Field(None, description="A forecast or constant prices; None for actuals.")'
     columns: dict[tuple[str, bool], Column] = {}
     filled: Counter[tuple[str, bool]] = Counter()
     for table in tables:

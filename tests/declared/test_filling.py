@@ -12,7 +12,7 @@ from strata_assets.profiles.context.records import Period
 from strata_resources.errors import StrataError
 from tests.declared.building import HEAD, SECTORS, TOPIC, Declaring, accounts, model
 from tests.declared.yearbook import SCHEMA
-from tests.ontology.building import check, load, matched
+from tests.ontology.building import check, document, load, matched, table
 
 pytestmark = pytest.mark.usefixtures("no_model")
 PLAIN = ("sector: str", "value: Decimal")
@@ -108,20 +108,37 @@ def test_a_table_with_no_valid_row_is_pending_and_induced(built):
 
 
 def test_a_quarter_is_not_filed_under_its_year_alone(built):
-    document = accounts("@Sector | year | GDP // Farming | 2022 | 40 // Farming | 2022 | 10")
-    document.profiles[0].rows[1].period = Period(label="2022-Q1", year=2022, length="quarter")
-    ask = built(model("year: int", *PLAIN), document)
+    report = accounts("@Sector | year | GDP // Farming | 2022 | 40 // Farming | 2022 | 10")
+    report.profiles[0].rows[1].period = Period(label="2022-Q1", year=2022, length="quarter")
+    ask = built(model("year: int", *PLAIN), report)
     assert ask("SELECT sum(value) FROM gdp_by_sector WHERE year = 2022") == [(40,)]
     assert "covers 2022-Q1" in ask("SELECT error FROM overflow.invalid_records")[0][0]
 
 
+def test_each_basis_goes_only_to_a_model_that_asks_for_it(built):
+    text = "@Sector | basis | GDP // Farming | {} | {}"
+    current, constant = accounts(text.format("", 10)), accounts(text.format("constant prices of 2010", 7), name="b.pdf")
+    real = model(*PLAIN, name="RealGdp", topic="GDP at constant prices by sector")
+    ask = built(f"{model(*PLAIN)}\n{real}", current, constant)
+    assert ask("SELECT a.value, b.value FROM gdp_by_sector a, real_gdp b") == [(10, 7)]
+    assert "its basis is constant prices of 2010" in reason(built(model(*PLAIN), constant))
+    both = built(model(*PLAIN, "basis: str | None"), current, constant)
+    assert both("SELECT count(*), count(basis) FROM gdp_by_sector") == [(2, 1)]
+
+
+def test_a_field_shares_a_dimension_with_induced_types(built):
+    jobs = table("@Sector | Jobs // Farming | 5 // Mining | 6", "Employment", cluster="jobs")
+    ask = built(model(*PLAIN), document("a.pdf", table("@Sector | GDP // Farming | 1 // Banking | 2", TOPIC), jobs))
+    assert ask("SELECT count(*) FROM dim_sector") == [(3,)]
+
+
 def test_a_statement_gives_a_row_for_each_line_only_to_a_model_that_can_name_them(built):
-    document = accounts("year | Farming | Mining | Total // 2022 | 10 | 20 | 31", shape="statement")
-    for column in document.profiles[0].columns:
+    report = accounts("year | Farming | Mining | Total // 2022 | 10 | 20 | 31", shape="statement")
+    for column in report.profiles[0].columns:
         column.origin = "row"
-    rows = built(model(*PLAIN), document)("SELECT sector, value FROM gdp_by_sector ORDER BY 1")
+    rows = built(model(*PLAIN), report)("SELECT sector, value FROM gdp_by_sector ORDER BY 1")
     assert rows == [("Farming", 10), ("Mining", 20)]
-    assert "fills banking;" in reason(built(model("banking: Decimal"), document))
+    assert "fills banking;" in reason(built(model("banking: Decimal"), report))
 
 
 def test_a_listing_keeps_equal_rows(built):

@@ -38,7 +38,7 @@ def test_suggested_models_load_and_route_their_own_tables(tmp_path):
         "odd.pdf",
         table("@class | @unit | 2x [%] | copy // a | kg | 1 | ND // b | t | 2 | 3", "None", cluster="a"),
         table("~date | ~Note | model_name // 2024-01-02 | x | 1 // 2024-01-03 | | 2", "", "listing", cluster="b"),
-        table("@Tỉnh | year | Dân số // Huế | 2022 | 5", 'Dân số "\\ 人口', cluster="c"),
+        table("@Tỉnh | year | basis | Dân số // Huế | 2022 | forecast | 5", 'Dân số "\\ 人口', cluster="c"),
         table(f"@site | {LONG} a | {LONG} b // a | 1 | 3", LONG, cluster="d"),
         table("@site | zinc // a | 2", LONG, cluster="d"),
     )

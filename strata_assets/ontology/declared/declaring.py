@@ -1,6 +1,6 @@
 """Sends tables to declared types before synthesis. Those take precedence, and induction covers the rest."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -14,7 +14,7 @@ from strata_assets.ontology.declared.lines import LINE, lines_as_rows
 from strata_assets.ontology.declared.refusals import with_refusals
 from strata_assets.ontology.declared.relations import PENDING
 from strata_assets.ontology.declared.rematching import rematch
-from strata_assets.ontology.declared.routing import Route, caption, route
+from strata_assets.ontology.declared.routing import Route, bases_of, caption, route
 from strata_assets.ontology.declared.schemas import Schema
 from strata_assets.ontology.declared.wording import Wording
 from strata_assets.ontology.synthesis.drafts import Wish
@@ -66,7 +66,7 @@ def declare(
     routes = _routes(profiles, schemas, wording, second)
     tables, pending = {}, []
     for profile in profiles:
-        found = routes[profile.family]
+        found = routes[_kind(profile)]
         if found.schema is None:
             pending.append((profile, found.reason))
         elif found.schema.name in closed:
@@ -86,12 +86,17 @@ def _subjects(documents: Sequence[DocumentProfile], matches: Matches) -> dict[st
     return {one.document: matches.subjects.get(one.document, one.issue.subject) for one in documents}
 
 
+def _kind(profile: Profile) -> Hashable:
+    """A family's tables at current prices and at constant ones may belong to two models."""
+    return profile.family, bases_of(profile)
+
+
 def _routes(
     profiles: Sequence[Profile], schemas: Sequence[Schema], wording: Wording, second: SecondRouter | None
-) -> dict[str, Route]:
-    samples = {profile.family: profile for profile in reversed(profiles)}
+) -> dict[Hashable, Route]:
+    samples = {_kind(profile): profile for profile in reversed(profiles)}
     routes = dict(zip(samples, route([*samples.values()], schemas, wording), strict=True))
-    if second and (still_open := [family for family, found in routes.items() if found.candidates]):
+    if second and (still_open := [kind for kind, found in routes.items() if found.candidates]):
         routes |= zip(still_open, second([(samples[one], routes[one]) for one in still_open]), strict=True)
     return routes
 

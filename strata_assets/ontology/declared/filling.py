@@ -51,12 +51,13 @@ def fill(profile: Profile, subject: str, schema: Schema, fitted: Fit) -> Filled:
     for printed in profile.rows:
         row = replace(printed, values=[*(_dating_value(profile, printed, slot) for slot in dating), *printed.values])
         record = _record(row, columns, subject, schema)
-        # A total is no record of a member: it has no code, say. It goes to the type's totals unjudged.
-        if not row.is_total and (error := (names_only_years and _part_of_year(row)) or _error(schema, record)):
+        error = _other_basis(row, schema) or (_part_of_year(row) if names_only_years else "")
+        # A total is no record of a member: it has no code, say. The model does not judge it.
+        if error := error or ("" if row.is_total else _error(schema, record)):
             invalid.append(Invalid(row, msgspec.json.encode(record).decode(), error))
         else:
             rows.append(row)
-    recast = replace(profile, family=f"{profile.family}_declared", columns=columns, rows=rows)
+    recast = replace(profile, family=f"{profile.family}_as_{schema.name}", columns=columns, rows=rows)
     keys = {new.key: old.key for new, old in zip(renamed, profile.columns, strict=True)}
     return Filled(schema, recast, profile.family, keys, invalid)
 
@@ -89,6 +90,12 @@ def _error(schema: Schema, record: dict[str, object]) -> str:
 
 def _names_periods(schema: Schema) -> bool:
     return any(slot.kind is dt.date or slot.name in ("period", "period_length") for slot in schema.slots)
+
+
+def _other_basis(row: Row, schema: Schema) -> str:
+    if schema.takes(row.basis):
+        return ""
+    return f"row: its basis is {row.basis or 'actual'}, and the model has no `basis` field"
 
 
 def _part_of_year(row: Row) -> str:

@@ -57,7 +57,7 @@ def _residuals(table: Filled, invalid: Invalid, subject: str) -> Iterator[Record
         "period_start": row.period and row.period.start,
         "period_end": row.period and row.period.end,
         "basis": row.basis,
-        "is_total": False,
+        "is_total": row.is_total,
     }
     for column, value in cells:
         if column.role != "label":

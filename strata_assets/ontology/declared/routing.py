@@ -19,7 +19,10 @@ class Route:
 
 
 def route(profiles: Sequence[Profile], schemas: Sequence[Schema], wording: Wording) -> list[Route]:
-    texts = [*(text for one in profiles for text in _readings(one)), *(text for one in schemas for text in one.topics)]
+    texts = [
+        *(text for one in profiles for text in _readings(one)),
+        *(text for one in schemas for text in one.captions),
+    ]
     wording.learn([*texts, *(part for text in texts for part in parts(text))])
     return [_route(profile, schemas, wording) for profile in profiles]
 
@@ -29,6 +32,10 @@ def caption(profile: Profile) -> str:
     return profile.title or ", ".join(column.printed or column.key for column in profile.columns)
 
 
+def bases_of(profile: Profile) -> frozenset[str | None]:
+    return frozenset(row.basis for row in profile.rows)
+
+
 def _route(profile: Profile, schemas: Sequence[Schema], wording: Wording) -> Route:
     title, readings = caption(profile), _readings(profile)
 
@@ -36,8 +43,9 @@ def _route(profile: Profile, schemas: Sequence[Schema], wording: Wording) -> Rou
         return any(wording.same(reading, topic) for topic in topics for reading in readings)
 
     allowed = [one for one in schemas if not says(one.other_topics)]
-    # The user's own words come before a translation of another schema's.
-    named = [one for one in allowed if title in one.topics] or [one for one in allowed if says(one.topics)]
+    named = [one for one in allowed if says(one.captions)]
+    named = [one for one in named if any(map(one.takes, bases_of(profile)))] or named
+    named = [one for one in named if title in one.captions] or named  # the user's own words before a translation
     if len(named) == 1:
         return Route(named[0])
     if named:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Set
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType, NoneType, UnionType
 from typing import Annotated, Literal, TypeAliasType, get_args, get_origin
@@ -16,12 +17,14 @@ from pydantic.fields import FieldInfo
 
 from strata_assets.ontology.synthesis.headers import KEPT_FOR_CONTEXT
 from strata_assets.ontology.synthesis.words import snake
-from strata_assets.profiles.words import CODE, YEAR, one_line
+from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.words import CODE, one_line
 from strata_resources.errors import StrataError
 from strata_resources.files import digest
 
 FROM_CONTEXT = ("subject", "basis", "unit", "period", "period_year", "period_length", "period_start", "period_end")
 """Fields of these names are the columns that every type can have."""
+YEARS = ("year", "yr", "jahr", "annee", "ano", "anno", "jaar")  # not "nam", which without its accent is also "male"
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Slot:
     def is_year(self) -> bool:
         """`year` and `fiscal_year` are, but not `years_of_service` or `cost_per_year`."""
         *before, last = self.name.split("_")
-        return self.kind is int and YEAR.are(last) and not last.endswith("s") and "per" not in before
+        return self.kind is int and last in YEARS and "per" not in before
 
     @property
     def is_code(self) -> bool:
@@ -68,6 +71,17 @@ class Schema:
     @property
     def title(self) -> str:
         return self.model.__name__
+
+    @cached_property
+    def captions(self) -> tuple[str, ...]:
+        """Its topics, also without "forecast" or "at constant prices", which a table's title has lost."""
+        return tuple(dict.fromkeys(text for topic in self.topics for text in (topic, find_basis(topic)[1]) if text))
+
+    def takes(self, basis: str | None) -> bool:
+        """Without a `basis` field, a forecast would pass for an actual, and constant prices for current ones."""
+        named = (find_basis(topic)[0] for topic in self.topics)
+        is_named = any(basis == one or (basis and one and basis.startswith(f"{one} of ")) for one in named)
+        return is_named or "basis" in self.model.model_fields
 
 
 def load_schemas(files: list[Path]) -> list[Schema]:
