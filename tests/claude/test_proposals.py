@@ -99,11 +99,33 @@ def test_after_an_outage_the_next_run_asks_again_and_keeps_published_names(night
     assert (version.transition.quarantines, read_usage(nightly.kb).gaps) == ((), [])
 
 
+def test_a_merge_that_an_outage_delayed_is_published_as_a_decision(nightly, server):
+    def quality(year, header):
+        rows = " // ".join(f"{site} | {year} | 7.1 | {size}.{year} | 0.2" for size, site in enumerate("ABC", 1))
+        return document(f"{year}.pdf", table(f"@site | year | ph | {header} | iron // {rows}"), date=f"{year}-12-31")
+
+    reports = [quality(year, "lead" if year < 2022 else "plumbum") for year in range(2020, 2024)]
+
+    def run():
+        return nightly.run(*reports, rematch=lambda _: matched(*reports, referee=ClaudeReferee(Claude(nightly.kb))))
+
+    server.script = lambda _: error(500)
+    assert "readings.plumbum" in described(run())
+    server.script = answering(Verdict=verdict())
+    transition = run().transition
+    assert (transition.quarantines, {shift.cause for shift in transition.shifts}) == ((), {"decision"})
+    assert nightly("SELECT count(lead) FROM ontology.readings") == [(12,)]
+
+
 def network(more=""):
     return document(
         "network.pdf",
         table("@plant | ~owner // North | Ann // South | Bo", "Plants", cluster="p"),
-        table(f"@pipe | ~fed from | ~ends at | metres // p | North | Sea | 5 // q | North | South | 7{more}", "Pipes"),
+        table(
+            f"@pipe | ~fed from | ~ends at | metres // p | North | Sea | 5 // q | North | South | 7{more}",
+            "Pipes",
+            cluster="q",
+        ),
     )
 
 
