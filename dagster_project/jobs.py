@@ -4,6 +4,7 @@ import errno
 import heapq
 import itertools
 import math
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -62,7 +63,7 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
             pipeline.read_documents(launcher, batch)
         return len(batch["document"])
 
-    @dg.op(name=scope.named("consolidate"))
+    @dg.op(name=scope.named("consolidate"), required_resource_keys={"alive"})
     def consolidate(context: dg.OpExecutionContext, read: list[int], confirm: bool) -> None:
         with _launcher(scope, context) as launcher:
             has_news = pipeline.consolidate(launcher, confirm=confirm)
@@ -102,7 +103,9 @@ def refresh_config(scope: Scope, paths: list[str], **options: object) -> dict[st
 def execute_refresh(launcher: Launcher, paths: list[str]) -> list[str]:
     """Runs the job in this process, and returns the names that the given documents have in the KB."""
     scope = launcher.scope
-    result = refresh_job(scope).execute_in_process(refresh_config(scope, paths), instance=launcher.instance)
+    job, config = refresh_job(scope), refresh_config(scope, paths)
+    with active(scope.open(), str(uuid.uuid4()), "refresh") as activity:  # from before the run exists
+        result = job.execute_in_process(config, instance=launcher.instance, run_id=activity.run_id)
     given: list[str] = result.output_for_node(scope.named("take_in"), "given")
     return given
 

@@ -60,12 +60,17 @@ def demo(kb: Path | str, on_progress: Progress | None = None) -> Run:
 @contextmanager
 def launched(kb: KnowledgeBase, on_progress: Progress | None = None) -> Iterator[Launcher]:
     """A launcher of runs on the instance that owns the KB."""
+    from dagster._core.errors import DagsterExecutionInterruptedError
+
     from dagster_project.instance import open_instance
     from dagster_project.launching import Launcher
     from strata_assets.assets import Scope
 
     with LISTENER.set(on_progress), open_instance(kb) as instance:
-        yield Launcher(Scope.of(kb), instance)
+        try:
+            yield Launcher(Scope.of(kb), instance)
+        except DagsterExecutionInterruptedError:  # what Dagster makes of Ctrl-C
+            raise KeyboardInterrupt from None
 
 
 def refresh(launcher: Launcher, paths: list[str], about: Iterable[str] = ()) -> Run:
