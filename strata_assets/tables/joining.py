@@ -78,9 +78,12 @@ class Joined:
         if first.failure or not first.header_rows or grid.column_count < _FEWEST_COLUMNS or _repeated_rows(first, grid):
             return False
         extents = _extents(grid)
-        if all(self._by_position(extents, shift) != columns for shift in (0, self._margin_shift(extents))):
-            return False
-        if not (_opens_with_band(grid) or (not grid.header_rows and _opens_with_data(grid, columns))):
+        if _opens_with_band(grid):
+            fits = self._targets(grid, 0) == columns
+        else:
+            lines_up = any(self._by_position(extents, shift) == columns for shift in (0, self._margin_shift(extents)))
+            fits = lines_up and not grid.header_rows and _opens_with_data(grid, columns)
+        if not fits:
             return False
         printed = asdict(span_of(heading))
         self._cells.append((Cell(**printed, row=0, column=0, bold=True), self.row_count, columns[0], columns[-1]))

@@ -37,6 +37,7 @@ def issue(title, *lines, **corrections):
             "Cholera Report",
             "title",
         ),
+        (["Membership Statistics 2023"], "Membership Statistics", "title"),
         (["Consumer prices, March 2024"], "Consumer prices", "title"),
         (["Your 2007 Water Quality Report *"], "Water Quality Report", "title"),
         (["Bilan 2023", "Agence de Santé du Nord", "Unité de distribution : VAL CENTRE"], "Val Centre", "printed"),
