@@ -29,7 +29,7 @@ async function chart(selection, measures, update) {
 }
 
 export default async function data(state) {
-  const { types } = await get("model");
+  const types = (await get("model")).types.toSorted((a, b) => b.row_count - a.row_count);
   const type = types.find((one) => one.name === state.type) ?? (!state.type && types.find((one) => !one.of && one.kind !== "dimension"));
   if (!type) return heading("Data", state.type ? `There is no type ${state.type}.` : "There are no object types yet.");
   const update = (changes) => go("data", { ...state, type: type.name, offset: null, ...changes });

@@ -11,7 +11,7 @@ function typeCard(type, all) {
     h("span", { class: "name", title: one.description }, one.match_id ? link(one.name, "lineage", { object_type: type.name, property: one.name }) : one.name),
     one.semantic_type,
     one.unit,
-    type.key.includes(one.name) ? chip("key") : ADDS[one.additivity],
+    type.key.includes(one.name) ? chip("key", "good") : ADDS[one.additivity] && chip(ADDS[one.additivity]),
   ];
   const tables = [...new Set(type.backings.flatMap((backing) => backing.tables))];
   const companions = all.filter((other) => other.of === type.name).map((other) => link(other.kind, "data", { type: other.name }, "chip"));
