@@ -1,4 +1,6 @@
-"""CPU time of profiling: against extraction on a folder of PDFs, and on made-up tables of growing length.
+"""Profiling on the text layers of folders of PDFs: its CPU time against extraction, and how much it reads.
+
+With no folder, its CPU time on made-up tables of growing length.
 
 python benchmarks/profiling.py [FOLDER...]
 """
@@ -15,6 +17,7 @@ from strata_assets.documents.pages import count_pages, read_text_layer
 from strata_assets.documents.records import Cell, Document, Page
 from strata_assets.profiles.corrections import Corrections
 from strata_assets.profiles.profiling import profile_document
+from strata_assets.profiles.records import Profile
 from strata_assets.tables.cutting import cut_tables
 from strata_assets.tables.records import Context, DocumentTables, FrontMatter, RawTable
 from strata_resources.settings.parsing import Limits, Parsing
@@ -41,14 +44,15 @@ def long_table(rows: int) -> DocumentTables:
     return DocumentTables(document="long", front=FrontMatter(), tables=[table])
 
 
-def time_profiling(tables: DocumentTables) -> float:
+def time_profiling(tables: DocumentTables) -> tuple[float, list[Profile]]:
     start = time.process_time()
-    profile_document(tables, Corrections())
-    return time.process_time() - start
+    profiles = profile_document(tables, Corrections()).profiles
+    return time.process_time() - start, profiles
 
 
 def compare(pdfs: list[Path]) -> None:
     pages, extraction, profiling = 0, 0.0, 0.0
+    profiles: list[Profile] = []
     for pdf in pdfs:
         start = time.process_time()
         job = Job(pdf, Parsing(), Limits())  # in this process, so that its CPU time is counted
@@ -56,9 +60,16 @@ def compare(pdfs: list[Path]) -> None:
         document = Document(pages=[msgspec.msgpack.decode(page, type=Page) for page in read], parser="geometric")
         tables = cut_tables(pdf.name, document)
         extraction += time.process_time() - start
-        profiling += time_profiling(tables)
+        seconds, read_here = time_profiling(tables)
+        profiling += seconds
+        profiles += read_here
         pages += len(document.pages)
     print(f"{pages} pages, ms each: extraction {1e3 * extraction / pages:.1f}, profiling {1e3 * profiling / pages:.1f}")
+    cells, withheld = (
+        sum(getattr(one.ledger, name) for one in profiles) for name in ("numeric_cells", "numeric_set_aside")
+    )
+    totals, failed = sum(one.totals_checked for one in profiles), sum(len(one.mismatches) for one in profiles)
+    print(f"{cells - withheld:,} of {cells:,} numeric cells read; {totals - failed:,} of {totals:,} totals reconcile")
 
 
 if __name__ == "__main__":
@@ -67,4 +78,4 @@ if __name__ == "__main__":
         compare(pdfs)
     else:
         for rows in (1_000, 10_000, 100_000):
-            print(f"{rows:>7,} rows: {1e6 * time_profiling(long_table(rows)) / rows:.0f} µs a row")
+            print(f"{rows:>7,} rows: {1e6 * time_profiling(long_table(rows))[0] / rows:.0f} µs a row")

@@ -1,5 +1,6 @@
 """Turns a table whose parts and numbers are known into rows of facts."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -20,6 +21,9 @@ from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.units import Stated
 from strata_assets.tables.records import Context
+
+
+_INDEX_BASE = re.compile(r"((?:19|20)\d\d(?:[-/–]\d\d)?) ?= ?100\b")
 
 
 @dataclass(slots=True)
@@ -62,6 +66,10 @@ class Pivot:
         self.drafts: dict[object, Draft] = {}
         self._citations, self._reader, self._context, self._captions = citations, reader, context, captions
         self._basis, spans = context_basis(context)
+        corner = (cell for name in self.table.names.values() for cell in name.cells)
+        for span in () if self._basis else (*corner, *captions):
+            if base := _INDEX_BASE.search(span.text):
+                self._basis, spans = f"{base[1]}=100", (span,)  # a rebased index is another series, and no revision
         self._basis_parents = citations.cite_all(spans, "caption")
         self._placed: dict[object, tuple[Period | None, tuple[int, ...]]] = {}
         self._readings: dict[object, int] = {}

@@ -98,7 +98,7 @@ class _Builder:
         return start, end
 
     def _names_the_stub(self, cell: Cell) -> bool:
-        is_axis = any(one.are(cell.text) for one in (words.TARIFF, words.POSITION, words.PLACE))
+        is_axis = any(one.are(cell.text) for one in (words.TARIFF, words.POSITION, words.PLACE, words.UNIT))
         return is_axis and cell.column_span == 1 and not self.layout.headers[0][cell.column]
 
     def add_line(self, at: int) -> None:
