@@ -27,6 +27,14 @@ from strata_resources.store import KnowledgeBase
 type Row = dict[str, Any]
 
 DOUBLE_ERROR = Decimal("1e-14")  # relative; only a DOUBLE column needs it
+SPELLINGS = """
+WITH labels AS (SELECT property, member, printed FROM catalog.labels WHERE object_type IN (?, ?)),
+    headers AS (SELECT DISTINCT match_id, column_name FROM catalog.match_members WHERE status = 'confirmed')
+FROM labels
+UNION  -- a member that was a column's header is also spelled as the columns that it was matched with
+SELECT property, member, other.column_name
+FROM labels JOIN headers AS own ON own.column_name = member JOIN headers AS other USING (match_id)
+"""
 
 
 @dataclass
@@ -110,8 +118,7 @@ def _text_faults(db: duckdb.DuckDBPyConnection, view: ObjectType, rows: list[Row
     found = db.execute(cited, [view.name]).fetchall()
     printed = {row_id: (dict(own or ()), " ".join(map(_letters, texts))) for row_id, own, texts in found}
     spellings: dict[tuple[str, str], list[str]] = defaultdict(list)
-    spelled = "SELECT property, member, printed FROM catalog.labels WHERE object_type IN (?, ?)"
-    for name, member, spelling in db.execute(spelled, [view.name, view.of]).fetchall():
+    for name, member, spelling in db.execute(SPELLINGS, [view.name, view.of]).fetchall():
         spellings[name, member].append(spelling)
     for name in (one.name for one in view.properties if _is_printed_text(one)):
         for row in rows:
