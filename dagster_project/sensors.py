@@ -87,18 +87,21 @@ def inbox_sensor(scope: Scope, job: dg.JobDefinition) -> dg.SensorDefinition:
 def nightly_schedule(scope: Scope, job: dg.JobDefinition) -> dg.ScheduleDefinition:
     operations = scope.open().settings.operations
 
-    @dg.schedule(
-        name=scope.named("nightly"),
-        job=job,
-        cron_schedule=operations.schedule,
-        execution_timezone=operations.timezone,
-        default_status=dg.DefaultScheduleStatus.RUNNING,
-        description="Takes in the inboxes, applies edited settings and decisions, and confirms the release.",
-    )
-    def nightly() -> dg.RunRequest:
+    def nightly(_: dg.ScheduleEvaluationContext) -> dg.RunRequest:
         return dg.RunRequest(run_config=refresh_config(scope, inboxes(scope.open()), confirm=True))
 
-    return nightly
+    try:
+        return dg.ScheduleDefinition(
+            name=scope.named("nightly"),
+            job=job,
+            execution_fn=nightly,
+            cron_schedule=operations.schedule,
+            execution_timezone=operations.timezone,
+            default_status=dg.DefaultScheduleStatus.RUNNING,
+            description="Takes in the inboxes, applies edited settings and decisions, and confirms the release.",
+        )
+    except dg.DagsterInvalidDefinitionError as error:
+        raise StrataError(f"Check operations.schedule and operations.timezone in strata.toml: {error}") from None
 
 
 def _short(source: str) -> str:

@@ -36,6 +36,7 @@ def _become(kb: Path | str, program: str, *arguments: str) -> NoReturn:
     from strata_assets.assets import Scope
 
     opened = KnowledgeBase.create(kb)
+    definitions(kb)  # a fault in the settings is explained here, and not deep in the program's log
     with open_instance(opened) as instance:
         ensure_pool(Scope.of(opened), instance)
     os.chdir(opened.instance_home)  # Dagster imports from, and reads .env in, the working folder

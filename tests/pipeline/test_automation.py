@@ -100,6 +100,13 @@ def test_the_nightly_run_confirms_an_unchanged_release(kb, inbox):
     assert [record.asset_materialization.metadata["changed"].value for record in records] == [False, True]
 
 
+@pytest.mark.parametrize("setting", [{"schedule": ""}, {"schedule": "nightly"}, {"timezone": "Mars/Olympus"}])
+def test_a_bad_schedule_names_its_setting(tmp_path, setting):
+    configure(tmp_path, **setting)
+    with pytest.raises(strata.StrataError, match=r"operations\.schedule and operations\.timezone"):
+        strata.definitions(tmp_path)
+
+
 @pytest.fixture
 def webhook():
     class Hook(BaseHTTPRequestHandler):
