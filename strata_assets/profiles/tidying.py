@@ -22,7 +22,6 @@ from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.units import Stated
 from strata_assets.tables.records import Context
 
-
 _INDEX_BASE = re.compile(r"((?:19|20)\d\d(?:[-/–]\d\d)?) ?= ?100\b")
 
 
