@@ -1,5 +1,7 @@
 """What is published, what waits in overflow, and what a frozen model takes."""
 
+import pytest
+
 from tests.ontology.building import Built, document, table
 
 
@@ -87,3 +89,10 @@ def test_a_listing_counts_its_events_while_their_measure_waits():
 
     built = Built(notices("a", "staff"), notices("b", "staff"), notices("c", "jobs"))
     assert built("select count(*), sum(staff) from notices") == [(3, 10)]
+
+
+@pytest.mark.parametrize(("year", "is_published"), [(2021, False), (2020, True)])
+def test_unnamed_documents_are_one_series_unless_they_cover_one_period(year, is_published):
+    first = document("a", table("@site | year | flow // N | 2020 | 5"), subject="a", subject_from="file")
+    other = document("b", table(f"@site | year | flow | lead // N | {year} | 6 | 1"), subject="b", subject_from="file")
+    assert ("lead" in Built(first, other).columns("readings")) == is_published

@@ -63,8 +63,9 @@ def lone_documents(drafts: list[Draft]) -> frozenset[str]:
     """Documents with no fellow in their series: none on the same subject has a table of the same type."""
     series: dict[object, set[str]] = defaultdict(set)
     for draft in drafts:
+        for sheet in _one_unnamed_series(draft):
+            series[None, draft].add(sheet.document)
         for sheet in draft.sheets:
-            series[_publisher(sheet), draft].add(sheet.document)
             series[sheet.subject, draft].add(sheet.document)
     accompanied = {document for documents in series.values() if len(documents) > 1 for document in documents}
     varied = _miscellanies(drafts)
@@ -72,9 +73,11 @@ def lone_documents(drafts: list[Draft]) -> frozenset[str]:
     return frozenset(one.document for one in sheets if one.document not in accompanied or one.subject in varied)
 
 
-def _publisher(sheet: Sheet) -> str | None:
-    """Titles and file names that stand in for a subject do not show that two documents are of different series."""
-    return sheet.subject if sheet.issue.subject_from in ("printed", "correction") else None
+def _one_unnamed_series(draft: Draft) -> list[Sheet]:
+    """Documents that name no subject pass for one series, unless two of them cover one period, as rivals would."""
+    unnamed = [sheet for sheet in draft.sheets if sheet.issue.subject_from in ("title", "file")]
+    covered = {(row.period, sheet.subject) for sheet in unnamed for row in sheet.profile.rows if row.period}
+    return unnamed if len({period for period, _ in covered}) == len(covered) else []
 
 
 def _miscellanies(drafts: list[Draft]) -> frozenset[str]:

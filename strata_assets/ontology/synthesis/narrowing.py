@@ -8,7 +8,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from strata_assets.ontology.synthesis.drafts import Draft, Field, Sheet
-from strata_assets.profiles.records import Column, Row, Value
+from strata_assets.profiles.records import Column, Profile, Row, Value
 from strata_assets.profiles.words import one_line
 
 MOST_MEASURES = 60  # a type with no more keeps them all as columns
@@ -80,7 +80,11 @@ def _as_rows(sheet: Sheet, names: dict[Field, str], labels: dict[Field, Field], 
     profile = sheet.profile
     label_ats = [at for at, field in enumerate(sheet.fields) if field in labels]
     moved = [(at, profile.columns[at], names[field]) for at, field in enumerate(sheet.fields) if field in names]
-    headers = {at: Value(column.headers[-1], text=name) for at, column, name in moved}
+    uses = Counter(one_line(column.printed) for _, column, _ in moved)
+    printed = {
+        at: text if (text := one_line(column.printed)) and uses[text] == 1 else name for at, column, name in moved
+    }
+    headers = {at: Value(_naming_cell(profile, column), text=printed[at]) for at, column, _ in moved}
     rows = [
         _row(row, label_ats, headers[at], replace(value, unit=value.unit or column.unit))
         for row in profile.rows
@@ -92,9 +96,16 @@ def _as_rows(sheet: Sheet, names: dict[Field, str], labels: dict[Field, Field], 
     turned = Sheet(narrow_profile, sheet.issue, sheet.subject, sheet.order)
     turned.fields = [*(labels[sheet.fields[at]] for at in label_ats), *own]
     turned.spellings = {labels[field]: spelled for field, spelled in sheet.spellings.items() if field in labels}
+    turned.spellings[own[0]] = {printed[at]: name for at, _, name in moved}
     for field, column in zip(turned.fields, columns, strict=True):
         field.columns.append((turned, column))
     return turned
+
+
+def _naming_cell(profile: Profile, column: Column) -> int:
+    """Of the cells in a column's header, the one that prints its name and not, say, its unit."""
+    name = set(column.printed.split())
+    return max(column.headers, key=lambda at: len(name.intersection(profile.sources[at].text.split())))
 
 
 def _row(row: Row, label_ats: list[int], header: Value, value: Value) -> Row:
