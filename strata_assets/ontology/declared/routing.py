@@ -43,9 +43,11 @@ def _route(profile: Profile, schemas: Sequence[Schema], wording: Wording) -> Rou
         return any(wording.same(reading, topic) for topic in topics for reading in readings)
 
     allowed = [one for one in schemas if not says(one.other_topics)]
-    named = [one for one in allowed if says(one.captions)]
-    named = [one for one in named if any(map(one.takes, bases_of(profile)))] or named
-    named = [one for one in named if title in one.captions] or named  # the user's own words before a translation
+    # The user's own words come before a translation of another model's.
+    named = _taking(profile, [one for one in allowed if title in one.captions])
+    if not named:
+        named = [one for one in allowed if says(one.captions)]
+        named = _taking(profile, named) or named
     if len(named) == 1:
         return Route(named[0])
     if named:
@@ -56,6 +58,10 @@ def _route(profile: Profile, schemas: Sequence[Schema], wording: Wording) -> Rou
         return Route(None, "no declared topic is near its caption")
     reason = f"its caption is only like a topic of {near[0].title}; if the table belongs there, add it to `topics`"
     return Route(None, reason, tuple(near[:MOST_CANDIDATES]))
+
+
+def _taking(profile: Profile, schemas: list[Schema]) -> list[Schema]:
+    return [one for one in schemas if any(map(one.takes, bases_of(profile)))]
 
 
 def _readings(profile: Profile) -> list[str]:

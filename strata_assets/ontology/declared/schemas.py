@@ -1,7 +1,6 @@
 """Loads the Pydantic row models that `ontology.schemas` names."""
 
 import datetime as dt
-import importlib.util
 import sys
 from collections.abc import Set
 from dataclasses import dataclass
@@ -103,10 +102,10 @@ def type_name(class_name: str) -> str:
 
 def _run(file: Path) -> ModuleType:
     name = f"strata_schemas_{digest(str(file))[:12]}"
-    spec = importlib.util.spec_from_file_location(name, file)
-    if spec is None or not file.is_file():
-        raise StrataError(f"ontology.schemas names {file}, which is not a Python file.")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)  # Pydantic looks annotations up there
+    if not file.is_file():
+        raise StrataError(f"ontology.schemas names {file}, which is not a file.")
+    module = sys.modules[name] = ModuleType(name)  # Pydantic looks annotations up there
+    module.__file__ = str(file)
     try:
         # Compiled afresh: cached bytecode would miss an edit made within the second.
         exec(compile(file.read_bytes(), file, "exec"), vars(module))
