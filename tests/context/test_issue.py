@@ -138,4 +138,5 @@ def test_same_issue():
     assert same_issue(first, issue("Output 2003", "19 March 2004"))
     assert not same_issue(first, issue("Output 2003", "20 September 2004"))
     assert not same_issue(first, issue("Output 2004", "19 March 2004"))
-    assert not same_issue(issue("APPENDIX A"), issue("APPENDIX A"))
+    assert same_issue(issue("APPENDIX A"), issue("APPENDIX A"))
+    assert not same_issue(issue("APPENDIX A", "July 2022"), issue("APPENDIX A", "July 2023"))

@@ -64,7 +64,7 @@ def read_issue(
 
 def same_issue(a: Issue, b: Issue) -> bool:
     """Whether one file is a corrected copy of the other. In doubt it is not, since that loses nothing."""
-    if "file" in (a.subject_from, b.subject_from) or a.date is None:
+    if a.date is None:
         return False
     one, other = ((squash(x.subject), squash(x.title), x.period, x.date) for x in (a, b))
     return one == other
