@@ -1,9 +1,14 @@
 """The faults that users of other extractors report."""
 
+import io
+
 import pypdfium2 as pdfium
 import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfgen.canvas import Canvas
 
-from strata_assets.documents.layout import OcrWord, content_from_words, find_items, text_in_box
+from strata_assets.documents.layout import OcrWord, content_from_words, find_items, read_page, text_in_box
 from tests.documents.layout.sheets import HEIGHT, WIDTH, Sheet, rows_of, width_of
 
 ROWS = [["Site", "Flow", "Depth"], ["Weir", "56.4", "1100"], ["Bore", "7.25", "880"], ["Dam", "0.5", "12"]]
@@ -243,3 +248,14 @@ def test_a_cell_with_two_numbers_lowers_the_quality():
     (grid,) = Sheet().table([ROWS[0], ["Weir", "56.4 57.1", "1100"], *ROWS[2:]], ruled=True).grids()
     assert grid.quality < 0.8
     assert grid.doubts == ("1 of 9 cells hold several numbers",)
+
+
+def test_single_characters_of_a_font_that_is_not_embedded_are_read():
+    rows = [["地域", "男", "2023年"], ["東京都", "1,200", "12"], ["北", "980", "△4"]]
+    pdfmetrics.registerFont(UnicodeCIDFont("HeiseiMin-W3"))
+    canvas = Canvas(io.BytesIO(), initialFontName="HeiseiMin-W3")
+    for number, row in enumerate(rows):
+        for column, text in enumerate(row):
+            canvas.drawString(40 + 90 * column, 700 - 16 * number, text)
+    (grid,) = find_items(read_page(pdfium.PdfDocument(canvas.getpdfdata())[0], 1))
+    assert (rows_of(grid), grid.header_rows) == (rows, 1)

@@ -27,16 +27,35 @@ class Graphics:
         self.fills: list[Fill] = []  # in painting order
         self.drawings: list[Box] = []
         self.images: list[Box] = []
+        self.texts: list[int] = []  # the addresses of the text objects
         self._floats, self._ints = (ctypes.c_float * 6)(), (ctypes.c_uint * 4)()
         self._float_slots = [ctypes.addressof(self._floats) + 4 * i for i in range(4)]
         self._int_slots = [ctypes.addressof(self._ints) + 4 * i for i in range(4)]
         handle = native.address(page.raw)
         self._read(map(native.page_object, repeat(handle), range(native.page_object_count(handle))), display, 0)
 
+    def reveal_blank_glyphs(self) -> bool:
+        """Make PDFium list the lone glyphs that it has no font to draw, and say whether there were any.
+
+        It skips text objects that have no width. A stroked one has the width of its pen.
+        """
+        boxes = {one: self._bounds(one, Transform()) for one in self.texts}
+        blank = [
+            one for one, box in boxes.items() if box[0] == box[2] and not native.font_is_embedded(native.text_font(one))
+        ]
+        for one in blank:
+            mode = native.text_render_mode(one)
+            native.set_render_mode(one, raw.FPDF_TEXTRENDERMODE_STROKE)
+            native.transform_object(one, *Transform())  # which makes it measure the object again
+            native.set_render_mode(one, mode)
+        return bool(blank)
+
     def _read(self, objects: Iterable[int], display: Transform, depth: int) -> None:
         for one in objects:
             kind = native.object_type(one)
-            if kind == raw.FPDF_PAGEOBJ_PATH:
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self.texts.append(one)
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
                 self._read_path(one, display)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self._read_image(self._bounds(one, display))

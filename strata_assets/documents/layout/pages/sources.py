@@ -13,6 +13,7 @@ from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyp
 from strata_assets.documents.layout.pages.graphics import Graphics
 from strata_assets.documents.layout.pages.marks import flag_marks
 from strata_assets.documents.layout.pages.rulings import find_rulings
+from strata_assets.documents.layout.pages.scripts import UNSPACED
 from strata_assets.documents.layout.pages.words import join_glyphs
 from strata_assets.documents.records import Box
 
@@ -46,14 +47,21 @@ def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
     content.path_count = len(graphics.lines) + len(graphics.fills) + len(graphics.drawings)
     content.image_share = min(covered / (width * height or 1), 1)
     content.horizontals, content.verticals = find_rulings(graphics.lines, graphics.fills)
+    _read_text(page, display, content)
+    # Chinese and Japanese fonts are often left out of a file, and one character is often a whole cell.
+    if UNSPACED.search("".join([word.text for word in content.words])) and graphics.reveal_blank_glyphs():
+        _read_text(page, display, content)
+    _read_typed_rules(content)
+    return content
+
+
+def _read_text(page: pdfium.PdfPage, display: Transform, content: PageContent) -> None:
     with closing(page.get_textpage()) as text:
-        if glyphs := read_glyphs(text, display, width, height):
+        if glyphs := read_glyphs(text, display, content.width, content.height):
             content.words = join_glyphs(glyphs, content)
-            _read_typed_rules(content)
             content.glyph_count = len(glyphs)
             content.garbled_share = garbled_share(text, glyphs)
             content.invisible_share = float(glyphs.invisible.mean())
-    return content
 
 
 def _read_typed_rules(content: PageContent) -> None:

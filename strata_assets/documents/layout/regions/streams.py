@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
+from math import inf
 
 from strata_assets.documents.layout.pages.content import bounds, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
@@ -99,10 +100,9 @@ def _is_ruled(run: list[Line], rulings: Rulings) -> bool:
 def _region(lines: list[Line], turned: list[Phrase], rulings: Rulings) -> Region:
     x0, top, x1, bottom = bounds(lines)
     size = lines[0].size
-    own = [
-        one for one in turned if x0 - size < one.centre < x1 + size and top - 2 * size < one.bottom and one.top < bottom
-    ]
-    if own:
+    near = [one for one in turned if x0 - size < one.centre < x1 + size and one.top < bottom]
+    highest = min((one.top for one in near if one.bottom > top - 2 * size), default=inf)
+    if own := [one for one in near if one.bottom > highest]:
         x0, top, x1, bottom = bounds([*lines, *own])
     reach = x0 - 2 * size, top - 1.5 * size, x1 + 2 * size, bottom + 1.5 * size
     return Region((x0, top, x1, bottom), lines, own, rulings.within(reach), boxed=False)

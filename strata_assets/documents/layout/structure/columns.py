@@ -13,6 +13,8 @@ type Extent = tuple[float, float]
 type Rows = list[list[Phrase]]
 
 NARROWEST_COLUMN = 4  # points
+FURTHEST_SIGN = 2.5  # font sizes from the widest number
+SIGNS = ("+", "-", "−", "–")
 
 
 @dataclass
@@ -177,6 +179,8 @@ def _are_one_column(left: Rows, right: Rows, heads: list[Phrase], is_gridded: bo
     gutter = (inner_left + inner_right) / 2
     is_headed_left = any(one.x1 < inner_right and one.x1 > x0 and one.centre < gutter for one in heads)
     is_headed_right = any(one.x0 > inner_left and one.x0 < x1 and one.centre > gutter for one in heads)
+    if _are_signs(left, right) and not (is_headed_left and is_headed_right):
+        return True
     if is_gridded:
         figures = sum(other.is_value and (one.is_value or len(pairs) > 2) for one, other in pairs)
         if is_headed_left and is_headed_right:
@@ -197,6 +201,15 @@ def _are_one_column(left: Rows, right: Rows, heads: list[Phrase], is_gridded: bo
         other.kind is Kind.ABSENT and other.text[0] in "*†‡#" and other.x0 - one.x1 < 2 * one.size
         for one, other in pairs
     )
+
+
+def _are_signs(left: Rows, right: Rows) -> bool:
+    """Whether the left part only holds the signs of the right part's numbers. A dash on every row means nil."""
+    rows = [(one, other) for one, other in zip(left, right, strict=True) if one]
+    if not all(one[0].text in SIGNS and other and other[0].text[0].isdigit() for one, other in rows):
+        return False
+    is_close = _extent(right)[0] - _extent(left)[1] < FURTHEST_SIGN * rows[0][0][0].size
+    return is_close and (len(rows) < sum(map(bool, right)) or any(one[0].text == "+" for one, _ in rows))
 
 
 def _blank_columns(extents: list[Extent], heads: list[Phrase], *, has_stub: bool) -> list[Extent]:

@@ -16,7 +16,7 @@ LONGEST_VALUE = 40  # characters
 
 _YEAR = r"(?:19|20)\d\d"
 _PERIOD = re.compile(
-    rf"(?:FY ?|[QH][1-4] ?)?{_YEAR}(?: ?[-–—/] ?(?:{_YEAR}|\d\d))?(?: ?[*†a-zA-Z]{{1,2}}| ?\(\w\)| ?[QH][1-4])?"
+    rf"(?:FY ?|[QH][1-4] ?)?{_YEAR}(?: ?[-–—/] ?(?:{_YEAR}|\d\d))?(?: ?(?:[*†]|[^\W\d]){{1,2}}| ?\(\w\)| ?[QH][1-4])?"
     rf"|\d\d?[./-]\d\d?[./-](?:{_YEAR}|\d\d)|{_YEAR}[./-]\d\d[./-]\d\d"
 )
 _ABSENT = re.compile(r"[$€£]? ?[\W_]{1,4} ?%?|\(?(?:n[./]? ?[adrsm]\.?|x|nil)\)?", re.IGNORECASE)

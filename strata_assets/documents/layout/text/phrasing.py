@@ -86,7 +86,8 @@ def _is_walled(left: Word, right: Word, walls: list[float]) -> bool:
     is_spaced = left.spaced and right.x0 - left.x1 < PLAIN_SPACE * left.size
     if is_spaced and not (left.text[-1].isdigit() or right.text[0].isdigit()):
         return False  # text that runs over a ruling
-    return bisect_left(walls, left.x1 - left.size / 4) < bisect_left(walls, right.x0 + right.size / 4)
+    overflow = left.size / 4 if left.spaced else (left.x1 - left.x0) / 2
+    return bisect_left(walls, left.x1 - overflow) < bisect_left(walls, right.x0 + right.size / 4)
 
 
 def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
