@@ -78,7 +78,7 @@ class _Opening:
             and not _is_written_like(values, under)
         ):
             return False
-        if _counts_columns(line) and not _counts_columns(below[0]):
+        if counts_columns(line) and not counts_columns(below[0]):
             return False
         if 2 * len(values) < len(self.figures) and any(map(self._names_columns, self.lines[index + 1 : index + 3])):
             return bool(self.region.turned) or any(map(self._names_columns, self.lines[:index]))
@@ -212,7 +212,7 @@ def _is_stub_only(line: Line) -> bool:
     return line.phrases[-1].first == 0
 
 
-def _counts_columns(line: Line) -> bool:
+def counts_columns(line: Line) -> bool:
     """Whether the line counts 1, 2, 3 across the columns."""
     numbers = [int(found[1]) for one in line.phrases if (found := COLUMN_NUMBER.fullmatch(one.text))]
     return len(numbers) >= max(3, len(line.phrases) - 2) and all(b == a + 1 for a, b in pairwise(numbers))

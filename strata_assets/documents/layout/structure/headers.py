@@ -7,6 +7,7 @@ from math import inf
 from strata_assets.documents.layout.pages.content import Rule, overlap
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import Columns, Extent
+from strata_assets.documents.layout.structure.header_depth import counts_columns
 from strata_assets.documents.layout.structure.pieces import Piece
 from strata_assets.documents.layout.structure.rooms import walled_columns
 from strata_assets.documents.layout.text.kinds import Kind
@@ -26,7 +27,9 @@ def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], colum
         below = [one for one in phrases if one.top > line.middle and one not in notes]
         level = [one for one in phrases if overlap(one.top, one.bottom, line.top, line.bottom) > one.size / 5]
         _spread(region, line, level, below, columns)
-    pieces = _stack(region, phrases)
+    numbering = phrases_of(filter(counts_columns, lines[1:]))
+    pieces = _stack(region, [one for one in phrases if one not in numbering]) + _stack(region, numbering)
+    pieces.sort(key=lambda piece: piece.phrases[0].middle)
     _assign_rows(region, pieces, columns)
     return pieces
 
