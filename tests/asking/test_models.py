@@ -62,6 +62,24 @@ MODELS = {
             ),
         )
     ],
+    "languages": [
+        document(
+            "a.pdf",
+            table(
+                "@Índice | year | Hoje // IPCA (variação) | 2021 | 1 // IPCA Administrados | 2021 | 2", cluster="one"
+            ),
+            table("year | Vörur Goods | Þjónusta Services // 2021 | 3 | 4", "Útflutningur", cluster="other"),
+        )
+    ],
+    "contrasts": [
+        document(
+            "a.pdf",
+            table(
+                "@Plant | year | Cases (new) | New cases // Upton Finished | 2021 | 9 | 1 // Eaton | 2022 | 8 |",
+                "Raw and finished water",
+            ),
+        )
+    ],
     "rounded": [
         document(
             "a.pdf",
@@ -143,6 +161,11 @@ countries: visas for Nepal from 2020 to 2022 -> no_matching_model
 countries: visas for Nepal in 2020 and 2022 together -> 24
 markets: sales by market in 2021 -> 2 1
 markets: sales by market in 2022 -> no_matching_model
+languages: Hoje for IPCA in 2021 -> 1
+languages: services in 2021 -> 4
+contrasts: new cases at Upton in 2021 -> 1
+contrasts: new cases at Eaton in 2022 -> no_matching_model
+contrasts: new cases in Upton raw water in 2021 -> no_matching_model
 rounded: sales in 2021 -> 2529809
 rounded: sales in 2022 -> ambiguous
 markets: online sales in 2022 -> 5

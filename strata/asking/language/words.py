@@ -76,5 +76,6 @@ QUALIFIERS = (
     frozenset(map(stem, matching.QUALIFIERS | matching.DERIVATIONS | {"other", "cost", "operating"})) - OMISSIBLE
 )
 """A name that has one of these is never the name that lacks it."""
+RIVALS = {stem(word): frozenset(map(stem, rivals)) - OMISSIBLE for word, rivals in matching.RIVALS.items()}
 SYNONYMS = [[meant(phrase) or stems(phrase) for phrase in line.split("|")] for line in ENGLISH["synonyms"]]
 KNOWN_TERMS = frozenset(phrase[0] for line in SYNONYMS for phrase in line if len(phrase) == 1)

@@ -4,6 +4,7 @@ import re
 
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
+    RIVALS,
     meant,
     stem,
 )
@@ -19,6 +20,7 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
     """A word printed around only some of the tables picks their subject, or whatever tells them apart."""
     topic = intent.topic
     places = [one.places[0] for one in mentions if one.kind == "context"]
+    intent.unplaced |= _contradicted(intent, {at: question.words[at].stem for at in places})
     of_documents = topic.around.document_words if places else set()
     intent.names_heading = any(
         question.has_capitals
@@ -55,6 +57,12 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
                 _narrow(intent, label, found, at, picks=picks, may_list=at in names and label.name == SUBJECT)
                 untold -= {at} if label.name == SUBJECT or (len(found) == 1 and None not in found) else set()
     intent.captions = {question.words[at].text: question.words[at].stem for at in sorted(untold)}
+
+
+def _contradicted(intent: Intent, words: dict[int, str]) -> set[int]:
+    """A title's "raw" cannot be passed over when the member named is finished water."""
+    named = {one for every in intent.members.values() for members in every for one in meant(str(members[0]))}
+    return {at for at, one in words.items() if one not in named and named & RIVALS.get(one, set())}
 
 
 def _narrow(intent: Intent, label: Field, found: set[str | None], at: int, *, picks: bool, may_list: bool) -> None:

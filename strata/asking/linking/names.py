@@ -21,6 +21,7 @@ from strata.asking.language.words import (
 
 # What each liberty costs. A reading's costs are added up, and the cheapest is preferred.
 REWORDED = 0.3
+HALVED = 0.25
 OMITTED = 0.1
 GAP = 0.05
 
@@ -61,14 +62,15 @@ class Hit:
     missing: tuple[str, ...]  # required words that the question lacks
     strays: int  # other words that stand between its own
     cost: float
+    is_by_aside: bool = False  # a qualifier matched only in brackets: "Cases (new)" may be a column of two values
 
 
 @lru_cache(1 << 14)
 def names_of(printed: str, is_bilingual: bool = False) -> tuple[Name, ...]:
     """The name as printed, less its numbering, in each of its languages, by its synonyms and by its initials."""
     plain = _NUMBERING.sub("", printed)
-    texts = dict.fromkeys([printed, plain, *(_languages(plain) if is_bilingual else ())])
-    names = [name for text in texts if (name := _name(printed, text))]
+    texts = dict.fromkeys(_languages(plain) if is_bilingual else (), HALVED) | {printed: 0, plain: 0}
+    names = [replace(name, cost=cost) for text, cost in reversed(texts.items()) if (name := _name(printed, text))]
     reworded = [other for name in names for other in _reworded(name)]
     twice = [other for name in reworded[:8] for other in _reworded(name) if len(name.stems) > 1]
     return (*names, *reworded, *twice, *(short for text in texts for short in _initials(printed, text)))
@@ -91,6 +93,13 @@ def _name(printed: str, text: str) -> Name | None:
     shortened = {word.stem for word in words if text.startswith(".", word.end) and word.text.isalpha()}
     # Alone, "Turb." could be short for turbines as well.
     return Name(printed, stems, frozenset(optional), frozenset(shortened if len(words) > 1 else ()))
+
+
+def are_bilingual(labels: list[str]) -> bool:
+    """Whether most labels have two halves, of which only the first has letters that English lacks."""
+    halves = [two for label in labels if (two := _languages(_NUMBERING.sub("", label.rpartition(" / ")[2])))]
+    first, second = (sum(not re.sub(r"\W", "", two[at]).isascii() for two in halves) for at in (0, 1))
+    return len(halves) > len(labels) / 2 and first >= len(halves) / 4 and second <= first / 4
 
 
 def _languages(text: str) -> list[str]:
@@ -216,9 +225,8 @@ def _gathered(
     strays = sum(at not in question.grammar and question.words[at].stem not in VAGUE for at in between)
     missing = tuple(one for one in dict.fromkeys(name.stems) if one in required and one not in found)
     cost = name.cost + OMITTED * len(set(name.stems) - found) + GAP * (len(between) + strays)
-    # "Cases (new)" may be a column of two values, so "New cases" fits better.
-    cost += REWORDED * len(found & name.optional & QUALIFIERS)
-    return Hit(name, frozenset(taken), missing, strays, cost)
+    is_by_aside = bool(found & name.optional & QUALIFIERS)
+    return Hit(name, frozenset(taken), missing, strays, cost + REWORDED * is_by_aside, is_by_aside)
 
 
 def _is_beside(place: int, taken: set[int], question: Question) -> bool:

@@ -9,7 +9,7 @@ from strata.asking.language.words import LEGAL_FORMS, LIGHT, OMISSIBLE, SUBJECT_
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
 from strata.asking.linking.members import fits_figures, namings
-from strata.asking.linking.names import Hit, NameIndex, changes_meaning
+from strata.asking.linking.names import REWORDED, Hit, NameIndex, changes_meaning
 from strata.asking.linking.topics import Field, Topic
 from strata.asking.release import Release
 
@@ -109,7 +109,7 @@ def _cost(hit: Hit, topic: Topic) -> float | None:
     if not missing:
         return hit.cost + SKIPPED / 2 if set(required) - set(hit.missing) - titled - VAGUE - LIGHT else None
     is_one_inside = len(missing) == 1 and missing[0] not in (required[0], required[-1])
-    return hit.cost + SKIPPED if is_one_inside and not hit.strays and hit.name.cost == 0 else None
+    return hit.cost + SKIPPED if is_one_inside and not hit.strays and hit.name.cost < REWORDED else None
 
 
 def _undominated(hits: list[tuple[Hit, Field]]) -> list[Choice]:
@@ -117,6 +117,7 @@ def _undominated(hits: list[tuple[Hit, Field]]) -> list[Choice]:
     whole = {hit.places for hit, _ in hits if not hit.strays}
     best: dict[tuple[Field, frozenset[int]], Choice] = {}
     for hit, measure in sorted(hits, key=lambda pair: (-len(pair[0].places), pair[0].cost)):
-        if not any(hit.places < other for other in whole):
+        is_outdone = hit.is_by_aside and any(other.places == hit.places and not other.is_by_aside for other, _ in hits)
+        if not is_outdone and not any(hit.places < other for other in whole):
             best.setdefault((measure, hit.places), Choice(measure, hit))
     return list(best.values())

@@ -9,7 +9,7 @@ from functools import cached_property
 from strata.asking.guard.joins import MAX_JOINS
 from strata.asking.language.places import countries
 from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stems
-from strata.asking.linking.names import Name, NameIndex, names_of
+from strata.asking.linking.names import Name, NameIndex, are_bilingual, names_of
 from strata.asking.linking.surroundings import Surroundings
 from strata.asking.planning.plan import Column, Join
 from strata.asking.release import Release
@@ -29,7 +29,6 @@ SHORTEST_TITLE = 4  # words
 SAMPLE = 500  # members
 FEWEST_COUNTRIES = 10
 MOST_MEMBERS = 200_000  # of one property; more is free text
-SHARE_FOREIGN = 0.25  # of a type's names that have letters beyond ASCII, where each is given in two languages
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +126,7 @@ class Topic:
         return bool(names) and all(len(name) >= SHORTEST_TITLE and any(name <= one for one in titles) for name in names)
 
     def measure_names(self) -> Iterator[tuple[Name, Field]]:
-        is_bilingual = _is_bilingual([text for one in self.measures for text in one.about.printed_as])
+        is_bilingual = are_bilingual([text for one in self.measures for text in one.about.printed_as])
         for measure in self.measures:
             yield from ((name, measure) for name in _property_names(measure.about, is_bilingual))
 
@@ -231,7 +230,7 @@ class Topic:
         ):
             if printed and member in spellings:
                 spellings[member][printed] = None
-        is_bilingual = not self.is_listing and _is_bilingual([str(value) for value in spellings])
+        is_bilingual = not self.is_listing and are_bilingual([str(value) for value in spellings])
         for value, texts in spellings.items():
             member = Member(label, value)
             yield from ((name, member) for text in texts for name in names_of(text, is_bilingual))
@@ -253,7 +252,8 @@ def _property_names(about: Property, is_bilingual: bool) -> list[Name]:
     """Its own name and every printed one. The unit that either ends in need not be said."""
     unit = set(stems(about.unit or "")) | {"per", "percent"} if about.unit else set()
     found = []
-    for text in dict.fromkeys([_in_words(about), *about.printed_as]):
+    # Where its own name only repeats a printed one, the printed one still shows what stood in brackets.
+    for text in {meant(text): text for text in (_in_words(about), *about.printed_as)}.values():
         for name in names_of(text, is_bilingual):
             tail = _unit_words(name, unit)
             found.append(replace(name, stems=name.stems[: len(name.stems) - tail]) if tail < len(name.stems) else name)
@@ -267,8 +267,3 @@ def _unit_words(name: Name, unit: set[str]) -> int:
             break
         count += 1
     return count
-
-
-def _is_bilingual(texts: list[str]) -> bool:
-    foreign = sum(any(letter.isalpha() and not letter.isascii() for letter in text) for text in texts)
-    return foreign > 0 and foreign >= SHARE_FOREIGN * len(texts)
