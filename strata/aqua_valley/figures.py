@@ -35,7 +35,9 @@ def figure(measure: str, member: str, period: str) -> Decimal:
     if measure == "members":
         base = random.Random(f"{SEED}/members/{member}").randrange(2400, 9800)
         years = [str(year) for year in range(2022, int(period) + 1)]
-        return Decimal(base) + sum(figure("new_connections", member, y) - figure("closed_accounts", member, y) for y in years)
+        return Decimal(base) + sum(
+            figure("new_connections", member, y) - figure("closed_accounts", member, y) for y in years
+        )
     lowest, highest, places = RANGES[measure]
     drawn = random.Random(f"{SEED}/{measure}/{member}/{period}").uniform(lowest, highest)
     return Decimal(f"{drawn:.{places}f}")
