@@ -43,7 +43,7 @@ from tests.matches.drifting import drifting_series
 type Pairs = set[frozenset[Concept]]
 
 BANDS = (0.6, 0.7, 0.8, 0.9, 0.97, 1.001)
-SERIES = range(1000, 1200)  # seeds that no test uses
+SERIES = range(1000, 1100)  # seeds that no test uses
 
 
 @dataclass
@@ -270,6 +270,8 @@ def main() -> None:
         embedder = Embedder(options.model, Path(cache))
         if "scale" in options.measures:
             scale(options.columns, embedder)
+        if options.measures == ["scale"]:
+            return
         sets = {"Web tables": list(web_tables(options.web, embedder))} if options.web else {}
         sets |= {"PDF corpora": list(corpora(options.corpora, options.kbs, embedder))} if options.corpora else {}
         sets["Drifting series"] = list(drifting(embedder))

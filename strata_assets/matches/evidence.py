@@ -12,6 +12,7 @@ from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.values import level_ratio, quoted_alike, shared_labels, tracking
 from strata_assets.matches.words import DEPENDENT, overlap
+from strata_assets.profiles.symbols import is_currency
 
 type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
@@ -173,7 +174,7 @@ def told_apart(pair: Pair) -> Finding:
             return -3, f"{pair.names} stand side by side in a table"
     for bare, other in ((pair.a, pair.b), (pair.b, pair.a)):
         lacks_unit = bare.family.prints_units and not (bare.column.unit or bare.units)
-        if lacks_unit and other.column.unit and not pair.kinship.units_go_by_row:
+        if lacks_unit and other.column.unit and not is_currency(other.column.unit) and not pair.kinship.units_go_by_row:
             return -1.5, f"“{bare.printed}” has no unit, in a table that prints units"
     return None
 

@@ -74,7 +74,7 @@ def compare(a: Name, b: Name) -> Likeness:
     if not left and not right:
         return Likeness("contrasting", a.words, b.words)  # the same words, running the other way
     _pair_off(left, right, _lost_letters)
-    if contrast(left, right):
+    if contrast(_unsigned(a, left), _unsigned(b, right)):
         return Likeness("contrasting", tuple(left), tuple(right))
     if not (left or right) or _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
         return Likeness("equal", shared=len(a.words))
@@ -86,6 +86,11 @@ def compare(a: Name, b: Name) -> Likeness:
         return Likeness("respelled" if respelled else "abbreviated", shared=shared)
     shares_letters = any(word.isalpha() for word in a.words if word not in left)
     return Likeness("different" if left and right else "narrower", tuple(left), tuple(right), shared, shares_letters)
+
+
+def _unsigned(name: Name, some: list[str]) -> list[str]:
+    """The "(loss)" of "income (loss)" gives a sign, and rules nothing out."""
+    return [word for word in some if not (word in name.asides and word.isalpha() and contrast([word], name.words))]
 
 
 def _leftovers(a: Name, b: Name, left: list[str], right: list[str], shortest: int) -> tuple[list[str], list[str], bool]:

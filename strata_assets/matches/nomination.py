@@ -10,6 +10,7 @@ from rapidfuzz.fuzz import ratio
 from strata_assets.matches.buckets import pairs_sharing
 from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.kinship import ALIKE, FEW_LEFT, Kinship, Kinships
+from strata_assets.matches.names import Name
 from strata_assets.matches.numbers import is_distinctive
 
 type Nominee = tuple[Concept, Concept]
@@ -46,7 +47,11 @@ def _may_rename(kinship: Kinship) -> bool:
 
 def _name_keys(concept: Concept) -> set[Hashable]:
     names = [name for name in concept.endings if name.words]
-    return {key for name in names for key in (name.key, name.spelling)} or {concept.column.key}
+    return {key for name in names for key in (name.key, name.spelling, _unqualified(name))} or {concept.column.key}
+
+
+def _unqualified(name: Name) -> tuple[str, ...]:
+    return tuple(word for word in name.key if word not in ("total", "net")) or name.key
 
 
 def _value_keys(concept: Concept) -> set[Hashable]:

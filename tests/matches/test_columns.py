@@ -28,6 +28,7 @@ def renamed(old, new):
         ("Sales and marketing", "Marketing & sales", None),
         ("Dissolved solids", "Total dissolved solids", "dissolved_solids"),
         ("Sulfate", "Sulphate", None),
+        ("Tax expense", "Tax expense (benefit)", "tax_expense"),
         ("Average flow", "Mean flow", None),
         ("Gross profit", "Gross pro t", "gross_profit"),
     ],
