@@ -8,6 +8,7 @@ from typing import Self
 
 from strata.querying import Rows, sql
 from strata.running import Progress, change
+from strata_assets.matches.columns import check_joinable
 from strata_assets.matches.decisions import Decision, Decisions, amend_decisions, check, read_decisions
 from strata_assets.matches.families import Concept
 from strata_assets.matches.gathering import gather
@@ -94,8 +95,6 @@ class Review:
         same = (a, b)
         if about == "columns":
             ours, theirs = (_ids(self.group(one)) for one in same)
-            if len(kinds := {self._concepts[side[0]].kind for side in (ours, theirs)}) > 1:
-                raise StrataError(f"{a} and {b} cannot be one column: they hold {' and '.join(sorted(kinds))}.")
             return self._add(Decision(same=tuple(sorted({*ours, *theirs})), note=note))
         return self._add(Decision(about=about, column=column, same=tuple(sorted(set(same))), note=note))
 
@@ -144,7 +143,9 @@ class Review:
         kept = [other for other in self.decisions if other not in replacing]
         if any(other.id == decision.id for other in kept):
             return decision
-        check(Decisions(decision=(*kept, decision)), groups=[_ids(group) for group in self.groups])
+        decisions = Decisions(decision=(*kept, decision))
+        check(decisions, groups=[_ids(group) for group in self.groups])
+        check_joinable(self._concepts, decisions)
         for other in replacing:
             self._drop(other)
         self._added.append(decision)

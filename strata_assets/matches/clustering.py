@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from strata_assets.matches.decisions import Decision
+from strata_assets.matches.decisions import Decision, must_link
 from strata_assets.matches.partition import Partition
 from strata_assets.matches.records import Evidence
 
@@ -97,10 +97,7 @@ def _apply[T: Hashable](
     decisions: Sequence[Decision], items: Mapping[str, T], grouping: Grouping[T]
 ) -> dict[T, set[T]]:
     """Joins the must-links, and returns the cannot-links. Both hold through things that have left the KB."""
-    decided = Partition[str]()
-    for decision in decisions:
-        for a, b in pairwise(decision.same):
-            decided.join(a, b)
+    decided = must_link(decisions)
 
     def present(name: str) -> list[T]:
         return [items[other] for other in sorted(decided.group(name)) if other in items]

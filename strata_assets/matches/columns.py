@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
+from strata_assets.matches.buckets import pairs_sharing
 from strata_assets.matches.clustering import WORTH_ASKING, Grouping, Link, cluster
-from strata_assets.matches.decisions import Decisions
+from strata_assets.matches.decisions import Decisions, must_link
 from strata_assets.matches.evidence import Rule, weigh
 from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.kinship import Kinships
@@ -47,18 +48,28 @@ def _doubt_rivals(links: list[Link[Concept]]) -> list[Link[Concept]]:
 def group_columns(
     concepts: Mapping[str, Concept], links: Iterable[Link[Concept]], kinships: Kinships, decisions: Decisions
 ) -> Grouping[Concept]:
-    for decision in decisions.about("columns"):
-        if len(kinds := {concepts[one].kind for one in decision.same if one in concepts}) > 1:
-            raise StrataError(f"Decision {decision} joins columns of {' and '.join(sorted(kinds))}. Undo it.")
+    check_joinable(concepts, decisions)
     return cluster(concepts, links, partial(objection, kinships), decisions.about("columns"))
+
+
+def check_joinable(concepts: Mapping[str, Concept], decisions: Decisions) -> None:
+    """Refuses the decisions that would put a measure and a label, or two cells of one row, in one column."""
+    joining = [decision for decision in decisions.about("columns") if decision.same]
+    for ids in must_link(joining).groups():
+        group = [concepts[one] for one in sorted(ids) if one in concepts]
+        faults = [f"they hold {a.kind} and {b.kind}" for a, b in pairwise(group) if a.is_measure != b.is_measure]
+        faults += [f"{a.id} and {b.id} stand in one table" for a, b in pairs_sharing(group, lambda one: one.tables)]
+        if faults:
+            blamed = " and ".join(str(decision) for decision in joining if decision.same[0] in ids)
+            raise StrataError(f"These columns cannot be one, since {faults[0]}: decision {blamed}.")
 
 
 def objection(
     kinships: Kinships, link: Link[Concept], small: Sequence[Concept], large: Sequence[Concept]
 ) -> Evidence | None:
     """A veto between any two members keeps two groups apart, so that no chain of pairs can join them."""
-    families = {concept.family: concept for concept in large}
-    together = [(concept, families[concept.family]) for concept in small if concept.family in families]
+    families = {concept.family for concept in small}
+    together = [(a, b) for b in large if b.family in families for a in small if a.stands_beside(b)]
     ours, theirs = _variants(small), _variants(large)
     # A variant that the other group already holds is no news, even if only a person's decision put it there.
     new = product((ours[key] for key in ours if key not in theirs), (theirs[key] for key in theirs if key not in ours))

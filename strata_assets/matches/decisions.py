@@ -103,12 +103,17 @@ def check(decisions: Decisions, groups: Sequence[Sequence[str]] = ()) -> None:
         check_together(decisions.about(kind))
 
 
-def check_together(decisions: Sequence[Decision]) -> None:
-    """`decisions` are about things of one kind."""
+def must_link(decisions: Sequence[Decision]) -> Partition[str]:
     joined = Partition[str]()
     for decision in decisions:
         for a, b in pairwise(decision.same):
             joined.join(a, b)
+    return joined
+
+
+def check_together(decisions: Sequence[Decision]) -> None:
+    """`decisions` are about things of one kind."""
+    joined = must_link(decisions)
 
     def joining(item: str) -> str:
         found = [d for d in decisions if d.same and joined.together(d.same[0], item)]
@@ -123,10 +128,6 @@ def check_together(decisions: Sequence[Decision]) -> None:
             other = named.setdefault(joined.find(decision.column), decision)
             if other.name != decision.name:
                 raise StrataError(f"Decisions {other} and {decision} give one column two names. Undo one of them.")
-    for group in joined.groups() if decisions and decisions[0].about == "columns" else ():
-        for a, b in pairwise(sorted(group)):
-            if a.partition(".")[0] == b.partition(".")[0]:
-                raise StrataError(f"{a} and {b} stand in one table, so they cannot be one column: see {joining(a)}.")
 
 
 def _fault(decision: Decision) -> str | None:

@@ -1,6 +1,7 @@
 """Reasons why a link cannot integrate, whatever its weight. Weak signs do not add up to proof, but a reprint is one."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 
 from strata_assets.matches.names import contrast
@@ -10,6 +11,7 @@ from strata_assets.matches.words import DERIVATIONS, QUALIFIERS
 
 type Weights = Mapping[str, float]  # by the name of the rule that gave each
 
+_CONJUNCTION = re.compile(r",(?! (?:net|total|and)\b)|&|\b(?:and|und|et)\b")
 PROOF = 2.5  # the weight of one distinctive figure, reprinted
 SAME_SLOT = 1.6
 NEAR_LEVEL = 4  # times; an abbreviation's values stay within this of the full name's
@@ -44,6 +46,14 @@ def qualified(pair: Pair, _: Weights) -> str | None:
     return None
 
 
+def lists_more(pair: Pair, _: Weights) -> str | None:
+    """ "Selling, general and administrative" covers more than "general and administrative"."""
+    ours, theirs = (len(_CONJUNCTION.findall(one.gist)) for one in (pair.a, pair.b))
+    if pair.likeness.relation == "narrower" and pair.unshared - {"total", "net"} and ours != theirs:
+        return "one name lists more things than the other, and no reprint shows a renaming"
+    return None
+
+
 def out_of_place(pair: Pair, weights: Weights) -> str | None:
     if (pair.unshared or pair.likeness.relation == "respelled") and "slot" not in weights:
         return "their names differ, and neither a reprint nor a slot shows a renaming"
@@ -71,7 +81,7 @@ def words_swapped(pair: Pair, weights: Weights) -> str | None:
 
 
 DOUBTS: tuple[Callable[[Pair, Weights], str | None], ...] = (
-    said_otherwise, word_of_its_own, qualified, words_swapped, out_of_place, says_much_more,
+    said_otherwise, word_of_its_own, qualified, lists_more, words_swapped, out_of_place, says_much_more,
 )  # fmt: skip
 
 

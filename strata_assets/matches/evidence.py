@@ -170,7 +170,8 @@ def told_apart(pair: Pair) -> Finding:
     if pair.likeness.relation == "equal" or not pair.a.is_measure or pair.agreement.distinctive:
         return None
     for one, other in ((pair.a, pair.b), (pair.b, pair.a)):
-        if any(twin.family.by_name.get(other.name.key, twin) is not twin for twin in one.namesakes):
+        rivals = ((twin, twin.family.by_name.get(other.name.key)) for twin in one.namesakes)
+        if any(rival and rival is not twin and twin.stands_beside(rival) for twin, rival in rivals):
             return -3, f"{pair.names} stand side by side in a table"
     for bare, other in ((pair.a, pair.b), (pair.b, pair.a)):
         lacks_unit = bare.family.prints_units and not (bare.column.unit or bare.units)

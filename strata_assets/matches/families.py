@@ -123,6 +123,7 @@ class Concept:
     labels: Counter[str] = field(default_factory=Counter)  # as printed
     units: set[str] = field(default_factory=set)
     count: int = 0
+    tables: set[str] = field(default_factory=set)  # a statement's lines come and go within its family
 
     @cached_property
     def member(self) -> Member:
@@ -176,6 +177,9 @@ class Concept:
     def namesakes(self) -> list[Concept]:
         """The columns of its name in its first document."""
         return [found for family in self.family.companions if (found := family.by_name.get(self.name.key))]
+
+    def stands_beside(self, other: Concept) -> bool:
+        return self.family is other.family and not self.tables.isdisjoint(other.tables)
 
     @cached_property
     def is_sole(self) -> bool:

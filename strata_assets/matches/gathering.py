@@ -45,6 +45,8 @@ def _add_table(family: Family, profile: Profile, subject: str) -> None:
     family.subjects.add(subject)
     family.tables.append(profile)
     concepts = _concepts_of(family, profile)
+    for concept in concepts:
+        concept.tables.add(profile.table_id)
     for row_key, row in keyed_rows(profile):
         key = subject, row_key
         family.keys.add(key)

@@ -54,7 +54,7 @@ class Kinds:
         ordered = sorted(self.families, key=lambda family: (min(family.subjects), family.gist, family.name))
         met = {*pairs_sharing(ordered, lambda f: [*self.outlines[f].contents, (min(f.subjects), f.gist)]), *self.met}
         kept = set(self.families)
-        pairs = {(a, b) if a.name < b.name else (b, a) for a, b in met if a in kept and b in kept}
+        pairs = {(a, b) if a.name < b.name else (b, a) for a, b in met if a is not b and a in kept and b in kept}
         return self._with_counterparts(
             [self._weigh(a, b) for a, b in sorted(pairs, key=lambda p: (p[0].name, p[1].name))]
         )

@@ -21,6 +21,7 @@ from strata_assets.matches.words import (
 type Relation = Literal["equal", "abbreviated", "respelled", "narrower", "contrasting", "different"]
 
 LONGEST_NAME = 40  # words; more is a paragraph, and pairing its words off would be quadratic
+CODE = 5  # characters, as in MA+30
 SHORTEST_CLIPPING = 3
 LONGEST_CLIPPING = 4  # letters of an abbreviation that no full stop marks: "Turb", but not "Niger"
 SHORTEST_RESPELLED = 6  # letters; one more or less in a shorter word usually makes another word
@@ -79,8 +80,10 @@ def compare(a: Name, b: Name) -> Likeness:
     if not (left or right) or _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
         return Likeness("equal", shared=len(a.words))
     short = _leftovers(a, b, left, right, shortest=1)
-    # A letter or two will stand for anything, so they count only where they leave no word over.
-    left, right, respelled = _leftovers(a, b, left, right, SHORTEST_CLIPPING) if short[0] or short[1] else short
+    # A letter or two will stand for anything, so they count only where they leave no word over, or are all of a name.
+    is_code = any(not over and len(name.spelling) <= CODE for over, name in ((short[0], a), (short[1], b)))
+    is_explained = is_code or not (short[0] or short[1])
+    left, right, respelled = _leftovers(a, b, left, right, SHORTEST_CLIPPING) if not is_explained else short
     shared = len(set(a.words)) - len(left)
     if not left and not right:
         return Likeness("respelled" if respelled else "abbreviated", shared=shared)

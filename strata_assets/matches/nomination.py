@@ -31,18 +31,29 @@ def nominate(families: Sequence[Family], kinships: Kinships) -> list[Nominee]:
         *pairs_sharing(concepts, _value_keys, window=4),
         *_by_embedding(concepts, kinships, lambda concept: concept.portrait),
     }
+    nominees.update(pair for family in ordered for pair in _within(family))
     kin = _kin(ordered, nominees, kinships)
     kinships.meanings.learn(concept.gist for kinship in kin if _may_rename(kinship) for concept in kinship.slots)
     nominees.update(_by_embedding(concepts, kinships, lambda concept: concept.gist))
     for kinship in kin:
         nominees.update(_by_neighbours(kinship))
-    kept = {(a, b) if a.id < b.id else (b, a) for a, b in nominees if a.family is not b.family and a.kind == b.kind}
+    kept = {
+        (a, b) if a.id < b.id else (b, a)
+        for a, b in nominees
+        if a.kind == b.kind and a is not b and not a.stands_beside(b)
+    }
     return sorted(kept, key=lambda pair: (pair[0].id, pair[1].id))
 
 
 def _may_rename(kinship: Kinship) -> bool:
     """Whether the meaning of two tables' leftover names could count for anything. Embedding is the dearest step."""
     return kinship.strength() >= ALIKE and (not kinship.is_series or kinship.leftovers <= 2 * FEW_LEFT)
+
+
+def _within(family: Family) -> Iterator[Nominee]:
+    """The lines of a statement that only some of its issues print, and that share a word or are few."""
+    passing = [concept for concept in family.measures if len(concept.tables) < len(family.tables)]
+    return pairs_sharing(passing, lambda concept: set(concept.name.words) if len(passing) > FEW_LEFT else [family])
 
 
 def _name_keys(concept: Concept) -> set[Hashable]:

@@ -14,7 +14,7 @@ DATES = frozenset({"instant", "day"})
 
 def printed_together(pair: Pair) -> str | None:
     """A table never prints one concept twice, however alike two headers look."""
-    return f"{pair.names} stand in one table" if pair.a.family is pair.b.family else None
+    return f"{pair.names} stand in one table" if pair.a.stands_beside(pair.b) else None
 
 
 def different_kinds(pair: Pair) -> str | None:

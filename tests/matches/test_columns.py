@@ -50,6 +50,7 @@ def test_a_renamed_measure_is_one_concept(old, new, name):
         ("New cases", "Cumulative cases"),
         ("Nitrate", "Nitrite"),
         ("Iron", "Zinc"),
+        ("General and administrative", "Selling, general and administrative"),
         ("Maintenance costs", "Insurance costs"),
         ("Degree", "No degree"),
         ("Radium 226", "Radium 228"),

@@ -87,7 +87,6 @@ def test_the_file_keeps_comments_and_awkward_text(tmp_path):
     ("entry", "message"),
     [
         ('same = ["a.x"]', "at least two"),
-        ('same = ["a.x", "a.y"]', "stand in one table"),
         ('same = ["x", "y"]', "family.column"),
         ('apart = ["a.x", "a.x"]', "apart from itself"),
         ('column = "a.x"\nname = "Lead; drop"', "lower-case letters"),

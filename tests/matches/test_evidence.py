@@ -139,3 +139,12 @@ def test_two_publishers_words_for_one_expense():
     matches = matched(document("a.pdf", ours, subject="Acme"), document("b.pdf", theirs, subject="Bolt"))
     assert len(group_of(matches, ours, "Product development").members) == 2
     assert len(matches.clusters) == 1
+
+
+def test_a_line_renamed_within_one_family_is_one_concept():
+    old = statement(2022, {"Net sales": (9123, 9876), "Goodwill": (411, 432), "Levies": (731, 768)})
+    new = statement(2023, {"Receipts": (9876, 10412), "Goodwill": (432, 457), "Fines": (745, 801)})
+    new.family = old.family
+    matches = matched(document("a.pdf", old), document("b.pdf", new))
+    assert group_of(matches, old, "Net sales") is group_of(matches, new, "Receipts")
+    assert group_of(matches, old, "Levies") is not group_of(matches, new, "Fines")

@@ -48,9 +48,12 @@ def review(kb, *arguments, answers=None):
     return CliRunner().invoke(main, ["review", *arguments, "--kb", str(kb)], input=answers)
 
 
-def filled(kb, column):
-    [(view,)] = strata.sql("select object_type from catalog.types where kind = 'facts'", kb).rows
-    return strata.sql(f"select count({column}) from {view}", kb).rows[0][0]
+def filled(kb, header):
+    """The name of the column that holds a header's values, and how many values it has."""
+    kinds = "(select object_type from catalog.types where kind = 'facts')"
+    query = f"select object_type, property from catalog.properties where ? in printed_as and object_type in {kinds}"
+    [(view, column)] = strata.sql(query, kb, [header]).rows
+    return column, strata.sql(f"select count({column}) from {view}", kb).rows[0][0]
 
 
 def test_the_queue_is_listed_and_shown_side_by_side(built):
@@ -65,10 +68,10 @@ def test_the_queue_is_listed_and_shown_side_by_side(built):
 
 def test_accepting_merges_and_undoing_parts_again(kb):
     assert review(kb, "accept", Review(kb).queue[0].key[:8], "--note", "renamed").exit_code == 0
-    assert (filled(kb, "connections"), Review(kb).queue) == (16, [])
+    assert (filled(kb, "Connections")[1], Review(kb).queue) == (16, [])
     assert "renamed" in review(kb, "decisions").output
     assert review(kb, "undo").exit_code == 0
-    assert (filled(kb, "connections"), len(Review(kb).queue)) == (8, 1)
+    assert (filled(kb, "Connections")[1], len(Review(kb).queue)) == (8, 1)
 
 
 def test_the_prompt_takes_back_an_answer(kb):
@@ -86,7 +89,7 @@ def test_split_rename_and_a_merge_of_labels_are_published_together(kb):
         session.split(str(session.group("closed_accounts").members[0]))
         session.rename("members", "customers")
         session.merge("Hill Tank", "Mill Brook", labels_of="site")
-    assert filled(kb, "customers") == 16
+    assert filled(kb, "Members") == ("customers", 16)
     assert strata.sql("select count(distinct site) from dim_site", kb).rows == [(3,)]
     assert len([group for group in session.groups if group.name.endswith("closed_accounts")]) == 2
 
@@ -95,7 +98,7 @@ def test_split_rename_and_a_merge_of_labels_are_published_together(kb):
     ("arguments", "message"),
     [
         (("merge", "members", "closed_accounts"), "stand in one table"),
-        (("merge", "members", "site"), "labels and measurements"),
+        (("merge", "members", "site"), "they hold"),
         (("merge", "membres", "site"), "Did you mean members?"),
         (("merge", "Hill Tnk", "Mill Brook", "--labels-of", "site"), "Did you mean Hill Tank?"),
         (("rename", "members", "site"), "already named site"),
