@@ -1,6 +1,7 @@
 """Collects stored work that neither the KB's documents nor a kept version need."""
 
 import time
+from collections.abc import Container
 from pathlib import Path
 
 from strata_assets.matches.stored import matches_key
@@ -16,7 +17,7 @@ def collect(kb: KnowledgeBase, holdings: list[Holding], grace: float = GRACE_SEC
     """Only the writer may call it."""
     kept = {*holdings, *(one for version in collect_versions(kb) for one in version.holdings)}
     originals = {Path(one.entry.file).stem for one in kept if one.entry.file}
-    needed = {
+    needed: dict[Path, Container[str | None]] = {
         kb.originals: originals,
         kb.cache / "documents": originals,
         kb.documents: {one.document_key for one in kept},

@@ -13,7 +13,8 @@ from strata_resources.warehouse import open_warehouse
 PROBLEMS = {
     "failed_documents": "SELECT document, reason FROM catalog.documents WHERE status = 'failed'",
     "unread_pages": """SELECT document || ', page ' || string_agg(page, ', ' ORDER BY page), reason
-                       FROM catalog.pages WHERE status = 'unread' GROUP BY document, reason""",
+                       FROM catalog.pages WHERE status IN ('unread', 'text') AND reason IS NOT NULL
+                       GROUP BY document, reason""",
     "failed_tables": "SELECT table_id, reason FROM catalog.tables WHERE reason IS NOT NULL",
     "withheld": """SELECT table_id, count(*) || ' numbers, such as "' || min(text) || '": ' || reason
                    FROM catalog.withheld WHERE is_number GROUP BY table_id, reason""",

@@ -41,4 +41,6 @@ def _become(kb: Path | str, program: str, *arguments: str) -> NoReturn:
         ensure_pool(Scope.of(opened), instance)
     os.chdir(opened.instance_home)  # Dagster imports from, and reads .env in, the working folder
     environment = os.environ | {"STRATA_KB": str(opened.root), "DAGSTER_HOME": str(opened.instance_home)}
-    os.execve(sys.executable, [sys.executable, Path(sysconfig.get_path("scripts"), program), *arguments], environment)
+    os.execve(
+        sys.executable, [sys.executable, str(Path(sysconfig.get_path("scripts"), program)), *arguments], environment
+    )

@@ -75,7 +75,7 @@ def _start_postgres(running: ExitStack, home: Path, servers: Servers) -> None:
         if owner:
             for path in (data, password):
                 shutil.chown(path, "postgres", "postgres")
-        command = [
+        command: list[str | Path] = [
             programs / "initdb",
             data,
             "-U",

@@ -127,7 +127,7 @@ def print_status(status: Status, most: int, failed: Sequence[Problem]) -> None:
         click.echo(f"Pending Schema Definition: {status.pending_schemas} (strata schema pending)")
     for problem in failed:
         click.echo(printable(f"{problem.where} was not read: {problem.reason.rstrip('.')}."))
-    _print_problems("Unread pages", status.unread_pages, most)
+    _print_problems("Pages not read, or only in part", status.unread_pages, most)
     _print_problems("Tables that gave no facts", status.failed_tables, most)
     _print_problems("Withheld numbers", status.withheld, most)
     _print_problems("Tables that do not reconcile", status.unreconciled, most)

@@ -101,7 +101,10 @@ def _release(step: Step) -> Iterator[Event]:
         contents = version.contents[one.name]
         metadata = {"dagster/row_count": contents.rows, **_describe(scope, one)}
         yield dg.AssetMaterialization(type_key(scope, one.name), metadata=metadata, tags={DATA_VERSION: contents.hash})
-    shared = {"version": scope.links("ontology_version", [partition_of(version.number)]), "changed": is_news}
+    shared: dict[str, Any] = {
+        "version": scope.links("ontology_version", [partition_of(version.number)]),
+        "changed": is_news,
+    }
     rows = sum(contents.rows for contents in version.contents.values())
     own: dict[str, dict[str, Any]] = {
         "warehouse": {"path": dg.MetadataValue.path(kb.warehouse), "dagster/row_count": rows},

@@ -11,7 +11,7 @@ from strata_resources.settings.section import Section
 from strata_resources.typed_files import read_toml
 
 
-class Settings(Section):
+class Settings(Section, frozen=True):
     parsing: Parsing = Parsing()
     limits: Limits = Limits()
     matching: Matching = Matching()

@@ -7,7 +7,7 @@ from msgspec import Meta
 from strata_resources.settings.section import Section
 
 
-class Operations(Section):
+class Operations(Section, frozen=True):
     name: Annotated[str, Meta(pattern=r"^([a-z][a-z0-9_]*)?$")] = ""  # tells KBs on one instance apart
     instance: str = "dagster"  # the DAGSTER_HOME that owns this KB, relative to it
     inboxes: tuple[str, ...] = ()
