@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
@@ -12,7 +13,8 @@ from strata_assets.ontology.synthesis import dimensions, gate, keys, naming, vie
 from strata_assets.ontology.synthesis.backings import typed_tables
 from strata_assets.ontology.synthesis.catalog import Catalog
 from strata_assets.ontology.synthesis.columns import outputs
-from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft, Wish
+from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft, Printing, Wish
+from strata_assets.ontology.synthesis.failures import setting_aside
 from strata_assets.ontology.synthesis.gathering import gather_rows, outline
 from strata_assets.ontology.synthesis.listings import listed_events
 from strata_assets.ontology.synthesis.narrowing import narrow
@@ -34,21 +36,41 @@ def synthesize(
 ) -> Model:
     """The facts follow from the documents and matches alone. `previous` only makes names and promotions last."""
     published = frozenset(part for one in previous.types for column in one.properties for part in column.lineage)
-    drafts = [part for draft in outline(documents, matches) for part in narrow(draft, published)]
+    drafts: list[Draft] = []
+    failed: list[Draft] = []
+    for draft in outline(documents, matches, failed):
+        with setting_aside(draft.sheets, failed):
+            drafts += list(narrow(draft, published))
     for draft in drafts:
         _grant(draft, wishes.get(draft.sheets[0].profile.family))
     continued = naming.name_types(drafts, previous)
     assembly = _Assembly(previous, gate.Rules(promotions, frozen, gate.lone_documents(drafts), published))
     for draft in sorted(drafts, key=lambda draft: draft.name):
-        assembly.add(draft, continued.get(draft))
+        outcome = None
+        with setting_aside(draft.sheets, failed):
+            outcome = assembly.work_out(draft, continued.get(draft))
+        if outcome:
+            assembly.add(draft, outcome)
+    for draft in failed:
+        assembly.add(draft, _Outcome([]))
     return assembly.finish()
 
 
 def _grant(draft: Draft, wish: Wish | None) -> None:
     draft.wish = wish
-    for field in draft.fields:
-        if wish and wish.has_unit and field.role == "measure":
-            field.unit, field.unit_varies = None, True
+    for one in draft.fields:
+        if wish and wish.has_unit and one.role == "measure":
+            one.unit, one.unit_varies = None, True
+
+
+@dataclass(slots=True)
+class _Outcome:
+    """All that a draft adds to the model. It is worked out first, so that a failure leaves nothing half added."""
+
+    candidates: list[gate.Candidate]
+    typed: dict[str, pa.Table] = field(default_factory=dict)
+    views: list[tuple[ObjectType, list[Printing]]] = field(default_factory=list)
+    uses: list[dimensions.Use] = field(default_factory=list)
 
 
 class _Assembly:
@@ -66,7 +88,7 @@ class _Assembly:
         self.uses: list[dimensions.Use] = []
         self.catalog, self.citations = Catalog(), Citations()
 
-    def add(self, draft: Draft, before: ObjectType | None) -> None:
+    def work_out(self, draft: Draft, before: ObjectType | None) -> _Outcome:
         naming.name_fields(draft, before, self.retired[draft.name])
         gather_rows(draft)
         keys.choose_key(draft)
@@ -80,28 +102,31 @@ class _Assembly:
                 draft.key.remove(SUBJECT)
         candidates = gate.pass_gate(draft, before, self.rules)
         _drop_emptied_rows(draft, keeps_events=draft.is_listing and bool(draft.labels) and not self.rules.frozen)
-        is_published = candidates[0].is_promoted and any(sheet.printings for sheet in draft.sheets)
-        if is_published:
-            for printings in listed_events(draft) if draft.is_listing else keyed_rows(draft):
-                settle(draft, printings)
-            self._publish(draft, before, is_dimension=is_dimension)
-        self.catalog.add_candidates(candidates)
-        self.catalog.add_residuals(draft, draft.name if is_published else None)
-        self.catalog.add_accounts(draft, draft.name if is_published else None)
-        draft.residuals = []
-        for sheet in draft.sheets:
-            sheet.printings = []
-
-    def _publish(self, draft: Draft, before: ObjectType | None, *, is_dimension: bool) -> None:
+        if not candidates[0].is_promoted or not any(sheet.printings for sheet in draft.sheets):
+            return _Outcome(candidates)
+        for printings in listed_events(draft) if draft.is_listing else keyed_rows(draft):
+            settle(draft, printings)
         columns = outputs(draft, before, frozen=self.rules.frozen)
         tables = typed_tables(draft, columns, self.table_names)
-        self.typed |= {backing.name: table for backing, table in tables}
         whole = views.whole_type(draft, columns, tuple(backing for backing, _ in tables), is_dimension=is_dimension)
-        for view, printings in views.views(draft, whole, self.published):
+        shown = list(views.views(draft, whole, self.published))
+        main = next(view for view, _ in shown if view.name == whole.name)
+        typed = {backing.name: table for backing, table in tables}
+        return _Outcome(candidates, typed, shown, list(dimensions.uses_of(draft, main, columns)))
+
+    def add(self, draft: Draft, outcome: _Outcome) -> None:
+        self.typed |= outcome.typed
+        self.uses += outcome.uses
+        for view, printings in outcome.views:
             self.types[view.name] = view
             self.citations.cite(view, printings)
             self.catalog.add_labels(view, printings)
-        self.uses += dimensions.uses_of(draft, self.types[whole.name], columns)
+        self.catalog.add_candidates(outcome.candidates)
+        self.catalog.add_residuals(draft, draft.name if outcome.views else None)
+        self.catalog.add_accounts(draft, draft.name if outcome.views else None)
+        draft.residuals = []
+        for sheet in draft.sheets:
+            sheet.printings = []
 
     def finish(self) -> Model:
         links: list[LinkType] = []
@@ -119,8 +144,8 @@ class _Assembly:
         self.types[object_type.name] = object_type
         if dimension.table is not None:
             self.typed[object_type.backings[-1].name] = dimension.table
-        for printing, field, _, _ in dimension.added:
-            self.citations.cite_member(object_type.name, printing.row_id, dimension.column, printing, field)
+        for printing, label, _, _ in dimension.added:
+            self.citations.cite_member(object_type.name, printing.row_id, dimension.column, printing, label)
         self.catalog.add_members(object_type.name, dimension.column, {one[2:] for one in dimension.added})
 
 

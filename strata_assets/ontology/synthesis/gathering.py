@@ -18,6 +18,7 @@ from strata_assets.ontology.synthesis.drafts import (
     Printing,
     Sheet,
 )
+from strata_assets.ontology.synthesis.failures import setting_aside
 from strata_assets.profiles.context.records import Period
 from strata_assets.profiles.records import Column, DocumentProfile, Row, Value
 
@@ -26,7 +27,7 @@ type Memberships = dict[Member, tuple[MatchGroup, Transformation]]
 START_SLACK = dt.timedelta(days=7)
 
 
-def outline(documents: Sequence[DocumentProfile], matches: Matches) -> list[Draft]:
+def outline(documents: Sequence[DocumentProfile], matches: Matches, failed: list[Draft]) -> list[Draft]:
     """Each cluster's tables and fields. Rows come later, one draft at a time, to bound memory."""
     cluster_of = {family: min(cluster.families) for cluster in matches.clusters for family in cluster.families}
     memberships = {
@@ -41,7 +42,11 @@ def outline(documents: Sequence[DocumentProfile], matches: Matches) -> list[Draf
     for order, (document, profile) in enumerate(tables):
         subject = matches.subjects.get(document.document, document.issue.subject)
         clusters[cluster_of.get(profile.family, profile.family)].append(Sheet(profile, document.issue, subject, order))
-    return [_draft(sheets, memberships) for sheets in clusters.values()]
+    drafts = []
+    for sheets in clusters.values():
+        with setting_aside(sheets, failed):
+            drafts.append(_draft(sheets, memberships))
+    return drafts
 
 
 def _draft(sheets: list[Sheet], memberships: Memberships) -> Draft:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from strata_assets.ontology.synthesis.drafts import BASIS, PERIOD, SUBJECT, Draft, Field, Printing, Sheet
 from strata_assets.ontology.synthesis.rows import period_parts, row_id
@@ -12,6 +12,8 @@ type Layout = frozenset[Field]
 type Event = list[Printing]
 
 MOST_LAYOUTS = 16  # that a table is compared with; overlapping issues are close in time
+FEWEST_UNCHANGED = 3  # cells that a corrected row shares with its first printing
+FEWEST_REPRINTED = 2  # rows that show two issues to overlap
 
 
 class _Register:
@@ -44,9 +46,10 @@ def _printed(layout: Layout) -> int:
 
 def listed_events(draft: Draft) -> list[Event]:
     """Equal rows within one listing are separate events. Across overlapping issues they count once."""
-    register, events = _Register(), []
+    register = _Register()
+    events: dict[str, Event] = {}
     ids: Counter[str] = Counter()
-    reference = _lasting_reference(draft)
+    reference, order = _lasting_reference(draft), _Order()
     for _, sheets in groupby(draft.sheets, lambda sheet: sheet.document):
         claims = _Claims()
         for sheet in sheets:
@@ -63,15 +66,56 @@ def listed_events(draft: Draft) -> list[Event]:
             for printing, own in zip(sheet.printings, equals, strict=True):
                 if event := claims.first_free(own):
                     printing.row_id = event[0].row_id
-                    event.append(printing)
-                else:
+                    claims.taken.add(printing.row_id)
+            unseen = [printing for printing in sheet.printings if not printing.row_id]
+            if reference is None and len(sheet.printings) - len(unseen) >= FEWEST_REPRINTED:
+                order.claim_corrected(sheet, fields, claims)
+            for printing in unseen:
+                if not printing.row_id:
                     content = row_id(draft.name, _content(printing, fields))
                     ids[content] += 1
                     printing.row_id = content if ids[content] == 1 else row_id(content, [ids[content]])
-                    events.append([printing])
-                    register.events[known_by].append(events[-1])
-                claims.taken.add(printing.row_id)
-    return events
+                    claims.taken.add(printing.row_id)
+                register.events[known_by].append([printing])
+            for printing in sheet.printings:
+                events.setdefault(printing.row_id, []).append(printing)
+            order.add(sheet)
+    return list(events.values())
+
+
+class _Order:
+    """The rows that stood after and before each event when it was last printed."""
+
+    def __init__(self) -> None:
+        self._after: dict[str, Printing] = {}
+        self._before: dict[str, Printing] = {}
+
+    def add(self, sheet: Sheet) -> None:
+        for upper, lower in pairwise(_entries(sheet)):
+            self._after[upper.row_id], self._before[lower.row_id] = lower, upper
+
+    def claim_corrected(self, sheet: Sheet, fields: list[Field], claims: _Claims) -> None:
+        """A new row is a correction if it takes the place of one that is gone, and differs from it in one cell."""
+        entries = _entries(sheet)
+        for rows, beside in ((entries, self._after), (entries[::-1], self._before)):
+            for neighbour, printing in pairwise(rows):
+                gone = None if printing.row_id else beside.get(neighbour.row_id)
+                if gone and gone.row_id not in claims.taken and _corrects(printing, gone, fields):
+                    printing.row_id = gone.row_id
+                    claims.taken.add(gone.row_id)
+
+
+def _entries(sheet: Sheet) -> list[Printing]:
+    return [printing for printing in sheet.printings if not printing.is_total]
+
+
+def _corrects(later: Printing, earlier: Printing, fields: list[Field]) -> bool:
+    if later.sheet.document == earlier.sheet.document:
+        return False
+    changed = [field for field in fields if _cell(later, field) != _cell(earlier, field)]
+    filled = [field for field in fields if field.role != "context" and _cell(later, field) is not None]
+    is_one_cell = len(changed) == 1 and changed[0].role != "context"
+    return is_one_cell and len(set(filled) - set(changed)) >= FEWEST_UNCHANGED
 
 
 class _Claims:
