@@ -140,3 +140,17 @@ def test_same_issue():
     assert not same_issue(first, issue("Output 2004", "19 March 2004"))
     assert same_issue(issue("APPENDIX A"), issue("APPENDIX A"))
     assert not same_issue(issue("APPENDIX A", "July 2022"), issue("APPENDIX A", "July 2023"))
+
+
+@pytest.mark.parametrize(
+    ("title", "header", "end"),
+    [
+        ("Acme Tools, Inc. Reports First Quarter 2024 Results", "Q1 2024", None),
+        ("Acme Tools, Inc. Reports First Quarter 2024 Results", "Three months ended September 30, 2023", None),
+        ("Acme Tools, Inc. Reports First Quarter 2024 Results", "Three months ended March 31, 2024", "2024-03-31"),
+        ("National accounts, first quarter 2024", "Q1 2024", "2024-03-31"),
+    ],
+)
+def test_a_company_quarter_has_dates_only_where_they_are_printed(title, header, end):
+    read = read_issue(cut_tables("a.pdf", document([heading(title, 20), [f"!Item|{header}", "Sales|1", "Costs|2"]])))
+    assert (read.period.label, read.period.end) == ("2024-Q1", end and dt.date.fromisoformat(end))

@@ -1,13 +1,37 @@
 """The end of a company's financial year, where its statements print it."""
 
 import calendar
+import datetime as dt
 from collections.abc import Iterable
+from functools import lru_cache
 
-from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.context.names import names_in
+from strata_assets.profiles.context.records import Issue, Parts
+from strata_assets.profiles.context.subjects import TICKER
 
 _YEAR_SO_FAR = {(1, "year"): 12, (9, "month"): 9, (6, "month"): 6}  # "twelve months ended" may be any twelve
 _COMMON_YEAR = 2001
 _FIRST_NAMED_BY_END = 3  # retailers whose year ends in January name it by its start or by its end
+
+
+def is_of_company(issue: Issue) -> bool:
+    source = issue.subject_source
+    return source is not None and issue.subject_from == "printed" and _names_company(source.text)
+
+
+@lru_cache(maxsize=1 << 10)
+def _names_company(text: str) -> bool:
+    return bool(TICKER.search(text)) or any(name.is_company for name in names_in(text))
+
+
+def follows_calendar(cover: Parts | None, stated: Iterable[Parts | None], issued: dt.date | None) -> bool:
+    """Whether the cover's quarter or half is shown to be the calendar's, by the last day that the tables name."""
+    if not cover or not cover.year or cover.fiscal or not (cover.quarter or cover.half):
+        return False
+    days = [(one.year or cover.year, one.month, one.day) for one in stated if one and one.month and one.day]
+    month = 3 * cover.quarter if cover.quarter else 6 * (cover.half or 0)
+    latest = (issued.year, issued.month, issued.day) if issued else (cover.year, 12, 31)  # later days are an outlook
+    return (cover.year, month, _last_day(month)) == max((day for day in days if day <= latest), default=None)
 
 
 def printed_year_end(stated: Iterable[Parts | None], is_company: bool) -> tuple[int, int] | None:

@@ -10,9 +10,8 @@ from babel import Locale, UnknownLocaleError
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.dates import proven_order, written_order
-from strata_assets.profiles.context.fiscal import printed_year_end
+from strata_assets.profiles.context.fiscal import follows_calendar, is_of_company, printed_year_end
 from strata_assets.profiles.context.language import detect_locale
-from strata_assets.profiles.context.names import names_in
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue, Parts, Period
 from strata_assets.profiles.context.resolving import last_day
@@ -55,8 +54,8 @@ def read_issue(
     head = _dated_head(front, reader)
     issue.title = _title(head or front.title, front, reader)
     _name_subject(issue, document, subject, head)
-    issue.fiscal_year_end = fiscal_year_end or _year_end(document, issue, reader)
     issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(document, reader)
+    issue.fiscal_year_end = fiscal_year_end or _year_end(document, issue, reader)
     issue.period = reader.resolve(issue.period_parts)
     issue.date = _printed_date(front, reader) or _latest_day(document, issue.period, reader)
     return issue
@@ -124,12 +123,17 @@ def _name_subject(issue: Issue, document: DocumentTables, corrected: str | None,
 def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> tuple[int, int] | None:
     if issue.locale == "ja":  # its fiscal years are named by their start
         return None
-    texts = [span.text for span in _front_lines(document.front)]
+    texts: list[str] = []
     for table in document.tables:
         texts += [span.text for span in table.context.caption]
         texts += [cell.text for cell in table.cells[:_SAMPLED_CELLS] if cell.row < table.header_rows]
-    names = names_in(issue.subject_source.text) if issue.subject_source and issue.subject_from == "printed" else []
-    return printed_year_end((reader.find(text).parts for text in texts), any(name.is_company for name in names))
+    in_tables = [reader.find(text).parts for text in texts]
+    in_front = [reader.find(span.text).parts for span in _front_lines(document.front)]
+    is_company = is_of_company(issue)
+    if year_end := printed_year_end([*in_front, *in_tables], is_company):
+        return year_end
+    issued = _printed_date(document.front, reader)
+    return (12, 31) if is_company and follows_calendar(issue.period_parts, in_tables, issued) else None
 
 
 def _is_excerpt(title: Span, document: DocumentTables) -> bool:

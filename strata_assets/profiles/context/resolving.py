@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from strata_assets.profiles.context.combining import without_offset
 from strata_assets.profiles.context.dates import valid_date
+from strata_assets.profiles.context.fiscal import is_of_company
 from strata_assets.profiles.context.records import Issue, Parts, Period, TimeUnit
 
 DAY = dt.timedelta(days=1)
@@ -117,6 +118,8 @@ def _part_of_year(parts: Parts, year: int, issue: Issue) -> Period:
     year_end = issue.fiscal_year_end
     counts_fiscal = year_end not in (None, (12, 31)) or bool(issue.period_parts and issue.period_parts.fiscal)
     if not parts.fiscal and not (suffix and counts_fiscal):
+        if suffix and not year_end and is_of_company(issue):  # its first quarter may start in any month
+            return Period(label=f"{year}{suffix}", year=year, length=_length(months, "month"))
         first = dt.date(year, 1, 1)
     elif year_end:
         first = _fiscal_year_end(year - 1, year_end) + DAY
@@ -192,7 +195,7 @@ def relative(count: int, unit: TimeUnit, own: Period | None, issued: dt.date | N
         return between(_shift(own.start, count, unit), _shift(own.end + DAY, count, unit) - DAY)
     if own and count == 0:
         return own
-    if own and own.year and unit == "year" and re.match(rf"FY{own.year}|{own.year}-W", own.label):
+    if own and own.year and unit == "year" and re.match(rf"FY{own.year}|{own.year}-[WQH]", own.label):
         year = own.year + count
         return Period(label=own.label.replace(str(own.year), str(year)), year=year, length=own.length)
     if (

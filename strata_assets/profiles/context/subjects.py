@@ -18,7 +18,7 @@ type Candidates = Iterator[tuple[str, Span]]
 
 _FEWEST_MENTIONS = 3
 _REGISTRANT = re.compile(r"\(\s*exact\s+name\s+of\s+(?:the\s+)?(?:registrant|issuer)", re.IGNORECASE)
-_TICKER = re.compile(
+TICKER = re.compile(
     r"\((?:NYSE|NASDAQ|Nasdaq|LSE|TSXV?|ASX|SIX|Euronext|XETRA|OTC\w*|NSE|BSE|B3|HKEX|JSE)[^():]{0,24}:"
 )
 _LABELLED = re.compile(
@@ -83,7 +83,7 @@ def _registrant(front: FrontMatter) -> Candidates:
 
 def _listed_company(front: FrontMatter) -> Candidates:
     for span in front.cover:
-        if span.page == front.cover[0].page and (match := _TICKER.search(span.text)):
+        if span.page == front.cover[0].page and (match := TICKER.search(span.text)):
             lead = " ".join(span.text[: match.start()].split())
             yield from ((name.text, span) for name in names_in(re.sub(r"\([^)]*\)\s*$", "", lead))[-1:])
 
