@@ -17,7 +17,7 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import fmean
 
-from strata_assets.documents.reading import read_document
+from strata_assets.documents.reading import Job, read_documents
 from strata_assets.matches.alignment import aligned_links
 from strata_assets.matches.clustering import INTEGRATES, Link, cluster
 from strata_assets.matches.columns import group_columns
@@ -86,7 +86,8 @@ def web_tables(folder: Path, embedder: Embedder) -> Iterator[Case]:
         labels = {tuple(column): tuple(column) for column in truth.get("labelled", ())}
         labels |= {tuple(column): tuple(group[0]) for group in truth["groups"] for column in group}
         paths = sorted((file.parent / "tables").iterdir())
-        cut = (cut_tables(path.name, read_document(path, settings.parsing, settings.limits)) for path in paths)
+        read = read_documents([Job(path, settings.parsing, settings.limits) for path in paths])
+        cut = (cut_tables(job.path.name, found) for job, found in read)
         yield Case([profile_document(one, Corrections()) for one in cut], partial(_by_header, labels), embedder)
 
 
