@@ -60,7 +60,7 @@ def _find(location: str) -> Iterator[Found]:
     if not system.isdir(root):
         yield _found(location, PurePosixPath(root).name, system.info(root))
         return
-    listing = system.find(root, detail=True)
+    listing = system.find(root, detail=True) if "://" in location else dict(_walk(system, root, set()))
     # A KB kept among the documents holds copies of them.
     stores = tuple(path.removesuffix("FORMAT") for path in listing if path.endswith("/store/FORMAT"))
     for path, info in listing.items():
@@ -68,6 +68,16 @@ def _find(location: str) -> Iterator[Found]:
         is_hidden = any(part.startswith(".") for part in name.parts)
         if path.casefold().endswith(ENDINGS) and not is_hidden and not path.startswith(stores):
             yield _found(f"{location.rstrip('/')}/{name}", str(name), info)
+
+
+def _walk(system: Any, folder: str, seen: set[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A local folder's files, through links too, which fsspec's own walk passes over. A loop is followed once."""
+    seen.add(os.path.realpath(folder))
+    for entry in sorted(os.scandir(folder), key=lambda entry: (entry.is_symlink(), entry.name)):
+        if not entry.is_dir():
+            yield entry.path, system.info(os.path.realpath(entry)) if entry.is_file() else {}
+        elif not entry.name.startswith(".") and entry.name != "lost+found" and os.path.realpath(entry) not in seen:
+            yield from _walk(system, entry.path, seen)
 
 
 def _found(source: str, name: str, info: dict[str, Any]) -> Found:

@@ -50,6 +50,14 @@ def test_a_name_is_the_path_below_the_folder_given(take):
     assert take(files) == {"a.PDF": "1", "x/b [1]::.pdf": "2", "t_content_list.json": "3"}
 
 
+def test_links_are_followed_and_a_loop_ends(take, tmp_path):
+    take({"in/a.pdf": "1", "far/b.pdf": "2"})
+    (tmp_path / "in" / "linked").symlink_to(tmp_path / "far")
+    (tmp_path / "far" / "back").symlink_to(tmp_path / "in")
+    (tmp_path / "in" / "gone.pdf").symlink_to(tmp_path / "nowhere")
+    assert take({}) == {"a.pdf": "1", "gone.pdf": "broken", "linked/b.pdf": "2"}
+
+
 def test_a_kb_among_the_documents_is_not_taken_in(take):
     assert take({"in/a.pdf": "1"}) == take({}) == {"a.pdf": "1"}
 
