@@ -15,15 +15,16 @@ from strata_assets.documents.stored import document_cache
 from strata_resources import files
 from strata_resources.activity import Activity
 from strata_resources.errors import StrataError
+from strata_resources.sources import absolute
 from strata_resources.store import KnowledgeBase
 
 
 def remove(
     documents: Iterable[str], kb: Path | str, *, purge: bool = False, on_progress: Progress | None = None
 ) -> Run:
-    """Retires documents, and everything that came only from them. Giving one to `run` again brings it back.
+    """Retires documents, their duplicates, and all that came only from them. Running one again brings it back.
 
-    `purge` also erases the stored file, its copies under other names, and its cells from every kept version and cache.
+    `purge` also erases the stored file, and its cells from every kept version and cache.
     """
     from dagster_project.purging import known_entries, mark_for_erasure
 
@@ -34,6 +35,7 @@ def remove(
         if purge:
             mark_for_erasure(opened, leaving)
         names = {entry.name for entry in leaving}
+        names |= {entry.name for entry in entries if entry.duplicate_of in names}  # else a copy would keep its rows
         staying = [entry for entry in entries if entry.name not in names and entry.file not in erased]
         write_registry(opened, with_duplicates_marked(staying, entries))
 
@@ -70,7 +72,7 @@ def _chosen(patterns: Iterable[str], entries: list[Entry]) -> list[Entry]:
     chosen = []
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
         found = [one for one in entries if one.name == pattern]
-        found = found or [one for one in entries if one.source == str(Path(pattern).absolute())]
+        found = found or [one for one in entries if one.source == absolute(pattern, Path.cwd())]
         found = found or [one for one in entries if fnmatchcase(one.name, pattern)]
         if not found:
             near = difflib.get_close_matches(pattern, [entry.name for entry in entries], 1)

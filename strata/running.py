@@ -86,6 +86,14 @@ def refresh(launcher: Launcher, paths: list[str], about: Iterable[str] = ()) -> 
     before = published_number(kb)
     given = [*execute(launcher, paths), *about]
     after = status(launcher.scope.root)
-    names = set(given)
-    failed = tuple(problem for problem in after.failed_documents if problem.where in names)
-    return Run(tuple(given), failed, after.version != before, after)
+    return Run(tuple(given), _failures(kb, set(given)), after.version != before, after)
+
+
+def _failures(kb: KnowledgeBase, names: set[str]) -> tuple[Problem, ...]:
+    """From the stored readings, since the warehouse lacks what arrives during a rollback."""
+    from strata_assets.documents.registry import read_registry
+    from strata_assets.documents.stored import ensure_read
+
+    entries = (entry for entry in read_registry(kb) if entry.name in names)
+    reasons = {one.name: ensure_read(kb, one).failure if one.is_readable else one.refusal for one in entries}
+    return tuple(Problem(name, reason) for name, reason in reasons.items() if reason)

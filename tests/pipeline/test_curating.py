@@ -22,6 +22,20 @@ def test_a_removed_document_comes_back_with_the_same_bytes(kb, inbox):
     assert strata.sql("FROM provenance.cells ORDER BY ALL", kb).rows == before
 
 
+def test_a_duplicate_leaves_with_its_original(kb, inbox):
+    write_report(inbox / "copy.pdf", 2022)
+    strata.run(inbox, kb)
+    strata.remove([str(inbox / ".." / "inbox" / "2022.pdf")], kb)
+    assert (delivered(kb), list(documents(kb))) == (sum(parcels(2021)), ["2021.pdf"])
+
+
+def test_a_document_that_fails_during_a_rollback_is_reported(kb, inbox):
+    strata.run(inbox, kb)
+    strata.rollback(kb, 1)
+    (inbox / "bad.pdf").write_text("no")
+    assert [problem.where for problem in strata.run(inbox, kb).failed] == ["bad.pdf"]
+
+
 def test_an_unknown_document_suggests_the_nearest(kb, inbox):
     strata.run(inbox, kb)
     with pytest.raises(strata.StrataError, match=r"Did you mean 2021\.pdf"):
