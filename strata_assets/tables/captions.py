@@ -1,6 +1,7 @@
 """Assembles a table's context from the text around its parts."""
 
 import re
+from unicodedata import category
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from strata_assets.tables.notes import is_note, split_notes
 from strata_assets.tables.records import Context
 from strata_assets.tables.sheets import Sheet, Text, span_of
 from strata_assets.tables.surroundings import Surroundings
-from strata_assets.tables.wording import TABLE_LABEL, is_prose, is_unit_line, less_continued, squash
+from strata_assets.tables.wording import TABLE_LABEL, has_words, is_prose, is_unit_line, less_continued, squash
 
 _SMALLER = 0.9
 _FEWEST_TITLE_WORDS = 4  # fewer, as in "Effective July 1, 2023", may only qualify the title above
@@ -92,6 +93,8 @@ def inherit(context: Context, before: Context, around: Surroundings) -> Context:
     has_no_title = not context.caption or context.caption[-1].text.endswith(":")
     if under_same_heading and has_no_title and not context.unit_line:
         return replace(context, unit_line=before.unit_line)
+    if not context.unit_line and _is_note_on(before, context, around):
+        return replace(context, unit_line=before.unit_line)
     if not before.caption or any(is_prose(text.item.text) for text in around.above):
         return context
     own = squash(" ".join(span.text for span in context.caption))
@@ -107,6 +110,14 @@ def inherit(context: Context, before: Context, around: Surroundings) -> Context:
     return replace(
         context, caption=shared + context.caption, section=section, unit_line=context.unit_line or before.unit_line
     )
+
+
+def _is_note_on(before: Context, context: Context, around: Surroundings) -> bool:
+    """Whether the table is a footnote that breaks down amounts of the one before, and so has their scale."""
+    caption = squash(" ".join(span.text for span in context.caption))
+    has_money = any(category(sign) == "Sc" for cell in around.grid.item.cells for sign in cell.text)
+    notes = (squash(note.text) for note in before.footnotes if note.marks and has_words(note.text))
+    return bool(before.unit_line) and has_money and any(map(caption.endswith, notes))
 
 
 def _pattern(caption: tuple[Span, ...]) -> list[str]:

@@ -180,3 +180,11 @@ def test_rows_under_a_subheading_are_a_section_of_the_table_before():
 def test_page_number_in_the_body_is_no_caption():
     [table] = cut(document(*[[]] * 11, [*[PROSE] * 6, "11", FIRST]))
     assert table.context.caption == ()
+
+
+@pytest.mark.parametrize(("amount", "unit"), [("$ 5", "(in millions)"), ("5", None)])
+def test_footnote_table_of_money_on_the_next_page_keeps_the_scale(amount, unit):
+    note = "(1) The cost of the samples that were taken in each of the years was as follows:"
+    costs = [heading("Report", 20), "Costs\n(in millions)", [HEADER, "North^1|1|2", "South|3|4"]]
+    _, second = cut(document(costs, [heading("Notes"), note, ["!Kind|Cost", f"Kits|{amount}", "Post|2"]]))
+    assert (second.context.unit_line and second.context.unit_line.text) == unit

@@ -154,3 +154,9 @@ def test_same_issue():
 def test_a_company_quarter_has_dates_only_where_they_are_printed(title, header, end):
     read = read_issue(cut_tables("a.pdf", document([heading(title, 20), [f"!Item|{header}", "Sales|1", "Costs|2"]])))
     assert (read.period.label, read.period.end) == ("2024-Q1", end and dt.date.fromisoformat(end))
+
+
+def test_the_top_of_a_header_cell_is_no_subject():
+    built = document([heading("YEARS", 12), ["!SERVICE|B|M", "1|10|20", "2|11|21"]])
+    built.pages[0].items[0].box = (52, 51, 85, 60)
+    assert read_issue(cut_tables("elm.pdf", built)).subject == "elm"

@@ -106,3 +106,21 @@ def test_a_published_column_keeps_its_unit():
 )
 def test_a_type_is_named_by_its_captions_first_phrases(title, expected):
     assert list(Built(document("a", table("@site | flow // N | 5", title=title))).types) == [expected]
+
+
+def test_a_long_section_leaves_room_for_the_line():
+    section = "Adjustments to reconcile net income to net cash provided by operating activities"
+    one = document("a", table(f"@site | {section} other // N | 5"))
+    one.profiles[0].columns[1].path = (section, "Other")
+    assert "adjustments_to_reconcile_net_income_to_net_cash_other" in Built(one).columns("readings")
+
+
+@pytest.mark.parametrize(
+    ("caption", "name"),
+    [
+        ("FINANCIAL INFORMATION ITEM 1. BALANCE SHEETS", "balance_sheets"),
+        ("(2) Amounts include sample costs, as follows", "sample_costs"),
+    ],
+)
+def test_a_type_is_not_named_for_what_leads_into_its_caption(caption, name):
+    assert name in Built(document("a", table("@site | flow // N | 5", title=caption))).types

@@ -19,6 +19,7 @@ from strata_assets.ontology.synthesis.drafts import (
     Sheet,
 )
 from strata_assets.ontology.synthesis.failures import setting_aside
+from strata_assets.ontology.synthesis.weeks import is_months, without_assumed_starts
 from strata_assets.profiles.context.records import Period
 from strata_assets.profiles.records import Column, DocumentProfile, Row, Value
 
@@ -36,7 +37,9 @@ def outline(documents: Sequence[DocumentProfile], matches: Matches, failed: list
         if group.status == "confirmed"
         for one in group.transformations
     }
-    in_order = sorted(documents, key=lambda one: (one.issue.date or dt.date.max, one.document))
+    in_order = sorted(
+        map(without_assumed_starts, documents), key=lambda one: (one.issue.date or dt.date.max, one.document)
+    )
     tables = ((document, profile) for document in in_order for profile in document.profiles if profile.rows)
     clusters: dict[str, list[Sheet]] = defaultdict(list)
     for order, (document, profile) in enumerate(tables):
@@ -196,9 +199,5 @@ def _one_spelling(draft: Draft) -> dict[tuple[str, Period], Period]:
 def _is_same(a: Period, b: Period) -> bool:
     """Of two periods that end on one day. A quarter of 13 weeks starts a few days from one of three months."""
     if a.start and b.start:
-        return a.start == b.start or (a.length == b.length and abs(a.start - b.start) <= START_SLACK and _is_months(a))
+        return a.start == b.start or (a.length == b.length and abs(a.start - b.start) <= START_SLACK and is_months(a))
     return a.length == b.length
-
-
-def _is_months(period: Period) -> bool:
-    return period.length in ("quarter", "year") or period.length.endswith("months")

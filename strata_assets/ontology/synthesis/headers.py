@@ -15,6 +15,8 @@ KEPT_FOR_CONTEXT = frozenset((*(field.name for field in CONTEXT), *PERIOD_PARTS,
 UNHEADED = re.compile(r"(section|label|member)(_\d+)?")  # what profiling calls the columns that have no header
 FALLBACKS = {"measure": "value", "label": "item", "attribute": "description"}
 MOST_CAPTION_WORDS = 3
+ROOM_FOR_LEAF = 36  # characters of a name that the last part of a long header may take
+TELLING_WORDS = 3  # that open a header
 LONGEST_CLIPPING = 3  # letters: `loc`, `qty`
 
 
@@ -30,12 +32,35 @@ def field_names(field: Field) -> Iterator[str]:
         caption = caption_of([sheet for sheet, _ in field.columns])
         measured = caption[: next((at for at, word in enumerate(caption) if word in BY and at), None)]
         yield with_unit(snake(" ".join(opening(measured, MOST_CAPTION_WORDS)), fallback), field.unit)
+    if _lost_its_header(field):
+        for room in (ROOM_FOR_LEAF, LONGEST_NAME):
+            yield with_unit(snake(_fitted(column.path, room), fallback), field.unit)
     name = snake(_tidied(field), fallback)
     yield with_unit(name, field.unit)
     if name in KEPT_FOR_CONTEXT:
         yield f"printed_{name}"
     if len(column.path) > 1:
         yield with_unit(snake(" ".join(column.path), fallback), field.unit)
+
+
+def _lost_its_header(field: Field) -> bool:
+    """Whether a long section or caption filled the name, and left no room for the column's own words."""
+    paths = [column.path for _, column in field.columns]
+    if not all(paths) or 4 * len(field.name) <= 3 * LONGEST_NAME:
+        return False
+    said = set(words_of(snake(field.name)))
+    return not any(said.issuperset(words_of(path[-1])[:TELLING_WORDS]) for path in paths)
+
+
+def _fitted(path: tuple[str, ...], room: int) -> str:
+    """The header's last part in `room` characters, after as much of the parts above it as fits."""
+    leaf = _cut(path[-1], room if len(path) > 1 else LONGEST_NAME)
+    return f"{_cut(' '.join(path[:-1]), LONGEST_NAME - len(leaf) - 1)} {leaf}"
+
+
+def _cut(text: str, room: int) -> str:
+    whole = " ".join(words_of(text))
+    return whole if len(whole) <= room else " ".join(trimmed(whole[: room + 1].split(" ")[:-1]))
 
 
 def _tidied(field: Field) -> str:

@@ -34,6 +34,8 @@ ASIDES = re.compile(
     r"|\b(?:details|information) (?=of|pert)",
     re.IGNORECASE,
 )
+# The headings above a filing's item, and the subject of a sentence that says what a figure includes.
+LEAD_IN = re.compile(r"^.*\b(?:item \d+[a-z]?\.|include)\s+(?=\w+[ -]\w)", re.IGNORECASE)
 # The generated project has models of its own, and each type may gain totals and a history.
 KEPT_FOR_STRATA = re.compile(r"(stg|dim|strata)_.*|.*_(totals|history|v\d+)")
 
@@ -133,6 +135,7 @@ def _shared(captions: list[str], subjects: list[str]) -> Words:
 
 
 def _telling(caption: str, subjects: list[str]) -> Words:
+    caption = LEAD_IN.sub("", caption)
     words = (words_of(ASIDES.sub(" ", caption)) or words_of(caption))[:LONGEST_CAPTION]
     text = f" {' '.join(words)} "
     for subject in subjects[:LONGEST_CAPTION]:

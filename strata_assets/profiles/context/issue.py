@@ -138,7 +138,17 @@ def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> t
 
 def _is_excerpt(title: Span, document: DocumentTables) -> bool:
     """Pages cut from a longer document have no title, only whatever heading is largest."""
-    return bool(DIVISION_LABEL.match(title.text)) or _is_under_first_table(title, document)
+    is_heading = bool(DIVISION_LABEL.match(title.text))
+    return is_heading or _is_under_first_table(title, document) or _tops_first_header(title, document)
+
+
+def _tops_first_header(span: Span, document: DocumentTables) -> bool:
+    """A line right over the table's first cell, and neither taller nor wider, is the top of that cell's text."""
+    corner = next((cell for table in document.tables for cell in table.cells), None)
+    if not (corner and corner.box and span.box and corner.page == span.page):
+        return False
+    (left, top, right, bottom), (x0, y0, x1, y1) = span.box, corner.box
+    return x0 <= left and right <= x1 and bottom - top <= y1 - y0 and abs(y0 - bottom) < (bottom - top) / 2
 
 
 def _front_lines(front: FrontMatter) -> list[Span]:
