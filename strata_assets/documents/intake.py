@@ -48,9 +48,14 @@ def admit(kb: KnowledgeBase, files: list[Found], judge: Judge, on_file: Callable
 
 
 def with_duplicates_marked(entries: Iterable[Entry], before: list[Entry]) -> list[Entry]:
-    """Of identical files, the one that was already in the KB is kept, else the first by path."""
+    """Of identical files, the one that was already in the KB is kept, else the first by path.
+
+    A copy stays a duplicate when its original is corrected, or the old figures would come back beside the new.
+    """
+    entries = list(entries)
+    standing = {entry.name for entry in entries if entry.is_readable}
     kept_before = {(entry.name, entry.file) for entry in before if entry.is_readable}
-    keepers: dict[str, str] = {}
+    keepers = {one.file: one.duplicate_of for one in entries if one.duplicate_of in standing}
     marked = []
     for entry in sorted(entries, key=lambda entry: ((entry.name, entry.file) not in kept_before, entry.source)):
         keeper = keepers.setdefault(entry.file, entry.name) if entry.file else entry.name
@@ -76,6 +81,8 @@ class Shelf:
         for old in earlier:
             if old is not same and (old.duplicate_of or not judge.is_read(old)):
                 self._drop(old)
+                for copy in [one for one in self.entries.values() if one.duplicate_of == old.name]:
+                    self._put(replace(copy, duplicate_of=None))
         if same:
             return same.name
         standing = [old for old in earlier if old.name in self.entries]

@@ -71,9 +71,14 @@ def test_of_identical_files_the_one_in_the_kb_stays_else_the_first(take):
     assert take({"in/a.pdf": "1"}) == {"a.pdf": "=b.pdf", "b.pdf": "1", "c.pdf": "=b.pdf"}
 
 
-def test_a_duplicate_steps_in_when_its_original_is_replaced(take):
+def test_a_stale_copy_does_not_return_when_its_original_is_corrected(take):
     take({"in/a.pdf": "may:1", "in/b.pdf": "may:1"})
-    assert take({"in/a.pdf": "may:2"}) == {"a.pdf": "may:2", "b.pdf": "may:1"}
+    assert take({"in/a.pdf": "may:2"}) == take({}) == {"a.pdf": "may:2", "b.pdf": "=a.pdf"}
+
+
+def test_the_copy_of_a_broken_file_fails_once_that_is_mended(take):
+    take({"in/a.pdf": "broken", "in/b.pdf": "broken"})
+    assert take({"in/a.pdf": "may:1"}) == {"a.pdf": "may:1", "b.pdf": "broken"}
 
 
 def test_a_corrected_issue_replaces_and_a_new_issue_is_added(take):
