@@ -45,6 +45,7 @@ class Notation:
     fallback: str | None
     forced: str | None = None
     flips_brackets: bool = False
+    triangle_is_minus: bool = False
 
 
 def read_amounts(table: Table, rules: Notation) -> Amounts:
@@ -64,7 +65,10 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
         if rules.flips_brackets and not any(figure.role == "second" for figure in figures):
             negative = not negative
         for amount in present:
-            _read(amount, mark, negative)
+            if amount.figure.may_be_rise and not rules.triangle_is_minus:
+                amount.fault = "its triangle may mean a rise or a minus"
+            else:
+                _read(amount, mark, negative)
         _mend_separators(present)
     return amounts
 

@@ -1,5 +1,6 @@
 """Everything that is decided about a table before it is pivoted: its parts, units, numbers and orientation."""
 
+import re
 from dataclasses import dataclass
 
 from strata_assets.profiles.amounts import Notation
@@ -15,9 +16,12 @@ from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit
+from strata_assets.profiles.totals.breakdowns import further_breakdowns
 from strata_assets.profiles.totals.scopes import settle_scopes
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit
 from strata_assets.tables.records import RawTable
+
+_OPENS_NOTE = re.compile(r"\(?[\da-z]\)|[*†‡]")
 
 
 class Unreadable(Exception):
@@ -75,7 +79,8 @@ class Interpreter:
         unit = self._correct_units(table, unit, corrections)
         if forced != "measures_across":
             orientation.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
-        numbers = read_numbers(table, Notation(self.decimal_mark, mark), unit)
+        rules = Notation(self.decimal_mark, mark, triangle_is_minus=(self.locale or "").startswith("ja"))
+        numbers = read_numbers(table, rules, unit)
         name_crowns(numbers.units, self.locale)
         settle_scopes(table.stubs, numbers.audit)
         columns.unite_period_columns(table, numbers.amounts)
@@ -90,6 +95,8 @@ class Interpreter:
             about = [*raw.context.caption, *table.layout.titles, *filter(None, [raw.context.preceding])]
             title = " ".join(span.text[-200:] for span in about)
             is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
+        if not is_statement and not table.is_listing:
+            numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
         return Interpretation(raw, table, unit, numbers, is_statement)
 
     def _overrides(self, corrections: list[FamilyCorrection]) -> tuple[Orientation | None, str | None]:
@@ -122,7 +129,10 @@ class Interpreter:
 
 
 def _follows_on(earlier: RawTable, later: RawTable) -> bool:
+    """The same header again, with no caption or inside a footnote."""
+    caption = later.context.caption
+    is_dependent = not caption or _OPENS_NOTE.match(caption[0].text) is not None
     ours, theirs = (
         [cell.text for cell in one.cells[:99] if cell.row < one.header_rows and cell.column] for one in (earlier, later)
     )
-    return not later.context.caption and later.pages[0] - earlier.pages[-1] <= 1 and bool(ours) and ours == theirs
+    return is_dependent and later.pages[0] - earlier.pages[-1] <= 1 and bool(ours) and ours == theirs

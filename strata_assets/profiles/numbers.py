@@ -9,13 +9,13 @@ import msgspec
 
 from strata_assets.profiles.records import Reading
 from strata_assets.profiles.units import read_affix
-from strata_assets.profiles.words import Words, one_line
+from strata_assets.profiles.words import COUNT, Words, one_line
 
 LONGEST_CELL = 60  # characters; anything longer is prose
 MOST_DIGITS = 24  # a longer run is a code, and would not fit a DECIMAL once scaled
 EXACT = Context(prec=60)
 
-_MINUS = "-−–—‐‑‒﹣－△"  # Japanese accounts print a triangle
+_MINUS = "-−–—―‐‑‒﹣－△"  # Japanese accounts print a triangle
 _SPELLINGS = str.maketrans(
     dict.fromkeys(_MINUS, "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ",", "٬": "'", "·": ".", "≦": "≤", "≧": "≥"}
 )
@@ -32,9 +32,11 @@ _PAIR = re.compile(r"(.*[^\s(]) ?(\([^()]+\))")
 _RANGE = re.compile(r"(.*?[\w%)]) ?(?:-| (?:to|bis|à|a|até|al) ) ?(.+)")
 _MARGIN = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
 _ARROW = re.compile(r"[▲▼△▽↑↓=] ?(?=\()")
+_NUMBERED_NOTE = re.compile(r"^([^()]*[\d%]) \d\)$")
+_COUNTED = re.compile(r"(\d[\d.,' ]*) ([^\W\d]+)( ?\([-+]?\d[^()]*\))")
 _BLANK = re.compile(r"[$€£]? ?(?:[-_.…•*/]+(?: [-.]+)*|[x:])(?: ?%)?", re.IGNORECASE)
 _NO_VALUE = Words(
-    "nd na nr nm ns nt nn n_[admrsntv] k_a s_[do] bdl lod loq mdl nil none null nan tbd tba unknown suppressed "
+    "nd na nr nm ns nt nn n_[acdmrsntv] k_a s_[do] bdl lod loq mdl nil none null nan tbd tba unknown suppressed "
     "not_(?:detected|applicable|available|reported|tested|meaningful) non_detect no_data"
 )
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?P<by>[.,' ])\d{3}(?:(?P=by)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
@@ -50,6 +52,7 @@ class Figure(msgspec.Struct, frozen=True, gc=False):
     affix: str = ""  # the currency, unit or scale printed with it
     qualifier: str | None = None  # "<", or the mark itself
     zero_led: bool = False  # as codes are
+    may_be_rise: bool = False  # its minus is "▲", which outside Japan points up
     role: str = ""  # what it is in a cell of two: "low", "high", "second", "margin"
 
     @property
@@ -69,6 +72,10 @@ def read_figures(text: str) -> tuple[Figure, ...]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _RAISED.sub("", text).replace("´", "'")).translate(_SPELLINGS)
     text = _ARROW.sub("", one_line(text))
+    if text.endswith(")"):
+        text = _without_remarks(text)
+    if text.startswith("▲") and (one := _figure(f"-{text[1:]}")) and one.is_number:
+        return (msgspec.structs.replace(one, may_be_rise=True),)
     if one := _figure(text):
         return (one,)
     if not any(map(str.isdigit, text)):
@@ -95,6 +102,13 @@ def scaled(number: Decimal, factor: Decimal) -> Decimal:
     product = EXACT.multiply(number, factor)
     whole = product.to_integral_value()
     return EXACT.quantize(whole, Decimal(1)) if whole == product else product.normalize(EXACT)
+
+
+def _without_remarks(text: str) -> str:
+    """Less the noun of "164 cases (7)", and the note mark of "12,3 2)"."""
+    if (found := _COUNTED.fullmatch(text)) and COUNT.are(found[2]):
+        return found[1] + found[3]
+    return _NUMBERED_NOTE.sub(r"\1", text)
 
 
 def _two_figures(left: str, right: str, roles: tuple[str, str]) -> tuple[Figure, ...]:

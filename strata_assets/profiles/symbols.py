@@ -6,20 +6,23 @@ from functools import cache, lru_cache
 
 from strata_assets.profiles.words import fold
 
-_PERCENT = re.compile(r"%|pct|percent|percentage|prozent|pourcent(age)?|porcentaje|percentual|percentuale|procent")
+_PERCENT = re.compile(
+    r"%|pct|percent|percentage|prozent|pourcent(age)?s?|porcentajes?|p[eo]rcentagem|percentual[ei]?|pro[cs]ent(en)?"
+)
 _SCALES = {
     3: "ribu tys thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen "
-    "tusind thus thusund\\w* тыс",
+    "tusind thus thusund\\w* тыс тысяч\\w* тис хил χιλ "
+    "tusental tuhatta tuhat tisic\\w* tysiac\\w* ezer mii ألف آلاف",
     5: "lakhs? lacs?",
     6: "juta milyon millions? mn mln mio mill millj millionen millones milhoes milioni miljoen "
-    "miljoner milljon\\w* млн",
+    "miljoner milljon\\w* млн миллион\\w* millioner milj miljoonaa millio milioane milion\\w* εκατ مليون",
     7: "crores?",
     9: "miliar milyar billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* "
-    "milljard\\w* млрд",
+    "milljard\\w* млрд миллиард\\w* mds milliarder miliard\\w* مليار",
     12: "trillions? tn trn trilhoes billionen billones трлн",
 }
 _SCALE_WORDS = [(re.compile(words.replace(" ", "|")), Decimal(10**power)) for power, words in _SCALES.items()]
-# One or two letters are a scale only against a currency: "$m", "k€".
+# Single letters, and words that mean other things too, are a scale only against a currency: "$m", "k€", "bin TL".
 SHORT_SCALES = {
     "k": 10**3,
     "t": 10**3,
@@ -31,6 +34,10 @@ SHORT_SCALES = {
     "bi": 10**9,
     "mil": 10**6,
     "bil": 10**9,
+    "tis": 10**3,
+    "bin": 10**3,
+    "mila": 10**3,
+    "cr": 10**7,
 }
 
 # A bare "$" or "kr" names no country, and stays as printed.
@@ -41,9 +48,15 @@ _CURRENCIES = {
     "rs": "Rs", "kr": "kr", "krona": "kr", "kronur": "kr", "kronor": "kr", "kroner": "kr", "zl": "PLN", "kc": "CZK",
     "dollar": "$", "dollars": "$", "dolares": "$", "euro": "EUR", "euros": "EUR", "reais": "BRL", "yen": "JPY",
     "rupees": "Rs", "yuan": "CNY", "rmb": "CNY", "sterling": "GBP", "franken": "CHF", "руб": "RUB", "pesos": "$",
-    "円": "JPY", "元": "CNY", "원": "KRW", "rupiah": "IDR",
+    "円": "JPY", "元": "CNY", "원": "KRW", "rupiah": "IDR", "euroa": "EUR", "евро": "EUR", "ευρώ": "EUR", "рублей": "RUB",
+    "грн": "UAH", "лв": "BGN", "forint": "HUF", "zlotych": "PLN", "baht": "THB", "naira": "NGN",
 }  # fmt: skip
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD"})
+# Also initials or other units, so they are money only beside a scale: "R million", "ezer Ft".
+LOCAL_SIGNS = {
+    "R": "ZAR", "RM": "MYR", "Rp": "IDR", "Ft": "HUF", "TL": "TRY", "lei": "RON", "Fr": "CHF", "KSh": "KES",
+    "KShs": "KES", "Tk": "BDT",
+}  # fmt: skip
 VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
 
 _SYMBOLS = (
@@ -83,7 +96,7 @@ def scale_of(word: str) -> Decimal | None:
 def currency_of(word: str) -> str | None:
     if len(word) == 3 and word.isupper() and word not in _CODES_THAT_ARE_WORDS and word in _currency_codes():
         return word
-    return _CURRENCIES.get(fold(word))
+    return _CURRENCIES.get(fold(word)) or _CURRENCIES.get(word.lower())
 
 
 def is_currency(unit: str | None) -> bool:

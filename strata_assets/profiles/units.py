@@ -6,7 +6,15 @@ from functools import lru_cache
 
 import msgspec
 
-from strata_assets.profiles.symbols import SHORT_SCALES, VAGUE_CURRENCIES, currency_of, is_currency, scale_of, symbol_of
+from strata_assets.profiles.symbols import (
+    LOCAL_SIGNS,
+    SHORT_SCALES,
+    VAGUE_CURRENCIES,
+    currency_of,
+    is_currency,
+    scale_of,
+    symbol_of,
+)
 from strata_assets.profiles.words import Words, fold, one_line
 
 LONGEST_STATEMENT = 300  # characters
@@ -16,7 +24,7 @@ _EXCEPT = re.compile(
     re.IGNORECASE,
 )
 _POWER_OF_TEN = re.compile(
-    r"(?<![\d.,=×])(?:10{0,2}(?:[.,' ]?000)+|['’]000|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])"
+    r"(?<![\d.,=×])(?:10{0,2}(?:[.,' ]?000)+|['’‘]000|^000(?= [^\W\d])|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])"
 )
 _TOKEN = re.compile(r"[^\s,;:()\[\]（）：]+")
 _GLUED = re.compile(r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK|kr)([A-Za-z]{0,8})")
@@ -30,15 +38,25 @@ _PHRASES = [
     for pattern, replacement in (
         (r"\b(?:per|pour|por|per) ?cento?\b", "%"),
         (r"(?:\bpercentage|%) ?points?\b", "pp"),
+        (
+            r"\b(?:pro[zcs]ent-?(?:punkte?n?|punt(?:en)?|enheter|poeng)|%-punkte?n?|points? de (?:pourcentage\b|%))",
+            "pp",
+        ),
+        (r"\bp(?:untos porcentuales|ontos percentuais|unti percentuali)\b", "pp"),
+        (r"(?<!\w)v\. ?H\.", "%"),
+        (r"\b(?:per mille|promille)\b", "‰"),
+        (r"\bmetric ton(?:ne)?s\b|\b(?:tonnen|toneladas|tonnellate)\b", "tonnes"),
         (r"\bbasis points?\b", "bps"),
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"％", "%"),
         (r"\bd['’](?=\w)", "de "),
         (
-            r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株])",
+            r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株명件台戸户]|トン|吨|美元|ドル)",
             lambda found: f" ×{_EASTERN_SCALES[found[1]]} ",
         ),
+        (r"(?<= )(?:トン|吨)", "tonnes"),
+        (r"美元", "USD"),
         # Without their accents these are common words, so they are matched here, as printed.
         (r"(?:^|(?<=tỷ )|(?<=triệu )|(?<=nghìn )|(?<=ngàn ))đồng$", "VND"),
         (r"\b(?:nghìn|ngàn) tỷ\b", "trillion"),
@@ -59,12 +77,12 @@ _PHRASES = [
 ]
 _ANY_PHRASE = re.compile("|".join(pattern.pattern for pattern, _ in _PHRASES), re.IGNORECASE)
 _FILLER = Words(
-    "in en em im i a of de d do da di and all amounts? figures values numbers expressed stated are unaudited "
-    "angaben betrage werte valores montants cifras x units? as"
+    "in en em im i a v w of de d do da di and all amounts? figures values numbers expressed stated are unaudited "
+    "angaben betrage werte valores valori dati montants bedragen belopp dalam в cifras x units? as"
 )
 _PER = Words("per pro je par por cada")
 _COMPARES = Words("than over under above below to from bis unter uber ab als moins plus mas menos mais hasta ate")
-_COUNTED = Words("persons people personen personnes personas pessoas nguoi pieces stuck 人 名 株")
+_COUNTED = Words("persons people personen personnes personas pessoas nguoi pieces stuck 人 名 株 명 件 台 戸 户")
 _INTO = frozenset({"in", "en", "em", "í", "i", "в"})
 
 
@@ -206,7 +224,7 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
         elif scale := _scale(token, has_money):
             scales.append(scale)
             printed.append(token.removeprefix("×"))
-        elif not _FILLER.are(token) and (unit := symbol_of(token, is_sure)):
+        elif not _FILLER.are(token) and (unit := symbol_of(token, is_sure or _is_tonnes(previous, token))):
             units.append(unit)
             printed.append(token)
         else:
@@ -228,7 +246,19 @@ def _tokens(text: str) -> list[str]:
         glued = None if currency_of(token) else _GLUED.fullmatch(token)
         is_split = glued and all(not one or _scale(one, True) for one in (glued[1], glued[3]))
         tokens += filter(None, glued.groups() if glued and is_split else [token])
-    return tokens
+    return _with_local_signs(tokens)
+
+
+def _with_local_signs(tokens: list[str]) -> list[str]:
+    def is_scaled(at: int) -> bool:
+        return any(_scale(one, len(one) > 2) for one in tokens[max(at - 1, 0) : at + 2])
+
+    return [LOCAL_SIGNS[one] if one in LOCAL_SIGNS and is_scaled(at) else one for at, one in enumerate(tokens)]
+
+
+def _is_tonnes(previous: str, token: str) -> bool:
+    """ "1000 t", "Mio. t"."""
+    return token == "t" and _scale(previous, False) is not None
 
 
 @lru_cache(maxsize=20_000)

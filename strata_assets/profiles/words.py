@@ -104,7 +104,8 @@ TOTAL = Words(
     "(?:grand_|sub_?|gran_|sous_)?tota(?:l|ls|le|les|li|is|ux|al|lt)(?:_(?:general|geral|generale))? sum "
     "summe summa suma soma somme zwischensumme insgesamt gesamt* zusammen ensemble overall altogether "
     "alls samtals i_alt tong_(?:so|cong) ca_nuoc yhteensa kokku razem ogolem celkem spolu osszesen ukupno "
-    "skupaj toplam jumlah итого всего всього общо 合計 合计 计 計"
+    "skupaj toplam jumlah итого всего всього общо 合計 合计 计 計 総計 总计 総数 小計 小计 합계 총계 소계 "
+    "المجموع الإجمالي סה_כ σ\\w{1,2}νολο усього разом"
 )
 EVERY = Words("all alle tous toutes todos todas tutti world global globally nationwide national")
 STATISTIC = Words(

@@ -65,3 +65,24 @@ def test_an_interrupted_table_borrows_its_header():
     profile = profile_document(document_of(first, rest), Corrections()).profiles[1]
     assert "2022 equity = 13000000 $" in facts_of(profile)
     assert (profile.ledger.cells, profile.ledger.values, profile.ledger.headers_and_labels) == (6, 4, 2)
+
+
+def test_a_table_in_a_footnote_takes_the_scale_of_the_table_that_it_explains():
+    main = raw_table(rows_of("x | 2023 | 2022\nSales | $900 | $800\nFees | 471 | 402"), caption=["(in millions)"])
+    rows = rows_of("x | 2023 | 2022\nNorth | $248 | $275\nSouth | 223 | 127")
+    for caption, expected in (("(1) Fees were as follows:", 248_000_000), ("Fees of directors", 248)):
+        document = document_of(main, raw_table(rows, caption=[caption], number=2))
+        note = profile_document(document, Corrections()).profiles[1]
+        assert expected in {value.number for row in note.rows for value in row.values if value}
+
+
+def test_a_bold_line_that_names_a_total_is_one_though_nothing_adds_up():
+    table = raw_table(rows_of("x | Index\nFishing | 127.1\nMining | 96.6\nTrade | 151.0\nTotal industries | 140.8"))
+    table.cells[-2].bold = True
+    assert [row.is_total for row in profile_of(table).rows] == [False, False, False, True]
+
+
+def test_a_black_triangle_is_a_minus_in_japanese():
+    table = raw_table(rows_of("地域 | 損益\n東京 | 1,250\n大阪 | ▲340"))
+    profile = profile_of(table, prose="当期の業績は次のとおりです。これは前期に比べて減少しました。" * 9)
+    assert [row.values[1].number for row in profile.rows] == [1250, -340]

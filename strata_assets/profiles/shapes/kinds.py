@@ -20,6 +20,7 @@ SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
 _ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
 QUARTERS = ("I", "II", "III", "IV")
 _SHORT_CODE = re.compile(r"\d\d? ?[^\W\d]?")
+_LETTERED = re.compile(r"\d\d?[a-c]")
 _OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
 
 
@@ -151,6 +152,8 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
         return False
     if sum(figure.zero_led for figure in numbers) >= max(1, len(numbers) / 20):
         return True
+    if sum(bool(_LETTERED.fullmatch(text)) for text in texts) > max(2, len(texts) / 2):
+        return True  # so many are no note marks
     are_plain = all(text.isdecimal() for text in texts if read_figures(text))
     is_counted = words.COUNT.within(header) and not words.CODE.within(header)
     if words.CODE.within(header) and (are_plain or words.CODE.are(header)):

@@ -1,5 +1,6 @@
 """Arranges a sheet's rows as titles, headers, and lines of data under their sections."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ type Header = list[list[Cell]]
 """For each column, the cells over it from the top down."""
 
 DEEPEST_SECTION = 4
+_REFERENCE = re.compile(r"\([^\W\d]+\.? \d{1,3}(?:\.\d+)*\)")  # "(Clause 4)"
 
 
 @dataclass(slots=True)
@@ -98,6 +100,8 @@ class _Builder:
         return start, end
 
     def _names_the_stub(self, cell: Cell) -> bool:
+        if _REFERENCE.fullmatch(cell.text) and self.layout.headers[0][cell.column] and not read_unit(cell.text):
+            return cell.column_span == 1  # the header's last line
         is_axis = any(one.are(cell.text) for one in (words.TARIFF, words.POSITION, words.PLACE, words.UNIT))
         return is_axis and cell.column_span == 1 and not self.layout.headers[0][cell.column]
 

@@ -76,12 +76,15 @@ def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
         if not stub.own or stub.parent or stub.summary:
             continue
         outer = [(indent, one) for indent, one in above if indent < stub.own.cell.indent - INDENT]
-        if times[key] == 1:
+        is_under = bool(outer) and outer[-1][1].line.sections == stub.line.sections and len(stub.labels) == 1
+        if times[key] == 1 and is_under and is_share and has_amounts and words.CHANGE.within(stub.name):
+            stub.parent = outer[-1][1]  # "Growth" says nothing by itself, even where it is printed once
+        elif times[key] == 1:
             above = [*outer, (stub.own.cell.indent, stub)]
         elif len(stub.labels) == 1 and above and above[-1][1].line.sections == stub.line.sections:
             if (is_share and has_amounts) or words.OF_WHICH.opens(stub.name):
                 stub.parent = above[-1][1]
-            elif outer and outer[-1][1].line.sections == stub.line.sections and not words.TOTAL.within(stub.name):
+            elif is_under and not words.TOTAL.within(stub.name):
                 stub.parent = outer[-1][1]
 
 

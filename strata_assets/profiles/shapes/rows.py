@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Literal
 
 from msgspec.structs import replace
@@ -22,7 +22,11 @@ NUMERIC_SHARE = 0.6  # of a column's cells, for it to be one of numbers
 INDENT = 2.5  # points; less is the jitter of typesetting
 LONGEST_HEADING = 120  # characters; more is a remark
 YEAR = re.compile(r"(?:19|20)\d\d")
-_COLUMN_NUMBER = re.compile(r"(?:col(?:umn|\.)?|spalte|colonne|columna|coluna)? ?[(\[]?(\d{1,2})[)\].]?", re.IGNORECASE)
+_STUB_LETTERS = frozenset("ABАБ")  # Latin and Cyrillic
+_COLUMN_NUMBER = re.compile(
+    r"(?:col(?:umn|\.)?|spalte|colonne|columna|coluna)? ?[(\[]?(\d{1,2})[)\].]?(?: ?=.*| ?\(\d+ ?[-+/].*)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -85,11 +89,16 @@ def joined(cells: list[Cell]) -> Cell:
 
 
 def _numbers_the_columns(cells: list[Cell]) -> bool:
-    """ "(1) (2) (3)" or "Column 1, Column 2". Bare numbers must start over the stub, or they are headers."""
+    """ "(1) (2) (3)" or "Column 1, Column 2". Bare numbers must start over the stub, or they are headers.
+
+    Some print a formula, as "3=1+2", and some letter the stub: "A B 1 2 3".
+    """
+    starts_over_stub = cells[0].column == 0
+    cells = list(dropwhile(lambda cell: cell.text in _STUB_LETTERS, cells))
     found = [_COLUMN_NUMBER.fullmatch(one_line(cell.text)) for cell in cells]
     numbers = [int(one[1]) for one in found if one]
     is_run = len(numbers) == len(cells) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    return is_run and numbers[0] <= 2 and (cells[0].column == 0 or not cells[0].text.isdecimal())
+    return is_run and numbers[0] <= 2 and (starts_over_stub or not cells[0].text.isdecimal())
 
 
 def _body_kind(cells: list[Cell], numeric: set[int], headers: set[str], has_data: bool) -> RowKind:

@@ -1,5 +1,6 @@
 """A table's cells in slots, with the tricks of its typesetting undone."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -14,6 +15,7 @@ type Slots = list[Cell | None]
 type Place = tuple[int, int]
 
 _TRAILING_SIGNS = frozenset({"%", ")", ")%", "%)", ") %"})
+_SAMPLE = 500  # cells that show which way a table is read
 _ORNAMENTS = frozenset("▲▼△▽↑↓=")
 
 
@@ -38,7 +40,7 @@ class Sheet:
 
 def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
     """`cells` must start in distinct slots."""
-    cells, spare = _unfold(cells, header_rows)
+    cells, spare = _unfold(_labels_first(cells), header_rows)
     if header_rows == 1 and _opens_glossary(cells):
         header_rows = 0
     elif header_rows > 1 and _is_row_of_money(cells, header_rows - 1):
@@ -61,6 +63,23 @@ def _slots(cells: list[Cell]) -> list[Slots]:
     for cell in cells:
         rows[cell.row][cell.column] = cell
     return rows
+
+
+def _labels_first(cells: list[Cell]) -> list[Cell]:
+    """Mirrors a table in Arabic or Hebrew script whose labels stand on the right."""
+    width = max(cell.column + cell.column_span for cell in cells)
+    left = [_direction(cell.text) for cell in cells[:_SAMPLE] if cell.column == 0]
+    right = [_direction(cell.text) for cell in cells[:_SAMPLE] if cell.column + cell.column_span == width]
+    from_right = sum(one in ("R", "AL") for one in right)
+    if from_right <= len(right) / 2 or from_right <= sum(map(bool, left)):
+        return cells
+    mirrored = (replace(cell, column=width - cell.column - cell.column_span) for cell in cells)
+    return sorted(mirrored, key=lambda cell: (cell.row, cell.column))
+
+
+def _direction(text: str) -> str:
+    """The bidirectional class of its first letter."""
+    return next(map(unicodedata.bidirectional, filter(str.isalpha, text)), "")
 
 
 def _unfold(cells: list[Cell], header_rows: int) -> tuple[list[Cell], list[Cell]]:

@@ -106,6 +106,7 @@ def _audit_lines(
         own_unit = unit if stub.stated or unit in RELATIVE or "/" in (unit or "") else None
         section = id(stub.line.sections[-1]) if stub.line.sections else 0
         entry = Entry(at, numbers[at], steps[at], claims.claim_of(stub, is_styling_rare), section)
+        entry.is_account = bool(section) and words.ACCOUNT.within(stub.name)
         groups[units[0][at].scale, own_unit, at in audit.total_lines, None if spans_periods else stub.parts].append(
             entry
         )
@@ -122,6 +123,7 @@ def _audit_lines(
         audit.total_lines.update(_reprinted(entries, sums))
         if not any(stubs[entry.index].stated for entry in entries):  # "Total hardness" among other parameters
             audit.total_lines.update(_named_and_largest(entries))
+            audit.total_lines.update(_named_and_bold(entries, stubs))
 
 
 def _reprinted(entries: list[Entry], sums: list[Sum]) -> list[int]:
@@ -139,6 +141,12 @@ def _named_and_largest(entries: list[Entry]) -> list[int]:
 
     ends = [entry for entry in (entries[0], entries[-1]) if entry.claim == "mentions" and len(entries) > 3]
     return [end.index for end in ends if any(dwarfs(end, place) for place in range(len(end.numbers)))]
+
+
+def _named_and_bold(entries: list[Entry], stubs: list[Stub]) -> list[int]:
+    """Indexes and rates do not add up to their "All industries", so only its type can second its name."""
+    bold = [entry for entry in entries if (label := stubs[entry.index].own) and label.cell.bold]
+    return [entry.index for entry in bold if entry.claim == "mentions"] if len(bold) < len(entries) / 2 else []
 
 
 def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:

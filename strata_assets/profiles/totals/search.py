@@ -26,6 +26,7 @@ class Entry:
     claim: Claim = "none"
     group: int = 0  # its section
     is_total: bool = False
+    is_account: bool = False  # its name is one that a balance could have
 
 
 @dataclass(slots=True)
@@ -116,9 +117,17 @@ def _signed(entry: Entry, stack: list[Entry]) -> Sum | None:
         ):
             found = weigh(Sum(entry, parts, signs))
             found.bits -= count - 1
-            if not found.fails and found.bits > 4 and _is_proven(found):
+            if not found.fails and found.bits > 4 and _is_proven(found) and not _completes_section(found):
                 return found
     return None
+
+
+def _completes_section(found: Sum) -> bool:
+    """The last line of "By age" is all of "By sex" less the other ages, and yet no total."""
+    total = found.total
+    if total.claim != "none" or total.is_account or not total.group:
+        return False
+    return all((sign < 0) == (part.group == total.group) for sign, part in zip(found.signs, found.parts, strict=True))
 
 
 def _signings(numbers: list[float], target: float, step: float) -> Iterator[tuple[int, ...]]:
