@@ -24,6 +24,7 @@ _NUMBER_OF = Words("number_of no_of count headcount ^employees$ anzahl nombre_de
 _PROPORTION = Words("margin rate ratio percent* growth yield index days")
 _VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
 _CROWNS = {"is": "ISK", "sv": "SEK", "da": "DKK", "nb": "NOK", "no": "NOK"}
+_QUOTED_PRICE = re.compile(r"\d[.,]\d+\W*(?:\w+ )?(?:per|je|par|por)\b")  # "Dividends ($0.04 per share)" is a sum
 _AND = re.compile(r",|&|\b(?:and|und|et|y|e)\b")
 
 
@@ -35,6 +36,8 @@ def cover(table: Table, amounts: Amounts, whole: Stated | None) -> list[list[Sta
     lines = [
         _LineSense.of(stub, [column[at] for column in amounts], whole, has_money) for at, stub in enumerate(table.stubs)
     ]
+    if any(_SHARES.are(name) for series in table.series for name in series.headings[0].path[-1:]):
+        lines = [_LineSense(one.stated) if one.is_count else one for one in lines]  # shares have their own column
     _follow_signs(
         lines, list(zip(*signs, strict=True)), list(zip(*amounts, strict=True)), [stub.sections for stub in table.stubs]
     )
@@ -81,7 +84,7 @@ class _LineSense:
         for name in names:
             if _SHARES.within(name) and _OPENS_COUNT.opens(name):
                 return cls(stub.stated, is_count=True, is_unscaled=_is_excepted("shares", exceptions))
-            if _PER_SHARE.within(name) and (has_decimals or name == stub.name):
+            if _PER_SHARE.within(_QUOTED_PRICE.sub("", name)) and (has_decimals or name == stub.name):
                 return cls(stub.stated, is_price=True, is_unscaled=True)
         if is_money and _NUMBER_OF.within(stub.name):
             return cls(stub.stated, is_count=True, is_unscaled=True)

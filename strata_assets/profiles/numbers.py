@@ -85,7 +85,8 @@ def read_figures(text: str) -> tuple[Figure, ...]:
     for pattern, roles in ((_PAIR, ("", "second")), (_MARGIN, ("", "margin")), (_RANGE, ("low", "high"))):
         if (found := pattern.fullmatch(text)) and (two := _two_figures(found[1], found[2], roles)):
             return two
-    return ()
+    high, _, low = text.partition(" - ")  # spaced, it is no "2014-15", and may run downward
+    return _two_figures(low, high, ("low", "high"))[::-1] if low else ()
 
 
 def replay(text: str, reading: Reading) -> Decimal | None:

@@ -106,6 +106,9 @@ def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
         for group in twins.values():
             if len(group) > 1:
                 _rename_twins(group, are_all=len(group) == len(headings))
+        lost = {series.column for series, heading in zip(table.series, headings, strict=True) if heading.is_lost}
+        for series, heading in zip(table.series, headings, strict=True):
+            heading.is_lost = series.column in lost  # with its cells' second figures
 
 
 def _rename_twins(twins: list[Heading], are_all: bool) -> None:

@@ -4,6 +4,8 @@ import datetime as dt
 from collections import Counter
 from itertools import groupby, pairwise
 
+from msgspec.structs import replace
+
 from strata_assets.profiles import words
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
@@ -96,7 +98,8 @@ def date_movements(stubs: list[Stub], reader: PeriodReader) -> None:
         period = reader.resolve(found.parts) if found else None
         if found and stub.own and period and period.end and period.start == period.end:
             balances.append((at, period.end))
-            stub.parts = found.parts
+            # Its own length, or it would take that of the caption's "three months ended".
+            stub.parts = found.parts and replace(found.parts, duration=(1, "day"))
             stub.own = stub.labels[stub.own.cell.column] = Label(tidy_name(found.rest), stub.own.cell)
     for (start, opened), (end, closed) in pairwise(balances):
         first = opened if opened.day == 1 else opened + dt.timedelta(days=1)

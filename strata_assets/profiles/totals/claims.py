@@ -11,10 +11,18 @@ def claim_of(stub: Stub, is_styling_rare: bool) -> Claim:
     name = stub.name or next((cell.text for cell in stub.line.cells if cell and cell.text[0].isalpha()), "")
     if words.TOTAL.within(name.partition("(")[0] or name):
         section = words.fold(" ".join(cell.text for cell in stub.line.sections))
-        return "total" if stub.summary or all(word in section for word in _other_words(name)) else "mentions"
+        if stub.summary or all(word in section for word in _other_words(name)):
+            return "total"
+        return "styled" if _is_concentration(stub) else "mentions"
     if words.EVERY.opens(name):
         return "mentions"
     return "styled" if not name or (is_styling_rare and is_styled(stub)) else "none"
+
+
+def _is_concentration(stub: Stub) -> bool:
+    """In "Chromium, total" the word names the analysis, and is only a weak sign."""
+    unit = (stub.stated and stub.stated.unit) or ""
+    return unit in ("ppm", "ppb", "ppt") or unit.endswith("/L")
 
 
 def names_a_total(name: str) -> bool:
@@ -40,4 +48,4 @@ def is_beside_the_parts(stub: Stub, has_members: bool) -> bool:
 
 def _other_words(name: str) -> list[str]:
     rest = _CONNECTIVES.removed(words.EVERY.removed(words.TOTAL.removed(name)))
-    return [word for word in rest.replace(".", " ").split() if word.isalpha()]
+    return [word for word in rest.replace(".", " ").replace(",", " ").split() if word.isalpha()]
