@@ -48,8 +48,8 @@ _CURRENCIES = {
     "rs": "Rs", "kr": "kr", "krona": "kr", "kronur": "kr", "kronor": "kr", "kroner": "kr", "zl": "PLN", "kc": "CZK",
     "dollar": "$", "dollars": "$", "dolares": "$", "euro": "EUR", "euros": "EUR", "reais": "BRL", "yen": "JPY",
     "rupees": "Rs", "yuan": "CNY", "rmb": "CNY", "sterling": "GBP", "franken": "CHF", "руб": "RUB", "pesos": "$",
-    "円": "JPY", "元": "CNY", "원": "KRW", "rupiah": "IDR", "euroa": "EUR", "евро": "EUR", "ευρώ": "EUR", "рублей": "RUB",
-    "грн": "UAH", "лв": "BGN", "forint": "HUF", "zlotych": "PLN", "baht": "THB", "naira": "NGN",
+    "円": "JPY", "元": "CNY", "원": "KRW", "rupiah": "IDR", "euroa": "EUR", "евро": "EUR", "ευρώ": "EUR",
+    "рублей": "RUB", "грн": "UAH", "лв": "BGN", "forint": "HUF", "zlotych": "PLN", "baht": "THB", "naira": "NGN",
 }  # fmt: skip
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD"})
 # Also initials or other units, so they are money only beside a scale: "R million", "ezer Ft".

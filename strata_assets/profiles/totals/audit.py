@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
+from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.totals import claims
 from strata_assets.profiles.totals.blocks import find_total_blocks
