@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from strata_assets.documents.layout.pages.content import centred_in, overlap
+from strata_assets.documents.layout.pages.content import overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.text.kinds import CAPTION, Kind
 from strata_assets.documents.layout.text.phrases import Phrase, lines_of
@@ -16,7 +16,7 @@ TALLEST_STRIPE = 3.5  # font sizes; every other row may be shaded, and those are
 
 def find_lattices(rulings: Rulings, phrases: list[Phrase]) -> list[Box]:
     """The boxes of the nets of rulings that have text on both sides of a vertical one, smallest first."""
-    boxes = _join_stacked(sorted(_nets(rulings), key=lambda box: box[1]), rulings, phrases)
+    boxes = _join_stacked(sorted(_nets(rulings), key=lambda box: box[1]), rulings, _Centres(phrases))
     return sorted(boxes, key=lambda box: (box[2] - box[0]) * (box[3] - box[1]))
 
 
@@ -41,7 +41,20 @@ def _nets(rulings: Rulings) -> list[Box]:
     return boxes
 
 
-def _join_stacked(boxes: list[Box], rulings: Rulings, phrases: list[Phrase]) -> list[Box]:
+class _Centres:
+    """Finds a box's phrases in one array operation, since a page may have thousands of boxes."""
+
+    def __init__(self, phrases: list[Phrase]) -> None:
+        self._phrases = phrases
+        self._x = np.array([(one.x0 + one.x1) / 2 for one in phrases])
+        self._y = np.array([(one.top + one.bottom) / 2 for one in phrases])
+
+    def within(self, box: Box) -> list[Phrase]:
+        inside = (box[0] <= self._x) & (self._x <= box[2]) & (box[1] <= self._y) & (self._y <= box[3])
+        return [self._phrases[at] for at in np.flatnonzero(inside).tolist()]
+
+
+def _join_stacked(boxes: list[Box], rulings: Rulings, phrases: _Centres) -> list[Box]:
     joined: list[Box] = []
     for box in boxes:
         for index, upper in enumerate(joined):
@@ -53,12 +66,12 @@ def _join_stacked(boxes: list[Box], rulings: Rulings, phrases: list[Phrase]) -> 
     return joined
 
 
-def _continues(upper: Box, lower: Box, rulings: Rulings, phrases: list[Phrase]) -> bool:
+def _continues(upper: Box, lower: Box, rulings: Rulings, phrases: _Centres) -> bool:
     """A box that opens with figures is more of the table close above, if that has its columns or is only a header."""
     gap = lower[1] - upper[3]
     if not -TOUCH < gap < LONGEST_BREAK or overlap(upper[0], upper[2], lower[0], lower[2]) < 0:
         return False
-    lines = lines_of(phrase for phrase in phrases if centred_in(phrase, (lower[0], upper[3], lower[2], lower[3])))
+    lines = lines_of(phrases.within((lower[0], upper[3], lower[2], lower[3])))
     first = next((index for index, line in enumerate(lines) if len(line.phrases) > 1), None)
     if first is None or first > 1 or CAPTION.match(lines[0].text):
         return False
@@ -69,7 +82,7 @@ def _continues(upper: Box, lower: Box, rulings: Rulings, phrases: list[Phrase]) 
     if are_stripes or gap > BREAK_LINES * size or not is_figure_row(lines[first].phrases):
         return False
     is_as_wide = abs(upper[0] - lower[0]) + abs(upper[2] - lower[2]) < 2 * TOUCH
-    above = [phrase for phrase in phrases if centred_in(phrase, upper)]
+    above = phrases.within(upper)
     is_header = is_as_wide and len(above) > 2 and count_kinds(above, Kind.NUMBER) < len(above) / 5
     return is_header or _share_columns(upper, lower, rulings)
 
