@@ -15,7 +15,8 @@ PROBLEMS = {
     "unread_pages": """SELECT document || ', page ' || string_agg(page, ', ' ORDER BY page), reason
                        FROM catalog.pages WHERE status IN ('unread', 'text') AND reason IS NOT NULL
                        GROUP BY document, reason""",
-    "failed_tables": "SELECT table_id, reason FROM catalog.tables WHERE reason IS NOT NULL",
+    "failed_tables": """SELECT table_id, reason FROM catalog.tables WHERE reason IS NOT NULL
+                        UNION SELECT table_id, reason FROM overflow.facts WHERE reason LIKE 'Strata failed%'""",
     "withheld": """SELECT table_id, count(*) || ' numbers, such as "' || min(text) || '": ' || reason
                    FROM catalog.withheld WHERE is_number GROUP BY table_id, reason""",
     "unreconciled": """SELECT table_id, mismatches || ' of ' || totals_checked || ' totals differ from their sums'
@@ -30,6 +31,7 @@ SELECT (SELECT version FROM catalog.ontology) AS version,
        (SELECT count(*) FROM catalog.pages) AS pages,
        (SELECT count(*) FROM catalog.tables) AS tables,
        (SELECT count(*) FROM catalog.review_queue) AS to_review,
+       (SELECT count(*) FROM catalog.conflicts) AS conflicts,
        (SELECT count(DISTINCT family) FROM catalog.pending_schemas) AS pending_schemas
 """
 LEDGER = """
@@ -57,6 +59,7 @@ class Status:
     pages: int = 0
     tables: int = 0
     to_review: int = 0
+    conflicts: int = 0
     pending_schemas: int = 0
     types: dict[str, int] = field(default_factory=dict)  # rows, largest first; without totals and history
     ledger: dict[str, int] = field(default_factory=dict)  # where the printed values went

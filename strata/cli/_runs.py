@@ -114,7 +114,7 @@ def print_status(status: Status, most: int, failed: Sequence[Problem]) -> None:
         shares = (f"{count / values:.1%} {kind}" for kind, count in status.ledger.items() if count)
         click.echo(f"{counted(values, 'printed value')}: {', '.join(shares)}")
     if status.rolled_back:
-        click.echo("A rollback holds this version: newer documents are kept, but not published.")
+        click.echo("A rollback holds this version: additions and removals wait for `strata rollback --resume`.")
     if status.frozen:
         click.echo("The model is frozen: it takes new rows, but no new columns.")
     if usage := status.claude:
@@ -123,6 +123,8 @@ def print_status(status: Status, most: int, failed: Sequence[Problem]) -> None:
             click.echo(f"  Local results stand in, and the next run asks again: {gap}.")
     if status.to_review:
         click.echo(f"To review: {counted(status.to_review, 'doubt')} (strata review)")
+    if status.conflicts:
+        click.echo(f"Printed with two values: {counted(status.conflicts, 'fact')} (catalog.conflicts)")
     if status.pending_schemas:
         click.echo(f"Pending Schema Definition: {status.pending_schemas} (strata schema pending)")
     for problem in failed:

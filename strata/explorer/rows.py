@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import Annotated, Any
 
 import msgspec
-from strata_resources.sql_text import quoted
 
 from strata.asking.release import Release, Result
 from strata_assets.ontology.records import ObjectType, Property
 from strata_resources.errors import StrataError
+from strata_resources.sql_text import quoted
 
 MOST_LINES, MOST_POINTS = 8, 4000
 OPERATORS = ("<=", ">=", "<>", "<", ">", "=")
@@ -99,7 +99,7 @@ def _tests(view: ObjectType, filters: dict[str, str]) -> Iterator[tuple[str, str
             continue
         if column.role == "measure" or (operator and column.data_type != "VARCHAR"):
             cast = "DOUBLE" if column.data_type not in ("DATE", "BOOLEAN") else column.data_type
-            yield f"{quoted(name)} {operator or '='} CAST(? AS {cast})", value
+            yield f"{quoted(name)} {operator or '='} CAST(? AS {cast})", value.replace(",", "")  # as the page shows it
         elif operator:
             yield f"lower({quoted(name)}) {operator} lower(?)", value
         else:
