@@ -16,11 +16,21 @@ from strata_assets.profiles.words import Words, fold, one_line
 
 NOTHING = Stated()
 LARGEST_PERCENTAGE = 1000  # a column of larger numbers is not what a caption's "%" speaks of
-_PER_SHARE = Words("per_(?:\\w+_){0,2}(?:share|unit|ads) eps je_aktie par_action por_acc?(?:ion|ao) per_azione")
-_PER_HEAD = Words("per_capita per_head per_employee pro_kopf je_einwohner par_habitant por_habitante")
-_SHARES = Words("shares aktien actions acciones acoes azioni")
-_OPENS_COUNT = Words("weighted shares number basic diluted average common_shares anzahl nombre numero")
-_NUMBER_OF = Words("number_of no_of count headcount ^employees$ anzahl nombre_de numero_de")
+WHOLE_SHARE = 0.7  # of a table's lines, for whole numbers to be its habit
+_PER_SHARE = Words(
+    "per_(?:\\w+_){0,2}(?:share|unit|ads) eps (?:je|pro|per|pr)_*a(?:ktie|ksje|andeel) par_action por_acc?(?:ion|ao) "
+    "per_azione na_(?:\\w+_)?akc(?:je|ii) osakekohtai* на_акцию *株当たり* *每股* 주당*"
+)
+_PER_HEAD = Words(
+    "per_capita per_head per_employee pro_kopf je_einwohner par_habitant por_habitante pro_capite per_inwoner "
+    "per_invanare per_innbygger na_mieszkanca на_душу *人均* *人当たり*"
+)
+_SHARES = Words("shares aktien actions acciones acoes azioni aktier aksjer aandelen")
+_OPENS_COUNT = Words("weighted shares number basic diluted average common_shares anzahl nombre numero antal* aantal")
+_NUMBER_OF = Words(
+    "number_of no_of count headcount ^employees$ anzahl nombre_de numero_de antal* aantal liczba ^mitarbeiter$ "
+    "^effectifs?$"
+)
 _PROPORTION = Words("margin rate ratio percent* growth yield index days")
 _VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
 _CROWNS = {"is": "ISK", "sv": "SEK", "da": "DKK", "nb": "NOK", "no": "NOK"}
@@ -41,6 +51,10 @@ def cover(table: Table, amounts: Amounts, whole: Stated | None) -> list[list[Sta
     _follow_signs(
         lines, list(zip(*signs, strict=True)), list(zip(*amounts, strict=True)), [stub.sections for stub in table.stubs]
     )
+    scales = [whole, *(series.headings[0].stated for series in table.series)]
+    for at in _finer_lines(amounts) if any(one and one.scale for one in scales) else ():
+        if lines[at] == _LineSense(None):
+            lines[at] = _LineSense(None, is_bare=True)
     units_by_line = "unit" not in table.kinds and any(stub.stated for stub in table.stubs)
     covered = []
     for at, series in enumerate(table.series):
@@ -126,6 +140,14 @@ def _follow_signs(
             lines[at] = replace(lines[above], stated=next(filter(None, signs[above])))
         elif is_habit:
             lines[at] = _LineSense(None, is_bare=True)
+
+
+def _finer_lines(amounts: Amounts) -> list[int]:
+    """Among whole thousands or millions, a line with cents is an amount per share or a ratio, in any language."""
+    first = {at: _precision([one]) or 0 for at, one in enumerate(amounts[0] if amounts else ()) if one and one.number}
+    are_whole = sum(places == 0 for places in first.values()) >= max(3, WHOLE_SHARE * len(first))
+    finer = [at for at, places in first.items() if places >= 2] if are_whole else []
+    return [at for at in finer if sum((_precision([column[at]]) or 0) >= 2 for column in amounts) >= len(amounts) / 2]
 
 
 def _precision(amounts: Iterable[Amount | None]) -> int | None:
