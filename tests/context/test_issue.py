@@ -156,6 +156,13 @@ def test_a_company_quarter_has_dates_only_where_they_are_printed(title, header, 
     assert (read.period.label, read.period.end) == ("2024-Q1", end and dt.date.fromisoformat(end))
 
 
+@pytest.mark.parametrize(("before", "year_end"), [("31.12.2022", (12, 31)), ("31.03.2023", None)])
+def test_an_interim_balance_sheet_shows_a_calendar_year(before, year_end):
+    sheet = [f"!Posten|30.09.2023|{before}", "Kasse|1|2", "Vorräte|3|4"]
+    read = read_issue(cut_tables("a.pdf", document([heading("Nordlicht Energie GmbH", 20), sheet])))
+    assert read.fiscal_year_end == year_end
+
+
 def test_the_top_of_a_header_cell_is_no_subject():
     built = document([heading("YEARS", 12), ["!SERVICE|B|M", "1|10|20", "2|11|21"]])
     built.pages[0].items[0].box = (52, 51, 85, 60)

@@ -34,6 +34,15 @@ def follows_calendar(cover: Parts | None, stated: Iterable[Parts | None], issued
     return (cover.year, month, _last_day(month)) == max((day for day in days if day <= latest), default=None)
 
 
+def compares_with_december(stated: Iterable[Parts | None]) -> bool:
+    """An interim balance sheet has two days: its own, and the last of the year before.
+
+    March beside December proves nothing, since it may be any quarter beside the one before.
+    """
+    days = {(one.year, one.month, one.day) for one in stated if one and one.day and not (one.since or one.duration)}
+    return any(days == {(year - 1, 12, 31), (year, month, 30)} for year, month, _ in days if year and month in (6, 9))
+
+
 def printed_year_end(stated: Iterable[Parts | None], is_company: bool) -> tuple[int, int] | None:
     """From "year ended 30 June" or "nine months ended 31 March", if all such phrases agree.
 

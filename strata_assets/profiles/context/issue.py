@@ -10,7 +10,12 @@ from babel import Locale, UnknownLocaleError
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.dates import proven_order, written_order
-from strata_assets.profiles.context.fiscal import follows_calendar, is_of_company, printed_year_end
+from strata_assets.profiles.context.fiscal import (
+    compares_with_december,
+    follows_calendar,
+    is_of_company,
+    printed_year_end,
+)
 from strata_assets.profiles.context.language import detect_locale
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue, Parts, Period
@@ -133,7 +138,8 @@ def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> t
     if year_end := printed_year_end([*in_front, *in_tables], is_company):
         return year_end
     issued = _printed_date(document.front, reader)
-    return (12, 31) if is_company and follows_calendar(issue.period_parts, in_tables, issued) else None
+    is_calendar = follows_calendar(issue.period_parts, in_tables, issued) or compares_with_december(in_tables)
+    return (12, 31) if is_company and is_calendar else None
 
 
 def _is_excerpt(title: Span, document: DocumentTables) -> bool:
