@@ -12,6 +12,7 @@ LOST_LETTERS = "\ufffd"  # what a text layer gives for a ligature that it cannot
 _WORD = re.compile(r"(?:[^\W\d_]|\ufffd)+|\d+(?:[.,]\d+)*|[<>≤≥%]|\+(?!\s*\d)|(?<=\w)[-−](?=\s*$)")
 _SILENT = re.compile(r"\(s\)|(?<=\w)['’][sS]\b")
 _NUMBER_SIGN = re.compile(r"\bno\b(?=\.|\s+of\b|\s*$)")  # any other "no" denies
+_CLIPPED_AND = re.compile(r"(?<=\w )u\. ?(?=\w\w)")  # German, between two words
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -27,7 +28,8 @@ def stem(word: str) -> str:
 @lru_cache(CACHED_TEXTS)
 def tokens(text: str) -> tuple[str, ...]:
     """Its words, numbers and signs, in order, less footnote references."""
-    return tuple(_WORD.findall(_NUMBER_SIGN.sub("number", fold(_CAMEL.sub(" ", _SILENT.sub("", plain(text)))))))
+    spelled = _CLIPPED_AND.sub("und ", _SILENT.sub("", plain(text)))
+    return tuple(_WORD.findall(_NUMBER_SIGN.sub("number", fold(_CAMEL.sub(" ", spelled)))))
 
 
 @lru_cache(CACHED_TEXTS)
