@@ -14,7 +14,7 @@ from strata.asking.nearest import Likeness, nearest
 from strata.asking.planning.across import Part, combine, for_subject, spans_subjects
 from strata.asking.planning.changes import plan_changes
 from strata.asking.planning.describing import describe, listed
-from strata.asking.planning.parts import plan_parts
+from strata.asking.planning.parts import plan_parts, plan_sum_of_measures
 from strata.asking.planning.plan import Combination, Plan
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
@@ -212,6 +212,8 @@ def _plans(intent: Intent) -> Sequence[Plan | Combination]:
         return plan_changes(intent)
     if intent.change:
         raise Decline("The change of each part cannot be taken at once. Name a part.")
+    if intent.adds_measures and intent.operation == "sum" and len(intent.measures) > 1:
+        return plan_sum_of_measures(intent)
     plans, failures = [], []
     for scope in scopes(intent):
         try:

@@ -96,6 +96,28 @@ MODELS = {
             ),
         )
     ],
+    "brackets": [
+        document(
+            "a.pdf",
+            table(
+                """@Size of income | year | Returns | Taxable / Returns
+                Under $5,000 | 2020 | 100 | 1 // $5,000 under $10,000 | 2020 | 200 | 2
+                $10,000 under $20,000 | 2020 | 400 | 4 // $20,000 or more | 2020 | 800 | 8""",
+                "Filed",
+            ),
+        )
+    ],
+    "counties": [
+        document(
+            "a.pdf",
+            table(
+                """@County | year | Taxpayers | Income tax [GBP] | Wealth tax [GBP]
+                01 Akerby | 2020 | 11 | 5000000 | 2000000 // 02 Bergsund | 2020 | 13 | 7000000 |
+                03 Dalvik | 2020 | 17 | 9000000 | 1000000""",
+                "Assessments",
+            ),
+        )
+    ],
     "companies": [
         document(
             "a.pdf",
@@ -169,6 +191,21 @@ contrasts: new cases in Upton raw water in 2021 -> no_matching_model
 rounded: sales in 2021 -> 2529809
 rounded: sales in 2022 -> ambiguous
 markets: online sales in 2022 -> 5
+brackets: How many returns had income under $10,000 in 2020? -> 300
+brackets: How many returns had income of $10,000 or more in 2020? -> 1200
+brackets: How many returns had income between $5,000 and $20,000 in 2020? -> 600
+brackets: How many returns were in the $20,000-and-over bracket in 2020? -> 800
+brackets: How many returns had income under $7,000 in 2020? -> no_matching_model
+brackets: How many returns had income above $50,000 in 2020? -> no_matching_model
+brackets: How many taxable returns had income under $10,000 in 2020? -> 3
+counties: How many taxpayers did Dalvik have in 2020? -> 17
+counties: What was the lowest number of taxpayers recorded for any county? -> 11
+counties: income tax and wealth tax together in Akerby in 2020 -> 7000000
+counties: income tax and wealth tax together in 2020 -> no_matching_model
+counties: taxpayers and wealth tax together in Akerby in 2020 -> no_matching_model
+counties: By how much did income tax exceed wealth tax in Dalvik in 2020? -> 8000000
+counties: income tax in Dalvik in 2020, in millions of pounds -> 9
+counties: income tax in Dalvik in 2020, in £m -> 9
 companies: What was Alpha's revenue in 2022? -> 20
 companies: What was Alpha's R&D in 2022? -> 2
 companies: What was each company's revenue in its latest year? -> 20 400

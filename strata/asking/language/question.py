@@ -35,14 +35,20 @@ for _kind, _table in (("time", ENGLISH["times"]), ("length", ENGLISH["lengths"])
 _LONGEST_PHRASE = max(map(len, _PHRASES))
 
 _TESTS = {phrase: test for test, line in ENGLISH["comparisons"].items() for phrase in line.split("|")}
-_NUMBER = r"[$€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?|zero)(?:\s?(k|thousand|million|billion|trillion)\b)?(?![\d/-])"
+_NUMBER = (
+    r"[$€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?|zero)(?:\s?(k|thousand|million|billion|trillion)\b)?(?![\d/]|-(?!and|or))"
+)
+_UPWARDS = "more|higher|above|over"
 _THRESHOLD = re.compile(
     rf"(?<!\w)({'|'.join(sorted(_TESTS, key=len, reverse=True))})\s*{_NUMBER}"
-    rf"|\bbetween\s+{_NUMBER}\s+and\s+{_NUMBER}|{_NUMBER}\s+or\s+(more|higher|above|less|fewer|lower|below)\b",
+    rf"|\bbetween\s+{_NUMBER}\s+and\s+{_NUMBER}"
+    rf"|{_NUMBER}(?:\s+(?:euros|dollars|pounds))?[\s-](?:or|and)[\s-]({_UPWARDS}|less|fewer|lower|below|under)\b"
+    r"(?!\s+(?:than|the|all|[$€£]?\d))",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CHUNK = re.compile(r"[^\s,;:?()\[\]]+(?<![.!])")
+_POUNDS = re.compile(r"\b(?:pounds(?: sterling)?|sterling)\b", re.IGNORECASE)
 _LONGEST_UNIT = 5  # words, as in "in billions of US dollars"
 _BEFORE_A_COUNT = frozenset(stems("last latest recent first earliest all which top"))  # "the last three months"
 _LEAD_WORDS = frozenset({"effective", "period"})
@@ -129,9 +135,7 @@ class Question:
             if phrase:
                 tests = [_TESTS[phrase.lower()]]
             else:
-                tests = (
-                    [">=" if open_end.lower() in ("more", "higher", "above") else "<="] if open_end else [">=", "<="]
-                )
+                tests = [">=" if open_end.lower() in _UPWARDS.split("|") else "<="] if open_end else [">=", "<="]
             value = tuple(Threshold(test, _number(*pair)) for test, pair in zip(tests, pairs, strict=True))
             yield Cue("threshold", self._within(*found.span()), value)
 
@@ -140,14 +144,16 @@ class Question:
         telling = [_tells_unit(self.text[start:end]) for start, end in chunks]
         for first, (start, _) in enumerate(chunks):
             for last in range(first, min(first + _LONGEST_UNIT, len(chunks))):
-                phrase = self.text[start : chunks[last][1]]
+                phrase = _POUNDS.sub("GBP", self.text[start : chunks[last][1]])
                 if telling[first] and telling[last] and (stated := read_unit(phrase)):
                     yield Cue("unit", self._within(start, chunks[last][1]), stated)
 
 
 def _tells_unit(chunk: str) -> bool:
     word = chunk.lower()
-    if word in ("per", "cent", "parts", "percentage", "points", "degrees") or chunk in ("US", "U.S") or "$" in chunk:
+    if word in ("per", "cent", "parts", "percentage", "points", "degrees") or chunk in ("US", "U.S"):
+        return True
+    if _POUNDS.fullmatch(chunk) or not set(chunk).isdisjoint("$€£¥"):
         return True
     return bool(scale_of(chunk) or symbol_of(chunk, False)) and stems(chunk) not in _PHRASES
 

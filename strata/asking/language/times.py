@@ -1,10 +1,12 @@
 """The periods that a question names, read by the grammar that read the documents' own."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from strata.asking.language.words import stem
 from strata_assets.profiles.context.basis import without_base_years
 from strata_assets.profiles.context.lexicon import lexicon
 from strata_assets.profiles.context.mentions import Habits, Mention, find_mentions
@@ -23,6 +25,11 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _SEVERAL_ENDED = re.compile(r"\b(?:two|three|four|[234])\s+(quarter|year)s(?=\s+end\w+.*\band\b)", re.IGNORECASE)
+_EDGE_OF_YEAR = re.compile(
+    r"\b(?:(first)|last|final) (two|three|four|five|six|seven|eight|nine|ten|eleven|\d\d?) (?:months|(quarters)) "
+    r"(?:of|in) ((?:19|20)\d\d)\b(?![/–-])",
+    re.IGNORECASE,
+)
 _LISTED = re.compile(r"[\s,]*(?:(?:and|or|to|versus|vs\.?)\s*)?", re.IGNORECASE)
 _SPELLED_RANGE = re.compile(r"\b(?:to|through|thru|until|till)\b", re.IGNORECASE)
 
@@ -39,6 +46,9 @@ def find_times(text: str) -> list[tuple[When, int, int]]:
     """Each with its place in the text. Periods relative to today are left unread, since a KB has no today."""
     masked = _REFERENCE.sub(lambda found: "·" * len(found[0]), without_base_years(text))
     masked = _SEVERAL_ENDED.sub(lambda found: found[1].rjust(len(found[0])), masked)
+    edges = list(_edges_of_years(text))
+    for _, start, end in edges:
+        masked = masked[:start] + "·" * (end - start) + masked[end:]
     mentions = [
         one
         for one in find_mentions(masked, lexicon("en"), Habits())
@@ -56,7 +66,18 @@ def find_times(text: str) -> list[tuple[When, int, int]]:
         elif reach := _REACH.search(text, 0, start):
             when, start = when._replace(text=text[reach.start() : end], reach=_REACHES[reach[1].lower()]), reach.start()
         found.append((when, start, end))
-    return found
+    return sorted([*found, *edges], key=lambda one: one[1])
+
+
+def _edges_of_years(text: str) -> Iterator[tuple[When, int, int]]:
+    """The first or last few months or quarters of a year, less those that reports print as a period of their own."""
+    for found in _EDGE_OF_YEAR.finditer(text):
+        is_first, count, is_quarters, year = found.groups()
+        months = int(stem(count)) * (3 if is_quarters else 1)
+        if 0 < months <= 12 and not (is_first and not is_quarters and months in (6, 9)):
+            first, last = (1, months) if is_first else (13 - months, 12)
+            when = When(found[0], Parts(year=int(year), month=first), last=Parts(year=int(year), month=last))
+            yield when, *found.span()
 
 
 def _is_split_year(parts: Parts) -> bool:

@@ -41,6 +41,7 @@ class Intent:
     per: list[Axis] = field(default_factory=list)  # "per year"
     asked: list[Axis] = field(default_factory=list)  # "which site"
     by_parts: bool = False  # "by market", where each market is a measure
+    adds_measures: bool = False  # "receivables and inventories together"
     counted: Axis | None = None  # "how many sites"
     over: list[Axis] = field(default_factory=list)  # "over all steps"
     sizes: list[tuple[int, Axis]] = field(default_factory=list)  # "the 16 steps"

@@ -33,7 +33,8 @@ IN_TITLE = 0.15  # less, for a plain word that the type's titles have, as in "ba
 SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
 LONGEST_GLOSS = 3  # words
-JOINERS = frozenset({"and", "or", "vs", "versus", "than", "the", "of", "its", "their", "plus", "with"})
+CONJUNCTIONS = frozenset({"and", "or", "vs", "versus", "than", "plus", "exceed"})
+JOINERS = CONJUNCTIONS | {"the", "of", "its", "their", "with"}
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ class _Linker:
                 start, stop = min(last, mention.places[-1]), max(first, mention.places[0])
                 between = self._question.text[self._question.words[start].end : self._question.words[stop].start]
                 words = between.lower().replace(",", " and ").split()
-                if {"and", "or", "vs", "versus", "than", "plus"} & set(words) and JOINERS.issuperset(words):
+                if CONJUNCTIONS & set(words) and JOINERS.issuperset(words):
                     return self._take("measure", other.hit.places, other.measure, other.hit.cost)
         return False
 

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import cast
 
-from strata.asking.language.question import Question
-from strata.asking.language.words import LIGHT, VAGUE
+from strata.asking.language.question import Question, Threshold
+from strata.asking.language.words import LIGHT, OMISSIBLE, VAGUE, meant
+from strata.asking.linking.brackets import passing
 from strata.asking.linking.intent import Members
 from strata.asking.linking.names import Hit, changes_meaning
 from strata.asking.linking.topics import Field, Member, Topic
@@ -13,6 +16,7 @@ from strata_assets.matches.words import spelling
 
 PARTIAL = 0.4  # the cost of naming a member by some of its words
 JOINED = 0.2  # and of one that lies across a link
+BRACKET_NOUNS = frozenset(meant("bracket band class group"))
 OPERATIONS = frozenset({"mean", "median", "max", "min"})
 
 
@@ -37,7 +41,23 @@ def namings(question: Question, topic: Topic) -> list[Naming]:
         Naming(places, tuple(_options(hits, places, question, topic)), min(hit[0] for hit in hits), is_whole)
         for (places, is_whole), hits in found.items()
     ]
+    every += _brackets(question, topic)
     return sorted(every, key=lambda one: (-len(one.places), not one.is_whole, one.cost, min(one.places)))
+
+
+def _brackets(question: Question, topic: Topic) -> Iterator[Naming]:
+    """A threshold is on a label if it follows the label's name, or comes before "bracket"."""
+    for cue in question.figures:
+        if cue.kind != "threshold":
+            continue
+        leading = [one.stem for at, one in enumerate(question.words[: cue.places[0]]) if at not in question.grammar]
+        is_bracket = any(one.stem in BRACKET_NOUNS for one in question.words[cue.places[-1] + 1 :][:2])
+        for label, brackets in topic.ladders.items():
+            run = list(takewhile(set(meant(label.in_words)).__contains__, reversed(leading)))
+            is_measure = any(set(meant(one.in_words)) - OMISSIBLE <= set(run) for one in topic.measures)
+            is_meant = is_bracket or (run and not is_measure)
+            if is_meant and (members := passing(brackets, cast("tuple[Threshold, ...]", cue.value))):
+                yield Naming(frozenset(cue.places), ((label, members),), JOINED, is_whole=True)
 
 
 def fits_figures(hit: Hit, question: Question) -> bool:

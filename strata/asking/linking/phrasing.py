@@ -145,6 +145,7 @@ class _Phrasing:
                     self._set("length", mention.value, mention)
                 case "sum" | "add" if intent.operation in (None, "sum"):
                     intent.operation = "sum"
+                    intent.adds_measures |= self._text(mention) != "total" or self._letters[at + 1 :][:1] == "o"
                 case "mean" | "median":
                     if re.match("[odl#]*X", self._letters[at + 1 :]):
                         self._leave([mention])  # an average of maxima takes two steps
@@ -202,7 +203,8 @@ class _Phrasing:
         intent = self._intent
         for found in self._find(rf"[Hn]{_BEFORE_NOUN}(?:(?P<measure>M)|(?:od#?))?{_NOUNS}"):
             axis = self._axis(found)
-            if found["measure"] and axis != "row":
+            is_verb = self._text(self._mentions[found.end() - 1]).endswith("ed")  # "how many cases recorded"
+            if found["measure"] and (axis != "row" or is_verb):
                 continue
             if axis or not intent.measures or found[0][0] == "H":
                 intent.counted = next(iter(self._required_axis(found)), None)

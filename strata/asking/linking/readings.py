@@ -14,6 +14,7 @@ from strata.asking.linking.topics import Field, Topic
 from strata.asking.release import Release
 
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
+NEAR = 3  # words before a name, that may narrow it
 MOST_CHOICES = 12  # measures tried in one view
 
 
@@ -85,7 +86,7 @@ class Vocabulary:
                 and (cost := _cost(hit, topic)) is not None
             ):
                 found[topic].append((replace(hit, cost=cost), measure))
-        return {topic: _undominated(hits) for topic, hits in found.items()}
+        return {topic: _plainest(_undominated(hits), question) for topic, hits in found.items()}
 
 
 def _hides_a_grouping(hit: Hit, question: Question) -> bool:
@@ -110,6 +111,24 @@ def _cost(hit: Hit, topic: Topic) -> float | None:
         return hit.cost + SKIPPED / 2 if set(required) - set(hit.missing) - titled - VAGUE - LIGHT else None
     is_one_inside = len(missing) == 1 and missing[0] not in (required[0], required[-1])
     return hit.cost + SKIPPED if is_one_inside and not hit.strays and hit.name.cost < REWORDED else None
+
+
+def _plainest(choices: list[Choice], question: Question) -> list[Choice]:
+    """Of two columns headed "Cases", the one under "Season to date" is meant only if the question says so."""
+    names = {one: set(meant(one.measure.in_words)) - OMISSIBLE for one in choices if one.measure}
+    said = question.places.keys()
+
+    def outdoes(plain: Choice, other: Choice) -> bool:
+        if not (plain.hit and other.hit) or plain.hit.places != other.hit.places:
+            return False
+        first = min(other.hit.places)
+        is_hinted = any(
+            question.words[at].stem in names[other] - names[plain] for at in range(max(first - NEAR, 0), first)
+        )
+        is_narrower = set() < names[plain] < names[other] and names[plain] <= said and not names[other] <= said
+        return is_narrower and not is_hinted
+
+    return [one for one in choices if not any(outdoes(plain, one) for plain in choices)]
 
 
 def _undominated(hits: list[tuple[Hit, Field]]) -> list[Choice]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from strata.asking.guard.joins import MAX_JOINS
 from strata.asking.language.places import countries
 from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stems
+from strata.asking.linking.brackets import Bracket, ladder
 from strata.asking.linking.names import Name, NameIndex, are_bilingual, names_of
 from strata.asking.linking.surroundings import Surroundings
 from strata.asking.planning.plan import Column, Join
@@ -28,6 +29,7 @@ MEMBERS_OF_A_TABLE = 2.5  # on average, at most, for a label that says what a wh
 SHORTEST_TITLE = 4  # words
 SAMPLE = 500  # members
 FEWEST_COUNTRIES = 10
+_CODED = re.compile(r"\d+\s+(?:[-–]\s+)?([^\W\d_]\D+)")
 MOST_MEMBERS = 200_000  # of one property; more is free text
 
 
@@ -164,6 +166,12 @@ class Topic:
         return NameIndex([*entries, *self._period_names()], by_first_word=True)
 
     @cached_property
+    def ladders(self) -> dict[Field, list[Bracket]]:
+        """The labels whose members are ranges of a number."""
+        found = {one: ladder(self._labels_by_property.get(one.name, [])[:SAMPLE]) for one in self.lines}
+        return {label: brackets for label, brackets in found.items() if brackets}
+
+    @cached_property
     def table_members(self) -> dict[Field, dict[str, set[str | None]]]:
         """The labels that a table has one or two members of, such as its subject, with each table's members."""
         found = {}
@@ -230,10 +238,19 @@ class Topic:
         ):
             if printed and member in spellings:
                 spellings[member][printed] = None
+        for value, name in _without_codes(list(spellings)).items():
+            spellings[value][name] = None
         is_bilingual = not self.is_listing and are_bilingual([str(value) for value in spellings])
         for value, texts in spellings.items():
             member = Member(label, value)
             yield from ((name, member) for text in texts for name in names_of(text, is_bilingual))
+
+
+def _without_codes(members: list[str | int]) -> dict[str | int, str]:
+    """Where most members are a code and a name of their own, as "03 Dalvik" is, the name alone will do."""
+    names = {one: found[1] for one in members if (found := _CODED.fullmatch(str(one)))}
+    are_codes = len(set(names.values())) == len(names) > max(2, len(members) / 2)
+    return names if are_codes else {}
 
 
 def _in_words(about: Property) -> str:

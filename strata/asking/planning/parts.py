@@ -1,10 +1,10 @@
-"""A breakdown that the model holds as columns: "revenue by market", where each market is a measure."""
+"""Parts that the model holds as columns: "revenue by market", or "receivables and inventories together"."""
 
 import math
 from dataclasses import replace
 
 from strata.asking.linking.intent import Intent
-from strata.asking.planning.plan import Combination
+from strata.asking.planning.plan import Combination, among
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
 from strata.asking.planning.selection import Decline
@@ -12,6 +12,27 @@ from strata.asking.planning.shaping import shape
 from strata.asking.planning.writing import write_sql
 
 ROUNDING = 0.005  # of a printed total
+
+
+def plan_sum_of_measures(intent: Intent) -> list[Combination]:
+    """Each measure is planned alone, and must come to one number for the same periods."""
+    if len({one.about.unit for one in intent.measures}) > 1 or intent.extreme or intent.thresholds or intent.counted:
+        raise Decline("These measures cannot be added to each other. Ask for each.")
+    if "add" not in intent.cues and any(one.about.additivity == "none" for one in intent.measures):
+        raise Decline("Values of these measures do not add up.")
+    found = []
+    for scope in scopes(intent):
+        parts = []
+        for measure in intent.measures:
+            plan = shape(Rows(replace(intent, measures=[measure]), scope))
+            if plan.extras or scope.selection.where(among(scope.selection.column(measure), None)).count():
+                raise Decline(f"The model lacks some of those values of {measure.name}.", lacks_data=True)
+            if len(intent.topic.release.fetch(write_sql(plan))) != 1:
+                raise Decline("Measures are added to each other for one row at a time. Name a period or a member.")
+            parts.append((measure.printed, plan))
+        notes = tuple(dict.fromkeys(note for _, plan in parts for note in plan.notes))
+        found.append(Combination(tuple(parts), "sum", notes, label="part", alias="total"))
+    return found
 
 
 def plan_parts(intent: Intent) -> list[Combination]:

@@ -16,6 +16,7 @@ from strata_assets.profiles.context.records import Issue, Parts, Period
 from strata_assets.profiles.context.resolving import DAY, resolve
 
 POINTS = frozenset({"instant", "day", "open"})  # a balance's date, or the day that a rate takes effect
+UNSURE_STARTS = (1, 2)  # February and March: firms name such a year after its start or its end, as they please
 WEEK = dt.timedelta(days=7)
 _NO_DOCUMENT = Issue(subject="", subject_from="file")
 
@@ -114,7 +115,39 @@ def matching(when: When, slices: list[Slice]) -> list[Slice]:
         one.length == "open" or (one.length in POINTS and is_named(when, one)) for one in slices
     ):
         when = when._replace(reach="since")
-    return [one for one in slices if is_named(when, one) or is_within(when, one)]
+    return [one for one in slices if is_named(when, one) or is_within(when, one)] or _fiscal_quarters(when, slices)
+
+
+def _fiscal_quarters(when: When, slices: list[Slice]) -> list[Slice]:
+    """Quarters dated only by their days are numbered from the month in which the subject's years start."""
+    parts = when.parts
+    if not (parts.fiscal and parts.quarter and parts.year) or when.last or when.reach != "in":
+        return []
+    starts = {_month_number(one.start) % 12 for one in slices if one.start and one.length in ("9 months", "year")}
+    if len(starts) != 1 or len({one.subject for one in slices}) > 1 or (start := starts.pop()) in UNSURE_STARTS:
+        return []
+    first = (parts.year - bool(start)) * 12 + start + 3 * (parts.quarter - 1)
+    return [one for one in slices if one.length == "quarter" and one.start and _month_number(one.start) == first]
+
+
+def _month_number(start: dt.date) -> int:
+    """Months since year 0. A year of 52 weeks may start a few days before its first month."""
+    day = start + WEEK
+    return day.year * 12 + day.month - 1
+
+
+def at_end(times: list[When], slices: list[Slice], what: str) -> list[Slice]:
+    """The periods that close those asked for."""
+
+    def closes(when: When, one: Slice) -> bool:
+        span = stretch(when)
+        if when.last or when.reach != "in":
+            return one.length == "year" and is_within(when, one)
+        return is_named(when, one) or bool(span and span.end and span.end == one.end)
+
+    if lacking := [when.text for when in times if not any(closes(when, one) for one in slices)]:
+        raise Decline(f"The model has no {what} at the end of “{lacking[0]}”.", offer(slices, what), lacks_data=True)
+    return [one for one in slices if any(closes(when, one) for when in times)]
 
 
 def by_length(times: list[When], slices: list[Slice], what: str) -> dict[str | None, list[Slice]]:
@@ -173,8 +206,6 @@ def gaps(when: When, chosen: list[Slice]) -> str | None:
         if (missing := (span.end - span.start).days + 1 - covered) > 0:
             return f"{missing:,} of the days of “{when.text}”"
     return None
-    count = {"quarter": 4, "month": 12}.get(next(iter(mine)).length or "", 0) * (span.last_year - span.first_year + 1)
-    return f"part of “{when.text}”" if span.is_whole_years and len(mine) < count else None
 
 
 def period_filters(topic: Topic, chosen: Iterable[Slice], every: list[Slice]) -> tuple[Filter, ...]:

@@ -24,6 +24,8 @@ def is_by_date(scope: Scope, intent: Intent) -> bool:
 
 
 def in_dates(scope: Scope, intent: Intent) -> Iterator[Scope]:
+    if "closing" in intent.cues:
+        raise Decline(f"{intent.topic.name} lists events, and has no figure for the end of a period.", lacks_data=True)
     found = []
     for date in [intent.date] if intent.date else [one for one in intent.topic.labels if one.is_date and not one.path]:
         options = []
@@ -54,6 +56,8 @@ def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Sc
             raise Decline(f"{topic.name} has no periods.", lacks_data=True)
         yield _first_printed(scope, intent)
         return
+    if "closing" in intent.cues:
+        slices = _closing(intent, slices)
     options = periods.by_length(intent.times, slices, what(intent))
     for length in _lengths(options, intent):
         chosen = options[length]
@@ -65,6 +69,16 @@ def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Sc
         gaps = tuple(gap for when in intent.times if (gap := periods.gaps(when, chosen)))
         narrowed = replace(scope, selection=scope.selection.where(*filters), slices=chosen, gaps=gaps)
         yield _first_printed(narrowed, intent)
+
+
+def _closing(intent: Intent, slices: list[Slice]) -> list[Slice]:
+    if intent.times:
+        return periods.at_end(intent.times, slices, what(intent))
+    axes = {*intent.groups, *intent.per, *intent.asked, *intent.over, intent.length} & {*TIME_AXES}
+    kept = [one for one in slices if not axes or one.length in axes]
+    if not kept or not (axes or intent.recency or intent.issues or intent.latest_issue):
+        raise Decline("Name the period whose end you mean.", periods.offer(slices, what(intent)), lacks_data=True)
+    return kept
 
 
 def _lengths(options: dict[str | None, list[Slice]], intent: Intent) -> list[str | None]:
