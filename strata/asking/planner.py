@@ -14,7 +14,7 @@ from strata.asking.nearest import Likeness, nearest
 from strata.asking.planning.across import Part, combine, for_subject, spans_subjects
 from strata.asking.planning.changes import plan_changes
 from strata.asking.planning.describing import describe, listed
-from strata.asking.planning.parts import plan_parts, plan_sum_of_measures
+from strata.asking.planning.parts import plan_extreme_of_measures, plan_parts, plan_sum_of_measures
 from strata.asking.planning.plan import Combination, Plan
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
@@ -206,6 +206,8 @@ def _may_stand_in(intent: Intent, best: Intent) -> bool:
 
 
 def _plans(intent: Intent) -> Sequence[Plan | Combination]:
+    if intent.any_measure:
+        return plan_extreme_of_measures(intent)
     if intent.by_parts and not intent.change:
         return plan_parts(intent)
     if intent.change and not intent.by_parts:

@@ -1,6 +1,7 @@
 """Shapes of model that the demo lacks: revisions, bases, row units, non-detects, listings and several subjects."""
 
 import pytest
+from msgspec.structs import replace
 
 from strata.asking import Asker
 from tests.asking.building import publish
@@ -13,6 +14,14 @@ def accounts(rows):
 
 def statement(text, cluster):
     return table(text, f"Statement of {cluster}", cluster=cluster)
+
+
+def prices(text, title):
+    """A document of one table, whose columns do not add up."""
+    made = document("a.pdf", table(text, title))
+    [profile] = made.profiles
+    columns = tuple(replace(one, additivity="none") for one in profile.columns)
+    return replace(made, profiles=(replace(profile, columns=columns),))
 
 
 MODELS = {
@@ -118,6 +127,17 @@ MODELS = {
             ),
         )
     ],
+    "lanes": [
+        (
+            prices(
+                """@Step | year | BA [$] | MA [$] | PhD [$]
+                1 | 2020 | 40000 | 50000 | 60000 // 1 | 2021 | 42000 | 52000 | 64000
+                2 | 2020 | 41000 | 51000 | 61000 // 2 | 2021 | 43000 | 56000 | 63000""",
+                "Salary schedule",
+            )
+        )
+    ],
+    "costs": [document("a.pdf", statement("year | Interest expense [EUR] // 2021 | -5 // 2022 | -9", "income"))],
     "companies": [
         document(
             "a.pdf",
@@ -175,6 +195,17 @@ listing: Which single notice affected the most employees? -> 45
 listing: How many notices affected more than 15 employees? -> 3
 listing: How many employees were affected in San Francisco? -> no_matching_model
 listing: How many employees does Acme have? -> no_matching_model
+listing: How many employees were affected by the two largest notices combined? -> 85
+listing: What is the average number of employees of the two largest notices? -> 42.5
+listing: How many employees were affected from 2018 to 2021? -> no_matching_model
+listing: How many notices affecting 40 or more employees are there? -> 2
+lanes: Which step had the largest increase in MA from 2020 to 2021? -> 5000
+lanes: What is the highest salary in any lane? -> 64000
+lanes: What is the lowest salary in any lane in 2021? -> 42000
+lanes: What is the highest stipend in any lane? -> no_matching_model
+listing: What was the highest number of employees in 2021 (by date)? -> 45
+costs: highest interest expense -> no_matching_model
+costs: interest expense in 2021 -> -5
 countries: How many visas went to African countries in 2020? -> 15
 countries: visas for the Democratic Republic of the Congo in 2020 -> 7
 countries: visas for Congo in 2020 -> ambiguous

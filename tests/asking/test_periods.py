@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 
 from strata.asking.language.times import find_times
-from strata.asking.planning.periods import at_end, matching
+from strata.asking.planning.periods import at_end, gaps, matching
 from strata.asking.planning.selection import Decline, Slice
 
 
@@ -42,6 +42,11 @@ def test_a_fiscal_quarter_is_counted_from_the_start_of_the_years_printed():
 def test_a_year_from_february_could_be_named_after_either_end():
     slices = [held("quarter", "2023-07-30", "2023-10-28"), held("9 months", "2023-01-29", "2023-10-28")]
     assert matching(when("the third quarter of fiscal 2024"), slices) == []
+
+
+def test_two_numbered_weeks_are_not_their_year():
+    weeks = [Slice(f"2023-W{week}", 2023, "week", None, None, None, None, None, 1) for week in (51, 52)]
+    assert gaps(when("2023"), weeks) == "part of “2023”"
 
 
 def test_the_end_of_a_year_is_the_period_that_closes_it():

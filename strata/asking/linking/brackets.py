@@ -11,6 +11,7 @@ from strata.asking.language.question import Threshold
 FEWEST_BRACKETS = 3
 FINE_GRAINED = 1000  # from here up, "more than" an edge and "at least" that edge are the same brackets
 _WHOLE_NUMBER = re.compile(r"\d{1,3}(?:[,.\s]\d{3})+(?!\d)|\d+")
+_IN_THOUSANDS = re.compile(r"\b(?:1 ?000|thousands?)\b")
 _OPEN = Decimal("Infinity")
 
 
@@ -20,9 +21,10 @@ class Bracket(NamedTuple):
     member: str
 
 
-def ladder(members: Iterable[str]) -> list[Bracket]:
+def ladder(heading: str, members: Iterable[str]) -> list[Bracket]:
     """The members as ranges, lowest first. Empty unless every one is a range, and each starts where the last ends."""
-    edges = {one: [Decimal(re.sub(r"\D", "", text)) for text in _WHOLE_NUMBER.findall(one)] for one in members}
+    scale = 1000 if _IN_THOUSANDS.search(heading) else 1
+    edges = {one: [Decimal(re.sub(r"\D", "", text)) * scale for text in _WHOLE_NUMBER.findall(one)] for one in members}
     closed = sorted(Bracket(own[0], own[1], one) for one, own in edges.items() if len(own) == 2 and own[0] < own[1])
     if len(closed) < FEWEST_BRACKETS - 1:
         return []

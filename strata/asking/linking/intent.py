@@ -36,12 +36,14 @@ class Intent:
     operation: Literal["sum", "mean", "median"] | None = None
     extreme: Literal["max", "min"] | None = None
     top: int | None = None
+    pools_top: bool = False  # "the three largest combined"
     change: Literal["rise", "fall", "difference", "more", "less"] | None = None
     groups: list[Axis] = field(default_factory=list)  # "by site"
     per: list[Axis] = field(default_factory=list)  # "per year"
     asked: list[Axis] = field(default_factory=list)  # "which site"
     by_parts: bool = False  # "by market", where each market is a measure
     adds_measures: bool = False  # "receivables and inventories together"
+    any_measure: bool = False  # "the highest salary in any lane", where each lane is a measure
     counted: Axis | None = None  # "how many sites"
     over: list[Axis] = field(default_factory=list)  # "over all steps"
     sizes: list[tuple[int, Axis]] = field(default_factory=list)  # "the 16 steps"

@@ -113,7 +113,7 @@ def objection(intent: Intent, mentions: list[Mention], question: Question) -> st
             for at in one.places
         )
         is_titled |= not question.places.keys().isdisjoint(meant(intent.measures[0].in_words)) and not intent.operation
-        has_line = any(label.name != SUBJECT for label in intent.members)
+        has_line = any(label.name != SUBJECT for label in intent.members) and not intent.any_measure
         if not is_titled and not (has_line and "count" not in intent.cues):
             return "It names no measure."
     is_listed = (intent.asked or intent.groups) and not intent.cues & {"count", "amount"}

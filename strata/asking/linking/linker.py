@@ -43,6 +43,7 @@ class Choice:
 
     measure: Field | None = None
     hit: Hit | None = None
+    is_any: bool = False  # the measure stands for all of its type's
 
 
 def link(question: Question, topic: Topic, choice: Choice, others: list[Choice], named: list[Naming]) -> list[Intent]:
@@ -118,7 +119,7 @@ class _Linker:
         question, topic, choice = self._question, self._topic, self._choice
         mentions = [one._replace(value=next(picks)) if one.kind == "member" else one for one in self.mentions]
         intent = Intent(topic, unplaced=set(self._free), cost=self._cost)
-        intent.is_unnamed = self._is_unnamed
+        intent.is_unnamed, intent.any_measure = self._is_unnamed and not choice.is_any, choice.is_any
         if choice.hit:
             intent.named = choice.hit.places
             intent.implied = {cue.kind for cue in question.cues if choice.hit.places.issuperset(cue.places)}
@@ -136,7 +137,8 @@ class _Linker:
         wanted = set(places)
         if not wanted or not wanted <= self._free:
             return False
-        wanted |= self._free & self._question.grammar & set(range(min(wanted), max(wanted)))
+        of_figures = {at for cue in self._question.figures if wanted.isdisjoint(cue.places) for at in cue.places}
+        wanted |= self._free & self._question.grammar & set(range(min(wanted), max(wanted))) - of_figures
         self._free -= wanted
         self._cost += COSTS.get(kind, PLAIN_WORD) * len(wanted - self._question.grammar) if cost is None else cost
         self.mentions.append(Mention(kind, tuple(sorted(wanted)), value))

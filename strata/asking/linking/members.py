@@ -51,13 +51,15 @@ def _brackets(question: Question, topic: Topic) -> Iterator[Naming]:
         if cue.kind != "threshold":
             continue
         leading = [one.stem for at, one in enumerate(question.words[: cue.places[0]]) if at not in question.grammar]
-        is_bracket = any(one.stem in BRACKET_NOUNS for one in question.words[cue.places[-1] + 1 :][:2])
+        after = cue.places[-1] + 1
+        unit = [at for one in question.cues if one.kind == "unit" and one.places == (after,) for at in one.places]
+        is_bracket = any(one.stem in BRACKET_NOUNS for one in question.words[after:][:2])
         for label, brackets in topic.ladders.items():
             run = list(takewhile(set(meant(label.in_words)).__contains__, reversed(leading)))
             is_measure = any(set(meant(one.in_words)) - OMISSIBLE <= set(run) for one in topic.measures)
             is_meant = is_bracket or (run and not is_measure)
             if is_meant and (members := passing(brackets, cast("tuple[Threshold, ...]", cue.value))):
-                yield Naming(frozenset(cue.places), ((label, members),), JOINED, is_whole=True)
+                yield Naming(frozenset({*cue.places, *unit}), ((label, members),), JOINED, is_whole=True)
 
 
 def fits_figures(hit: Hit, question: Question) -> bool:

@@ -186,18 +186,24 @@ class _Phrasing:
     def _read_groups(self) -> None:
         intent = self._intent
         for found in self._find(rf"(?:e(?:od#?)?{_BEFORE_NOUN}|[bp]c*){_NOUNS}(?:&[eb]?(?P<second>[NDv]+))?"):
-            if found[0][0] == "b" and self._is_agent(found):
+            if found[0][0] == "b" and (self._is_agent(found) or self._picks_date(found)):
                 continue
             axes = self._required_axis(found) + (self._required_axis(found, "second") if found["second"] else [])
             (intent.per if found[0][0] == "p" else intent.groups).extend(axes)
             intent.sizes += [(int(one.value), axis) for one in self._within(found, "#") for axis in axes]
             self._use(found, "ebp#NDv")
 
+    def _picks_date(self, found: re.Match[str]) -> bool:
+        """ "In 2022 (by notice date)" says which date is meant."""
+        axis, word = self._axis(found), self._question.words[self._mentions[found.start()].places[0]]
+        is_aside = self._question.text[: word.start].rstrip().endswith(("(", ","))
+        return is_aside and isinstance(axis, Field) and axis.is_date and bool(self._intent.times)
+
     def _is_agent(self, found: re.Match[str]) -> bool:
         """In "covered by notices", `by` groups nothing; in "issued by country", it does."""
         words, places = self._question.words, self._mentions[found.start()].places
         is_passive = len(places) == 1 and words[places[0] - 1].text.endswith("ed")
-        return is_passive and self._text(self._within(found, "NDv", "nouns")[-1]).endswith("s")
+        return is_passive and any(self._text(one).endswith("s") for one in self._within(found, "NDv", "nouns"))
 
     def _read_counts(self) -> None:
         intent = self._intent
@@ -220,6 +226,7 @@ class _Phrasing:
 
     def _read_ranking(self) -> None:
         intent = self._intent
+        intent.pools_top = self._pools_top()
         patterns = [rf"(?:W(?:od)?|Q|sA?d?)(?P<count>#)?{_BEFORE_NOUN}{_NOUNS}(?![mM])"]
         if intent.extreme:
             patterns += [
@@ -238,6 +245,14 @@ class _Phrasing:
                 self._use(found, "#NDv")
         if "when" in intent.cues and not intent.asked:
             intent.asked.append(intent.date or "period")
+
+    def _pools_top(self) -> bool:
+        """ "The total of the three largest" is one number, and so is "how many did the three largest affect"."""
+        top = re.search("[ofb]?d(?:X#|#X)", self._letters)
+        if not top or re.search("[We]", self._letters):
+            return False
+        is_amount = any(one.kind in ("count", "amount") for one in self._mentions[: top.start()])
+        return is_amount or bool(self._intent.operation and top[0][0] != "d")
 
     def _read_sizes(self) -> None:
         intent = self._intent

@@ -14,7 +14,7 @@ from strata.asking.linking.topics import Field, Topic
 from strata.asking.release import Release
 
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
-NEAR = 3  # words before a name, that may narrow it
+RUNNING = frozenset(meant("far cumulative cumulatively ytd"))  # these may point to a running total beside the measure
 MOST_CHOICES = 12  # measures tried in one view
 
 
@@ -63,9 +63,12 @@ class Vocabulary:
         intents = []
         for topic in self.topics:
             named = choices.get(topic, [])
-            if named or self._is_worth_trying(topic, question):
+            is_any = topic.is_price_grid and not named and any(cue.kind in ("max", "min") for cue in question.cues)
+            if named or is_any or self._is_worth_trying(topic, question):
                 members = namings(question, topic)
-                for choice in [*named[:MOST_CHOICES], *map(Choice, self._unnamed.get(topic, ())), Choice()]:
+                unnamed = [*map(Choice, self._unnamed.get(topic, ()))]
+                unnamed += [Choice(topic.measures[0], is_any=True)] if is_any else []
+                for choice in [*named[:MOST_CHOICES], *unnamed, Choice()]:
                     intents += link(question, topic, choice, named, members)
         return sorted(intents, key=lambda one: one.cost)
 
@@ -86,7 +89,7 @@ class Vocabulary:
                 and (cost := _cost(hit, topic)) is not None
             ):
                 found[topic].append((replace(hit, cost=cost), measure))
-        return {topic: _plainest(_undominated(hits), question) for topic, hits in found.items()}
+        return {topic: _plainest(_undominated(hits), question, topic) for topic, hits in found.items()}
 
 
 def _hides_a_grouping(hit: Hit, question: Question) -> bool:
@@ -113,7 +116,7 @@ def _cost(hit: Hit, topic: Topic) -> float | None:
     return hit.cost + SKIPPED if is_one_inside and not hit.strays and hit.name.cost < REWORDED else None
 
 
-def _plainest(choices: list[Choice], question: Question) -> list[Choice]:
+def _plainest(choices: list[Choice], question: Question, topic: Topic) -> list[Choice]:
     """Of two columns headed "Cases", the one under "Season to date" is meant only if the question says so."""
     names = {one: set(meant(one.measure.in_words)) - OMISSIBLE for one in choices if one.measure}
     said = question.places.keys()
@@ -121,10 +124,7 @@ def _plainest(choices: list[Choice], question: Question) -> list[Choice]:
     def outdoes(plain: Choice, other: Choice) -> bool:
         if not (plain.hit and other.hit) or plain.hit.places != other.hit.places:
             return False
-        first = min(other.hit.places)
-        is_hinted = any(
-            question.words[at].stem in names[other] - names[plain] for at in range(max(first - NEAR, 0), first)
-        )
+        is_hinted = bool(said & (names[other] - names[plain] - topic.nouns.keys() | RUNNING))
         is_narrower = set() < names[plain] < names[other] and names[plain] <= said and not names[other] <= said
         return is_narrower and not is_hinted
 

@@ -121,6 +121,12 @@ class Topic:
             if one is not total and one.about.unit == total.about.unit and headings[one] & headings[total]
         ]
 
+    @cached_property
+    def is_price_grid(self) -> bool:
+        """Whether its columns are one price under different conditions, as the lanes of a pay scale are."""
+        are_prices = all(one.is_money and one.about.additivity == "none" for one in self.measures)
+        return are_prices and len(self.measures) > 2 and len({one.about.unit for one in self.measures}) == 1
+
     def is_named_by_title(self, measure: Field) -> bool:
         """A lone column of figures is named after its table: "Other assets consisted of the following"."""
         titles = [set(meant(title)) for title in self.view.titles]
@@ -168,7 +174,7 @@ class Topic:
     @cached_property
     def ladders(self) -> dict[Field, list[Bracket]]:
         """The labels whose members are ranges of a number."""
-        found = {one: ladder(self._labels_by_property.get(one.name, [])[:SAMPLE]) for one in self.lines}
+        found = {one: ladder(one.in_words, self._labels_by_property.get(one.name, [])[:SAMPLE]) for one in self.lines}
         return {label: brackets for label, brackets in found.items() if brackets}
 
     @cached_property

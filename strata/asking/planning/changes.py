@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from strata.asking.language.times import When
 from strata.asking.linking.intent import Intent
+from strata.asking.linking.topics import Field
 from strata.asking.planning.checks import check_reading
-from strata.asking.planning.plan import Change, Plan, Value, either
+from strata.asking.planning.plan import Change, Plan, Rank, Value, either
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
 from strata.asking.planning.selection import Decline
@@ -14,7 +15,9 @@ from strata.asking.planning.shaping import reduction
 
 def plan_changes(intent: Intent) -> list[Plan]:
     """Each side is planned as a question of its own, and the two are set side by side."""
-    if intent.extreme or intent.counted or intent.thresholds or not intent.measures:
+    is_ranked = intent.extreme == "max" and intent.change in ("rise", "fall") and not (intent.groups or intent.per)
+    is_ranked &= bool(intent.asked) and all(isinstance(one, Field) for one in intent.asked) and not intent.pools_top
+    if (intent.extreme and not is_ranked) or intent.counted or intent.thresholds or not intent.measures:
         raise Decline("A difference can be taken only of a measure, its sum or its average.")
     before, after = _sides(intent)
     pairs = [
@@ -59,7 +62,7 @@ def _is_backwards(times: list[When]) -> bool:
 
 
 def _compared(intent: Intent, before: Rows, after: Rows) -> Plan:
-    keys = before.groups
+    keys = before.keys(intent.asked) if intent.extreme else before.groups
     units = {unit for side in (before, after) for unit, _ in side.values(None)[0].conversion.factors}
     if len(units) > 1 and not (intent.unit and intent.unit.unit not in (None, "%")):
         raise Decline("The two sides are in different units.")
@@ -76,4 +79,5 @@ def _compared(intent: Intent, before: Rows, after: Rows) -> Plan:
     sides = either([one.only for one in values]) if all(one.only for one in values) else ()
     selection = replace(before.selection, filters=(*shared, *sides))
     change = Change(f"percent_{name}" if is_percent else name, is_fall, is_percent)
-    return selection.plan(keys=tuple(keys), values=tuple(values), change=change)
+    rank = Rank(intent.top or 1, descending=True) if intent.extreme else None
+    return selection.plan(keys=tuple(keys), values=tuple(values), change=change, rank=rank)

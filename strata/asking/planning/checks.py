@@ -3,7 +3,7 @@
 from strata.asking.linking.topics import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE, PERIOD, SUBJECT, Field
 from strata.asking.planning.describing import listed
 from strata.asking.planning.periods import offer
-from strata.asking.planning.plan import Aggregate, Column
+from strata.asking.planning.plan import Aggregate, Column, Value
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.selection import ROWS, Ambiguity, Decline, what
 
@@ -15,6 +15,14 @@ UNBROKEN = ("month", "quarter", "year")  # a bulletin or a balance has no value 
 def check_reading(rows: Rows) -> None:
     for check in (_every_member_has_rows, _sizes_agree, _headings_tell_rows_apart, _lines_are_named):
         check(rows)
+
+
+def check_signs(rows: Rows) -> None:
+    """Where costs are printed as negative amounts, "the highest" may be either end."""
+    for measure in rows.intent.measures:
+        highest = Value("high", "", rows.selection.column(measure), "max")
+        if measure.is_money and (rows.selection.fetch([], highest)[0][0] or 0) < 0:
+            raise Decline(f"{measure.name} is printed as negative amounts, so either end could be meant. List them.")
 
 
 def _every_member_has_rows(rows: Rows) -> None:

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from strata.asking.linking.intent import Intent
 from strata.asking.planning.plan import Combination, among
-from strata.asking.planning.rows import Rows
+from strata.asking.planning.rows import PREFIXES, Rows
 from strata.asking.planning.scoping import scopes
 from strata.asking.planning.selection import Decline
 from strata.asking.planning.shaping import shape
 from strata.asking.planning.writing import write_sql
 
+WIDEST_GRID = 4  # times; columns further apart are different things, such as hourly and yearly pay
 ROUNDING = 0.005  # of a printed total
 
 
@@ -33,6 +34,30 @@ def plan_sum_of_measures(intent: Intent) -> list[Combination]:
         notes = tuple(dict.fromkeys(note for _, plan in parts for note in plan.notes))
         found.append(Combination(tuple(parts), "sum", notes, label="part", alias="total"))
     return found
+
+
+def plan_extreme_of_measures(intent: Intent) -> list[Combination]:
+    """The highest or lowest of each column's own."""
+    is_more = intent.groups or intent.per or intent.asked or intent.top or intent.thresholds or intent.counted
+    if not intent.extreme or is_more or intent.operation or intent.change:
+        raise Decline("Name the column that you mean.", [one.name for one in intent.topic.measures])
+    parts, values = [], []
+    for measure in intent.topic.measures:
+        own = replace(intent, measures=[measure])
+        try:
+            found = scopes(own)
+        except Decline as decline:
+            if decline.lacks_data:
+                continue
+            raise
+        for plan in (shape(Rows(own, scope)) for scope in found):
+            parts.append((measure.printed, plan))
+            values += [row[len(plan.keys)] for row in intent.topic.release.fetch(write_sql(plan))]
+    if not values or None in values:
+        raise Decline(f"{intent.topic.name} has no such figure.", lacks_data=True)
+    if max(values) > WIDEST_GRID * min(values):
+        raise Decline("Its columns are too unlike to compare. Name one.", [name for name, _ in parts])
+    return [Combination(tuple(parts), intent.extreme, (), label="part", alias=PREFIXES[intent.extreme])]
 
 
 def plan_parts(intent: Intent) -> list[Combination]:

@@ -17,6 +17,7 @@ from strata_assets.profiles.context.resolving import DAY, resolve
 
 POINTS = frozenset({"instant", "day", "open"})  # a balance's date, or the day that a rate takes effect
 UNSURE_STARTS = (1, 2)  # February and March: firms name such a year after its start or its end, as they please
+IN_A_YEAR = {"quarter": 4, "month": 12, "week": 52}
 WEEK = dt.timedelta(days=7)
 _NO_DOCUMENT = Issue(subject="", subject_from="file")
 
@@ -138,12 +139,16 @@ def _month_number(start: dt.date) -> int:
 
 def at_end(times: list[When], slices: list[Slice], what: str) -> list[Slice]:
     """The periods that close those asked for."""
+    ends = {one.end for one in slices if one.end}
 
     def closes(when: When, one: Slice) -> bool:
         span = stretch(when)
         if when.last or when.reach != "in":
             return one.length == "year" and is_within(when, one)
-        return is_named(when, one) or bool(span and span.end and span.end == one.end)
+        if is_named(when, one) or not (span and span.end):
+            return is_named(when, one)
+        # A month's last balance may be drawn on its last Sunday.
+        return one.end in sorted(day for day in ends if span.end - WEEK < day <= span.end)[-1:]
 
     if lacking := [when.text for when in times if not any(closes(when, one) for one in slices)]:
         raise Decline(f"The model has no {what} at the end of “{lacking[0]}”.", offer(slices, what), lacks_data=True)
@@ -205,7 +210,10 @@ def gaps(when: When, chosen: list[Slice]) -> str | None:
         covered = sum((one.end - one.start).days + 1 for one in mine if one.start and one.end)
         if (missing := (span.end - span.start).days + 1 - covered) > 0:
             return f"{missing:,} of the days of “{when.text}”"
-    return None
+        return None
+    each_year = max((IN_A_YEAR.get(one.length or "", 0) for one in mine), default=0)
+    is_short = len(mine) < each_year * (span.last_year - span.first_year + 1)
+    return f"part of “{when.text}”" if span.is_whole_years and not when.parts.since and is_short else None
 
 
 def period_filters(topic: Topic, chosen: Iterable[Slice], every: list[Slice]) -> tuple[Filter, ...]:

@@ -88,7 +88,7 @@ class Summary:
     """A second step, over the first one's rows: how many of them pass the threshold, or their mean."""
 
     alias: str
-    aggregate: Literal["count", "mean", "median"]
+    aggregate: Literal["count", "sum", "mean", "median"]
     keys: tuple[Column, ...] = ()
 
 
@@ -101,7 +101,7 @@ class Plan:
     values: tuple[Value, ...] = ()  # with none, the distinct keys are the result
     extras: tuple[Column, ...] = ()  # shown after the values: units and qualifiers
     thresholds: tuple[Threshold, ...] = ()  # on the first value
-    rank: Rank | None = None  # by the first value
+    rank: Rank | None = None  # by the change, or else by the first value
     change: Change | None = None
     summary: Summary | None = None
     notes: tuple[str, ...] = ()

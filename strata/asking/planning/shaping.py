@@ -9,6 +9,7 @@ from strata.asking.planning.checks import (
     check_gaps,
     check_operation,
     check_reading,
+    check_signs,
     check_units,
     left_open,
     may_mix_subjects,
@@ -26,7 +27,7 @@ def shape(rows: Rows) -> Plan:
     if not intent.measures and not intent.counted:
         return _labels(rows)
     if intent.extreme:
-        return _extreme(rows)
+        return _pooled_top(rows) if intent.pools_top else _extreme(rows)
     if intent.thresholds:
         return _passing(rows)
     return _aggregate(rows) if intent.operation else _look_up(rows)
@@ -120,6 +121,7 @@ def _extreme(rows: Rows) -> Plan:
     intent = rows.intent
     rank = Rank(intent.top or 1, intent.extreme == "max", tuple(rows.groups), bool(intent.asked or intent.top))
     check_units(rows, rows.groups)
+    check_signs(rows)
     unasked = [one for one in (*intent.over, *_length_axis(rows)) if one != "document"]
     ranked = intent.asked or (unasked if intent.operation or rows.adds else [])
     if ranked and "row" not in ranked:
@@ -130,6 +132,24 @@ def _extreme(rows: Rows) -> Plan:
     elif intent.operation in ("mean", "median") or not intent.measures:
         raise Decline("Say what is compared, as in “which site has the highest average”.")
     return rows.each(rows.keys([*intent.asked, "row"]), rank=rank, thresholds=intent.thresholds)
+
+
+def _pooled_top(rows: Rows) -> Plan:
+    """The sum or average of the top few is a second step, over their ranking."""
+    operation = rows.intent.operation or "sum"
+    plan = _extreme(Rows(replace(rows.intent, operation=None), rows.scope))
+    is_over_time = any(one.name == PERIOD for one in rows.varying([]))
+    may_add = rows.adds_over_time or (rows.adds and not is_over_time)
+    if (
+        plan.rank is None
+        or len(plan.values) != 1
+        or rows.groups
+        or plan.thresholds
+        or (operation == "sum" and not may_add)
+    ):
+        raise Decline("These cannot be ranked and then combined. Ask which they are.")
+    summary = Summary(f"{PREFIXES[operation]}_of_{plan.rank.count}", operation)
+    return replace(plan, rank=replace(plan.rank, keeps_ties=False), summary=summary)
 
 
 def _passing(rows: Rows) -> Plan:

@@ -7,8 +7,8 @@ from strata.asking.linking.intent import TIME_AXES, Intent
 from strata.asking.linking.topics import ISSUE_DATE, PERIOD, SUBJECT
 from strata.asking.planning import periods
 from strata.asking.planning.describing import listed
-from strata.asking.planning.plan import Filter, among, either
-from strata.asking.planning.selection import Decline, Scope, Slice, what
+from strata.asking.planning.plan import Column, Filter, Value, among, either
+from strata.asking.planning.selection import Decline, Scope, Selection, Slice, what
 
 
 def is_by_date(scope: Scope, intent: Intent) -> bool:
@@ -33,6 +33,8 @@ def in_dates(scope: Scope, intent: Intent) -> Iterator[Scope]:
             span = periods.stretch(when)
             if span is None or not span.is_dated:
                 raise Decline(f"The documents do not fix the days of “{when.text}”.", lacks_data=True)
+            if when.last and when.reach == "in":
+                _check_years_listed(intent, date.column, span)
             options.append(periods.between(date.column, span.start, span.end))
         are_bounds = all(when.reach != "in" for when in intent.times)
         selection = scope.selection.where(*(sum(options, ()) if are_bounds else either(options)))
@@ -47,6 +49,14 @@ def in_dates(scope: Scope, intent: Intent) -> Iterator[Scope]:
         asked = listed([f"“{when.text}”" for when in intent.times])
         raise Decline(f"The model has no {what(intent)} for {asked}.", lacks_data=True)
     return iter(found)
+
+
+def _check_years_listed(intent: Intent, date: Column, span: periods.Stretch) -> None:
+    """A range of years that reaches past either end of a listing would be counted short."""
+    bounds = Value("first", "", date, "min"), Value("last", "", date, "max")
+    [(first, last)] = Selection(intent.topic).fetch([], *bounds) if date.view == intent.topic.name else [(None, None)]
+    if first and last and span.start and span.end and (span.start.year < first.year or span.end.year > last.year):
+        raise Decline(f"{intent.topic.name} runs only from {first} to {last}.", lacks_data=True)
 
 
 def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Scope]:
@@ -67,6 +77,7 @@ def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Sc
             is_all = len(chosen) == len(scope.slices) and not intent.times
             filters = () if is_all else periods.period_filters(topic, chosen, scope.slices)
         gaps = tuple(gap for when in intent.times if (gap := periods.gaps(when, chosen)))
+        gaps = () if "closing" in intent.cues and length in periods.POINTS else gaps
         narrowed = replace(scope, selection=scope.selection.where(*filters), slices=chosen, gaps=gaps)
         yield _first_printed(narrowed, intent)
 

@@ -76,7 +76,7 @@ class _Writer:
         if plan.is_aggregated or not plan.values:
             query.group_by(*map(self._column, (*plan.keys, *plan.extras)), copy=False)
         if plan.summary:
-            return self._summarised(query, plan.summary)
+            return self._summarised(self._ranked(query, plan.rank) if plan.rank else query, plan.summary)
         if plan.thresholds:
             (query.having if plan.is_aggregated else query.where)(self._passes(self._value(plan.values[0])), copy=False)
         if plan.rank:
@@ -85,7 +85,8 @@ class _Writer:
 
     def _ranked(self, query: exp.Select, rank: Rank) -> exp.Select:
         within, keys = ([self._column(one) for one in columns] for columns in (rank.within, self._plan.keys))
-        best = exp.Ordered(this=self._value(self._plan.values[0]), desc=rank.descending, nulls_first=False)
+        value = self._change(self._plan.change) if self._plan.change else self._value(self._plan.values[0])
+        best = exp.Ordered(this=value, desc=rank.descending, nulls_first=False)
         if not rank.keeps_ties and not within:
             return query.order_by(best, *keys, copy=False).limit(rank.count, copy=False)
         order = exp.Order(expressions=[one.copy() for one in ([best] if rank.keeps_ties else [best, *keys])])
