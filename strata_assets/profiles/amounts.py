@@ -124,7 +124,10 @@ def _mend_separators(column: list[Amount]) -> None:
     sizes = [(one, abs(one.number)) for one in column if one.number is not None]
     unclear = [(one, size) for one, size in sizes if notation.is_ambiguous(one.figure)]
     strays = [one for one, size in unclear if size < 1000]
-    if not strays or 2 * len(strays) >= len(unclear) or sum(size % 1 > 0 for _, size in sizes) > len(strays):
+    # Even most of a column may be astray, where the rest prints whole numbers both under and over a thousand.
+    is_of_wholes = min(len(sizes) - len(unclear), len(unclear) - len(strays)) > 1
+    are_few = 2 * len(strays) < len(unclear)
+    if not strays or not (are_few or is_of_wholes) or sum(size % 1 > 0 for _, size in sizes) > len(strays):
         return
     typical = median(size for _, size in unclear)
     for stray in strays:
