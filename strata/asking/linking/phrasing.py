@@ -197,7 +197,8 @@ class _Phrasing:
         """ "In 2022 (by notice date)" says which date is meant."""
         axis, word = self._axis(found), self._question.words[self._mentions[found.start()].places[0]]
         is_aside = self._question.text[: word.start].rstrip().endswith(("(", ","))
-        return is_aside and isinstance(axis, Field) and axis.is_date and bool(self._intent.times)
+        is_date = axis.is_date if isinstance(axis, Field) else axis == "period" and self._intent.topic.is_listing
+        return is_aside and is_date and bool(self._intent.times)
 
     def _is_agent(self, found: re.Match[str]) -> bool:
         """In "covered by notices", `by` groups nothing; in "issued by country", it does."""
