@@ -21,6 +21,7 @@ from .querying import connect as connect
 from .querying import sql as sql
 from .reporting import status as status
 from .review import Review as Review
+from .running import StrataError as StrataError
 from .running import demo as demo
 from .running import run as run
 from .services import definitions as definitions
@@ -34,4 +35,3 @@ from .versioning import quarantined as quarantined
 from .versioning import resume as resume
 from .versioning import rollback as rollback
 from .versioning import versions as versions
-from .running import StrataError as StrataError

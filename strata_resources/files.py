@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 PARTIAL = ".partial-"
+NOT_LOGIC = ("assets.py", "intake.py", "stored.py")  # they move a stage's results about, and shape none
 
 
 @contextmanager
@@ -63,5 +64,5 @@ def digest(*parts: object) -> str:
 def code_version(*folders: Path) -> str:
     """A hash of the source in these folders or files, so that no change of logic can leave stale work behind."""
     files = [file for folder in folders for file in (sorted(folder.rglob("*.*")) if folder.is_dir() else [folder])]
-    logic = [file for file in files if file.suffix != ".pyc" and file.name not in ("assets.py", "intake.py", "stored.py")]
+    logic = [file for file in files if file.suffix != ".pyc" and file.name not in NOT_LOGIC]
     return hashlib.sha256(b"".join(file.read_bytes() for file in logic)).hexdigest()[:12]
