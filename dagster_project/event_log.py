@@ -26,7 +26,8 @@ class KeptOpenEventLog(ConsolidatedSqliteEventLogStorage):
         return set(sqlalchemy.inspect(self.engine).get_table_names())
 
     def _open(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.get_db_path(), timeout=BUSY_SECONDS, check_same_thread=False)
+        path = self.get_db_path()  # type: ignore[no-untyped-call]
+        connection = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
         # In WAL mode a power cut can then lose the last events, but not the log. The next run records them again.
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA secure_delete = ON")  # a purge deletes previews
@@ -47,4 +48,4 @@ class KeptOpenEventLog(ConsolidatedSqliteEventLogStorage):
     @override
     def dispose(self) -> None:
         self.engine.dispose()
-        super().dispose()
+        super().dispose()  # type: ignore[no-untyped-call]
