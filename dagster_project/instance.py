@@ -35,8 +35,12 @@ def open_instance(kb: KnowledgeBase) -> Iterator[dg.DagsterInstance]:
             aside.mkdir()
             (aside / "dagster.yaml").write_bytes(STOCK_SETTINGS.read_bytes())
             _load(aside).dispose()
-    with _load(home) as instance:
+    # Not `with`: that sets a global, which Dagster leaves dangling if anything enters the instance a second time.
+    instance = _load(home)
+    try:
         yield instance
+    finally:
+        instance.dispose()
 
 
 def _load(home: Path) -> dg.DagsterInstance:

@@ -59,8 +59,8 @@ def tick(kb, cursor=None):
     """Evaluates the sensor, and runs what it asks for."""
     definitions = strata.definitions(kb)
     with on_instance(kb) as launcher:
-        context = dg.build_sensor_context(instance=launcher.instance, cursor=cursor, definitions=definitions)
-        result = definitions.resolve_sensor_def("inbox").evaluate_tick(context)
+        with dg.build_sensor_context(instance=launcher.instance, cursor=cursor, definitions=definitions) as context:
+            result = definitions.resolve_sensor_def("inbox").evaluate_tick(context)
         for request in result.run_requests:
             definitions.resolve_job_def("refresh").execute_in_process(request.run_config, instance=launcher.instance)
     return result
@@ -93,8 +93,8 @@ def test_the_nightly_run_confirms_an_unchanged_release(kb, inbox):
     strata.run(inbox, kb)
     definitions = strata.definitions(kb)
     with on_instance(kb) as launcher:
-        context = dg.build_schedule_context(launcher.instance, repository_def=definitions.get_repository_def())
-        [request] = definitions.resolve_schedule_def("nightly").evaluate_tick(context).run_requests
+        with dg.build_schedule_context(launcher.instance, repository_def=definitions.get_repository_def()) as context:
+            [request] = definitions.resolve_schedule_def("nightly").evaluate_tick(context).run_requests
         definitions.resolve_job_def("refresh").execute_in_process(request.run_config, instance=launcher.instance)
         records = launcher.instance.fetch_materializations(dg.AssetKey("warehouse"), 9).records
     assert [record.asset_materialization.metadata["changed"].value for record in records] == [False, True]
