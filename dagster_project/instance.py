@@ -19,6 +19,7 @@ from strata_resources.settings.operations import Operations
 from strata_resources.store import KnowledgeBase
 
 STOCK_SETTINGS = files("dagster_project") / "dagster.yaml"
+DIED_TAG = "strata/died"
 
 
 @contextmanager
@@ -78,6 +79,7 @@ def bury_dead_runs(kb: KnowledgeBase, instance: dg.DagsterInstance) -> None:
         run = instance.get_run_by_id(activity.run_id)
         if run and not run.is_finished:
             cause = f"Process {activity.pid} on {activity.host} died."
+            instance.add_run_tags(run.run_id, {DIED_TAG: "true"})
             instance.report_run_failed(run, cause)
             if activity.stage == "refresh":
                 alert(kb, "run_failed", f"Run {run.run_id} failed: {cause}")

@@ -5,7 +5,7 @@ import time
 import dagster as dg
 import msgspec
 
-from dagster_project.instance import bury_dead_runs
+from dagster_project.instance import DIED_TAG, bury_dead_runs
 from dagster_project.jobs import refresh_config
 from strata_assets.assets import Scope
 from strata_resources.activity import activities
@@ -15,6 +15,8 @@ from strata_resources.sources import Found, absolute, find_documents
 from strata_resources.store import KnowledgeBase
 
 LONGEST_BURST = 10  # times settle_seconds: a steady trickle of files must not hold back those that are whole
+RESUMES_TAG = "strata/resumes"
+UNATTENDED = {"dagster/sensor_name", "dagster/schedule_name"}
 STARTING = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING]
 
 
@@ -76,12 +78,25 @@ def inbox_sensor(scope: Scope, job: dg.JobDefinition) -> dg.SensorDefinition:
         starting = context.instance.get_runs_count(dg.RunsFilter(job_name=job.name, statuses=STARTING))
         if starting or activities(kb):
             return dg.SensorResult(skip_reason="A run is in progress.", cursor=watch.cursor)
+        if again := _resumption(context.instance, job):
+            return dg.SensorResult([again], cursor=watch.cursor)
         if not (whole := watch.take(kb.settings.operations.settle_seconds)):
             return dg.SensorResult(skip_reason="No new file has finished copying.", cursor=watch.cursor)
         request = dg.RunRequest(run_config=refresh_config(scope, inboxes(kb), only=whole))
         return dg.SensorResult([request], cursor=watch.cursor)
 
     return inbox
+
+
+def _resumption(instance: dg.DagsterInstance, job: dg.JobDefinition) -> dg.RunRequest | None:
+    """The latest unattended run again, if its process died: its files are no news, and would wait for the night.
+
+    Only once, since the work itself may be what kills it.
+    """
+    for run in instance.get_runs(dg.RunsFilter(job_name=job.name), limit=1):
+        if DIED_TAG in run.tags and RESUMES_TAG not in run.tags and UNATTENDED & run.tags.keys():
+            return dg.RunRequest(run_key=run.run_id, run_config=dict(run.run_config), tags={RESUMES_TAG: run.run_id})
+    return None
 
 
 def nightly_schedule(scope: Scope, job: dg.JobDefinition) -> dg.ScheduleDefinition:

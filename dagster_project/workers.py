@@ -2,6 +2,7 @@
 
 import os
 import socket
+import warnings
 from typing import Any
 
 import dagster as dg
@@ -19,18 +20,36 @@ except ImportError:
 
 PING_SECONDS = 3
 
+# dagster-celery declares its one task again for each step that it submits.
+warnings.filterwarnings("ignore", "Task name 'execute_plan' is already registered")
+
 
 def celery_settings(kb: KnowledgeBase) -> dict[str, Any]:
     """A task is acknowledged only when it is done, so the task of a dead worker goes to another."""
     operations = kb.settings.operations
-    broker = os.path.expandvars(operations.broker)
+    broker = _broker_url(kb)
     options = {
         "task_acks_late": True,
         "task_reject_on_worker_lost": True,
         "worker_prefetch_multiplier": 1,
-        "broker_transport_options": {"visibility_timeout": operations.redeliver_seconds, "max_retries": 3},
+        "broker_transport_options": {
+            "visibility_timeout": operations.redeliver_seconds,
+            "unacked_restore_throttle": 1,  # look for overdue tasks every 10 seconds, and not every 100
+            "max_retries": 3,
+        },
     }
     return {"broker": broker, "backend": broker, "config_source": options}
+
+
+def _broker_url(kb: KnowledgeBase) -> str:
+    """The setting may name a file that holds it, which keeps its password out of strata.toml and so out of git."""
+    broker = os.path.expandvars(kb.settings.operations.broker)
+    if "://" in broker:
+        return broker
+    try:
+        return (kb.root / broker).read_text(encoding="utf-8").strip()
+    except OSError as error:
+        raise StrataError(f"operations.broker is neither a URL nor a file that holds one: {error}") from None
 
 
 def worker_job(root: str) -> dg.JobDefinition:

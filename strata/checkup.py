@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, run_command
 from strata_resources.sources import absolute, exists
 from strata_resources.store import KnowledgeBase
 
@@ -82,13 +82,17 @@ def _instance(kb: KnowledgeBase) -> Iterator[str]:
 def _model(kb: KnowledgeBase) -> Iterator[str]:
     from huggingface_hub import try_to_load_from_cache
 
-    model = kb.settings.matching.model
-    is_folder = (kb.root / model).is_dir()
-    if not is_folder and (model.count("/") > 1 or not isinstance(try_to_load_from_cache(model, "config.json"), str)):
-        yield (
-            f"{model} is not on this machine, so a run will try to download it. On a closed network, run "
-            "`strata models fetch FOLDER` elsewhere, copy the folder here, and set matching.model to it."
-        )
+    needed = {"matching.model": kb.settings.matching.model}
+    if kb.settings.ontology.schemas:
+        needed["ontology.router_model"] = kb.settings.ontology.router_model
+    for setting, model in needed.items():
+        if (kb.root / kb.model_place(model)).is_dir():
+            continue
+        if model.count("/") > 1 or not isinstance(try_to_load_from_cache(model, "config.json"), str):
+            yield (
+                f"{model} is not on this machine, so a run will try to download it. On a closed network, run `strata "
+                f"models fetch FOLDER --model {model}` elsewhere, copy the folder here, and set {setting} to it."
+            )
 
 
 def _disk(kb: KnowledgeBase) -> Iterator[str]:
@@ -116,7 +120,7 @@ def _originals(kb: KnowledgeBase) -> Iterator[str]:
         if entry.file and not entry.duplicate_of and not _is_whole(kb.originals / entry.file):
             yield (
                 f"The stored copy of {entry.name} is missing or damaged. "
-                f"Delete {kb.originals / entry.file}, then: strata run {entry.source}"
+                f"Delete {kb.originals / entry.file}, then: {run_command(kb.root, entry.source)}"
             )
 
 
@@ -130,7 +134,7 @@ def _release(kb: KnowledgeBase) -> Iterator[str]:
             yield f"The data of version {number} is missing or damaged. Restore {kb.versions} from a backup."
     version = archive.active_version(kb)
     if version and not is_published(kb, version):
-        yield f"The release on disk is not version {version.number}. Run: strata run --kb {kb.root}"
+        yield f"The release on disk is not version {version.number}. Run: {run_command(kb.root)}"
 
 
 def _is_whole(file: Path) -> bool:

@@ -19,7 +19,7 @@ import yaml
 
 from strata_resources.activity import activities
 from strata_resources.errors import StrataError
-from strata_resources.files import read_json, write_bytes, write_json
+from strata_resources.files import read_json, replacing, write_bytes
 from strata_resources.store import KnowledgeBase
 
 HOST = "127.0.0.1"
@@ -40,10 +40,9 @@ def stack(kb: Path | str, workers: int = 2) -> Iterator[list[subprocess.Popen[by
     if activities(opened):
         raise StrataError(f"A run is in progress on {opened.root}. Start the stack when it has ended.")
     home = opened.root / "stack"
-    home.mkdir(exist_ok=True)
+    write_bytes(home / ".gitignore", b"*\n")  # it holds the password, and teams keep the KB's settings in git
     if not (file := home / "servers.json").exists():
-        write_json(file, Servers(_free_port(), _free_port(), secrets.token_hex(16)))
-        file.chmod(0o600)
+        _secret(file, msgspec.json.encode(Servers(_free_port(), _free_port(), secrets.token_hex(16))).decode())
     servers = read_json(file, Servers)
     with ExitStack() as running:
         _start_postgres(running, home, servers)
@@ -70,8 +69,7 @@ def _start_postgres(running: ExitStack, home: Path, servers: Servers) -> None:
     )  # it refuses root
     if not (data / "PG_VERSION").exists():
         data.mkdir(mode=0o700, exist_ok=True)
-        (password := home / "password").touch(mode=0o600)
-        password.write_text(servers.password)
+        password = _secret(home / "password", servers.password)
         if owner:
             for path in (data, password):
                 shutil.chown(path, "postgres", "postgres")
@@ -97,9 +95,8 @@ def _start_postgres(running: ExitStack, home: Path, servers: Servers) -> None:
 
 def _start_redis(running: ExitStack, home: Path, servers: Servers) -> None:
     program = _program("redis-server", "redis-server")
-    settings = home / "redis.conf"
-    settings.touch(mode=0o600)
-    settings.write_text(f'bind {HOST}\nport {servers.redis_port}\nrequirepass {servers.password}\nsave ""\n')
+    lines = f'bind {HOST}\nport {servers.redis_port}\nrequirepass {servers.password}\nsave ""\n'
+    settings = _secret(home / "redis.conf", lines)
     server = _start(running, [program, settings], home / "redis.log")
     _await(
         server, [program.with_name("redis-cli"), "-h", HOST, "-p", str(servers.redis_port), "ping"], home / "redis.log"
@@ -112,12 +109,18 @@ def _configure(kb: KnowledgeBase, home: Path, servers: Servers, workers: int) ->
     instance = yaml.safe_load(STOCK_SETTINGS.read_bytes())
     del instance["event_log_storage"]
     url = f"postgresql+psycopg2://strata:{servers.password}@{HOST}:{servers.postgres_port}/postgres"
-    (home / "dagster.yaml").touch(mode=0o600)
-    (home / "dagster.yaml").write_text(yaml.safe_dump(instance | {"storage": {"postgres": {"postgres_url": url}}}))
+    _secret(home / "dagster.yaml", yaml.safe_dump(instance | {"storage": {"postgres": {"postgres_url": url}}}))
+    _secret(home / "broker", f"redis://:{servers.password}@{HOST}:{servers.redis_port}/0")
     settings = tomlkit.parse(kb.settings_file.read_text(encoding="utf-8-sig"))
-    broker = f"redis://:{servers.password}@{HOST}:{servers.redis_port}/0"
-    settings.setdefault("operations", {}).update(instance=home.name, broker=broker, workers=workers)
+    settings.setdefault("operations", {}).update(instance=home.name, broker=f"{home.name}/broker", workers=workers)
     write_bytes(kb.settings_file, tomlkit.dumps(settings).encode())
+
+
+def _secret(file: Path, text: str) -> Path:
+    with replacing(file) as aside:
+        aside.touch(mode=0o600)
+        aside.write_text(text, encoding="utf-8")
+    return file
 
 
 def _start(

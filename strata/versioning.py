@@ -8,7 +8,7 @@ from strata.running import change
 from strata_assets.ontology.versions import archive
 from strata_assets.ontology.versions.governance import amend_governance, read_governance
 from strata_assets.ontology.versions.records import Quarantine, Version
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, no_release
 from strata_resources.store import KnowledgeBase
 
 
@@ -139,7 +139,7 @@ def _held(kb: Path | str, key: str) -> Quarantine:
 
 def _published(kb: KnowledgeBase) -> Version:
     if (number := archive.published_number(kb)) is None:
-        raise StrataError(f"{kb.root} has no release yet. Make one with: strata run PDFS --kb {kb.root}")
+        raise no_release(kb.root)
     return archive.load_version(kb, number)
 
 

@@ -17,6 +17,20 @@ from strata_resources.store import KnowledgeBase
 
 BEAT_SECONDS = 1.0
 SILENCE_SECONDS = 120  # a run on another machine is dead once it has been silent this long
+TITLES = {
+    "refresh": "Refreshing",
+    "intake": "Taking in files",
+    "document": "Reading documents",
+    "raw_table": "Cutting tables",
+    "profile": "Profiling tables",
+    "match_group": "Matching concepts",
+    "ontology_version": "Building the model",
+    "warehouse": "Publishing",
+    "dbt_build": "Running dbt build",
+    "change": "Applying the change",
+    "purge": "Erasing",
+    "tidy": "Tidying",
+}
 
 
 class Activity(msgspec.Struct, kw_only=True):
@@ -27,6 +41,10 @@ class Activity(msgspec.Struct, kw_only=True):
     started: float
     host: str
     pid: int
+
+    @property
+    def title(self) -> str:
+        return TITLES.get(self.stage, self.stage)
 
     @property
     def seconds_left(self) -> float | None:

@@ -4,7 +4,7 @@ from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, run_command
 from strata_resources.files import write_bytes
 from strata_resources.settings import Settings, read_settings
 
@@ -44,7 +44,7 @@ class KnowledgeBase:
     def open(cls, root: Path | str) -> KnowledgeBase:
         kb = cls(root)
         if not kb.format_file.is_file():
-            raise StrataError(f"{root} is not a knowledge base. Make one with: strata run PDFS --kb {root}")
+            raise StrataError(f"{root} is not a knowledge base. Make one with: {run_command(root, 'PDFS')}")
         stored = kb.format_file.read_text(encoding="utf-8").strip()
         if stored != str(FORMAT):
             raise StrataError(f"{root} is in format {stored}, and this Strata reads format {FORMAT}. Upgrade Strata.")

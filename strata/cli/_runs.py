@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,26 +14,12 @@ from strata.reporting import Problem, Status
 from strata.running import Progress, Run
 from strata_resources.activity import Activity
 
-STAGES = {
-    "refresh": "Refreshing",
-    "intake": "Taking in files",
-    "document": "Reading documents",
-    "raw_table": "Cutting tables",
-    "profile": "Profiling tables",
-    "match_group": "Matching concepts",
-    "ontology_version": "Building the model",
-    "warehouse": "Publishing",
-    "dbt_build": "Running dbt build",
-    "change": "Applying the change",
-    "purge": "Erasing",
-    "tidy": "Tidying",
-}
 SOME_FAILED = 3  # the exit code
 MOST_TYPES = 8
 
 
 def describe(activity: Activity) -> str:
-    text = STAGES.get(activity.stage, activity.stage)
+    text = activity.title
     if activity.total:
         text += f": {activity.done} of {activity.total}"
     if activity.seconds_left:
@@ -65,7 +52,7 @@ def progress() -> Iterator[Progress]:
     def show(activity: Activity) -> None:
         if activity.run_id not in tasks:
             finish()
-            tasks[activity.run_id] = bars.add_task(STAGES.get(activity.stage, activity.stage), total=None)
+            tasks[activity.run_id] = bars.add_task(activity.title, total=None)
         bars.update(tasks[activity.run_id], completed=activity.done, total=activity.total or None)
 
     with Bars(*columns, console=Console(stderr=True)) as bars:
@@ -74,8 +61,6 @@ def progress() -> Iterator[Progress]:
 
 
 def _lines(every: float = 10) -> Progress:
-    import time
-
     shown: dict[str, float] = {}
 
     def show(activity: Activity) -> None:

@@ -42,7 +42,8 @@ class Explorer:
             "kb": self._kb.root.name,
             "version": self._asker.release.version if self._kb.warehouse.exists() else None,
             "running": [
-                msgspec.structs.asdict(one) | {"seconds_left": one.seconds_left} for one in activities(self._kb)
+                msgspec.structs.asdict(one) | {"title": one.title, "seconds_left": one.seconds_left}
+                for one in activities(self._kb)
             ],
             "waiting": sum(not change.done() for change in self._changes),
             "error": error and str(error),

@@ -16,7 +16,7 @@ from strata_assets.ontology.versions.records import Version
 from strata_assets.release.changes import report_file
 from strata_assets.release.quality import SHOWN, TOPICS, check_types
 from strata_assets.release.stamp import built_by, is_published
-from strata_resources.errors import StrataError
+from strata_resources.errors import no_release
 
 if TYPE_CHECKING:
     import duckdb
@@ -84,7 +84,7 @@ def _release(step: Step) -> Iterator[Event]:
     kb, scope = step.kb, step.scope
     version = active_version(kb)
     if version is None:
-        raise StrataError(f"There is no version to publish yet. Make one with: strata run PDFS --kb {kb.root}")
+        raise no_release(kb.root)
     is_news = not is_published(kb, version)
     if is_news:
         from strata_assets.release.publishing import publish

@@ -16,7 +16,7 @@ class Operations(Section, frozen=True):
     timezone: str = "UTC"
     webhook: str = ""
     dbt_build: bool = False
-    broker: str = ""  # a Redis URL: with one, Celery workers read the documents
+    broker: str = ""  # a Redis URL, or a file that holds it: with one, Celery workers read the documents
     workers: Annotated[int, Meta(ge=1)] = 2
     redeliver_seconds: Annotated[int, Meta(ge=1)] = 1800  # a task not done by then goes to another worker too
     keep_versions: Annotated[int, Meta(ge=2)] = 10

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import sys
 import threading
@@ -14,6 +15,8 @@ import pytest
 import strata
 from dagster_project import jobs
 from dagster_project.sensors import Watch
+from strata_resources.activity import Activity
+from strata_resources.files import write_json
 from strata_resources.sources import Found
 from strata_resources.store import KnowledgeBase
 from tests.pipeline.reports import delivered, documents, on_instance, parcels, write_report
@@ -64,6 +67,24 @@ def tick(kb, cursor=None):
         for request in result.run_requests:
             definitions.resolve_job_def("refresh").execute_in_process(request.run_config, instance=launcher.instance)
     return result
+
+
+def test_a_killed_run_of_the_sensor_is_resumed_once(kb, inbox):
+    configure(kb, inboxes=[inbox], settle_seconds=0)
+    definitions = strata.definitions(kb)
+    job, cursor, asked = definitions.resolve_job_def("refresh"), None, []
+    with on_instance(kb) as launcher:
+        for _ in range(3):
+            with dg.build_sensor_context(instance=launcher.instance, cursor=cursor, definitions=definitions) as context:
+                result = definitions.resolve_sensor_def("inbox").evaluate_tick(context)
+            cursor = result.cursor
+            for request in result.run_requests:
+                asked.append(request.run_config)
+                run = launcher.instance.create_run_for_job(job, run_config=request.run_config, tags=request.tags)
+                dead = Activity(run_id=run.run_id, stage="refresh", started=0, host=socket.gethostname(), pid=1)
+                write_json(KnowledgeBase.open(kb).running / f"{run.run_id}.json", dead)
+    first, second = asked
+    assert first == second
 
 
 def test_an_inbox_in_s3(kb, inbox, monkeypatch):
@@ -128,6 +149,16 @@ def test_a_problem_is_told_until_it_is_delivered_and_then_no_more(kb, inbox, web
     for webhook.answer in (503, 200, 200):
         strata.run(inbox, kb)
     assert [(one["event"], "bad.pdf" in one["text"]) for one in webhook.heard] == [("document_failed", True)] * 2
+
+
+def test_a_broken_file_is_told_during_a_rollback(kb, inbox, webhook):
+    configure(kb, webhook=webhook.url)
+    for year in (2021, 2022):
+        strata.run(inbox / f"{year}.pdf", kb)
+    strata.rollback(kb)
+    (inbox / "bad.pdf").write_text("no")
+    strata.run(inbox, kb)
+    assert [(one["event"], "bad.pdf" in one["text"]) for one in webhook.heard] == [("document_failed", True)]
 
 
 def test_a_failed_run_is_told(kb, inbox, webhook):

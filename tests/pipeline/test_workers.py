@@ -36,11 +36,9 @@ def test_a_killed_worker_loses_nothing_and_a_duplicate_task_repeats_nothing(shar
     pdfs = [write_report(tmp_path / "pdfs" / f"{year}.pdf", year) for year in YEARS]
     with stack(kb, workers=2) as workers, ThreadPoolExecutor() as threads:
         run = threads.submit(strata.run, pdfs, kb)
-        while not (busy := [one.pid for one in strata.status(kb).running if one.stage == "match_group"]):
-            assert not run.done(), run.result()
-            time.sleep(0.02)
-        assert psutil.Process(busy[0]).ppid() in [worker.pid for worker in workers]
-        os.kill(busy[0], signal.SIGKILL)  # while it is the writer
+        busy = psutil.Process(writer(kb, run))
+        assert busy.ppid() in [worker.pid for worker in workers]
+        busy.kill()
         assert run.result().status.version == 1
         assert delivered(kb) == sum(sum(parcels(year)) for year in YEARS)
 
@@ -51,6 +49,26 @@ def test_a_killed_worker_loses_nothing_and_a_duplicate_task_repeats_nothing(shar
             first = instance.get_runs(dg.RunsFilter(job_name="refresh"))[-1]
             assert "did nothing" in deliver_again(kb, instance, first, "take_in")
         assert delivered(kb) == sum(sum(parcels(year)) for year in YEARS[1:])
+
+
+def test_a_lost_machine_loses_nothing_and_overdue_tasks_publish_once(shared_kb, tmp_path):
+    kb = shared_kb
+    (kb / "strata.toml").write_text("[operations]\nredeliver_seconds = 1\n")
+    pdfs = [write_report(tmp_path / "pdfs" / f"{year}.pdf", year) for year in YEARS[:2]]
+    with stack(kb, workers=2), ThreadPoolExecutor() as threads:
+        assert "redis:" not in (kb / "strata.toml").read_text()  # the URL holds the password
+        run = threads.submit(strata.run, pdfs, kb)
+        os.killpg(os.getpgid(writer(kb, run)), signal.SIGKILL)  # nothing is left of it to hand the task back
+        assert run.result().status.version == 1
+    assert delivered(kb) == sum(sum(parcels(year)) for year in YEARS[:2])
+
+
+def writer(kb, run):
+    """Waits for the run to reach matching, and returns the process that does it."""
+    while not (busy := [one.pid for one in strata.status(kb).running if one.stage == "match_group"]):
+        assert not run.done(), run.result()
+        time.sleep(0.02)
+    return busy[0]
 
 
 def deliver_again(kb, instance, run, step):

@@ -13,15 +13,6 @@ import tables from "./pages/tables.js";
 
 const PAGES = { overview, model, data, source, tables, lineage, review, ask };
 const MENU = { overview: "Overview", ask: "Ask", model: "Data model", data: "Data", tables: "Tables", lineage: "Lineage", review: "Review" };
-const STAGES = {
-  intake: "Taking in files",
-  document: "Reading documents",
-  raw_table: "Cutting tables",
-  profile: "Profiling tables",
-  match_group: "Matching concepts",
-  ontology_version: "Building the model",
-  warehouse: "Publishing",
-};
 const main = document.querySelector("main");
 let drawing = 0;
 let version;
@@ -61,7 +52,7 @@ function banner({ running, waiting, error }) {
   return h(
     "div",
     {},
-    h("b", {}, STAGES[run?.stage] ?? "Working"),
+    h("b", {}, run?.title ?? "Working"),
     h("progress", run?.total ? { value: run.done, max: run.total } : {}),
     run?.total ? `${run.done} of ${run.total}${left}` : null,
   );
