@@ -1,6 +1,5 @@
 """Checks a KB and its machine, and says how to mend each fault."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from strata_resources.errors import StrataError, run_command
+from strata_resources.files import is_intact
 from strata_resources.sources import absolute, exists
 from strata_resources.store import KnowledgeBase
 
@@ -117,7 +117,7 @@ def _originals(kb: KnowledgeBase) -> Iterator[str]:
     from strata_assets.documents.registry import read_registry
 
     for entry in read_registry(kb):
-        if entry.file and not entry.duplicate_of and not _is_whole(kb.originals / entry.file):
+        if entry.file and not entry.duplicate_of and not is_intact(kb.originals / entry.file):
             yield (
                 f"The stored copy of {entry.name} is missing or damaged. "
                 f"Delete {kb.originals / entry.file}, then: {run_command(kb.root, entry.source)}"
@@ -130,16 +130,8 @@ def _release(kb: KnowledgeBase) -> Iterator[str]:
 
     for number in archive.version_numbers(kb):
         stored = archive.load_version(kb, number).relations.values()
-        if not all(_is_whole(archive.relations_folder(kb) / file) for file in stored):
+        if not all(is_intact(archive.relations_folder(kb) / file) for file in stored):
             yield f"The data of version {number} is missing or damaged. Restore {kb.versions} from a backup."
     version = archive.active_version(kb)
     if version and not is_published(kb, version):
         yield f"The release on disk is not version {version.number}. Run: {run_command(kb.root)}"
-
-
-def _is_whole(file: Path) -> bool:
-    """Originals and relations are named by their content."""
-    if not file.exists():
-        return False
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest().startswith(file.stem)

@@ -1,6 +1,5 @@
 """Removes documents from a KB, and reads them again."""
 
-import difflib
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -14,7 +13,7 @@ from strata_assets.documents.registry import Entry, read_registry, write_registr
 from strata_assets.documents.stored import document_cache
 from strata_resources import files
 from strata_resources.activity import Activity
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, did_you_mean
 from strata_resources.sources import absolute
 from strata_resources.store import KnowledgeBase
 
@@ -75,7 +74,8 @@ def _chosen(patterns: Iterable[str], entries: list[Entry]) -> list[Entry]:
         found = found or [one for one in entries if one.source == absolute(pattern, Path.cwd())]
         found = found or [one for one in entries if fnmatchcase(one.name, pattern)]
         if not found:
-            near = difflib.get_close_matches(pattern, [entry.name for entry in entries], 1)
-            raise StrataError(f"The KB has no document {pattern}." + "".join(f" Did you mean {name}?" for name in near))
+            raise StrataError(
+                f"The KB has no document {pattern}.{did_you_mean(pattern, (one.name for one in entries))}"
+            )
         chosen += found
     return chosen

@@ -1,6 +1,5 @@
 """Writes the warehouse's views as files, or the ontology as Turtle, JSON or a Mermaid diagram."""
 
-import difflib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -10,10 +9,10 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from strata.querying import connect, read_ontology
+from strata.querying import connect, read_ontology, row_order
 from strata.spreadsheets import write_csv, write_excel
 from strata_assets.ontology.records import Ontology
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, did_you_mean
 from strata_resources.files import replacing, write_bytes
 from strata_resources.sql_text import quoted
 
@@ -53,21 +52,13 @@ def _relations(db: duckdb.DuckDBPyConnection, names: Sequence[str]) -> dict[str,
     listed = "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = 'warehouse'"
     known = {f"{schema}.{name}": f"FROM {schema}.{quoted(name)}" for schema, name in db.execute(listed).fetchall()}
     views = {
-        view.name: f"FROM ontology.{quoted(view.name)} ORDER BY "
-        + ", ".join(
-            map(
-                quoted,
-                ["_source_document", "_source_page", *view.key] if view.kind == "listing" else [*view.key, "_row_id"],
-            )
-        )
-        for view in read_ontology(db).types
+        view.name: f"FROM ontology.{quoted(view.name)} ORDER BY {row_order(view)}" for view in read_ontology(db).types
     }
     known |= views
     wanted = [name.lower().removeprefix("ontology.") for name in names] or list(views)
     for name in wanted:
         if name not in known:
-            nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
-            raise StrataError(f"The warehouse has no {name}. Did you mean {nearest}?")
+            raise StrataError(f"The warehouse has no {name}.{did_you_mean(name, known, 0)}")
     return {name: known[name] for name in wanted}
 
 

@@ -1,15 +1,14 @@
 """The published model, what waits outside it, and promotion. Reading needs the warehouse alone."""
 
-import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from strata.querying import Rows, sql
+from strata.querying import Rows, connect, read_ontology, sql
 from strata_assets.ontology.records import ObjectType, Ontology
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, did_you_mean
 from strata_resources.store import KnowledgeBase
 
 
@@ -31,8 +30,8 @@ class Candidate:
 
 def model(kb: Path | str) -> Ontology:
     """The object types and links of the release."""
-    ((stored,),) = sql("select ontology from catalog.ontology", kb).rows
-    return msgspec.json.decode(str(stored), type=Ontology)
+    with connect(kb) as db:
+        return read_ontology(db)
 
 
 def object_type(ontology: Ontology, name: str) -> ObjectType:
@@ -96,6 +95,5 @@ def _known(typed: str, names: Iterable[str], what: str, listed_by: str) -> str:
     columns = [one for one in known if one.endswith(f".{name}")]
     if len(columns) == 1:
         return columns[0]
-    nearest = columns or difflib.get_close_matches(name, known, n=1)
-    hint = f"Did you mean {' or '.join(nearest)}?" if nearest else f"`{listed_by}` lists them."
-    raise StrataError(f"There is no {what} called {typed}. {hint}")
+    hint = f" Did you mean {' or '.join(columns)}?" if columns else did_you_mean(name, known)
+    raise StrataError(f"There is no {what} called {typed}.{hint or f' `{listed_by}` lists them.'}")

@@ -7,8 +7,9 @@ from pathlib import Path
 import duckdb
 import msgspec
 
-from strata_assets.ontology.records import Ontology
+from strata_assets.ontology.records import ObjectType, Ontology
 from strata_resources.errors import StrataError
+from strata_resources.sql_text import quoted
 from strata_resources.store import KnowledgeBase
 from strata_resources.warehouse import open_warehouse
 
@@ -29,6 +30,12 @@ def connect(kb: Path | str) -> duckdb.DuckDBPyConnection:
 def read_ontology(db: duckdb.DuckDBPyConnection) -> Ontology:
     [(stored,)] = db.execute("SELECT ontology FROM catalog.ontology").fetchall()
     return msgspec.json.decode(stored, type=Ontology)
+
+
+def row_order(view: ObjectType) -> str:
+    """An ORDER BY list that is the same in every release: by key, or for a listing by page."""
+    columns = ["_source_document", "_source_page"] if view.kind == "listing" else view.key
+    return ", ".join(map(quoted, [*columns, "_row_id"]))
 
 
 def sql(query: str, kb: Path | str, parameters: Sequence[object] = ()) -> Rows:

@@ -1,7 +1,6 @@
 """Review: the doubts that wait for a person, and the decisions that settle them."""
 
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -18,7 +17,7 @@ from strata_assets.matches.stored import ensure_matched
 from strata_assets.ontology.versions.archive import active_version
 from strata_assets.profiles.records import DocumentProfile
 from strata_assets.profiles.stored import Holding, complete_holdings, load_profiles
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, did_you_mean
 from strata_resources.store import KnowledgeBase
 
 SHORTEST_KEY = 4  # characters of a key or id that may stand for it
@@ -73,7 +72,7 @@ class Review:
     def group(self, column: str) -> MatchGroup:
         found = self._by_reference.get(column) or [group for group in self.groups if _starts(group.key, column)]
         if not found:
-            raise StrataError(f"There is no column {column}.{_nearest(column, self._by_reference)}")
+            raise StrataError(f"There is no column {column}.{did_you_mean(column, self._by_reference)}")
         if len(found) > 1:
             choices = ", ".join(str(group.members[0]) for group in found)
             raise StrataError(f"{len(found)} columns are called {column}. Give one of: {choices}")
@@ -163,7 +162,7 @@ class Review:
             ids = _ids(self.group(labels_of))
             printed = {label for one in ids for label in self._concepts[one].labels}
             if missing := [item for item in items if item not in printed]:
-                raise StrataError(f"{labels_of} has no label “{missing[0]}”.{_nearest(missing[0], printed)}")
+                raise StrataError(f"{labels_of} has no label “{missing[0]}”.{did_you_mean(missing[0], printed)}")
             return "labels", ids[0]
         if {family for cluster in self._matches.clusters for family in cluster.families}.issuperset(items):
             return "families", None
@@ -226,7 +225,3 @@ def _ids(group: MatchGroup) -> tuple[str, ...]:
 
 def _starts(key: str, given: str) -> bool:
     return len(given) >= SHORTEST_KEY and key.startswith(given.lower())
-
-
-def _nearest(given: str, known: Iterable[str]) -> str:
-    return "".join(f" Did you mean {one}?" for one in get_close_matches(given, sorted(known), 1))

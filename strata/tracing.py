@@ -1,6 +1,5 @@
 """Leads from a published value back to the cells that it was read from."""
 
-import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -15,10 +14,9 @@ from strata_assets.ontology.records import ObjectType, Property
 from strata_assets.profiles.numbers import replay
 from strata_assets.profiles.records import Reading
 from strata_resources.decimals import plain, shown
-from strata_resources.errors import StrataError
-from strata_resources.sql_text import quoted
+from strata_resources.errors import StrataError, did_you_mean
+from strata_resources.sql_text import NUMERIC, quoted
 
-NUMERIC = ("INTEGER", "BIGINT", "DECIMAL", "DOUBLE")
 ORNAMENT = r"[\s\pZ\p{Sc}%()]"  # what a person may leave out when typing a printed number
 
 
@@ -113,8 +111,9 @@ def trace(
 def _named[T: (ObjectType, Property)](known: list[T], name: str | None, what: str) -> list[T]:
     found = [one for one in known if name in (None, one.name)]
     if name and known and not found:
-        nearest = difflib.get_close_matches(name.lower(), [one.name for one in known], n=1, cutoff=0)
-        raise StrataError(f"There is no {what} named {name}. Did you mean {nearest[0]}?")
+        raise StrataError(
+            f"There is no {what} named {name}.{did_you_mean(name.lower(), (one.name for one in known), 0)}"
+        )
     return found
 
 

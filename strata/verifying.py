@@ -1,6 +1,5 @@
 """Reads the stored PDFs again at every cited box, redoes each transformation, and compares with the warehouse."""
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -21,6 +20,7 @@ from strata_assets.ontology.records import ObjectType, Property
 from strata_assets.ontology.versions.views import measures
 from strata_resources.decimals import shown
 from strata_resources.errors import StrataError
+from strata_resources.files import is_intact
 from strata_resources.sql_text import quoted
 from strata_resources.store import KnowledgeBase
 
@@ -143,11 +143,8 @@ def _verify_document(
     db: duckdb.DuckDBPyConnection, kb: KnowledgeBase, document: str, original: Path, outcome: Verification
 ) -> None:
     """From the stored file to the recorded text."""
-    if not original.is_file():
-        raise StrataError("it is missing")
-    with original.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != original.stem:
-            raise StrataError("it was altered")
+    if not is_intact(original):
+        raise StrataError("it was altered" if original.exists() else "it is missing")
     by_page: dict[int, dict[tuple[object, str], Citation]] = defaultdict(dict)
     cited = f"SELECT DISTINCT {CITATION} FROM provenance.cells WHERE document = ? AND role = 'value' ORDER BY ALL"
     for row in db.execute(cited, [document]).fetchall():

@@ -60,6 +60,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()
 
 
+def file_digest(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def is_intact(path: Path) -> bool:
+    """Whether a file that is named by its content, as originals and relations are, still has it."""
+    return path.is_file() and file_digest(path).startswith(path.stem)
+
+
 @cache
 def code_version(*folders: Path) -> str:
     """A hash of the source in these folders or files, so that no change of logic can leave stale work behind."""

@@ -24,6 +24,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     lines = [[printable(name) for name in columns], *([printable(shown(value)) for value in row] for row in body)]
     widths = [max(cell_len(line[column]) for line in lines) for column in range(len(columns))]
     numeric = [any(isinstance(row[column], int | float | Decimal) for row in body) for column in range(len(columns))]
+    if widths and not numeric[-1]:
+        widths[-1] = cell_len(lines[0][-1])  # nothing follows it, and a rule as long as its longest text would wrap
     lines.insert(1, ["-" * width for width in widths])
     click.echo("\n".join("  ".join(map(_padded, line, widths, numeric, strict=True)).rstrip() for line in lines))
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from strata.asking.release import Release, Result
+from strata.querying import row_order
 from strata_assets.ontology.records import ObjectType, Property
 from strata_resources.errors import StrataError
 from strata_resources.sql_text import quoted
@@ -86,9 +87,8 @@ def _source(release: Release, chosen: Selection) -> tuple[str, list[object]]:
     view = _view(release, chosen)
     release.load([view.name])
     tests = list(_tests(view, chosen.filters))
-    return f"FROM ontology.{quoted(view.name)} WHERE {' AND '.join(['true', *(sql for sql, _ in tests)])}", [
-        value for _, value in tests
-    ]
+    where = " AND ".join(["true", *(sql for sql, _ in tests)])
+    return f"FROM ontology.{quoted(view.name)} WHERE {where}", [value for _, value in tests]
 
 
 def _tests(view: ObjectType, filters: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -117,5 +117,4 @@ def _order(release: Release, chosen: Selection) -> str:
     first = (
         [f"{quoted(_column(view, chosen.sort).name)} {'DESC' if chosen.descending else 'ASC'}"] if chosen.sort else []
     )
-    rest = ["_source_document", "_source_page"] if view.kind == "listing" else view.key
-    return "ORDER BY " + ", ".join([*first, *map(quoted, dict.fromkeys([*rest, "_row_id"]))])
+    return "ORDER BY " + ", ".join([*first, row_order(view)])

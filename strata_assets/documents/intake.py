@@ -1,6 +1,5 @@
 """Admits files to the KB: copies them, names them, and tells new from changed from duplicate."""
 
-import hashlib
 import itertools
 import shutil
 from collections import defaultdict
@@ -11,7 +10,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from strata_assets.documents.registry import Entry, read_registry, write_registry
-from strata_resources.files import read_json, replacing, write_json
+from strata_resources.files import file_digest, read_json, replacing, write_json
 from strata_resources.sources import Found, exists
 from strata_resources.store import KnowledgeBase
 
@@ -136,8 +135,6 @@ def _copy_in(kb: KnowledgeBase, found: Found, source: str) -> Entry:
     if not arriving.stat().st_size:
         arriving.unlink()
         return replace(entry, refusal="it is empty. Copy or download it again.")
-    with arriving.open("rb") as stored:
-        sha256 = hashlib.file_digest(stored, "sha256").hexdigest()
-    file = sha256 + (".json" if found.name.casefold().endswith(".json") else ".pdf")
+    file = file_digest(arriving) + (".json" if found.name.casefold().endswith(".json") else ".pdf")
     arriving.replace(kb.originals / file)
     return replace(entry, file=file)

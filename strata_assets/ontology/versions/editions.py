@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from strata_assets.ontology.records import ObjectType, Ontology, Property
 from strata_assets.ontology.versions.records import Edition, OldColumn
+from strata_resources.sql_text import NUMERIC
 
 MOST_EDITIONS = 3
 """Old shapes kept for each type. Each is a table that dbt builds."""
-NUMERIC = ("INTEGER", "BIGINT", "DECIMAL", "DOUBLE")
 
 
 def next_editions(editions: Iterable[Edition], old: Ontology, new: Ontology) -> tuple[Edition, ...]:
