@@ -10,7 +10,7 @@ from strata_assets.tables.records import Context, DocumentTables, FrontMatter, R
 
 
 def raw_table(rows, header_rows=1, caption=(), number=1, confidence=None):
-    """Each row is a list of texts. "<" continues the cell to its left, "^" the one above, and ">" indents."""
+    """Each row is a list of texts. "<" continues the cell to its left, "^" the one above, ">" indents, "!" is bold."""
     cells, slots = [], {}
     for r, row in enumerate(rows):
         for c, text in enumerate(row):
@@ -24,7 +24,14 @@ def raw_table(rows, header_rows=1, caption=(), number=1, confidence=None):
                 indent = re.match(r"(?:> )*", text).end()
                 box = (c * 100.0, r * 10.0, c * 100.0 + 90, r * 10.0 + 9)
                 slots[r, c] = Cell(
-                    text=text[indent:], page=1, box=box, row=r, column=c, indent=indent * 4, confidence=confidence
+                    text=text[indent:].removeprefix("!"),
+                    page=1,
+                    box=box,
+                    row=r,
+                    column=c,
+                    indent=indent * 4,
+                    bold=text[indent:].startswith("!"),
+                    confidence=confidence,
                 )
                 cells.append(slots[r, c])
     return RawTable(
