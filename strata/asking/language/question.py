@@ -34,6 +34,9 @@ for _kind, _table in (("time", ENGLISH["times"]), ("length", ENGLISH["lengths"])
             _PHRASES[stems(_phrase)].append((_kind, _value))
 _LONGEST_PHRASE = max(map(len, _PHRASES))
 
+_REWRITES = [(re.compile(rf"\b(?:{old})\b", re.IGNORECASE | re.VERBOSE), new) for old, new in ENGLISH["rewrites"]]
+_NOT = r"(?:not|rather than|as opposed to) (?!includ|count|more|less|yet)([^(),?]+)"
+_DENIAL = re.compile(rf" ?\({_NOT}\)|, {_NOT}(?=[),?]|$)")
 _TESTS = {phrase: test for test, line in ENGLISH["comparisons"].items() for phrase in line.split("|")}
 _NUMBER = (
     r"[$€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?|zero)(?:\s?(k|thousand|million|billion|trillion)\b)?(?![\d/]|-(?!and|or))"
@@ -42,7 +45,8 @@ _UPWARDS = "more|higher|above|over"
 _THRESHOLD = re.compile(
     rf"(?<!\w)({'|'.join(sorted(_TESTS, key=len, reverse=True))})\s*{_NUMBER}"
     rf"|\bbetween\s+{_NUMBER}\s+and\s+{_NUMBER}"
-    rf"|{_NUMBER}(?:\s+(?:euros|dollars|pounds))?[\s-](?:or|and)[\s-]({_UPWARDS}|less|fewer|lower|below|under)\b"
+    rf"|(?<![\w.,])(?!(?:19|20)\d\d\b){_NUMBER}\s+(?:to\s+)?(?:under|below|less\s+than)\s+{_NUMBER}"
+    rf"|{_NUMBER}(?:\s+(?:euros?|dollars?|pounds?))?[\s-](?:or|and)[\s-]({_UPWARDS}|less|fewer|lower|below|under)\b"
     r"(?!\s+(?:than|the|all|[$€£]?\d))",
     re.IGNORECASE,
 )
@@ -56,7 +60,12 @@ _LEAD_WORDS = frozenset({"effective", "period"})
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.text = " ".join(text.split())
+        text = " ".join(text.split())
+        for pattern, plainer in _REWRITES:
+            text = pattern.sub(plainer, text)
+        self.denials: list[str] = [found[1] or found[2] for found in _DENIAL.finditer(text)]
+        """What it says that it does not mean. These words are not among its own."""
+        self.text = _DENIAL.sub("", text)
         self.words = split(self.text)
         self.places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self.words):
@@ -90,7 +99,7 @@ class Question:
         text = self.text
         for word in (self.words[at] for at in sorted(places, reverse=True)):
             text = text[: word.start] + text[word.end :]
-        return Question(text)
+        return Question(text + "".join(f" (not {one})" for one in self.denials))
 
     def quote(self, places: frozenset[int] | set[int]) -> list[str]:
         """Each run of these words, as it was typed."""
@@ -134,8 +143,10 @@ class Question:
                 continue
             if phrase:
                 tests = [_TESTS[phrase.lower()]]
+            elif open_end:
+                tests = [">=" if open_end.lower() in _UPWARDS.split("|") else "<="]
             else:
-                tests = [">=" if open_end.lower() in _UPWARDS.split("|") else "<="] if open_end else [">=", "<="]
+                tests = [">=", "<=" if found[0].lower().startswith("between") else "<"]
             value = tuple(Threshold(test, _number(*pair)) for test, pair in zip(tests, pairs, strict=True))
             yield Cue("threshold", self._within(*found.span()), value)
 

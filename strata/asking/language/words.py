@@ -78,4 +78,7 @@ QUALIFIERS = (
 """A name that has one of these is never the name that lacks it."""
 RIVALS = {stem(word): frozenset(map(stem, rivals)) - OMISSIBLE for word, rivals in matching.RIVALS.items()}
 SYNONYMS = [[meant(phrase) or stems(phrase) for phrase in line.split("|")] for line in ENGLISH["synonyms"]]
-KNOWN_TERMS = frozenset(phrase[0] for line in SYNONYMS for phrase in line if len(phrase) == 1)
+_SINGLE_WORDS = [{phrase[0] for phrase in line if len(phrase) == 1 and len(phrase[0]) > 2} for line in SYNONYMS]
+SAME_WORDS = {word: line for line in _SINGLE_WORDS for word in line}
+"""The synonyms that are one word each."""
+PAYEES, LAYOFFS, CLASS_NOUNS, RUNNING = map(_listed, ("payees", "layoffs", "classes", "running"))

@@ -4,7 +4,11 @@ import re
 
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
+    LIGHT,
+    QUALIFIERS,
     RIVALS,
+    RUNNING,
+    VAGUE,
     meant,
     stem,
 )
@@ -21,6 +25,7 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
     topic = intent.topic
     places = [one.places[0] for one in mentions if one.kind == "context"]
     intent.unplaced |= _contradicted(intent, {at: question.words[at].stem for at in places})
+    _narrow_by_sections(intent, places, question)
     of_documents = topic.around.document_words if places else set()
     intent.names_heading = any(
         question.has_capitals
@@ -59,6 +64,26 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
     intent.captions = {question.words[at].text: question.words[at].stem for at in sorted(untold)}
 
 
+def _narrow_by_sections(intent: Intent, places: list[int], question: Question) -> None:
+    """ "Raw water" is not every section of a table that has "Potomac Raw Water" among them."""
+    topic = intent.topic
+    for label, owners_of in topic.outer_words.items():
+        is_outer = label is not topic.lines[-1] or label in topic.table_members
+        if label in (*intent.members, *intent.groups, *intent.asked, *intent.over):
+            continue
+        said = [at for at in {*places, *intent.unplaced} if question.words[at].stem in owners_of]
+        said = [at for at in said if question.words[at].stem in QUALIFIERS or (is_outer and at in places)]
+        if (
+            said
+            and is_outer
+            and len(owners := set.intersection(*(owners_of[question.words[at].stem] for at in said))) == 1
+        ):
+            intent.members[label] = [tuple(owners)]
+            intent.unplaced -= set(said)
+        else:
+            intent.unplaced.update(said)
+
+
 def _contradicted(intent: Intent, words: dict[int, str]) -> set[int]:
     """A title's "raw" cannot be passed over when the member named is finished water."""
     named = {one for every in intent.members.values() for members in every for one in meant(str(members[0]))}
@@ -94,18 +119,39 @@ def oddities(intent: Intent, question: Question) -> set[str]:
     return found
 
 
+def _unheeded_denial(intent: Intent, question: Question) -> str | None:
+    """ "The mean (not median)" is met by a name that lacks the word, where a rival of that name has it."""
+    topic = intent.topic
+    for text in question.denials:
+        said = set(meant(text)) - LIGHT - VAGUE
+        denied = said - question.places.keys() or said
+        own = {one for measure in intent.measures for one in topic.words_of(measure)}
+        own |= topic.around.words(
+            *(str(one) for named in intent.members.values() for members in named for one in members)
+        )
+        rivals = {one for measure in topic.measures for one in topic.words_of(measure)} | RUNNING | ADJUSTED
+        rivals |= {one for label in intent.members for one in topic.outer_words.get(label, ())}
+        rivals |= {one for word in own | question.places.keys() for one in RIVALS.get(word, ())}
+        is_length = any(one.kind == "length" for one in Question(text).cues) and (intent.length or intent.times)
+        if not is_length and (denied & own or not denied <= rivals):
+            return text
+    return None
+
+
 def objection(intent: Intent, mentions: list[Mention], question: Question) -> str | None:
     kinds = {one.kind for one in mentions}
     axes = [*intent.groups, *intent.per, *intent.asked, intent.counted]
     subjects = {subject for view in intent.topic.release.views.values() for subject in view.subjects}
     if len(subjects) < 2 and any(isinstance(one, Field) and one.name == SUBJECT for one in axes):
         return "The model is about one subject only."
+    if denied := _unheeded_denial(intent, question):
+        return f"It says “not {denied}”, which this reading cannot ensure."
     if intent.topic.view.holds_totals and "member" not in kinds:
         return "It names no total."
     if intent.topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", question.text) and intent.measures:
         return f"{intent.topic.name} lists events, and does not say what anybody has now."
     if intent.measures and not intent.named:
-        titles = {one for title in intent.topic.view.titles for one in meant(title)} | set(meant(intent.topic.name))
+        titles = intent.topic.around.words(*intent.topic.view.titles, intent.topic.name)
         is_titled = any(
             question.words[at].stem in titles
             for one in mentions

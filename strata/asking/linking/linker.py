@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import Any
 
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
     BINDING,
-    KNOWN_TERMS,
+    CLASS_NOUNS,
+    LAYOFFS,
     LIGHT,
     MONEY,
+    PAYEES,
     QUALIFIERS,
+    RUNNING,
+    SAME_WORDS,
     VAGUE,
     meant,
     stem,
@@ -32,7 +36,7 @@ TOTALS = 0.5
 IN_TITLE = 0.15  # less, for a plain word that the type's titles have, as in "balance sheet"
 SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
-LONGEST_GLOSS = 3  # words
+LONGEST_GLOSS = 3  # words that no name has taken
 CONJUNCTIONS = frozenset({"and", "or", "vs", "versus", "than", "plus", "exceed"})
 JOINERS = CONJUNCTIONS | {"the", "of", "its", "their", "with"}
 
@@ -96,10 +100,7 @@ class _Linker:
         for at in sorted(self._free & question.grammar):
             self._take("grammar", [at], cost=0)
         self._take_each("light", LIGHT)
-        if self._choice.measure and self._choice.measure.about.additivity != "additive":
-            self._take_each("light", {stem("effective")})  # a rate's period is the day that it takes effect
-        if (measure := self._choice.measure) and (measure.is_money or measure.about.semantic_type == "number"):
-            self._take_each("light", MONEY - topic.around.tables_with.keys())
+        self._take_each("light", self._words_that_fit() - topic.around.tables_with.keys())
         self._take_each("vague", VAGUE - (topic.around.tables_with.keys() - topic.around.everywhere))
         self._cost -= IN_TITLE * sum(
             one.kind == "vague" and one.value in topic.around.everywhere for one in self.mentions
@@ -109,6 +110,7 @@ class _Linker:
         )
         self._take_each("light", self._other_spellings() - BINDING)
         self._take_each("light", self._words_of_members() - BINDING)
+        self._take_each("light", CLASS_NOUNS, self._follows_a_rate)
         self._take_glosses()
         self._take_kind_of_document()
         self._cost += SOME_TABLES * sum(
@@ -197,10 +199,39 @@ class _Linker:
         is_weak = stems <= LIGHT or not word.isalpha() or stems <= BINDING
         return None if is_weak and _share(stems, label) < 1 else label
 
+    def _words_that_fit(self) -> set[str]:
+        """Words that say nothing new about this kind of measure."""
+        if (measure := self._choice.measure) is None:
+            return set()
+        additivity, is_money = measure.about.additivity, measure.is_money or measure.about.semantic_type == "number"
+        is_pay = is_money and additivity == "none" and not any(cue.kind == "count" for cue in self._question.cues)
+        return {
+            *(MONEY if is_money else ()),
+            *(PAYEES if is_pay and self._is_about("salary") else ()),
+            *(LAYOFFS if self._topic.is_listing and self._is_about("employee") and self._is_about("layoff") else ()),
+            *(RUNNING if additivity == "over_members" and not is_money else ()),
+            *([stem("effective")] if additivity != "additive" else ()),  # a rate's period is when it takes effect
+        }
+
+    def _is_about(self, word: str) -> bool:
+        topic = self._topic
+        return stem(word) in topic.around.tables_with or any(
+            stem(word) in topic.words_of(one) for one in topic.fields.values()
+        )
+
+    def _follows_a_rate(self, at: int) -> bool:
+        """ "SOFR rate" and "CPI inflation" are the rows SOFR and CPI."""
+        name = next((one for one in self.mentions if one.kind == "member" and one.places[-1] == at - 1), None)
+        if name is None or not self._question.is_proper(at - 1) or not (measure := self._choice.measure):
+            return False
+        return measure.about.additivity == "none" and (
+            measure.about.unit == "%" or bool(self._topic.companions(measure, "unit"))
+        )
+
     def _other_spellings(self) -> set[str]:
         """The words of the measure's other printed names, and of the headings that it stands under."""
         measure = self._choice.measure
-        texts = measure.about.printed_as if measure and self._choice.hit else ()
+        texts = self._topic.around.wordings(*measure.about.printed_as) if measure and self._choice.hit else ()
         return {
             one
             for text in texts
@@ -211,27 +242,36 @@ class _Linker:
 
     def _words_of_members(self) -> set[str]:
         """The rest of a member's name may stand apart: "finished water from the McMillan plant"."""
-        named = (one.value for one in self.mentions if one.kind == "member")
-        shared = (
-            set.intersection(*(set(meant(str(value))) for _, members in options for value in members))
-            for options in named
-        )
-        return set().union(*shared)
+        found: set[str] = set()
+        for options in (one.value for one in self.mentions if one.kind == "member"):
+            named = [(label, value) for label, members in options for value in members]
+            found |= set.intersection(*(self._topic.around.words(str(value)) for _, value in named))
+            if named[0][0] in self._topic.ladders:
+                found |= self._topic.around.words(named[0][0].in_words)
+        return found
 
     def _take_glosses(self) -> None:
-        """In "the current ('Hoje') forecast", the name in brackets says what the word before it means."""
+        """In "white-collar staff (Angestellte)", the name in brackets says what the words before it mean."""
         text, words = self._question.text, self._question.words
+        printed = (
+            {one for name in self._choice.measure.about.printed_as for one in meant(name)}
+            if self._choice.measure
+            else ()
+        )
         for mention in list(self.mentions):
             first = mention.places[0]
-            if (
-                mention.kind in ("measure", "member")
-                and first
-                and "(" in text[words[first - 1].end : words[first].start]
-            ):
-                for at in range(first - 1, max(first - 1 - LONGEST_GLOSS, -1), -1):
-                    is_telling = at < first - 1 and self._stem(at) in QUALIFIERS | KNOWN_TERMS
-                    if is_telling or not words[at].text.islower() or not self._take("light", [at]):
-                        break
+            is_name = mention.kind in ("measure", "member") or self._stem(first) in printed
+            if not (is_name and first and "(" in text[words[first - 1].end : words[first].start]):
+                continue
+            before = takewhile(
+                lambda at: at not in self._question.grammar and words[at].text.islower(), reversed(range(first))
+            )
+            if mention.kind == "member":
+                before = takewhile(self._free.__contains__, before)
+            for at in [at for at in before if at in self._free][:LONGEST_GLOSS]:
+                if at < first - 1 and self._stem(at) in (QUALIFIERS | BINDING | SAME_WORDS.keys()):
+                    break
+                self._take("light", [at])
 
     def _take_kind_of_document(self) -> None:
         """Where the documents are all of one kind, it does not matter that a question says "situation report"."""

@@ -16,7 +16,7 @@ from strata_assets.matches.words import spelling
 
 PARTIAL = 0.4  # the cost of naming a member by some of its words
 JOINED = 0.2  # and of one that lies across a link
-BRACKET_NOUNS = frozenset(meant("bracket band class group"))
+BRACKET_NOUNS = frozenset(meant("bracket band class group range"))
 OPERATIONS = frozenset({"mean", "median", "max", "min"})
 
 
@@ -53,10 +53,11 @@ def _brackets(question: Question, topic: Topic) -> Iterator[Naming]:
         leading = [one.stem for at, one in enumerate(question.words[: cue.places[0]]) if at not in question.grammar]
         after = cue.places[-1] + 1
         unit = [at for one in question.cues if one.kind == "unit" and one.places == (after,) for at in one.places]
-        is_bracket = any(one.stem in BRACKET_NOUNS for one in question.words[after:][:2])
+        is_bracket = any(one.stem in BRACKET_NOUNS for one in question.words[after:][:4])
         for label, brackets in topic.ladders.items():
-            run = list(takewhile(set(meant(label.in_words)).__contains__, reversed(leading)))
-            is_measure = any(set(meant(one.in_words)) - OMISSIBLE <= set(run) for one in topic.measures)
+            run = set(takewhile(topic.around.words(label.in_words).__contains__, reversed(leading)))
+            names = topic.around.wordings(*(one.in_words for one in topic.measures))
+            is_measure = any(set(meant(name)) - OMISSIBLE <= run for name in names)
             is_meant = is_bracket or (run and not is_measure)
             if is_meant and (members := passing(brackets, cast("tuple[Threshold, ...]", cue.value))):
                 yield Naming(frozenset({*cue.places, *unit}), ((label, members),), JOINED, is_whole=True)

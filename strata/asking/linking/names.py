@@ -32,6 +32,7 @@ _STATISTICS = frozenset(map(stem, ("mean", "median", "maximum", "minimum")))
 _NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(?=\D)")
 _ASIDE = re.compile(
     r"\([^()]*\)?|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
+    r"|\b(?:und|u\.) \w+innen\b"  # the feminine of the word before
 )
 _SYNONYMS_BY_FIRST: dict[str, list[tuple[tuple[str, ...], list[tuple[str, ...]]]]] = defaultdict(list)
 for _line in SYNONYMS:

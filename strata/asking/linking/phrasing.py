@@ -110,6 +110,11 @@ class _Phrasing:
                 self._use(found, "PDN")
         for found in self._find(r"(?<=[dP_A])c+D|(?<=[dP_A])c+_"):
             self._intent.issue_words |= {one.value for one in self._within(found, "c")}
+        for found in self._find(r"D[n.]?#(?![mclMNDv])"):  # "report 97"
+            number = self._within(found, "#")[0].value
+            if number in self._intent.topic.around.document_words:
+                self._intent.issue_words.add(number)
+                self._use(found, "Dn#")
         for found in self._find(r"Sc*[eb][ND]"):  # "the latest figure for each year" groups nothing
             self._use(found, "ebND")
 

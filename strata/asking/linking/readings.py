@@ -1,11 +1,22 @@
 """Every way that a question's words can be tied to a model."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cached_property
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import LEGAL_FORMS, LIGHT, OMISSIBLE, SUBJECT_NOUNS, VAGUE, meant
+from strata.asking.language.words import (
+    LEGAL_FORMS,
+    LIGHT,
+    OMISSIBLE,
+    RIVALS,
+    RUNNING,
+    SUBJECT_NOUNS,
+    VAGUE,
+    meant,
+    stem,
+)
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
 from strata.asking.linking.members import fits_figures, namings
@@ -14,7 +25,7 @@ from strata.asking.linking.topics import Field, Topic
 from strata.asking.release import Release
 
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
-RUNNING = frozenset(meant("far cumulative cumulatively ytd"))  # these may point to a running total beside the measure
+ANNUAL = stem("annual")
 MOST_CHOICES = 12  # measures tried in one view
 
 
@@ -106,20 +117,23 @@ def _cost(hit: Hit, topic: Topic) -> float | None:
     """
     if not hit.missing:
         return hit.cost
+    required, titled = hit.name.required, topic.around.everywhere
+    if hit.missing == (ANNUAL,) and not any(topic.words_of(one) & RIVALS["annual"] for one in topic.measures):
+        return hit.cost + SKIPPED / 2
     if changes_meaning(hit.missing) or hit.name.is_initials:
         return None
-    required, titled = hit.name.required, topic.around.everywhere
     missing = [one for one in hit.missing if one not in titled]
     if not missing:
         return hit.cost + SKIPPED / 2 if set(required) - set(hit.missing) - titled - VAGUE - LIGHT else None
     is_one_inside = len(missing) == 1 and missing[0] not in (required[0], required[-1])
+    is_one_inside &= not re.search(r"\band\b|&|,", hit.name.text.rpartition(" / ")[2])  # it may be one of a list
     return hit.cost + SKIPPED if is_one_inside and not hit.strays and hit.name.cost < REWORDED else None
 
 
 def _plainest(choices: list[Choice], question: Question, topic: Topic) -> list[Choice]:
     """Of two columns headed "Cases", the one under "Season to date" is meant only if the question says so."""
-    names = {one: set(meant(one.measure.in_words)) - OMISSIBLE for one in choices if one.measure}
     said = question.places.keys()
+    names = {one: _nearest_wording(one.measure, topic, set(said)) for one in choices if one.measure}
 
     def outdoes(plain: Choice, other: Choice) -> bool:
         if not (plain.hit and other.hit) or plain.hit.places != other.hit.places:
@@ -129,6 +143,11 @@ def _plainest(choices: list[Choice], question: Question, topic: Topic) -> list[C
         return is_narrower and not is_hinted
 
     return [one for one in choices if not any(outdoes(plain, one) for plain in choices)]
+
+
+def _nearest_wording(measure: Field, topic: Topic, said: set[str]) -> set[str]:
+    wordings = (set(meant(text)) - OMISSIBLE for text in topic.around.wordings(measure.in_words))
+    return max(wordings, key=lambda one: (len(one & said), -len(one)))
 
 
 def _undominated(hits: list[tuple[Hit, Field]]) -> list[Choice]:

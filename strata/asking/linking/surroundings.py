@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
+from strata.asking.language.glossary import in_english, language_of
 from strata.asking.language.places import countries_using
-from strata.asking.language.words import DERIVED, meant, stems
+from strata.asking.language.words import DERIVED, SAME_WORDS, meant, stems
 from strata.asking.linking.names import names_of
 from strata.asking.release import Release
 from strata_assets.ontology.records import ObjectType, Property
@@ -22,6 +23,18 @@ class Surroundings:
         self._release, self._view = release, view
 
     @cached_property
+    def language(self) -> str | None:
+        names = (text for one in self._view.properties for text in one.printed_as)
+        return language_of([*self._view.titles, *names])
+
+    def wordings(self, *texts: str) -> list[str]:
+        """Each text as printed and, where the tables are not in English, in English."""
+        return [one for text in texts for one in (text, *in_english(text, self.language))]
+
+    def words(self, *texts: str | None) -> set[str]:
+        return {one for text in self.wordings(*filter(None, texts)) for one in _words(text)}
+
+    @cached_property
     def documents(self) -> list[tuple[Any, ...]]:
         columns = "document, d.title, issue_date, period, period_year, period_start, period_end, subject"
         return self._of_tables(f"DISTINCT {columns}")
@@ -32,8 +45,8 @@ class Surroundings:
 
     @cached_property
     def document_words(self) -> set[str]:
-        texts = {text for name, title, *_, subject in self.documents for text in (name, title, subject) if text}
-        return {one for text in texts for one in _words(text)}
+        texts = {text for name, title, *_, subject in self.documents for text in (name, title, subject)}
+        return self.words(*texts)
 
     @cached_property
     def tables_with(self) -> dict[str, set[str]]:
@@ -41,7 +54,7 @@ class Surroundings:
         found = defaultdict(set)
         columns = "table_id, document, t.title, caption, section, unit_line, d.title, subject"
         for table, document, *texts in self._of_tables(columns):
-            for one in {one for text in (PurePosixPath(document).stem, *texts) if text for one in _words(text)}:
+            for one in self.words(PurePosixPath(document).stem, *texts):
                 found[one].add(table)
         return dict(found)
 
@@ -52,24 +65,24 @@ class Surroundings:
         texts = [view.of or view.name, *view.subjects * (len(view.subjects) == 1)]
         texts += [name for unit in {one.unit for one in view.properties} for name in countries_using(unit)]
         common = (one for one, tables in self.tables_with.items() if len(tables) >= most)
-        return frozenset({*common, *(one for text in texts for one in _words(text))})
+        return frozenset({*common, *self.words(*texts)})
 
     @cached_property
     def derived(self) -> frozenset[str]:
         """Its titles' words that turn a measure into another: a table of growth in sales holds no sales."""
-        titles = [set(stems(title.lower().replace("per share", ""))) & DERIVED for title in self._view.titles]
+        worded = (" ".join(self.wordings(title)).lower().replace("per share", "") for title in self._view.titles)
+        titles = [set(stems(title)) & DERIVED for title in worded]
         return frozenset(set.intersection(*titles)) if titles else frozenset()
 
     def part_of(self, measure: Property) -> frozenset[str]:
         """What a measure is part of, where it stands under "Amounts include stock-based compensation"."""
         found = [_included(heading) for text in measure.printed_as if (heading := text.rpartition(" / ")[0])]
-        return frozenset().union(*found) if found and all(found) else self._included_by_all
+        return frozenset().union(*found) if found and all(found) else self._included_by_all - set(stems(measure.name))
 
     @cached_property
     def _included_by_all(self) -> frozenset[str]:
         found = [_included(text[-LONGEST_LEAD:]) for (text,) in self._of_tables("concat_ws(' ', preceding, caption)")]
-        own = {one for column in self._view.properties if column.role == "measure" for one in stems(column.name)}
-        return frozenset().union(*found) - own if sum(map(bool, found)) > len(found) / 2 else frozenset()
+        return frozenset().union(*found) if sum(map(bool, found)) > len(found) / 2 else frozenset()
 
     def _of_tables(self, columns: str) -> list[tuple[Any, ...]]:
         return self._release.fetch(
@@ -86,7 +99,8 @@ def _included(text: str) -> frozenset[str]:
 
 @lru_cache(1 << 12)
 def _words(text: str) -> frozenset[str]:
-    """Its words, and the initials of a name such as "National Audit Office"."""
+    """Its words, their synonyms, and the initials of a name such as "National Audit Office"."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text)
     initials = {name.stems[0] for name in names_of(text) if name.is_initials and len(name.stems[0]) > 2}
-    return frozenset({*meant(text), *meant(spaced), *initials})
+    own = {*meant(text), *meant(spaced)}
+    return frozenset({*own, *initials, *(other for one in own for other in SAME_WORDS.get(one, ()))})

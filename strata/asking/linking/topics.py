@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from strata.asking.guard.joins import MAX_JOINS
+from strata.asking.language.glossary import in_english
 from strata.asking.language.places import countries
 from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stems
 from strata.asking.linking.brackets import Bracket, ladder
 from strata.asking.linking.names import Name, NameIndex, are_bilingual, names_of
-from strata.asking.linking.surroundings import Surroundings
+from strata.asking.linking.surroundings import SHARE_OF_ALL, Surroundings
 from strata.asking.planning.plan import Column, Join
 from strata.asking.release import Release
 from strata_assets.ontology.records import ObjectType, Property
-from strata_assets.ontology.synthesis.words import snake, with_unit
 from strata_assets.profiles.symbols import is_currency
+from strata_assets.profiles.words import slug
 from strata_resources.sql_text import quoted
 
 SUBJECT, BASIS, CAPTION, OCCURRENCE, PERIOD, ISSUE_DATE = (
@@ -29,7 +30,11 @@ MEMBERS_OF_A_TABLE = 2.5  # on average, at most, for a label that says what a wh
 SHORTEST_TITLE = 4  # words
 SAMPLE = 500  # members
 FEWEST_COUNTRIES = 10
+FEW_MEMBERS = 8
+MOST_TRANSLATED = 1000  # members; more are proper names
+_BROKEN_DOWN = re.compile(r"\b(?:by each of|by|each of|each) ([^(,:.]+)", re.IGNORECASE)
 _CODED = re.compile(r"\d+\s+(?:[-–]\s+)?([^\W\d_]\D+)")
+_CURRENCY_SIGNS = str.maketrans({"$": " dollars ", "€": " eur ", "£": " gbp ", "¥": " yen ", "°": " deg ", "µ": "u"})
 MOST_MEMBERS = 200_000  # of one property; more is free text
 
 
@@ -67,7 +72,7 @@ class Field:
 
     def name_in(self, unit: str) -> str:
         """A column's name ends in its unit, so a converted value needs another."""
-        return f"{self.in_words.replace(' ', '_')}_in_{snake(unit, 'units')}"
+        return f"{self.in_words.replace(' ', '_')}_in_{slug(unit.translate(_CURRENCY_SIGNS)) or 'units'}"
 
 
 @dataclass(frozen=True)
@@ -124,8 +129,13 @@ class Topic:
     @cached_property
     def is_price_grid(self) -> bool:
         """Whether its columns are one price under different conditions, as the lanes of a pay scale are."""
-        are_prices = all(one.is_money and one.about.additivity == "none" for one in self.measures)
-        return are_prices and len(self.measures) > 2 and len({one.about.unit for one in self.measures}) == 1
+        prices = [one for one in self.measures if one.is_money and one.about.additivity == "none"]
+        units = {one.about.unit for one in self.measures} - {None}
+        return len(prices) > max(2, SHARE_OF_ALL * len(self.measures)) and len(units) <= 1
+
+    def words_of(self, field: Field) -> set[str]:
+        """Every word of every name that it has."""
+        return {one for text in self.around.wordings(field.in_words, *field.about.printed_as) for one in meant(text)}
 
     def is_named_by_title(self, measure: Field) -> bool:
         """A lone column of figures is named after its table: "Other assets consisted of the following"."""
@@ -136,18 +146,18 @@ class Topic:
     def measure_names(self) -> Iterator[tuple[Name, Field]]:
         is_bilingual = are_bilingual([text for one in self.measures for text in one.about.printed_as])
         for measure in self.measures:
-            yield from ((name, measure) for name in _property_names(measure.about, is_bilingual))
+            yield from ((name, measure) for name in self._names(measure.about, is_bilingual))
 
     @cached_property
     def nouns(self) -> dict[str, list[Field]]:
         """The labels that each word may refer to."""
         found: dict[str, dict[Field, None]] = defaultdict(dict)
         for label in self.labels:
-            own = {one for name in _property_names(label.about, False) for one in name.stems}
+            own = {one for name in self._names(label.about, False) for one in name.stems}
             for one in own | (set() if label.name == SUBJECT else self._nouns_from_members(label)):
                 found[one][label] = None
         if self.lines:  # in "Revenue by market", the rows are markets
-            for phrase in re.findall(r"\b(?:by|each(?: of)?) ([^(,:.]+)", " , ".join(self.view.titles), re.IGNORECASE):
+            for phrase in _BROKEN_DOWN.findall(" , ".join(self.around.wordings(*self.view.titles))):
                 for one in set(meant(phrase)[:2]) - found.keys():
                     found[one][self.lines[-1]] = None
         for one in SUBJECT_NOUNS:
@@ -192,6 +202,31 @@ class Topic:
                 if len(rows) <= MEMBERS_OF_A_TABLE * len(members) and len({member for _, member in rows}) > 1:
                     found[label] = dict(members)
         return found
+
+    @cached_property
+    def outer_words(self) -> dict[Field, dict[str, set[str]]]:
+        """The labels that have a few members, as sections do, with the members that have each telling word."""
+        found = {}
+        for label in self.lines:
+            members = self._labels_by_property.get(label.name, [])
+            owners = defaultdict(set)
+            for member in members if len(members) <= FEW_MEMBERS else ():
+                for one in self.around.words(member):
+                    owners[one].add(member)
+            found[label] = {word: own for word, own in owners.items() if len(own) < len(members)}
+        return found
+
+    def _names(self, about: Property, is_bilingual: bool) -> list[Name]:
+        """Its own name and every printed one. The unit that either ends in need not be said."""
+        unit = set(stems(about.unit or "")) | {"per", "percent"} if about.unit else set()
+        found = []
+        texts = self.around.wordings(*about.printed_as, *[_in_words(about)] * (not about.printed_as))
+        # Where its own name only repeats a printed one, the printed one still shows what stood in brackets.
+        for text in {meant(text): text for text in (_in_words(about), *texts)}.values():
+            for name in names_of(text, is_bilingual):
+                kept = len(name.stems) - _unit_words(name, unit)
+                found.append(replace(name, stems=name.stems[:kept]) if kept else name)
+        return list(dict.fromkeys(replace(one, shortened=frozenset()) if len(one.stems) == 1 else one for one in found))
 
     def _linked(self, view: ObjectType, path: tuple[Join, ...]) -> Iterator[Field]:
         visited = {self.name, *(link.to_type for link in path)}
@@ -238,17 +273,19 @@ class Topic:
         if len(values) > MOST_MEMBERS:
             return
         spellings = {value: {str(value): None} for (value,) in values}
-        for member, printed in self.release.fetch(
+        for member, spelled in self.release.fetch(
             "SELECT member, printed FROM warehouse.catalog.labels WHERE object_type = ? AND property = ? ORDER BY ALL",
             [label.view, label.name],
         ):
-            if printed and member in spellings:
-                spellings[member][printed] = None
+            if spelled and member in spellings:
+                spellings[member][spelled] = None
         for value, name in _without_codes(list(spellings)).items():
             spellings[value][name] = None
         is_bilingual = not self.is_listing and are_bilingual([str(value) for value in spellings])
-        for value, texts in spellings.items():
+        language = self.around.language if len(spellings) <= MOST_TRANSLATED else None
+        for value, printed in spellings.items():
             member = Member(label, value)
+            texts = dict.fromkeys([*printed, *(one for text in printed for one in in_english(text, language))])
             yield from ((name, member) for text in texts for name in names_of(text, is_bilingual))
 
 
@@ -261,7 +298,12 @@ def _without_codes(members: list[str | int]) -> dict[str | int, str]:
 
 def _in_words(about: Property) -> str:
     """Its name, less the unit that it ends in."""
-    return about.name.removesuffix(with_unit("x", about.unit)[1:]).replace("_", " ")
+    unit = slug((about.unit or "").translate(_CURRENCY_SIGNS)).lower().split("_")
+    words = about.name.split("_")
+    for size in range(len(words) - 1, 0, -1):
+        if [one for one in words[-size:] if one != "per"] == unit[: size - words[-size:].count("per")] != []:
+            return " ".join(words[:-size])
+    return " ".join(words)
 
 
 def _labels(view: ObjectType, path: tuple[Join, ...]) -> Iterator[Field]:
@@ -269,18 +311,6 @@ def _labels(view: ObjectType, path: tuple[Join, ...]) -> Iterator[Field]:
         is_own_date = one.role == "time" and not one.name.startswith(PERIOD) and one.name != ISSUE_DATE
         if one.role in ("dimension", "attribute") or is_own_date:
             yield Field(view.name, one, path)
-
-
-def _property_names(about: Property, is_bilingual: bool) -> list[Name]:
-    """Its own name and every printed one. The unit that either ends in need not be said."""
-    unit = set(stems(about.unit or "")) | {"per", "percent"} if about.unit else set()
-    found = []
-    # Where its own name only repeats a printed one, the printed one still shows what stood in brackets.
-    for text in {meant(text): text for text in (_in_words(about), *about.printed_as)}.values():
-        for name in names_of(text, is_bilingual):
-            tail = _unit_words(name, unit)
-            found.append(replace(name, stems=name.stems[: len(name.stems) - tail]) if tail < len(name.stems) else name)
-    return list(dict.fromkeys(replace(one, shortened=frozenset()) if len(one.stems) == 1 else one for one in found))
 
 
 def _unit_words(name: Name, unit: set[str]) -> int:

@@ -93,7 +93,9 @@ def check_operation(rows: Rows, operation: Aggregate, keys: list[Column]) -> Non
         reason = f"The rows differ in {listed([one.name for one in apart])}, which the question does not name."
         raise Ambiguity(reason, [rows.aggregated(operation, [*keys, *apart]), rows.aggregated(operation, keys)])
     if operation == "sum" and varying:
-        _check_additivity(rows, {one.name for one in varying})
+        # Each subject's latest balance may have a date of its own.
+        own = [rows.topic.column(SUBJECT)] if rows.intent.recency and rows.topic.has_subjects else []
+        _check_additivity(rows, {one.name for one in (rows.varying([*keys, *own]) if own else varying)})
     is_by_period = any(one.name.startswith(PERIOD) for one in keys)
     if operation == "sum" or (rows.scope.slices[0].length in UNBROKEN and not is_by_period):
         check_gaps(rows)

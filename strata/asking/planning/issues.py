@@ -13,6 +13,7 @@ from strata.asking.planning.describing import listed
 from strata.asking.planning.periods import is_named, is_within, period_of
 from strata.asking.planning.plan import among
 from strata.asking.planning.selection import Decline, Selection, Slice
+from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.context.resolving import between
 
 MOST_LISTED_ROWS = 400  # keeps the SQL within the guard's length
@@ -66,6 +67,23 @@ def is_day_of_issue(when: When, topic: Topic) -> bool:
     parts, period = when.parts, period_of(when.parts)
     is_one_day = parts.day and not (parts.duration or parts.opens or when.last) and when.reach == "in"
     return bool(is_one_day and period and any(one.issued == period.end for one in documents_of(topic)))
+
+
+def by_documents(when: When, topic: Topic) -> When:
+    """ "Fiscal year 2017-18" runs over the days that the documents of that year cover, where they agree on them."""
+    if not (when.parts.fiscal or when.parts.since) or when.parts.divides_year or when.last or when.reach != "in":
+        return when
+    first = when.parts.since.year if when.parts.since else None
+    spans = {
+        (one.start, one.end)
+        for _, _, _, one in documents_of(topic)
+        if one.start and one.end and one.length == "year"
+        if is_named(when, one) or (one.start.year, one.end.year) == (first, when.parts.year)
+    }
+    if len(spans) != 1:
+        return when
+    start, end = (Parts(year=day.year, month=day.month, day=day.day) for day in spans.pop())
+    return When(when.text, start, last=end)
 
 
 def issues_of(when: When, documents: list[Document]) -> list[Document]:

@@ -5,7 +5,14 @@ from dataclasses import replace
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import BASIS, Field
 from strata.asking.planning.describing import listed
-from strata.asking.planning.issues import in_history, is_day_of_issue, latest_documents, named_documents, printed_in
+from strata.asking.planning.issues import (
+    by_documents,
+    in_history,
+    is_day_of_issue,
+    latest_documents,
+    named_documents,
+    printed_in,
+)
 from strata.asking.planning.plan import Condition, either, present
 from strata.asking.planning.selection import Decline, Scope, Selection, what
 from strata.asking.planning.timing import in_dates, in_periods, is_by_date
@@ -35,6 +42,8 @@ def scopes(intent: Intent) -> list[Scope]:
     try:
         return list(in_dates(scope, intent) if is_by_date(scope, intent) else in_periods(scope, intent, scope.slices))
     except Decline:
+        if (times := [by_documents(when, intent.topic) for when in intent.times]) != intent.times:
+            return scopes(replace(intent, times=times))
         # A bulletin's figures "on 9 June" may be dated the evening before.
         if documents or not intent.times or not all(is_day_of_issue(when, intent.topic) for when in intent.times):
             raise

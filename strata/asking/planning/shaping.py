@@ -91,7 +91,7 @@ def _look_up(rows: Rows) -> Plan:
     if "list" in rows.intent.cues and "count" not in rows.intent.cues and not keys:
         return rows.each(rows.columns(["row"]))
     for extreme in ("max", "min"):  # the highest of a column called "Highest level"
-        if extreme in rows.intent.implied and rows.varying(keys) and not _listed_keys(rows):
+        if extreme in rows.intent.implied and (rows.intent.asked or rows.varying(keys)) and not _listed_keys(rows):
             return shape(Rows(replace(rows.intent, extreme=extreme), rows.scope))
     return _reduced(rows, keys)
 

@@ -143,6 +143,10 @@ def _most_recent(scope: Scope, slices: list[Slice], intent: Intent) -> tuple[lis
         labels = list(dict.fromkeys(one.year if by_year else one.period for one in own))[:count]
         if len(labels) < count:
             raise Decline(f"The model has {what(intent)} for only {len(labels)} such periods.", lacks_data=True)
+        last = max((one.end for one in scope.slices if one.subject == subject and one.end), default=None)
+        if end == "latest" and length == "quarter" and not intent.times and last and own[0].end not in (None, last):
+            reason = f"For the quarter that ended on {last}, the model has {what(intent)} only in a longer period."
+            raise Decline(reason, lacks_data=True)
         chosen += [one for one in own if (one.year if by_year else one.period) in labels]
         whose = [among(topic.column(SUBJECT), subject)] if len(subjects) > 1 else []
         options.append((*whose, among(topic.column("period_year" if by_year else PERIOD), *labels)))
