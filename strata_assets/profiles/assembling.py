@@ -49,7 +49,8 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
     column, audit = measure.column, pivot.numbers.audit
     present = list(filter(None, values))
     units = {value.unit for value in present if value.number is not None} or {value.unit for value in present}
-    if len(units) == 2 and None in units and not any(stub.stated for stub in pivot.table.stubs):
+    is_meant = any(stub.stated for stub in pivot.table.stubs) or any(value.source in pivot.bare for value in present)
+    if len(units) == 2 and None in units and not is_meant:
         units.discard(None)  # the sign was printed on some cells only
         for value in present:
             value.unit = next(iter(units))

@@ -3,72 +3,45 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import lru_cache
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
+from strata_assets.profiles.natures import SHARES, Nature, Run, natures_of
 from strata_assets.profiles.shapes.headings import Heading
-from strata_assets.profiles.shapes.stubs import Label, Stub
+from strata_assets.profiles.shapes.stubs import Label
 from strata_assets.profiles.shapes.table import Table
-from strata_assets.profiles.symbols import is_currency
-from strata_assets.profiles.units import RELATIVE, Stated, read_unit
+from strata_assets.profiles.symbols import MINOR_UNITS, is_concentration, is_currency
+from strata_assets.profiles.table_unit import TableUnit
+from strata_assets.profiles.units import BARE, RELATIVE, Stated, read_unit
 from strata_assets.profiles.words import Words, fold, one_line
 
 NOTHING = Stated()
 LARGEST_PERCENTAGE = 1000  # a column of larger numbers is not what a caption's "%" speaks of
-WHOLE_SHARE = 0.7  # of a table's lines, for whole numbers to be its habit
-_PER_SHARE = Words(
-    "per_(?:\\w+_){0,2}(?:share|unit|ads) eps (?:je|pro|per|pr)_*a(?:ktie|ksje|andeel) par_action por_acc?(?:ion|ao) "
-    "per_azione na_(?:\\w+_)?akc(?:je|ii) osakekohtai* на_акцию *株当たり* *每股* 주당*"
-)
-_PER_HEAD = Words(
-    "per_capita per_head per_employee pro_kopf je_einwohner par_habitant por_habitante pro_capite per_inwoner "
-    "per_invanare per_innbygger na_mieszkanca на_душу *人均* *人当たり*"
-)
-_SHARES = Words("shares aktien actions acciones acoes azioni aktier aksjer aandelen")
-_OPENS_COUNT = Words("weighted shares number basic diluted average common_shares anzahl nombre numero antal* aantal")
-_NUMBER_OF = Words(
-    "number_of no_of count headcount ^employees$ anzahl nombre_de numero_de antal* aantal liczba ^mitarbeiter$ "
-    "^effectifs?$"
-)
-_PROPORTION = Words("margin rate ratio percent* growth yield index days")
 _VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
 _CROWNS = {"is": "ISK", "sv": "SEK", "da": "DKK", "nb": "NOK", "no": "NOK"}
-_QUOTED_PRICE = re.compile(r"\d[.,]\d+\W*(?:\w+ )?(?:per|je|par|por)\b")  # "Dividends ($0.04 per share)" is a sum
 _AND = re.compile(r",|&|\b(?:and|und|et|y|e)\b")
+_MINOR_LETTER = re.compile(r"\d\)? ?([pc])\)?$")
+
+type Signs = list[list[Stated | None]]
 
 
-def cover(table: Table, amounts: Amounts, whole: Stated | None) -> list[list[Stated]]:
+def cover(table: Table, amounts: Amounts, unit: TableUnit) -> list[list[Stated]]:
     """By series, then by line."""
     signs = [[_sign(table, one) if one else None for one in column] for column in amounts]
-    has_money = any(sign and is_currency(sign.unit) for column in signs for sign in column)
-    whole_numbers = [_are_whole(column) for column in amounts]
-    lines = [
-        _LineSense.of(stub, [column[at] for column in amounts], whole, has_money) for at, stub in enumerate(table.stubs)
-    ]
-    if any(_SHARES.are(name) for series in table.series for name in series.headings[0].path[-1:]):
-        lines = [_LineSense(one.stated) if one.is_count else one for one in lines]  # shares have their own column
-    _follow_signs(
-        lines, list(zip(*signs, strict=True)), list(zip(*amounts, strict=True)), [stub.sections for stub in table.stubs]
-    )
-    scales = [whole, *(series.headings[0].stated for series in table.series)]
-    for at in _finer_lines(amounts) if any(one and one.scale for one in scales) else ():
-        if lines[at] == _LineSense(None):
-            lines[at] = _LineSense(None, is_bare=True)
-    units_by_line = "unit" not in table.kinds and any(stub.stated for stub in table.stubs)
+    lines = _line_senses(table, amounts, signs, unit)
     covered = []
-    for at, series in enumerate(table.series):
-        stands_out = whole_numbers[at] and units_by_line and _is_among_decimals(amounts, at, whole_numbers)
-        columns = [
-            _ColumnSense.of(heading, amounts[at], whole, stands_out, _leads_with_percent(signs, at))
-            for heading in series.headings
-        ]
+    for at, columns in enumerate(_column_senses(table, amounts, signs, unit)):
         spread, column = None, []
-        for stub, line, sign in zip(table.stubs, lines, signs[at], strict=True):
-            if sign and is_currency(sign.unit) and not line.is_price:
+        for stub, line, sign, amount in zip(table.stubs, lines, signs[at], amounts[at], strict=True):
+            if line.nature == "per_share" and amount and (letter := _MINOR_LETTER.search(amount.cell.text)):
+                sign = Stated("pence" if letter[1] == "p" else "cents", None, letter[1])
+            if sign and is_currency(sign.unit) and line.nature != "per_share" and not sign.scale:
                 spread = sign.unit  # printed on the first line, and meant for those under it
             column.append(_combine(sign, line, columns[stub.line.block], spread))
         covered.append(column)
+    _rescale_shares(covered, amounts, [line.nature for line in lines])
     return covered
 
 
@@ -81,73 +54,90 @@ def name_crowns(units: list[list[Stated]], locale: str | None) -> None:
 
 @dataclass(slots=True, frozen=True)
 class _LineSense:
-    stated: Stated | None
-    is_count: bool = False
-    is_price: bool = False  # per share
-    is_unscaled: bool = False
-    is_bare: bool = False  # takes nothing from outside
+    stated: Stated | None = None
+    nature: Nature = "amount"
+    is_excepted: bool = False  # from the scale
 
-    @classmethod
-    def of(cls, stub: Stub, amounts: list[Amount | None], whole: Stated | None, has_money: bool) -> _LineSense:
-        if not has_money and not whole:
-            return cls(stub.stated)
-        names = [name for name in (stub.name, *(one.text for one in reversed(stub.sections))) if name]
-        exceptions = whole.exceptions if whole else ""
-        is_money = has_money or bool(whole and is_currency(whole.unit))
-        has_decimals = not _are_whole(amounts)
-        for name in names:
-            if _SHARES.within(name) and _OPENS_COUNT.opens(name):
-                return cls(stub.stated, is_count=True, is_unscaled=_is_excepted("shares", exceptions))
-            if _PER_SHARE.within(_QUOTED_PRICE.sub("", name)) and (has_decimals or name == stub.name):
-                return cls(stub.stated, is_price=True, is_unscaled=True)
-        if is_money and _NUMBER_OF.within(stub.name):
-            return cls(stub.stated, is_count=True, is_unscaled=True)
-        is_rate = has_decimals and is_money and _PROPORTION.within(stub.name)
-        is_unscaled = _PER_HEAD.within(stub.name) or any(
-            _is_excepted(name, exceptions) for name in (names if has_decimals else names[:1])
-        )
-        return cls(stub.stated, is_unscaled=is_unscaled, is_bare=is_rate and bool(exceptions))
+
+_PLAIN = _LineSense()
+
+
+def _line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) -> list[_LineSense]:
+    if not amounts:
+        return []
+    outer = [one for one in (unit.stated, *(series.headings[0].stated for series in table.series)) if one]
+    is_money = any(one and is_currency(one.unit) for column in (outer, *signs) for one in column)
+    across = list(zip(*signs, strict=True))
+    stated = [stub.stated or _shared_concentration(row) for stub, row in zip(table.stubs, across, strict=True)]
+    if table.is_listing or not (is_money or unit.stated or any(one.scale for one in outer)):
+        return [_LineSense(one) for one in stated]
+    absolute = [at for at, series in enumerate(table.series) if not _is_relative(series.headings[0], signs[at])]
+    rows = [[amounts[at][line] for at in absolute] for line in range(len(table.stubs))]
+    names = [
+        [name for name in (stub.name, *(one.text for one in reversed(stub.sections))) if name] for stub in table.stubs
+    ]
+    is_scaled = any(one.scale for one in outer)
+    has_share_column = any(SHARES.are(name) for series in table.series for name in series.headings[0].path[-1:])
+    exceptions = next((one.exceptions for one in outer if one.exceptions), "")
+    runs = [Run.of(row) for row in rows]
+    lines = []
+    for own, line_names, run, nature in zip(stated, names, runs, natures_of(names, runs), strict=True):
+        if (nature == "shares" and has_share_column) or not (is_money or (is_scaled and nature != "count")):
+            nature = "amount"
+        own = own or unit.clause_for("shares" if nature == "shares" else " ".join(line_names[:1]))
+        if nature == "shares":
+            is_excepted = any(one in ("share", "number of share", "of share") for one in _phrases(exceptions))
+        else:
+            is_excepted = any(_is_excepted(name, exceptions) for name in (line_names if run.places else line_names[:1]))
+        lines.append(_LineSense(own, nature, is_excepted))
+    _follow_signs(lines, across, [_precision(row) for row in rows], [stub.sections for stub in table.stubs])
+    return lines
+
+
+def _shared_concentration(signs: Iterable[Stated | None]) -> Stated | None:
+    """A line is of one substance, so "15 ppb" as its limit gives the unit of its levels."""
+    units = {sign.unit: sign for sign in signs if sign and is_concentration(sign.unit)}
+    return units.popitem()[1] if len(units) == 1 else None
+
+
+def _is_relative(heading: Heading, signs: list[Stated | None]) -> bool:
+    first = heading.stated or signs[0]
+    return bool(first and first.unit in RELATIVE) and not any(sign and is_currency(sign.unit) for sign in signs)
 
 
 def _follow_signs(
     lines: list[_LineSense],
     signs: list[tuple[Stated | None, ...]],
-    amounts: list[tuple[Amount | None, ...]],
+    precisions: list[int | None],
     sections: list[tuple[Label, ...]],
 ) -> None:
     """An unsigned line is like the signed one above it only if it is printed to the same precision."""
     signed = [any(sign and is_currency(sign.unit) for sign in row) for row in signs]
-    if not any(signed):
-        return
     is_habit = sum(signed) >= max(
         3, 0.7 * sum(is_signed or not any(row) for is_signed, row in zip(signed, signs, strict=True))
     )
-    precisions = [_precision(row) for row in amounts]
     money = {
-        one for one, line, is_signed in zip(precisions, lines, signed, strict=True) if is_signed and not line.is_price
+        one
+        for one, line, is_signed in zip(precisions, lines, signed, strict=True)
+        if is_signed and line.nature != "per_share"
     }
     above = None
     for at, line in enumerate(lines):
+        follows = lines[at - 1] if at and sections[at] == sections[at - 1] != () else _PLAIN
         if signed[at]:
             above = at
-            is_money = line.is_count or line.is_bare or (line.stated and line.stated.unit in RELATIVE)
-            lines[at] = _LineSense(None) if is_money else line
-        elif at and lines[at - 1].is_count and line == _LineSense(None) and sections[at] == sections[at - 1] != ():
-            lines[at] = lines[at - 1]  # more shares, under the same heading
-        elif above is None or any(signs[at]) or line != _LineSense(None) or precisions[at] in (None, *money):
+            if line.nature in ("shares", "count", "ratio") or (line.stated and line.stated.unit in RELATIVE):
+                lines[at] = _PLAIN
+        elif (follows.nature == "shares" and line == _PLAIN) or (
+            follows.nature == line.nature == "per_share" and not line.stated
+        ):
+            lines[at] = follows  # more of the same, under one heading
+        elif above is None or any(signs[at]) or precisions[at] in (None, *money):
             continue
-        elif lines[above].is_price and precisions[at] == precisions[above]:
-            lines[at] = replace(lines[above], stated=next(filter(None, signs[above])))
-        elif is_habit:
-            lines[at] = _LineSense(None, is_bare=True)
-
-
-def _finer_lines(amounts: Amounts) -> list[int]:
-    """Among whole thousands or millions, a line with cents is an amount per share or a ratio, in any language."""
-    first = {at: _precision([one]) or 0 for at, one in enumerate(amounts[0] if amounts else ()) if one and one.number}
-    are_whole = sum(places == 0 for places in first.values()) >= max(3, WHOLE_SHARE * len(first))
-    finer = [at for at, places in first.items() if places >= 2] if are_whole else []
-    return [at for at in finer if sum((_precision([column[at]]) or 0) >= 2 for column in amounts) >= len(amounts) / 2]
+        elif lines[above].nature == "per_share" and precisions[at] == precisions[above] and line.nature != "ratio":
+            lines[at] = line if line.stated else replace(lines[above], stated=next(filter(None, signs[above])))
+        elif is_habit and line == _PLAIN:
+            lines[at] = _LineSense(nature="ratio")
 
 
 def _precision(amounts: Iterable[Amount | None]) -> int | None:
@@ -157,26 +147,54 @@ def _precision(amounts: Iterable[Amount | None]) -> int | None:
 @dataclass(slots=True, frozen=True)
 class _ColumnSense:
     stated: Stated | None  # with what it takes from the table
-    overrules_lines: bool
+    overrules_lines: bool = False
 
-    @classmethod
-    def of(
-        cls, heading: Heading, column: list[Amount | None], whole: Stated | None, stands_out: bool, is_percent: bool
-    ) -> _ColumnSense:
-        own = heading.stated or (Stated("%", None, "%") if is_percent else None)
-        name = heading.path[-1] if heading.path else ""
-        is_count = words.COUNT.within(name) and not words.MONEY.within(name) and not words.RATE.within(name)
-        if own and own.unit:
-            return cls(own.over(whole), own.unit in RELATIVE or not is_currency(own.unit))
-        if stands_out or (is_count and _are_whole(column)):
-            return cls((own or NOTHING).over(whole if whole and not whole.unit else None), True)
-        if whole and whole.unit in RELATIVE:
-            sizes = [abs(one.number) for one in column if one and one.number is not None]
-            if sum(size > LARGEST_PERCENTAGE for size in sizes) > len(sizes) / 4:
-                return cls(own, False)
-        if whole and (_PER_SHARE.within(name) or _PER_HEAD.within(name) or _is_excepted(name, whole.exceptions)):
-            whole = Stated(whole.unit, None, whole.unit or "")
-        return cls(own.over(whole) if own else whole, False)
+
+def _column_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) -> list[list[_ColumnSense]]:
+    """By series, then by block."""
+    whole_numbers = [not _precision(column) for column in amounts]
+    names = [list(series.headings[0].path[::-1]) for series in table.series]
+    natures: list[Nature] = ["amount"] * len(names)
+    if unit.stated and unit.stated.unit not in RELATIVE and len({tuple(one) for one in names}) > 1:
+        runs = [
+            Run() if _is_relative(series.headings[0], marks) else Run.of(column)
+            for series, column, marks in zip(table.series, amounts, signs, strict=True)
+        ]
+        natures = [nature if own else "amount" for own, nature in zip(names, natures_of(names, runs), strict=True)]
+    units_by_line = "unit" not in table.kinds and any(stub.stated for stub in table.stubs)
+    senses = []
+    for at, series in enumerate(table.series):
+        stands_out = whole_numbers[at] and units_by_line and _is_among_decimals(amounts, at, whole_numbers)
+        is_signed = any(sign and is_currency(sign.unit) for sign in signs[at])
+        blocks = []
+        for heading in series.headings:
+            name = heading.path[-1] if heading.path else ""
+            own = heading.stated or (Stated("%", None, "%") if _leads_with_percent(signs, at) else None)
+            own = own or unit.clause_for(" ".join(heading.path))
+            is_count = words.COUNT.within(name) and not words.MONEY.within(name) and not words.RATE.within(name)
+            counts = stands_out or (is_count and whole_numbers[at] and not is_signed)
+            blocks.append(_column_sense(name, own, amounts[at], unit.stated, "count" if counts else natures[at]))
+        senses.append(blocks)
+    return senses
+
+
+def _column_sense(
+    name: str, own: Stated | None, column: list[Amount | None], whole: Stated | None, nature: Nature
+) -> _ColumnSense:
+    if whole and (nature in ("per_share", "each") or _is_excepted(name, whole.exceptions)):
+        whole = Stated(whole.unit, None, whole.unit or "")
+    if own and own.unit:
+        return _ColumnSense(own.over(whole), own.unit in RELATIVE or not is_currency(own.unit))
+    if nature in ("count", "shares"):
+        is_covered = whole and not whole.unit and not (SHARES.within(name) and "share" in _phrases(whole.exceptions))
+        return _ColumnSense((own or NOTHING).over(whole if is_covered else None), True)
+    if nature == "ratio" and not own:
+        return _ColumnSense(BARE, True)
+    if whole and whole.unit in RELATIVE:
+        sizes = [abs(one.number) for one in column if one and one.number is not None]
+        if sum(size > LARGEST_PERCENTAGE for size in sizes) > len(sizes) / 4:
+            return _ColumnSense(own)
+    return _ColumnSense(own.over(whole) if own else whole)
 
 
 @lru_cache(maxsize=10_000)
@@ -185,36 +203,65 @@ def _combine(sign: Stated | None, line: _LineSense, column: _ColumnSense, spread
     if not column.overrules_lines:
         if spread and not (outer and outer.unit):
             outer = Stated(spread, None, spread).over(outer)
-        if outer and (line.is_bare or line.is_count or line.is_unscaled):
-            unit = None if line.is_bare or (line.is_count and is_currency(outer.unit)) else outer.unit
-            scale = None if line.is_bare or line.is_unscaled else outer.scale
-            outer = Stated(unit, scale, outer.printed if scale else unit or "")
+        if outer and line.nature == "ratio":
+            outer = BARE
+        elif outer and (line.nature != "amount" or line.is_excepted):
+            unit = None if line.nature in ("shares", "count") and is_currency(outer.unit) else outer.unit
+            scale = outer.scale if line.nature == "shares" and not line.is_excepted else None
+            outer = Stated(unit, scale, outer.printed if scale else unit or "", is_bare=unit is None)
         if line.stated and not (sign and is_currency(sign.unit) and line.stated.unit in RELATIVE):
             outer = line.stated.over(outer)
     stated = sign.over(outer) if sign else outer or NOTHING
-    if line.is_price and is_currency(stated.unit) and "/" not in (stated.unit or ""):
-        return Stated(f"{stated.unit}/share", None, stated.printed)
-    return Stated(stated.unit, None, stated.printed) if stated.unit in RELATIVE else stated
+    unit = stated.unit or ""
+    if line.nature == "per_share" and (is_currency(unit) or unit in MINOR_UNITS) and "/" not in unit:
+        return Stated(f"{unit}/share", None, stated.printed)
+    return Stated(unit, None, stated.printed) if unit in RELATIVE else stated
+
+
+def _rescale_shares(covered: list[list[Stated]], amounts: Amounts, natures: list[Nature]) -> None:
+    """Captions are careless about the scale of shares. Earnings divided by earnings per share tell it."""
+    if "shares" not in natures or "per_share" not in natures or len(natures) > 100:
+        return
+    votes = []
+    for units, column in zip(covered, amounts, strict=True):
+        sizes: dict[Nature, list[Decimal]] = {"amount": [], "per_share": [], "shares": []}
+        for nature, stated, one in zip(natures, units, column, strict=True):
+            if one and one.number and nature in sizes and stated.unit not in RELATIVE:
+                factor = Decimal("0.01") if (stated.unit or "").partition("/")[0] in MINOR_UNITS else stated.scale
+                sizes[nature].append(abs(one.number) * (1 if nature == "shares" else factor or 1))
+        totals = [(each * shares, shares / 100) for each in sizes["per_share"] for shares in sizes["shares"]]
+        if totals and sizes["amount"]:
+            votes.append(
+                {
+                    scale
+                    for scale in (1, 10**3, 10**6)
+                    for total, slack in totals
+                    if any(abs(total - one / scale) <= min(slack + total / 200, total / 20) for one in sizes["amount"])
+                }
+            )
+    if len(votes) < 2 or len(proven := set.intersection(*votes)) != 1:
+        return
+    scale = Decimal(proven.pop())
+    for units in covered:
+        for at, (nature, stated) in enumerate(zip(natures, units, strict=True)):
+            if nature == "shares" and stated.unit is None and (stated.scale or 1) != scale:
+                units[at] = Stated(None, scale if scale > 1 else None, is_bare=True)
 
 
 def _sign(table: Table, amount: Amount) -> Stated | None:
     apart = table.sheet.signs.get((amount.cell.row, amount.cell.column))
     text = apart.text.strip(") ") if apart and "%" not in amount.figure.affix else amount.figure.affix
-    if "%" in text and text != "%":
+    if "%" in text and text != "%" and not read_unit(text):
         text = "%"  # the currency sign beside it is the next column's
-    return (read_unit(text) or NOTHING) if text else None
+    return BARE if text in ("x", "×") else (read_unit(text) or NOTHING) if text else None
 
 
-def _leads_with_percent(signs: list[list[Stated | None]], at: int) -> bool:
+def _leads_with_percent(signs: Signs, at: int) -> bool:
     """A column that prints "%" on its first line, where other columns print none, is percentages all the way down."""
     first = signs[at][0]
     if not first or first.unit != "%" or any(sign and sign.unit != "%" for sign in signs[at]):
         return False
     return any(not (sign := column[0]) or sign.unit != "%" for column in signs) or all(signs[at][-1:])
-
-
-def _are_whole(amounts: list[Amount | None]) -> bool:
-    return all(one.number.as_tuple().exponent == 0 for one in amounts if one and one.number is not None)
 
 
 def _is_among_decimals(amounts: Amounts, at: int, whole_numbers: list[bool]) -> bool:
@@ -224,8 +271,12 @@ def _is_among_decimals(amounts: Amounts, at: int, whole_numbers: list[bool]) -> 
     return len(amounts[at]) > 2 and len(precisions) == 1
 
 
+@lru_cache(maxsize=1000)
+def _phrases(exceptions: str) -> list[str]:
+    return [one_line(_VAGUE.removed(one)).replace("-", " ").removesuffix("s") for one in _AND.split(exceptions)]
+
+
 def _is_excepted(name: str, exceptions: str) -> bool:
-    phrases = (
-        one_line(_VAGUE.removed(phrase)).replace("-", " ").removesuffix("s") for phrase in _AND.split(exceptions)
-    )
-    return any(len(phrase) > 3 and phrase in fold(name) for phrase in phrases)
+    """Shares and their par value are told by their nature, since a line of share capital speaks of both."""
+    phrases = (one for one in _phrases(exceptions) if len(one) > 3 and "share" not in one and one != "par")
+    return any(phrase in fold(name) for phrase in phrases)

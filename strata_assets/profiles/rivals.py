@@ -31,7 +31,7 @@ def read_numbers(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
 
 def _read(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
     amounts = read_amounts(table, rules)
-    units = cover(table, amounts, unit.stated)
+    units = cover(table, amounts, unit)
     return Numbers(amounts, units, audit_table(table, amounts, units))
 
 

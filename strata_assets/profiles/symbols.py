@@ -57,6 +57,8 @@ LOCAL_SIGNS = {
     "R": "ZAR", "RM": "MYR", "Rp": "IDR", "Ft": "HUF", "TL": "TRY", "lei": "RON", "Fr": "CHF", "KSh": "KES",
     "KShs": "KES", "Tk": "BDT",
 }  # fmt: skip
+_MINOR = {"pence": "pence", "cents": "cents", "cent": "cents", "¢": "cents", "öre": "öre", "øre": "öre", "sen": "sen"}
+MINOR_UNITS = frozenset(_MINOR.values())
 VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
 
 _SYMBOLS = (
@@ -105,6 +107,10 @@ def is_currency(unit: str | None) -> bool:
     return money in VAGUE_CURRENCIES or (len(money) == 3 and money in _currency_codes())
 
 
+def is_concentration(unit: str | None) -> bool:
+    return unit in ("ppm", "ppb", "ppt") or (unit or "").lower().endswith("/l")
+
+
 @lru_cache(maxsize=20_000)
 def symbol_of(word: str, is_sure: bool) -> str | None:
     """The canonical spelling of a unit. `is_sure` says that the word stands where only a unit could."""
@@ -119,6 +125,8 @@ def symbol_of(word: str, is_sure: bool) -> str | None:
         from strata_assets.profiles.conversion import symbol_for_name
 
         return symbol_for_name(folded)
+    if folded in _MINOR and (is_sure or folded in ("pence", "cents")):
+        return _MINOR[folded]
     return currency_of(word) or ((_LETTERS.get(word) or _TIMES.get(folded)) if is_sure and len(word) else None)
 
 

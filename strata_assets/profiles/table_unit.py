@@ -6,15 +6,23 @@ from dataclasses import dataclass
 from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.shapes.table import Table
-from strata_assets.profiles.units import RELATIVE, Stated, read_unit, split_unit
+from strata_assets.profiles.symbols import is_currency
+from strata_assets.profiles.units import LONGEST_STATEMENT, RELATIVE, Stated, read_unit, split_unit
 from strata_assets.profiles.words import fold, one_line
 from strata_assets.tables.records import Context
+
+_BETWEEN_CLAUSES = re.compile(r";|, |\b(?:and|und|et|y|e|except(?: for)?)\b(?!\.)", re.IGNORECASE)
+_WHICH_ARE = re.compile(r",? which (?:are|is)(?: \w+(?:ed|own))?", re.IGNORECASE)
 
 
 @dataclass(slots=True, frozen=True)
 class TableUnit:
     stated: Stated | None = None
     spans: tuple[Span, ...] = ()
+    clauses: tuple[tuple[str, Stated], ...] = ()  # "shares in thousands", by their subjects
+
+    def clause_for(self, name: str) -> Stated | None:
+        return next((stated for subject, stated in self.clauses if _stems(subject) & _stems(name)), None)
 
 
 def find_table_unit(table: Table, context: Context) -> TableUnit:
@@ -29,12 +37,35 @@ def find_table_unit(table: Table, context: Context) -> TableUnit:
     for span in (*introduction, *context.section[-1:], *context.footnotes, *table.layout.notes, *context.page_heads):
         if not span.marks and (stated := _announced(span.text)):
             found.append((span, stated))
-    result, spans = None, []
+    result, spans, clauses = None, [], []
+    for span in (*corner, *close, *introduction):
+        if parted := _clauses(one_line(span.text)):
+            clauses = [(subject, stated) for subject, stated in parted if subject]
+            main = (stated for subject, stated in parted if not subject or is_currency(stated.unit))
+            result, spans = next(main, None), [span]
+            found = [pair for pair in found if pair[0] is not span]
+            break
     for span, stated in found:
         if stated and (merged := result.over(stated) if result else stated) != result:
             result = merged
             spans.append(span)
-    return TableUnit(result, tuple(spans))
+    return TableUnit(result, tuple(spans), tuple(clauses))
+
+
+def _clauses(text: str) -> list[tuple[str, Stated]]:
+    """The parts of a line that states several units, each with what it speaks of."""
+    if len(text) > LONGEST_STATEMENT:
+        return []
+    phrase = max(re.findall(r"[(\[]([^()\[\]]*)[)\]]", text), key=len, default=text)
+    pieces = [piece.strip(" .") for piece in _BETWEEN_CLAUSES.split(_WHICH_ARE.sub("", phrase))]
+    read = [(one, "") if (one := read_unit(piece)) else split_unit(piece) for piece in pieces]
+    clauses = [(rest, stated) for stated, rest in read if stated and len(rest.split()) <= 4]
+    are_several = len({stated.scale for _, stated in clauses}) > 1 and any(rest for rest, _ in clauses)
+    return clauses if are_several else []
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:6] for word in re.findall(r"\w{4,}", fold(text))} - {"number", "amount", "data", "figure"}
 
 
 def carried_unit(table: Table, unit: TableUnit, earlier: TableUnit) -> TableUnit:
@@ -69,6 +100,6 @@ def _announced(text: str) -> Stated | None:
     text = one_line(text).replace("：", ":").strip("（）")
     phrases = [text, text.partition(":")[2], *reversed(re.findall(r"\(([^()]*)\)", text))]
     if words.UNIT.are(text.partition(":")[0]):
-        return read_unit(phrases[1].strip())
+        return read_unit(phrases[1].strip()) or read_unit(re.sub(r"\S+:", " ", phrases[1]).strip())
     stated = next((one for phrase in phrases if len(phrase) > 3 and (one := read_unit(phrase))), None)
     return stated if stated and (stated.scale or " in " in f" {fold(text)}") else None

@@ -63,6 +63,7 @@ class Pivot:
         self.fields, self.title = fields, title
         self.measures = Measures(self.table, citations)
         self.drafts: dict[object, Draft] = {}
+        self.bare: set[int] = set()  # the sources of values that are known to have no unit
         self._citations, self._reader, self._context, self._captions = citations, reader, context, captions
         self._basis, spans = context_basis(context)
         corner = (cell for name in self.table.names.values() for cell in name.cells)
@@ -127,6 +128,8 @@ class Pivot:
         is_total = lane.closes or lane.is_sum or line in self.numbers.audit.total_lines
         source = self._citations.publish(amount.cell, is_total)
         stated = self.numbers.units[lane.series][line]
+        if stated.is_bare:
+            self.bare.add(source)
         draft.values[measure.column.key] = self._value(amount, stated, source, lane.headers + parents)
 
     def _draft(self, lane: _Lane, line: int, identity: object) -> Draft:

@@ -50,6 +50,9 @@ _PHRASES = [
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"％", "%"),
+        (r"%-?(?:pkte?|pts?|p|points?)\b\.?|\bppts\b|个?百分点|ポイント", " pp"),
+        (r"`(?= ?(?:in )?(?:crore|lakh|lac|[mb]illion|thousand|\)|$))", "₹"),  # as the rupee's first font encodes it
+        (r"人民币|人民幣", " CNY "),
         (r"\bd['’](?=\w)", "de "),
         (
             r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株명件台戸户]|トン|吨|美元|ドル)",
@@ -93,6 +96,7 @@ class Stated(msgspec.Struct, frozen=True):
     scale: Decimal | None = None
     printed: str = ""
     exceptions: str = ""  # what follows "except"
+    is_bare: bool = False  # it is known to have no unit
 
     def final(self) -> Stated:
         """The same, but taking no scale from outside."""
@@ -100,10 +104,11 @@ class Stated(msgspec.Struct, frozen=True):
 
     def over(self, outer: Stated | None) -> Stated:
         """This statement, completed by one that covers more. A unit of another kind does not take the outer scale."""
-        if outer is None:
+        if outer is None or self.is_bare:
             return self
         if self.unit is None:
-            return Stated(outer.unit, self.scale or outer.scale, self.printed or outer.printed, outer.exceptions)
+            scale, printed = self.scale or outer.scale, self.printed or outer.printed
+            return Stated(outer.unit, scale, printed, outer.exceptions, outer.is_bare)
         both_money = is_currency(self.unit) and is_currency(outer.unit)
         refines = both_money and self.unit in VAGUE_CURRENCIES and "/" not in (outer.unit or "")
         unit = outer.unit if refines else self.unit
@@ -122,6 +127,7 @@ class Stated(msgspec.Struct, frozen=True):
         return Stated(unit, self.scale, self.printed, self.exceptions)
 
 
+BARE = Stated(is_bare=True)
 RELATIVE = frozenset({"%", "‰", "pp", "bps"})
 
 
@@ -130,7 +136,7 @@ def read_affix(before: str, after: str = "") -> Stated | None:
     """The signs on either side of a number in its cell. Only a currency or a percent sign can come first."""
     if before and before != "%" and not currency_of(before.rstrip(".")):
         return None
-    if after == "x" and not before:
+    if after in ("x", "×") and not before:
         return Stated(printed=after)
     text = f"{before} {after}".strip()
     return None if after in ("s", "a", "d", "C", "F") else read_unit(text)
@@ -162,9 +168,11 @@ def find_unit(text: str) -> Stated | None:
     if len(text) > LONGEST_STATEMENT:
         return None
     for phrase in (*_BRACKETED.findall(text), text):
-        stated, _ = _read(phrase, is_sure=False)
+        stated, unread = _read(phrase, is_sure=False)
         if stated is None:
             continue
+        if stated.scale and phrase != text and unread <= 2 and not re.search(r"\d", _POWER_OF_TEN.sub("", phrase)):
+            return stated  # "(million francs)", "(thousand head)"
         has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit and not stated.printed.istitle())
         is_announced = stated.scale and (
             stated.unit or re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.IGNORECASE)
@@ -189,6 +197,7 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
         )
         stated, unread = _read(tail, is_sure=words[start].casefold() in _INTO)
         is_symbol = stated and stated.unit and (len(tail) > 2 or not tail.isupper()) and not tail.istitle()
+        is_symbol = is_symbol and tail != "percentage"  # the name's own noun
         if stated and not unread and not is_amount and (is_announced or is_symbol or (stated.unit and stated.scale)):
             return stated, " ".join(words[:start]).rstrip(" ,-–")
     return None
@@ -267,7 +276,8 @@ def _scale(token: str, has_money: bool) -> Decimal | None:
         return Decimal(token[1:])
     if has_money and token.lower() in SHORT_SCALES:
         return Decimal(SHORT_SCALES[token.lower()])
-    return None if token in ("Mn", "MN", "TN", "Mill", "Mia", "thus") else scale_of(token)
+    is_name = token in ("Mn", "MN", "TN", "Mill", "Mia", "thus")
+    return None if is_name and not has_money else scale_of(token)
 
 
 def _is_amount(token: str) -> bool:

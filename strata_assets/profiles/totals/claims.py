@@ -2,6 +2,7 @@
 
 from strata_assets.profiles import words
 from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.symbols import is_concentration
 from strata_assets.profiles.totals.search import Claim
 
 _CONNECTIVES = words.Words("for of the de des du der fur region regions general net arithmetic arithmetisches weighted")
@@ -13,16 +14,11 @@ def claim_of(stub: Stub, is_styling_rare: bool) -> Claim:
         section = words.fold(" ".join(cell.text for cell in stub.line.sections))
         if stub.summary or all(word in section for word in _other_words(name)):
             return "total"
-        return "styled" if _is_concentration(stub) else "mentions"
+        # In "Chromium, total" the word names the analysis, and is only a weak sign.
+        return "styled" if stub.stated and is_concentration(stub.stated.unit) else "mentions"
     if words.EVERY.opens(name):
         return "mentions"
     return "styled" if not name or (is_styling_rare and is_styled(stub)) else "none"
-
-
-def _is_concentration(stub: Stub) -> bool:
-    """In "Chromium, total" the word names the analysis, and is only a weak sign."""
-    unit = (stub.stated and stub.stated.unit) or ""
-    return unit in ("ppm", "ppb", "ppt") or unit.endswith("/L")
 
 
 def names_a_total(name: str) -> bool:

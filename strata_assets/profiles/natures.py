@@ -1,0 +1,139 @@
+"""What a line or column measures, as far as that decides whether its table's currency and scale cover it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from strata_assets.profiles import words
+from strata_assets.profiles.amounts import Amount
+from strata_assets.profiles.words import Words, fold
+
+type Nature = Literal["amount", "shares", "count", "per_share", "each", "ratio"]
+"""each: a price or an average, which keeps the currency and not the scale. ratio: it takes neither."""
+
+USUAL_SHARE = 0.7  # of the amounts, for their precision to tell other things from them with no word
+PER_SHARE = Words(
+    "per_(?:\\w+_){0,3}(?:share|unit|ads) [ed]ps (?:je|pro|per|pr)_(?:\\w+_)?*a(?:ktie|ksje|andeel) par_action "
+    "por_acc?(?:ion|ao) per_azione na_(?:\\w+_)?akc(?:je|ii) osakekohtai* на_акцию *株当たり* *每股* 주당*"
+)
+SHARES = Words("shares aktien actions acciones acoes azioni aktier aksjer aandelen")
+_INSTRUMENTS = Words("awards options warrants securities rsus units")
+_COUNTS_SHARES = Words(
+    "weighted number basic diluted average outstanding used anzahl *durchschnitt* nombre numero quantidade antal* "
+    "aantal"
+)
+_SHARE_CAPITAL = Words("authori[sz]ed par_value proceeds payments? cost purchases? dividends? income earnings profit")
+_NUMERATOR = Words("used purposes? numerator for_(?:basic|diluted)")
+_COUNTS = Words(
+    "number_of no_of count headcount anzahl zahl_der nombre_de numero_d[ei] antal* aantal liczba *人数 *員数"
+)
+_HEADS = Words(
+    "(?:(?:total|average|full_time)_)*(?:employees|ftes?|workforce|stores|branches) mitarbeiter(?:zahl|innen)? "
+    "mitarbeitende beschaftigte effectifs? salaries_\\d+ empleados plantilla funcionarios colaboradores dipendenti "
+    "anstallda ansatte medewerkers"
+)
+_PER_HEAD = Words(
+    "per_(?:capita|head|employee|person|household|pupil|student|inhabitant|customer|user|tonne|ton|ounce|barrel|hour) "
+    "arpu unit_(?:value|price|cost) pro_kopf je_(?:einwohner|mitarbeiter) par_habitant por_habitante pro_capite "
+    "per_inwoner per_invanare per_innbygger na_mieszkanca на_душу *人均* *人当たり* (?:share|exercise|average)_price "
+    "aktienkurs"
+)
+_RATIO = Words(
+    "ratio return_on ro[aei]c?e? roic gearing *quote soliditet *rendite (?:median|average|mean)_age density "
+    "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) divida_liquida_ebitda"
+)
+_INDEX = Words("(?:19|20)\\d\\d_100")
+_MAY_BE_RATIO = Words(
+    "margin rate percent* growth yield index indice days share times multiple *marge *marginal margem margen margine "
+    "taux tasa taxa tasso anteil *率"
+)
+_MAY_BE_EACH = Words(
+    "price average mean median per preis kurs *durchschnitt* prix moyenne? precio preco prezzo medi[ao]"
+)
+_QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\d[.,]\d")
+
+
+@dataclass(slots=True, frozen=True)
+class Run:
+    """The numbers of one line or column."""
+
+    places: int | None = None  # the fewest decimals that any of them prints
+    largest: Decimal = Decimal(0)
+
+    @classmethod
+    def of(cls, amounts: Iterable[Amount | None]) -> Run:
+        numbers = [one.number for one in amounts if one and one.number]
+        if not numbers:
+            return cls()
+        return cls(min(-int(number.as_tuple().exponent) for number in numbers), max(map(abs, numbers)))
+
+
+def natures_of(names: list[list[str]], runs: list[Run]) -> list[Nature]:
+    """Each line or column has its names, innermost first. A word is weighed against how the amounts are printed."""
+    named = [_by_name(own, run, len(names)) for own, run in zip(names, runs, strict=True)]
+    plain = [
+        run
+        for own, run, nature in zip(names, runs, named, strict=True)
+        if nature == "amount" and run.places is not None and not any(map(_MAY_BE_RATIO.within, own[:1]))
+    ]
+    if not plain:
+        return named
+    times = Counter(run.places or 0 for run in plain)
+    usual = max(sorted(times), key=times.__getitem__)
+    amounts = Run(usual, max(run.largest for run in plain))
+    is_habit = times[usual] >= max(3, USUAL_SHARE * len(plain))
+    return [
+        _by_numbers(next(iter(own), ""), run, amounts, is_habit) if nature == "amount" else nature
+        for own, run, nature in zip(names, runs, named, strict=True)
+    ]
+
+
+def _by_name(names: list[str], run: Run, siblings: int) -> Nature:
+    is_whole = run.places == 0
+    for at, name in enumerate(names):
+        head = _QUOTED_SUM.split(name)[0]  # "Dividends ($0.04 per share)" is a sum
+        if _counts_shares(name, head, siblings):
+            return "shares"
+        if not PER_SHARE.within(head):
+            continue
+        if is_whole and (SHARES.within(name) or _INSTRUMENTS.within(name)):
+            return "shares"
+        if not is_whole or (at == 0 and not _NUMERATOR.within(name)):
+            return "per_share"
+    name = next(iter(names), "")
+    if _PER_HEAD.within(name):
+        return "each"
+    if _INDEX.within(name) or (_RATIO.within(name) and run.largest < 1000):
+        return "ratio"
+    is_of_heads = is_whole and _HEADS.opens(name) and not words.ACCOUNT.within(name) and "benefit" not in fold(name)
+    return "count" if _COUNTS.within(name) or is_of_heads else "amount"
+
+
+def _counts_shares(name: str, head: str, siblings: int) -> bool:
+    """ "Shares repurchased" is a count in a short note on buybacks, and money in a statement of cash flows."""
+    if not SHARES.within(head) or _SHARE_CAPITAL.opens(name) or "authori" in name or "par value" in name:
+        return False
+    if _COUNTS_SHARES.opens(name) or SHARES.are(name):
+        return True
+    return not PER_SHARE.opens(name) and (
+        (_COUNTS_SHARES.within(name) and not any(map(str.isdigit, name))) or (SHARES.opens(name) and siblings < 7)
+    )
+
+
+def _by_numbers(name: str, run: Run, amounts: Run, is_habit: bool) -> Nature:
+    finer = (run.places or 0) - (amounts.places or 0)
+    is_small = bool(run.places) and run.largest <= 100 and 20 * run.largest <= amounts.largest
+    ends = name.split()[-1:] if name.isascii() and not _MAY_BE_RATIO.opens(name) else name.split()[:1]
+    if _MAY_BE_RATIO.within(name) and (finer > 0 or (is_small and any(map(_MAY_BE_RATIO.are, ends)))):
+        return "ratio"
+    if finer <= 0:
+        return "amount"
+    if _MAY_BE_EACH.within(name) and (run.places or 0) >= 2:
+        return "each"
+    if not is_habit or amounts.places:
+        return "amount"
+    # In any language. Among whole millions a small amount may be given one decimal, but a larger one is not.
+    return "each" if finer >= 2 else "ratio" if 10 <= run.largest < 1000 else "amount"
