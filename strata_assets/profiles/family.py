@@ -1,51 +1,12 @@
-"""A table's title, and the fingerprint that it shares with the same table in other issues."""
+"""The fingerprint that a table shares with the same table in other issues."""
 
-from strata_assets.documents.records import Span
-from strata_assets.profiles import words
-from strata_assets.profiles.context.basis import find_basis
-from strata_assets.profiles.context.periods import PeriodReader
-from strata_assets.profiles.shapes.headings import Heading, tidy_name, without_rise
+from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.units import split_unit
-from strata_assets.profiles.words import one_line, slug, split_numbering
-from strata_assets.tables.records import Context
-from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, TABLE_LABEL
+from strata_assets.profiles.words import slug
 from strata_resources.files import digest
 
-LONGEST_TITLE = 200  # characters
 LONGEST_STEM = 40
-
-
-def find_title(
-    titles: list[Span], context: Context, reader: PeriodReader, running_heads: str
-) -> tuple[str, tuple[Span, ...]]:
-    """The caption, else the sentence that introduces the table, else the nearest heading that names something."""
-    introduction = [context.preceding] if context.preceding and context.preceding.text.endswith(":") else []
-    own = [span for span in context.caption if one_line(span.text) not in running_heads]
-    headings = ([heading] for heading in reversed(context.section))
-    candidates = [[*own, *titles], introduction, *headings, list(context.caption)]
-    for spans in candidates:
-        named = [(span, name) for span in spans if (name := name_in(span.text, reader))]
-        title = " ".join(dict.fromkeys(name for _, name in named))
-        if any(map(str.isalpha, title)) and (spans is not introduction or len(title) <= LONGEST_TITLE):
-            return title[:LONGEST_TITLE], tuple(span for span, _ in named)
-    return "", ()
-
-
-def name_in(text: str, reader: PeriodReader) -> str:
-    """A heading less its numbering, periods and units."""
-    lines = [
-        _without_number(one_line(line))
-        for line in text[: 4 * LONGEST_TITLE].splitlines()
-        if not words.UNIT.are(line.partition(":")[0])
-    ]
-    found = reader.find(words.plain(" ".join(lines)))
-    return tidy_name(split_unit(tidy_name(without_rise(find_basis(found.rest)[1])))[1]).rstrip(".")
-
-
-def _without_number(line: str) -> str:
-    found = TABLE_LABEL.match(line) or DIVISION_LABEL.match(line) or FIGURE_LABEL.match(line)
-    return line[found.end() :].lstrip(" .:|–—-") if found else split_numbering(line)[1]
 
 
 def fingerprint(title: str, table: Table, shape: str, unit: str | None) -> str:

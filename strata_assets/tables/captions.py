@@ -8,22 +8,39 @@ from msgspec.structs import replace
 from strata_assets.documents.records import Span
 from strata_assets.tables.furniture import Furniture
 from strata_assets.tables.notes import is_note, split_notes
-from strata_assets.tables.records import Context
+from strata_assets.tables.outline import Heading
+from strata_assets.tables.records import Context, RawTable
 from strata_assets.tables.sheets import Sheet, Text, span_of
 from strata_assets.tables.surroundings import Surroundings
-from strata_assets.tables.wording import TABLE_LABEL, has_words, is_prose, is_unit_line, less_continued, squash
+from strata_assets.tables.wording import (
+    TABLE_LABEL,
+    has_words,
+    introduces,
+    is_prose,
+    is_unit_line,
+    less_continued,
+    squash,
+)
 
 _SMALLER = 0.9
 _FEWEST_TITLE_WORDS = 4  # fewer, as in "Effective July 1, 2023", may only qualify the title above
+_HEADER_CELLS = 200
+_DATE_PART = re.compile(r"[^\W\d_]+\.? \d\d?, |\d\d?\.? [^\W\d_]+ (?=\d{4})|\d")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def table_context(
-    parts: list[Surroundings], title: Span | None, headings: list[Text], sheets: dict[int, Sheet], furniture: Furniture
+    parts: list[Surroundings],
+    title: Span | None,
+    headings: list[Heading],
+    sheets: dict[int, Sheet],
+    furniture: Furniture,
 ) -> Context:
     first = parts[0]
     grid = first.grid.item
     caption, unit_line = _split_caption(list(grid.caption) or [text.item for text in first.caption])
+    if not caption and (corner := _title_in_corner(first, headings)):
+        caption = (corner,)
     heads = [
         text
         for text in sheets[grid.page].texts
@@ -36,7 +53,7 @@ def table_context(
         page_heads=tuple(span_of(text.item) for text in heads),
         section=tuple(
             span_of(text.item)
-            for text in headings
+            for text, *_ in headings
             if text not in first.caption and squash(text.item.text) not in printed
         ),
         caption=caption,
@@ -44,6 +61,19 @@ def table_context(
         footnotes=_footnotes(parts, caption, sheets),
         preceding=span_of(first.preceding.item) if first.preceding else None,
     )
+
+
+def _title_in_corner(around: Surroundings, headings: list[Heading]) -> Span | None:
+    """Where no heading is near and no sentence introduces a table, the words in its corner say what it is."""
+    grid = around.grid.item
+    if not grid.header_rows or (around.preceding and introduces(around.preceding.item.text)):
+        return None
+    if not headings or not headings[-1].is_distant or headings[-1].rank.is_division:
+        return None
+    corner = next(
+        (cell for cell in grid.cells[:1] if cell.row == cell.column == 0 and not is_unit_line(cell.text)), None
+    )
+    return span_of(corner) if corner and len(_WORD.findall(corner.text)) > 1 else None
 
 
 def leave_masthead(around: Surroundings, title: Span | None, sheets: list[Sheet]) -> None:
@@ -87,8 +117,14 @@ def _wordings(around: Surroundings, texts: list[Text]) -> list[str]:
     return [less_continued(span.text) for span in (*around.grid.item.caption, *(text.item for text in texts))]
 
 
-def inherit(context: Context, before: Context, around: Surroundings) -> Context:
+def inherit(context: Context, earlier: RawTable, around: Surroundings) -> Context:
     """A table goes on under the caption of the one before it, or reprints only the line that differs."""
+    before = earlier.context
+    if _is_for_another_period(earlier, context, around):
+        caption = context.caption or before.caption
+        section = tuple(span for span in before.section if span not in caption)
+        unit_line = context.unit_line or before.unit_line
+        return replace(context, caption=caption, section=section, unit_line=unit_line, preceding=before.preceding)
     under_same_heading = context.section and before.unit_line and before.unit_line.text in context.section[-1].text
     has_no_title = not context.caption or context.caption[-1].text.endswith(":")
     if under_same_heading and has_no_title and not context.unit_line:
@@ -110,6 +146,23 @@ def inherit(context: Context, before: Context, around: Surroundings) -> Context:
     return replace(
         context, caption=shared + context.caption, section=section, unit_line=context.unit_line or before.unit_line
     )
+
+
+def _is_for_another_period(earlier: RawTable, context: Context, around: Surroundings) -> bool:
+    """The same header again, right after a table, with nothing new but the numbers in it or in its caption."""
+    grid = around.grid.item
+    if any(is_prose(text.item.text) for text in around.above) or not (grid.header_rows and earlier.header_rows):
+        return False
+    ours = [cell.text for cell in earlier.cells[:_HEADER_CELLS] if cell.row < earlier.header_rows]
+    theirs = [cell.text for cell in grid.cells[:_HEADER_CELLS] if cell.row < grid.header_rows]
+    if not context.caption:
+        return ours != theirs and _less_dates(ours) == _less_dates(theirs)
+    captions = [[span.text for span in one.caption] for one in (earlier.context, context)]
+    return ours == theirs and len(set(map(_less_dates, captions))) == 1 and not TABLE_LABEL.match(captions[1][0])
+
+
+def _less_dates(texts: list[str]) -> str:
+    return squash(_DATE_PART.sub("", " ".join(texts)))
 
 
 def _is_note_on(before: Context, context: Context, around: Surroundings) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from strata_assets.documents.records import Document
 from strata_assets.tables.captions import inherit, is_same_caption, leave_masthead, table_context
 from strata_assets.tables.furniture import Furniture, find_furniture
+from strata_assets.tables.inlays import with_run_in_headings
 from strata_assets.tables.joining import Joined
 from strata_assets.tables.notes import is_note
 from strata_assets.tables.outline import front_matter, sections
@@ -22,7 +23,7 @@ class _Table:
 
 
 def cut_tables(name: str, document: Document) -> DocumentTables:
-    sheets = [sheet_of(page) for page in document.pages]
+    sheets = [sheet_of(with_run_in_headings(page)) for page in document.pages]
     furniture = find_furniture(sheets)
     front = front_matter(sheets, furniture)
     headings = sections(sheets, furniture, front.title)
@@ -33,7 +34,7 @@ def cut_tables(name: str, document: Document) -> DocumentTables:
             leave_masthead(table.parts[0], front.title, sheets)
         context = table_context(table.parts, front.title, headings[table.parts[0].grid], by_page, furniture)
         if tables and table.parts[0].grid.item.page - tables[-1].pages[-1] <= 1:
-            context = inherit(context, tables[-1].context, table.parts[0])
+            context = inherit(context, tables[-1], table.parts[0])
         tables.append(_raw_table(name, table, context))
     return DocumentTables(document=name, front=front, tables=tables)
 

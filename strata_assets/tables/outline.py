@@ -1,6 +1,7 @@
 """The document's title, and the headings in force at each grid."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from strata_assets.tables.wording import (
     FIGURE_LABEL,
     NOTE_LABEL,
     NOTE_MARK,
+    NOTE_NUMBER,
     TABLE_LABEL,
     UNREADABLE,
     has_words,
@@ -26,8 +28,26 @@ _LONGEST_HEADING = 16  # words
 _COVER_BLOCKS = 40
 _COVER_PAGES = 3
 _PROSE_SAMPLE = 12_000  # characters
+_SHORTEST_CAPITALS = 4  # letters; fewer are an abbreviation, as in "FY23"
+_NEARBY = 2  # paragraphs
+_FEWEST_WORDS = 7  # of a paragraph
 
-type Rank = tuple[bool, int, bool, bool]
+
+class Rank(NamedTuple):
+    is_division: bool  # an appendix, a part or a numbered note
+    size: int
+    bold: bool
+    is_upper: bool
+
+
+class Heading(NamedTuple):
+    text: Text
+    rank: Rank
+    paragraphs: int = 0  # since the heading, or since its last table
+
+    @property
+    def is_distant(self) -> bool:
+        return self.paragraphs > _NEARBY
 
 
 def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
@@ -41,24 +61,29 @@ def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
     )
 
 
-def sections(sheets: list[Sheet], furniture: Furniture, title: Span | None) -> dict[Placed[Grid], list[Text]]:
+def sections(sheets: list[Sheet], furniture: Furniture, title: Span | None) -> dict[Placed[Grid], list[Heading]]:
     """Outermost heading first. A heading lasts until one that is as prominent."""
     body = _body_size(sheets)
-    stack: list[tuple[Rank, Text]] = []
-    found: dict[Placed[Grid], list[Text]] = {}
+    stack: list[Heading] = []
+    found: dict[Placed[Grid], list[Heading]] = {}
     for before, sheet in zip([None, *sheets], sheets, strict=False):
         if before and _opens_with_caption(sheet, furniture):
-            stack = [(rank, text) for rank, text in stack if rank[0] or _leads_off_page(text, before)]
+            stack = [one for one in stack if one.rank.is_division or _leads_off_page(one, before)]
         grids = iter(sheet.grids)
         texts = iter(sheet.texts)
         for placed in sheet.items:
             if isinstance(placed.item, Grid):
-                found[next(grids)] = [text for _, text in stack]
-            elif (text := next(texts)) not in furniture and (rank := _rank(text.item, body)):
-                if title and title.page == text.item.page and squash(text.item.text) in squash(title.text):
-                    continue
-                stack = [(outer, heading) for outer, heading in stack if _outranks(outer, rank)]
-                stack.append((rank, text))
+                grid = next(grids)
+                found[grid] = [one for one in stack if not _heads_text_beside(one.text, grid, sheet)]
+                stack = [one._replace(paragraphs=0) for one in stack]
+            elif (text := next(texts)) in furniture:
+                continue
+            elif not (rank := _rank(text.item, body)):
+                is_text = len(text.item.text.split()) >= _FEWEST_WORDS and not is_unit_line(text.item.text)
+                stack = [one._replace(paragraphs=one.paragraphs + is_text) for one in stack]
+            elif not (title and title.page == text.item.page and squash(text.item.text) in squash(title.text)):
+                heading = Heading(text, rank)
+                stack = [*(outer for outer in stack if _outranks(outer, heading)), heading]
     return found
 
 
@@ -69,14 +94,30 @@ def _opens_with_caption(sheet: Sheet, furniture: Furniture) -> bool:
     return bool(own) and not is_prose(min(own, key=lambda text: text.top).item.text)
 
 
-def _leads_off_page(heading: Text, sheet: Sheet) -> bool:
-    """Whether a heading stands last on a page other than the cover, with no table of its own."""
-    return heading.item.page == sheet.page.number > 1 and not any(heading.is_above(grid) for grid in sheet.grids)
+def _leads_off_page(heading: Heading, sheet: Sheet) -> bool:
+    """Whether a heading stands near the foot of a page other than the cover, with no table of its own."""
+    is_last = heading.text.item.page == sheet.page.number > 1 and not heading.is_distant
+    return is_last and not any(heading.text.is_above(grid) for grid in sheet.grids)
 
 
-def _outranks(outer: Rank, inner: Rank) -> bool:
-    """An appendix ends every heading before it but the title, which is larger."""
-    return outer[1:] > inner[1:] if inner[0] else outer[0] or outer > inner
+def _heads_text_beside(heading: Text, grid: Placed[Grid], sheet: Sheet) -> bool:
+    """Level with the grid, in another column, and over paragraphs of its own."""
+    if heading.item.page != grid.item.page or heading.overlaps(grid) or heading.is_above(grid):
+        return False
+    return any(text.overlaps(heading) and heading.is_above(text) and is_prose(text.item.text) for text in sheet.texts)
+
+
+def _outranks(outer: Heading, inner: Heading) -> bool:
+    """An appendix ends every heading before it but larger ones. It lasts until the next, or a larger heading."""
+    if inner.rank.is_division:
+        return outer.rank[1:] > inner.rank[1:]
+    if outer.rank.is_division:
+        return outer.rank.size >= inner.rank.size or outer.text.item.page == inner.text.item.page or _is_annex(outer)
+    return outer.rank > inner.rank
+
+
+def _is_annex(heading: Heading) -> bool:
+    return not NOTE_NUMBER.match(heading.text.item.text)
 
 
 def _rank(block: Block, body: float) -> Rank | None:
@@ -87,8 +128,10 @@ def _rank(block: Block, body: float) -> Rank | None:
         return None
     if TABLE_LABEL.match(text) or FIGURE_LABEL.match(text) or block.size < body / _LARGER:
         return None
-    if block.bold or block.size >= body * _LARGER or (text.isupper() and len(text) > 5):
-        return bool(DIVISION_LABEL.match(text)), round(block.size), block.bold, text.isupper()
+    is_upper = text.isupper() and sum(map(str.isalpha, text)) > _SHORTEST_CAPITALS
+    if block.bold or block.size >= body * _LARGER or is_upper:
+        is_division = bool(DIVISION_LABEL.match(text) or NOTE_NUMBER.match(text))
+        return Rank(is_division, round(block.size), block.bold, is_upper)
     return None
 
 
@@ -107,7 +150,8 @@ def _title(first_page: list[Text]) -> Span | None:
     if not worded:
         return None
     largest = max(text.item.size for text in worded)
-    lines = [min((text for text in worded if text.item.size >= 0.95 * largest), key=lambda text: text.top)]
+    rivals = [text for text in worded if text.item.size >= 0.95 * largest]
+    lines = [min(rivals, key=lambda text: (not DIVISION_LABEL.match(text.item.text), text.top))]
     for text in sorted(first_page, key=lambda text: text.top):
         last = lines[-1]
         follows = last.is_above(text) and text.overlaps(last) and text.top - last.bottom < 1.5 * largest

@@ -14,6 +14,7 @@ from strata_assets.tables.wording import (
     TABLE_LABEL,
     has_words,
     is_bare_label,
+    is_legend,
     is_prose,
     is_unit_line,
     less_continued,
@@ -75,7 +76,7 @@ def caption_among(nearest_first: list[Text], edge: float) -> tuple[list[Text], T
         if edge - text.bottom > (_NEXT_GAP if caption else _FIRST_GAP) * _size(text) or _is_past_label(text, caption):
             break
         edge = min(edge, text.top)
-        if any(map(str.isalnum, wording)) or is_unit_line(wording):
+        if (any(map(str.isalnum, wording)) and not is_legend(wording)) or is_unit_line(wording):
             caption.append(text)
     rest = [text for text in nearest_first if text not in caption]
     if not any(TABLE_LABEL.match(text.item.text) for text in caption):

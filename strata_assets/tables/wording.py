@@ -18,7 +18,8 @@ _CONTINUED = (
     r"conclusão|segue|vervolg|frh|jatkuu|продолжение|続き|续表?|續"
 )
 _SCALES = (
-    r"thousands?|millions?|billions?|percent(?:ages?)?|per cent|tausend|millionen|milliarden|prozent|mio|mrd|tsd|"
+    r"thousands?|millions?|billions?|percent(?:ages?)?|per cent|por ciento|por cento|per cento|pour cent|"
+    r"tausend|millionen|milliarden|prozent|mio|mrd|tsd|"
     r"milliers|milliards|miles|millones|milhares|milhões|bilhões|migliaia|milioni|miljoen|milljónir|millj|lakhs?|crores?|"
     r"dollars|euros?|tonnes|tons|['’]000|000s"
 )
@@ -26,6 +27,7 @@ _SCALES = (
 TABLE_LABEL = re.compile(rf"\s*(?:(?:{_TABLE}){_NUMBER}|第\s*\d+\s*表)", re.IGNORECASE)
 FIGURE_LABEL = re.compile(rf"\s*(?:{_FIGURE}){_NUMBER}", re.IGNORECASE)
 DIVISION_LABEL = re.compile(rf"\s*(?:{_DIVISION}){_NUMBER}", re.IGNORECASE)
+NOTE_NUMBER = re.compile(r"\s*(?:note|nota|item)\s+\d\d?[A-C]?\b(?=\s*[.:–—-]|\s+(?-i:[A-Z]))", re.IGNORECASE)
 CONTINUED = re.compile(
     rf"[\s,:–—-]*(?:[(\[（]\s*(?:{_CONTINUED})\b[^)\]）]{{0,30}}[)\]）]"
     rf"|(?:^|(?<=[,:–—-])\s*|\s(?=cont))(?:{_CONTINUED})\b\.?(?:\s+(?:on|from)\s.{{0,24}})?\s*$)",
@@ -45,6 +47,9 @@ _UNIT_LINE = re.compile(
     r"|\(?(?:units?|einheit|unité|unidade?|単位|单位|單位|단위)\s*[:：]|[（(](?:単位|单位)|\(?[%$€£]\s?[mk]?\)?$",
     re.IGNORECASE,
 )
+_ABBREVIATION = re.compile(r"\d{4} ?[rг]\.$")  # "2023 r." ends no sentence
+_KEY_SIGN = re.compile("[▲▼△▽■□●○◆◇↑↓]")
+_INTRODUCES = re.compile(r"\b(?:tables?|following|follows|below|folgende\w*|suivante?s?|siguientes?|seguintes?)\b|:$")
 UNREADABLE = "\ufffd"  # stands for a character that could not be read
 _LONGEST_UNIT_LINE = 16  # words
 _LONGEST_CAPTION = 32  # words, where no label says that it is a caption
@@ -77,7 +82,7 @@ def is_prose(text: str) -> bool:
     if len(words) > _LONGEST_CAPTION or "。" in text:
         return True
     lower_case = sum(word[0].islower() for word in words)
-    ends_sentence = text.rstrip().endswith((".", ":", ";"))
+    ends_sentence = text.rstrip().endswith((".", ":", ";")) and not _ABBREVIATION.search(text[-12:])
     if ends_sentence and words[0].islower() and not is_unit_line(text):
         return True
     if words[0].islower() and len(words) >= 2 * _SHORTEST_SENTENCE and not is_unit_line(text):
@@ -85,6 +90,16 @@ def is_prose(text: str) -> bool:
     if ends_sentence and len(words) >= _LONG_SENTENCE and 3 * lower_case > len(words):  # German capitalises nouns
         return True
     return ends_sentence and len(words) >= _SHORTEST_SENTENCE and 2 * lower_case > len(words)
+
+
+def is_legend(text: str) -> bool:
+    """ "▲ Rise ▼ Fall"."""
+    return bool(_KEY_SIGN.match(text)) and len(set(_KEY_SIGN.findall(text))) > 1
+
+
+def introduces(paragraph: str) -> bool:
+    """Whether a paragraph ends by pointing at what follows it."""
+    return bool(_INTRODUCES.search(paragraph.rstrip()[-300:]))
 
 
 def is_bare_label(text: str) -> bool:

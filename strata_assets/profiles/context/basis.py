@@ -31,7 +31,13 @@ _FORECAST = _any_of(
     r"prognosen?|prévisions?|previsi(?:ón|ones|oni|one)|previs(?:ão|ões)|proyecci(?:ón|ones)|projeç(?:ão|ões)",
     r"prognos|prognoza|raming|spá|прогноз",
 )
+_SURVEY = _any_of(  # of what people expect
+    r"(?:market|inflation|analysts.?|economists.?) expectations|survey of expectations|forecasters",
+    r"expectativas (?:de mercado|económicas|de inflaci[oó]n|de los (?:especialistas|analistas)|macroeconómicas)",
+    r"inflationserwartungen|anticipations d.inflation|inflationsförväntningar|oczekiwania inflacyjne",
+)
 _VINTAGE = _any_of(
+    r"(?:advance|flash|first|second|third|final) estimates?",
     r"preliminary(?: data| figures)?|provisional(?: data| figures)?|prelim\.|prel\.|revised|restated|unaudited",
     r"(?:un)?geprüft|angepasst|non audités?|retraitée?s?|(?:no )?auditad[oa]s?|reexpresad[oa]s?|reapresentad[oa]s?",
     r"audited|reviewed|definitiv[oa]s?|provisorias?|voorlopige?|preliminära?|foreløpige?|foreløbige?|omräknat",
@@ -72,6 +78,12 @@ def find_basis(text: str) -> tuple[str | None, str]:
     return ", ".join(bases) or None, text if rest == text else tidy(rest)
 
 
+def without_vintage(text: str) -> str:
+    """A title keeps its word for a forecast, which says what the table is."""
+    rest = _VINTAGE.sub(" ", _CONSTANT_PRICES.sub(" ", _LETTER_AFTER_YEAR.sub(" ", text)))
+    return text if rest == text else tidy(rest)
+
+
 def context_basis(context: Context) -> tuple[str | None, tuple[Span, ...]]:
     """The basis that a table's unit line, caption or, failing a caption, nearest heading gives to all of it."""
     heading = [span for span in context.section[-1:] if len(span.text.split()) <= _LONGEST_HEADING]
@@ -80,6 +92,7 @@ def context_basis(context: Context) -> tuple[str | None, tuple[Span, ...]]:
         spans += heading
     stated = [(span, basis) for span in spans if (basis := find_basis(span.text)[0]) and not _BOTH.search(span.text)]
     if not stated:
-        return None, ()
+        survey = next((span for span in (*spans, context.title) if span and _SURVEY.search(span.text)), None)
+        return ("forecast", (survey,)) if survey else (None, ())
     span, basis = max(stated, key=lambda pair: len(pair[1]))
     return basis, (span,)

@@ -12,6 +12,7 @@ _PIECE = re.compile(r"A/S|(?:[^\W\d_]\.){2,}|\w+(?:[&'’.-]\w+)*|\S|\n")
 _UNSPACED_COMPANY = re.compile(
     r"(?:株式会社|주식회사)\s?(\w{2,20})|(\w{2,20}?)\s?(?:株式会社|주식회사|(?:股份)?有限公司)"
 )
+_SUBSIDIARIES = re.compile(r"^(?:and|&)\s+(?:its\s+)?(?:consolidated\s+)?subsidiar(?:y|ies)", re.IGNORECASE)
 _ARTICLES = ("A", "O", "Die", "Der", "Il")  # capitalised only because they open a sentence
 _LONGEST_NAME = 12  # words
 _ACRONYM = 3  # letters
@@ -90,6 +91,19 @@ def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
         return None
     is_union = bool(keys & known.unions) and not bodies
     return Name(" ".join(words), has_legal_form or bool(bodies) or is_union, is_union, has_legal_form)
+
+
+def without_name(text: str, name: str) -> str:
+    """A heading less the organisation that it opens with, its legal form, and any other that it belongs to."""
+    if not (match := re.match(rf"(?:the\s+)?{re.escape(name)}(?![\w'’-])", text, re.IGNORECASE)):
+        return text
+    words = text[match.end() :].replace(",", " , ").split()
+    while words and words[0].replace(".", "") in ("", ",", *_vocabulary().legal_forms):
+        del words[0]
+    rest = _SUBSIDIARIES.sub("", " ".join(words).replace(" ,", ",")).lstrip(" :|–—-")
+    if rest[:1].islower():
+        return text  # it is the subject of a sentence
+    return "" if any(other.is_marked and other.text == rest for other in names_in(rest)) else rest
 
 
 def spelled(name: str) -> str:

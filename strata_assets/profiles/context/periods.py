@@ -78,18 +78,18 @@ def _precision(parts: Parts) -> tuple[bool, ...]:
 
 class PeriodReader:
     def __init__(self, issue: Issue) -> None:
-        self._issue = issue
+        self.issue = issue
         self._habits = Habits(locale_order(issue.locale) if issue.day_first is None else issue.day_first)
         self._periods: dict[Parts, Period | None] = {}
         self._placed: dict[int, tuple[Context, dict[Parts | None, Placed]]] = {}
 
     def find(self, text: str) -> Found:
-        return find_period(text, self._issue.locale, self._habits)
+        return find_period(text, self.issue.locale, self._habits)
 
     def find_all(self, texts: Sequence[str]) -> list[Found]:
         """The texts of one axis, which share their notation."""
         habits = self._habits_of(texts)
-        return [find_period(text, self._issue.locale, habits) for text in texts]
+        return [find_period(text, self.issue.locale, habits) for text in texts]
 
     def find_path(self, texts: Sequence[str]) -> tuple[Parts | None, tuple[Found, ...]]:
         """One header path, outermost first."""
@@ -115,7 +115,7 @@ class PeriodReader:
         if parts is None:
             return None
         if parts not in self._periods:
-            self._periods[parts] = resolve(parts, self._issue)
+            self._periods[parts] = resolve(parts, self.issue)
         return self._periods[parts]
 
     def place(self, parts: Parts | None, context: Context) -> Placed:
@@ -134,14 +134,14 @@ class PeriodReader:
 
     def days_in(self, text: str) -> list[dt.date]:
         """The single days that a text names, print dates included."""
-        named = (mention.parts for mention in mentions_in(text, self._issue.locale, self._habits))
+        named = (mention.parts for mention in mentions_in(text, self.issue.locale, self._habits))
         periods = (self.resolve(parts) for parts in named if parts.day)
         return [period.start for period in periods if period and period.start and period.length == "day"]
 
     def _date(self, text: str, habits: Habits) -> dt.date | None:
         if NUMERIC_DATE.fullmatch(text):
             return numeric_date(text, habits.day_first)
-        found = find_period(text, self._issue.locale, habits)
+        found = find_period(text, self.issue.locale, habits)
         parts = found.parts
         if parts and found.is_whole and parts.year and parts.month and parts.day and not parts.since:
             return valid_date(parts.year, parts.month, parts.day)
@@ -156,7 +156,7 @@ class PeriodReader:
     def _place(self, parts: Parts | None, context: Context) -> Placed:
         if parts and parts.offset:
             own, cited = self.place(without_offset(parts), context)
-            return relative(*parts.offset, own, self._issue.date), cited
+            return relative(*parts.offset, own, self.issue.date), cited
         spans: list[Span] = []
         for span, far, is_close in self._around(context):
             if is_complete(parts) and not is_close:
@@ -166,8 +166,8 @@ class PeriodReader:
             if (completed := combine(parts, far)) != parts:
                 parts = completed
                 spans.append(span)
-        if (not is_complete(parts) or self._is_reported_year(parts)) and (period := self._issue.period):
-            source = [self._issue.period_source] if self._issue.period_source else []
+        if (not is_complete(parts) or self._is_reported_year(parts)) and (period := self.issue.period):
+            source = [self.issue.period_source] if self.issue.period_source else []
             if parts is None:
                 return period, tuple(source)
             if (completed := combine(parts, self._cover_for(parts))) != parts:
@@ -176,19 +176,19 @@ class PeriodReader:
 
     def _is_reported_year(self, parts: Parts | None) -> bool:
         """In accounts for the year ended 30 June 2023, a bare "2023" or "2022" is no calendar year."""
-        cover = self._issue.period_parts
-        if not (parts and cover and cover.year and cover.duration) or self._issue.fiscal_year_end in (None, (12, 31)):
+        cover = self.issue.period_parts
+        if not (parts and cover and cover.year and cover.duration) or self.issue.fiscal_year_end in (None, (12, 31)):
             return False
         return parts in (Parts(year=cover.year), Parts(year=cover.year - 1))
 
     def _own_day(self) -> tuple[int | None, int | None] | None:
-        cover = self._issue.period_parts
+        cover = self.issue.period_parts
         return (cover.month, cover.day) if cover else None
 
     def _cover_for(self, parts: Parts) -> Parts | None:
         """A fiscal year's number does not say in which year "April 30" fell, but the day of issue does."""
-        cover, issued = self._issue.period_parts, self._issue.date
-        if parts.day and cover and cover.fiscal and issued and not parts.opens and not self._issue.fiscal_year_end:
+        cover, issued = self.issue.period_parts, self.issue.date
+        if parts.day and cover and cover.fiscal and issued and not parts.opens and not self.issue.fiscal_year_end:
             return Parts(year=issued.year, month=issued.month)
         return cover
 
@@ -207,7 +207,7 @@ class PeriodReader:
         if context.caption or context.preceding is None:
             return []
         sentence = re.split(r"(?<=\w{3}[.!?])\s+(?=[A-Z])", context.preceding.text)[-1]
-        named = {mention.parts for mention in mentions_in(sentence, self._issue.locale, self._habits)}
+        named = {mention.parts for mention in mentions_in(sentence, self.issue.locale, self._habits)}
         introduces = sentence.endswith(":") or re.search(r"\b(?:following|follows|below)\b", sentence)
         is_one_period = len(named) == 1 and named.pop().year is not None
         return [replace(context.preceding, text=sentence)] if introduces and is_one_period else []

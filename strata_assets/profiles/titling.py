@@ -1,0 +1,76 @@
+"""A table's title: what its caption or heading says, less all that changes from one issue to the next."""
+
+import re
+
+from strata_assets.documents.records import Span
+from strata_assets.profiles import words
+from strata_assets.profiles.context.basis import without_vintage
+from strata_assets.profiles.context.names import without_name
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.shapes.headings import tidy_name, without_rise
+from strata_assets.profiles.units import split_unit
+from strata_assets.profiles.words import one_line, split_numbering
+from strata_assets.tables.records import Context
+from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, NOTE_NUMBER, TABLE_LABEL, is_prose
+
+LONGEST_TITLE = 200  # characters
+_HEADLINE = re.compile(r"[$€£]\s?\d|\b(?:raises|reaffirms|lowers|announces|increased|decreased|grew)\b", re.IGNORECASE)
+# How this year's pay was worked out.
+_RISE_IN_WORDS = re.compile(
+    r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?", re.IGNORECASE
+)
+# "3 Verwendung", "A.1 Teachers"; but not "10 Largest Employers" or "3 Month Rates".
+_BARE_NUMBER = re.compile(r"(?:\d|[A-Z]\.\d\d?)\s+(?=[A-ZÀ-Þ]\w)(?!Year|Month|Week|Day|Largest)")
+
+
+def find_title(
+    titles: list[Span], context: Context, reader: PeriodReader, running_heads: str
+) -> tuple[str, tuple[Span, ...]]:
+    """The caption, else the sentence that introduces the table, else the nearest heading that names something."""
+    introduction = [context.preceding] if context.preceding and context.preceding.text.endswith(":") else []
+    own = [span for span in _under_name(context.caption, reader) if one_line(span.text) not in running_heads]
+    headings = ([heading] for heading in reversed(context.section) if not _HEADLINE.search(heading.text))
+    for spans in ([*own, *titles], introduction, *headings, list(context.caption)):
+        named = [(span, name) for span in _without_remarks(spans) if (name := name_in(span.text, reader))]
+        is_bilingual = sum(bool(TABLE_LABEL.match(span.text)) for span, _ in named) == len(named) == 2
+        names = dict.fromkeys(name for _, name in named)
+        distinct = [name for name in names if not any(other.endswith(f" {name}") for other in names)]
+        title = (" / " if is_bilingual else " ").join(distinct)
+        if any(map(str.isalpha, title)) and (spans is not introduction or len(title) <= LONGEST_TITLE):
+            return title[:LONGEST_TITLE], tuple(span for span, _ in named)
+    return "", ()
+
+
+def name_in(text: str, reader: PeriodReader) -> str:
+    """A heading less its subject, numbering, periods and units."""
+    lines = [
+        _without_number(one_line(line), reader)
+        for line in text[: 4 * LONGEST_TITLE].splitlines()
+        if not words.UNIT.are(line.partition(":")[0])
+    ]
+    found = reader.find(words.plain(_RISE_IN_WORDS.sub("", _without_subject(" ".join(lines), reader))))
+    return tidy_name(split_unit(tidy_name(without_rise(without_vintage(found.rest))))[1]).rstrip(".")
+
+
+def _under_name(caption: tuple[Span, ...], reader: PeriodReader) -> tuple[Span, ...]:
+    """A statement's head starts at its company's name. What stands over that heads a part of the filing."""
+    for at, span in enumerate(caption[:-1]):
+        if not _without_subject(span.text, reader):
+            return caption[at:] if DIVISION_LABEL.match(caption[0].text) else caption
+    return caption
+
+
+def _without_remarks(spans: list[Span]) -> list[Span]:
+    return [span for span in spans if not is_prose(span.text.partition(" (")[0])] or spans
+
+
+def _without_subject(text: str, reader: PeriodReader) -> str:
+    return without_name(text, reader.issue.subject) if reader.issue.subject_from == "printed" else text
+
+
+def _without_number(line: str, reader: PeriodReader) -> str:
+    if reader.find(line).is_whole:  # "1 July 2023"
+        return line
+    labels = (TABLE_LABEL, DIVISION_LABEL, FIGURE_LABEL, NOTE_NUMBER, _BARE_NUMBER)
+    found = next(filter(None, (label.match(line) for label in labels)), None)
+    return line[found.end() :].lstrip(" .:|–—-") if found else split_numbering(line)[1]
