@@ -12,10 +12,13 @@ from strata_assets.documents.layout.pages.content import PageContent, Word, boun
 from strata_assets.documents.layout.regions.boxes import boxed_regions
 from strata_assets.documents.layout.regions.lattices import find_lattices
 from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.regions.stacks import stacked_regions
+from strata_assets.documents.layout.regions.stranded import stranded_regions
 from strata_assets.documents.layout.regions.streams import aligned_regions, worded_regions
 from strata_assets.documents.layout.regions.zones import split_zones
+from strata_assets.documents.layout.structure.neighbours import side_by_side
 from strata_assets.documents.layout.structure.table import Table, build_table
-from strata_assets.documents.layout.text.phrases import Phrase, lines_of, phrases_of
+from strata_assets.documents.layout.text.phrases import Line, Phrase, lines_of, phrases_of
 from strata_assets.documents.layout.text.sheets import Sheet, make_sheet
 from strata_assets.documents.records import Block, Box, Grid
 
@@ -39,17 +42,19 @@ def _commonest_turn(words: list[Word]) -> int:
 
 def _read_sheet(sheet: Sheet) -> list[Block | Grid]:
     tables: list[Table] = []
-    paragraphs: list[list[Phrase]] = []
-    for box in find_lattices(sheet.rulings, sheet.upright):
+    nets = find_lattices(sheet.rulings, sheet.upright)
+    for box in nets:
         tables += _claim(sheet, boxed_regions(box, sheet.upright + sheet.turned, sheet.rulings))
+    zones = []
     for zone in split_zones(sheet.upright, sheet.rulings):
         lines = lines_of(zone)
-        for find_regions in (aligned_regions, worded_regions):
-            if found := _claim(sheet, find_regions(lines, sheet.turned, sheet.rulings)):
-                tables += found
-                taken = {line for table in found for line in table.region.lines}
-                lines = [line for line in lines if line not in taken]
-        paragraphs += find_paragraphs(lines)
+        for find_regions in (aligned_regions, worded_regions, stacked_regions):
+            tables += (found := _claim(sheet, find_regions(lines, sheet.turned, sheet.rulings)))
+            lines = _left_by(found, lines)
+        zones.append(lines)
+    rest = [line for lines in zones for line in lines]
+    tables += (found := _claim(sheet, stranded_regions(sheet, nets, [one.region.box for one in tables], rest)))
+    paragraphs = [paragraph for lines in zones for paragraph in find_paragraphs(_left_by(found, lines))]
 
     boxes = [bounds(paragraph) for paragraph in paragraphs]
     items: list[Block | Grid] = [to_block(paragraph, sheet) for paragraph in paragraphs]
@@ -58,6 +63,11 @@ def _read_sheet(sheet: Sheet) -> list[Block | Grid]:
         boxes.insert(position, table.region.box)
         items.insert(position, to_grid(table, sheet))
     return items
+
+
+def _left_by(tables: list[Table], lines: list[Line]) -> list[Line]:
+    taken = {phrase for table in tables for phrase in phrases_of(table.region.lines)}
+    return [line for line in lines if line.phrases[0] not in taken] if taken else lines
 
 
 def _claim(sheet: Sheet, regions: Iterable[Region]) -> list[Table]:
@@ -70,11 +80,16 @@ def _claim(sheet: Sheet, regions: Iterable[Region]) -> list[Table]:
         if len(region.turned) > len(phrases) or not taken.isdisjoint(phrases):
             continue
         if (table := build_table(region)) and is_table(table, sheet.upright, sheet.page.drawings):
-            tables.append(table)
+            tables += _parted(table)
             taken.update(phrases, region.turned)
     if taken:
         sheet.take(taken)
     return tables
+
+
+def _parted(table: Table) -> list[Table]:
+    parts = [part for region in side_by_side(table) if (part := build_table(region))]
+    return [parts[0], *_parted(parts[1])] if len(parts) == 2 else [table]
 
 
 def _position(box: Box, placed: list[Box]) -> int:

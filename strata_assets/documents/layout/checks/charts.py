@@ -14,6 +14,7 @@ from strata_assets.documents.records import Box
 FEWEST_TICKS = 3
 AXIS_REACH = 4  # font sizes between an axis and its plot
 DENSE = 0.75  # the share of slots that hold a phrase
+FULL = 0.9  # the same, where a row takes several lines
 MOST_DRAWN = 0.08  # the share of a table's area that curves may cover
 
 
@@ -23,6 +24,8 @@ def is_chart(table: Table, phrases: list[Phrase], drawings: list[Box]) -> bool:
     own = phrases_of(region.lines)
     rows = [line for line in region.lines if len(line.phrases) > 1]
     is_dense = len(phrases_of(rows)) >= DENSE * len(rows) * len(table.columns) and 2 * len(rows) > len(region.lines)
+    cells = sum(len(piece.phrases) == 1 for piece in table.body)
+    is_dense |= cells >= FULL * (table.row_count - table.header_rows) * len(table.columns) > 4 * len(table.columns)
     if is_dense and len(table.figures) > 1 and len(table.columns) > 2 and len(rows) > FEWEST_TICKS:
         return False
     if _drawn_share(region, drawings) > MOST_DRAWN:

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from strata_assets.documents.layout.checks.charts import is_chart
+from strata_assets.documents.layout.pages.content import overlap
 from strata_assets.documents.layout.regions.zones import is_prose
 from strata_assets.documents.layout.structure.table import Table
 from strata_assets.documents.layout.text.kinds import BULLET, ENUMERATOR, Kind
@@ -12,11 +13,17 @@ from strata_assets.documents.layout.text.phrases import Phrase
 from strata_assets.documents.records import Box
 
 PAGE = re.compile(r"(?:page|p[aá]gina|p[aá]g|seite|bls)\.?(?: no\.?)?", re.IGNORECASE)
+FORMULA_NUMBER = re.compile(r"\([A-Z]?[\d.]{1,5}[a-z]?\)")
+RELATION = re.compile("[=∼≈≡∑∫]")
 PAGE_NUMBER = re.compile(r"\d{1,4}")
 
 
 def is_table(table: Table, phrases: list[Phrase], drawings: list[Box]) -> bool:
-    is_lookalike = _is_too_small(table) or _is_scattered(table) or _is_contents(table) or _is_list(table)
+    if table.region.stranded:
+        return not any(
+            overlap(box[1], box[3], table.region.box[1] - 20, table.region.box[3] + 20) > 0 for box in drawings
+        )
+    is_lookalike = any(check(table) for check in (_is_too_small, _is_scattered, _is_contents, _is_list, _is_formulas))
     return not (is_lookalike or is_chart(table, phrases, drawings))
 
 
@@ -27,7 +34,10 @@ def _is_too_small(table: Table) -> bool:
         return full_rows < 2
     heads = [piece.phrases[0] for piece in table.body if piece.first > 0]
     numbers = sum(one.kind is Kind.NUMBER or (len(one.words) == 2 and one.text[0].isdigit()) for one in heads)
-    return full_rows < 2 or (full_rows == 2 and numbers < 2 + 2 * (not table.header_rows))
+    is_ruled = (
+        len(table.region.rulings.horizontals) > 1 and len(table.columns) > 2 and not any(map(is_prose, heads[:-1]))
+    )
+    return full_rows < 2 or (full_rows == 2 and numbers < (2 - is_ruled if table.header_rows else 4))
 
 
 def _column(table: Table, column: int) -> list[Phrase]:
@@ -54,6 +64,15 @@ def _is_contents(table: Table) -> bool:
     heads = [piece for piece in table.pieces if piece.first_row < table.header_rows]
     is_named = any(PAGE.fullmatch(piece.phrases[-1].text) for piece in heads if piece.last == last)
     return has_leaders or is_named or (len(heads) < 2 and not table.region.boxed and len(pages) > 3)
+
+
+def _is_formulas(table: Table) -> bool:
+    """Displayed equations, each with its number at the margin."""
+    if table.region.boxed:
+        return False
+    last = _column(table, len(table.columns) - 1)
+    is_numbered = bool(last) and all(FORMULA_NUMBER.fullmatch(one.text) for one in last)
+    return is_numbered and any(RELATION.search(line.text) for line in table.region.lines)
 
 
 def _is_list(table: Table) -> bool:

@@ -24,6 +24,9 @@ def assess(table: Table) -> tuple[float, tuple[str, ...]]:
 
 
 def _doubts(table: Table) -> Iterator[tuple[float, str]]:
+    if table.region.stranded:
+        yield 0.2, f"it is a lone {table.region.stranded}, which a page break may have cut off its table"
+        return
     body = table.body
     figures = [piece for piece in body if piece.first in table.figures]
     checks = {

@@ -37,6 +37,10 @@ class Rule(NamedTuple):
     start: float
     end: float
 
+    def is_like(self, other: Rule) -> bool:
+        """Whether both start and end at the same places."""
+        return abs(self.start - other.start) + abs(self.end - other.end) < 6
+
 
 class PageContent(msgspec.Struct, kw_only=True):
     """Words and rulings in points from the top left of the page as displayed."""
@@ -47,9 +51,9 @@ class PageContent(msgspec.Struct, kw_only=True):
     words: list[Word]
     horizontals: list[Rule] = []  # drawn lines, and the visible edges of shading
     verticals: list[Rule] = []
+    panels: list[Box] = []  # filled rectangles, even where their edges do not show: often one for each cell
     drawings: list[Box] = []  # curves and slanted lines, which tell a chart from a table
     images: list[Box] = []
-    path_count: int = 0
     glyph_count: int = 0
     garbled_share: float = 0  # of the glyphs: those that decode to nonsense
     invisible_share: float = 0  # of the glyphs: those not painted, as in an OCR layer

@@ -1,8 +1,9 @@
 """Moving between the PDF's coordinates, the page as displayed, and the page turned until some text is upright."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from strata_assets.documents.layout.pages.content import PageContent, Rule, Word
 from strata_assets.documents.records import Box
@@ -44,6 +45,9 @@ class Transform(NamedTuple):
             a * p + b * r, a * q + b * s, c * p + d * r, c * q + d * s, e * p + f * r + t, e * q + f * s + u
         )
 
+    def point[T: (float, NDArray[Any])](self, x: T, y: T) -> tuple[T, T]:
+        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
+
     def box(self, x0: float, y0: float, x1: float, y1: float) -> Box:
         a, b, c, d, e, f = self
         x0, y0, x1, y1 = a * x0 + c * y0 + e, b * x0 + d * y0 + f, a * x1 + c * y1 + e, b * x1 + d * y1 + f
@@ -81,6 +85,7 @@ def turn_page(page: PageContent, turn: int) -> PageContent:
         words=turn_words(page.words, turn, page.width, page.height),
         horizontals=sorted(Rule(top, x0, x1) for x0, top, x1, _ in flat),
         verticals=sorted(Rule(x0, top, bottom) for x0, top, _, bottom in tall),
+        panels=[move(*box) for box in page.panels],
         drawings=[move(*box) for box in page.drawings],
     )
 
@@ -97,5 +102,6 @@ def mirror_graphics(page: PageContent) -> PageContent:
         page,
         horizontals=sorted(Rule(at, -end, -start) for at, start, end in page.horizontals),
         verticals=sorted(Rule(-at, start, end) for at, start, end in page.verticals),
+        panels=[MIRROR.box(*box) for box in page.panels],
         drawings=[MIRROR.box(*box) for box in page.drawings],
     )

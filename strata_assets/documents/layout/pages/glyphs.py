@@ -16,15 +16,17 @@ from numpy.typing import NDArray
 from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.content import ASCENT
 from strata_assets.documents.layout.pages.frames import Transform
+from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
 
 type Array = NDArray[Any]
 
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|-W[6-9]", re.IGNORECASE)
-SPACES = (0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF)
-PLACEHOLDERS = (2, 0xFFFE)  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
+SPACES = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF)
+PLACEHOLDERS = (0, 2, 0xFFFE)  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
 SOFT_HYPHEN = 0xAD
 MOST_SLANT = 0.2  # tangent; text slanted further is a watermark or a chart's label
-OVERPRINT = 0.1  # of the font size: the furthest that a glyph is moved to fake bold
+OVERPRINT = 0.15  # of the font size: the furthest that a glyph is moved to fake bold
+PALEST = 250  # of 255: a paler colour is white
 SAMPLE = 64  # glyphs asked whether their font maps them to Unicode
 
 
@@ -41,6 +43,7 @@ class Glyphs:
     turn: Array
     bold: Array
     invisible: Array
+    white: Array
     run: Array  # which text object drew it
     before_gap: Array  # PDFium puts a space or a line break next
     before_space: Array  # and that space is printed
@@ -48,8 +51,16 @@ class Glyphs:
     def __len__(self) -> int:
         return len(self.code)
 
+    @property
+    def text(self) -> str:
+        return _decoded(self.code)
+
     def __getitem__(self, which: Array) -> Self:
         return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+
+
+def _decoded(codes: Array) -> str:
+    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, height: float) -> Glyphs | None:
@@ -66,7 +77,7 @@ def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, heig
     opens_run = np.append(True, objects[1:] != objects[:-1])
     run = np.cumsum(opens_run) - 1
     origin, size, turn, slanted = (one[run] for one in _placements(handle, index[opens_run].tolist(), display))
-    bold, invisible = (one[run] for one in _styles(objects[opens_run].tolist()))
+    bold, invisible, white = (one[run] for one in _styles(objects[opens_run].tolist()))
 
     corners = _move(display, left, upper), _move(display, right, lower)
     x, y = (corners[0] + corners[1]) / 2
@@ -78,7 +89,11 @@ def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, heig
     baseline = np.where(np.abs(low - baseline) > 1.5 * size, low - (1 - ASCENT) * size, baseline)
     before_gap, before_space = (np.append(flags, False)[index + 1] for flags in (is_space, is_printed_space))
     x0, x1 = np.minimum(x0, x1), np.maximum(x0, x1)
-    glyphs = Glyphs(codes[index], index, x0, x1, baseline, size, turn, bold, invisible, run, before_gap, before_space)
+    if codes.max() > 0x590 and RIGHT_TO_LEFT.search(_decoded(codes)):  # a shaped letter's box may be only its ink
+        starts, _ = _upright(_move(display, *_origins(handle, index.tolist()).T), turn, width, height)
+        x0 = np.where(np.abs(x0 - starts) < size / 5, starts, x0)
+    styles = bold, invisible, white
+    glyphs = Glyphs(codes[index], index, x0, x1, baseline, size, turn, *styles, run, before_gap, before_space)
     glyphs = glyphs[shown & (size > 0)]
     return _without_overprint(glyphs) if len(glyphs) else None
 
@@ -140,27 +155,35 @@ def _objects(handle: int, index: Array) -> Array:
     return np.asarray(objects)
 
 
+def _origins(handle: int, indexes: list[int]) -> Array:
+    origins = np.zeros((len(indexes), 2))
+    start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
+    sum(map(native.glyph_origin, repeat(handle), indexes, range(start, end, 16), range(start + 8, end, 16)))
+    return origins
+
+
 def _placements(handle: int, firsts: list[int], display: Transform) -> tuple[Array, Array, Array, Array]:
     """Each text object's origin, font size and turn as displayed, and whether it is slanted."""
-    origins = np.zeros((len(firsts), 2))
-    start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
-    sum(map(native.glyph_origin, repeat(handle), firsts, range(start, end, 16), range(start + 8, end, 16)))
     a, b, c, d, _, _ = _fill(native.glyph_matrix, handle, firsts, 6).T.astype(float)
     nominal = np.fromiter(map(native.glyph_font_size, repeat(handle), firsts), float, len(firsts))
     size = np.abs(nominal * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
     dx, dy = _move(display._replace(e=0, f=0), a, b) * np.sign(nominal)
     turn = np.where(np.abs(dx) >= np.abs(dy), np.where(dx >= 0, 0, 180), np.where(dy > 0, 90, 270))
     slanted = np.minimum(np.abs(dx), np.abs(dy)) > MOST_SLANT * np.hypot(dx, dy)
-    return _move(display, *origins.T).T, size, turn, slanted
+    return _move(display, *_origins(handle, firsts).T).T, size, turn, slanted
 
 
-def _styles(objects: list[int]) -> tuple[Array, Array]:
-    """Whether each text object is bold, and whether it is invisible."""
+def _styles(objects: list[int]) -> tuple[Array, Array, Array]:
+    """Whether each text object is bold, whether it is invisible, and whether it is white or transparent."""
     fonts = list(map(native.text_font, objects))
     is_bold = {font: _is_bold(font) for font in set(fonts)}
     modes = np.fromiter(map(native.text_render_mode, objects), int, len(objects))
     bold = np.fromiter(map(is_bold.get, fonts), bool, len(fonts)) | (modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
-    return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    colours = np.zeros((len(objects), 4), np.uint32)
+    start, end = colours.ctypes.data, colours.ctypes.data + colours.nbytes
+    known = np.fromiter(map(native.fill_colour, objects, *(range(start + at, end, 16) for at in (0, 4, 8, 12))), bool)
+    white = known & ((colours[:, :3].min(axis=1) > PALEST) | (colours[:, 3] == 0))
+    return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE, white
 
 
 def _is_bold(font: int) -> bool:
@@ -170,7 +193,7 @@ def _is_bold(font: int) -> bool:
 
 
 def _move(by: Transform, x: Array, y: Array) -> Array:
-    return np.array([by.a * x + by.c * y + by.e, by.b * x + by.d * y + by.f])
+    return np.array(by.point(x, y))
 
 
 def _upright(points: Array, turn: Array, width: float, height: float) -> Array:
@@ -193,10 +216,10 @@ def _without_overprint(glyphs: Glyphs) -> Glyphs:
     """Keep one of the glyphs that are drawn over each other, and call it bold."""
     order = np.lexsort((glyphs.x0, line_numbers(glyphs) * 0x110000 + glyphs.code))
     first, second = order[:-1], order[1:]
-    reach = OVERPRINT * glyphs.size[first]
+    reach, width = OVERPRINT * glyphs.size[first], glyphs.x1[first] - glyphs.x0[first]
     again = (
         (glyphs.code[first] == glyphs.code[second])
-        & (np.abs(glyphs.x0[second] - glyphs.x0[first]) < reach)
+        & (np.abs(glyphs.x0[second] - glyphs.x0[first]) < np.clip(0.8 * width, reach / 2, reach))
         & (np.abs(glyphs.baseline[second] - glyphs.baseline[first]) < reach)
         # The letters of a ligature, as in "ff", share one box.
         & ((glyphs.run[first] != glyphs.run[second]) | (glyphs.x0[first] != glyphs.x0[second]))
@@ -206,4 +229,6 @@ def _without_overprint(glyphs: Glyphs) -> Glyphs:
     starts = np.flatnonzero(np.append(True, ~again))
     kept = np.minimum.reduceat(order, starts)
     glyphs.bold[kept[np.diff(starts, append=len(order)) > 1]] = True
+    glyphs.white[kept] = np.logical_and.reduceat(glyphs.white[order], starts)
+    glyphs.before_gap[kept] = np.logical_or.reduceat(glyphs.before_gap[order], starts)
     return glyphs[np.sort(kept)]

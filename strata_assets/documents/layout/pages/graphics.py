@@ -9,6 +9,7 @@ import pypdfium2.raw as raw
 
 from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.frames import Transform
+from strata_assets.documents.layout.pages.glyphs import PALEST
 from strata_assets.documents.layout.pages.rulings import THICKEST_RULE, WHITE, Fill
 from strata_assets.documents.records import Box
 
@@ -33,6 +34,11 @@ class Graphics:
         self._int_slots = [ctypes.addressof(self._ints) + 4 * i for i in range(4)]
         handle = native.address(page.raw)
         self._read(map(native.page_object, repeat(handle), range(native.page_object_count(handle))), display, 0)
+
+    @property
+    def backgrounds(self) -> list[Box]:
+        """Where white text may show."""
+        return [box for box, colour in self.fills if colour != WHITE] + self.images + self.drawings
 
     def reveal_blank_glyphs(self) -> bool:
         """Make PDFium list the lone glyphs that it has no font to draw, and say whether there were any.
@@ -129,7 +135,7 @@ class Graphics:
         red, green, blue, alpha = self._ints[:]
         if not alpha:
             return None
-        return WHITE if min(red, green, blue) > 250 else int(red << 16 | green << 8 | blue)
+        return WHITE if min(red, green, blue) > PALEST else int(red << 16 | green << 8 | blue)
 
 
 def _is_thin(box: Box) -> bool:

@@ -21,10 +21,12 @@ SUPERSCRIPTS = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹�
 # Raised text that belongs to its word: ordinals, degrees, trade marks.
 SUFFIX = re.compile(r"st|nd|rd|th|er|re|ème|[ºª°®™]|TM|SM")
 POWER = re.compile(r"[-−–+]?\d{1,2}")
-LENGTH_UNIT = re.compile(r"(?<![^\W\d])(?:[kcdmµμN]?m|ft|yd|mi)$")
+POWER_BASE = re.compile(r"(?<![^\W\d])(?:[kcdmµμN]?m|ft|yd|mi|[Rrχ])$")
 TIMES_TEN = re.compile(r"[x×·*]10$")
 SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]")
-NUMBER_WITH_SUPERSCRIPT = re.compile(r"(.*[0-9][%)]?)([⁰¹²³⁴-⁹⁽⁾]+\)?)")
+_RAISED = "[⁰¹²³⁴-⁹⁽⁾]+"
+MARK_AFTER = re.compile(rf"(.*(?:[0-9][%)]?|[a-zß-ÿ]{{2}}(?<=[^\W\d]{{3}})))({_RAISED}(?:[,˒]{_RAISED})*\)?)")
+MARK_BEFORE = re.compile(rf"({_RAISED})([-−]?[0-9][0-9.,]*%?)")
 
 
 def flag_marks(words: list[Word]) -> list[Word]:
@@ -87,21 +89,23 @@ def _carries(host: Word, word: Word, gap: float) -> bool:
 def _is_power(word: Word, host: Word, line: list[Word]) -> bool:
     if not POWER.fullmatch(word.text):
         return False
-    if word.text in ("2", "3") and LENGTH_UNIT.search(host.text):
+    if word.text in ("2", "3") and POWER_BASE.search(host.text):
         return True
     lead = "".join(one.text for one in line if 0 <= host.x1 - one.x1 < 3 * host.size)
     return bool(TIMES_TEN.search(lead)) or (not word.text[0].isdigit())
 
 
 def _split_superscript(word: Word) -> tuple[Word, ...]:
-    """Part a number from a mark that is printed in superscript characters."""
-    found = NUMBER_WITH_SUPERSCRIPT.fullmatch(word.text)
+    """Part a number or a word from a mark that is printed in superscript characters."""
+    after = MARK_AFTER.fullmatch(word.text)
+    found = after or MARK_BEFORE.fullmatch(word.text)
     if not found or TIMES_TEN.search(found[1]):
         return (word,)
-    number, mark = found.groups()
-    edge = word.x1 - (word.x1 - word.x0) * len(mark) / (len(mark) + 1.5 * len(number))
-    cut = word.end and word.end - len(mark)
-    return (
-        replace(word, text=number, x1=edge, end=cut),
-        replace(word, text=unicodedata.normalize("NFKC", mark), x0=edge, start=cut, mark=True),
-    )
+    left, right = found.groups()
+    weight = len(left) * (1.5 if after else 1 / 1.5)  # a superscript is narrower
+    edge = word.x0 + (word.x1 - word.x0) * weight / (weight + len(right))
+    cut = word.end and word.end - len(right)
+    parts = replace(word, text=left, x1=edge, end=cut), replace(word, text=right, x0=edge, start=cut)
+    mark = parts[bool(after)]
+    mark.text, mark.mark = unicodedata.normalize("NFKC", mark.text), True
+    return parts

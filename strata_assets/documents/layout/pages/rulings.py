@@ -1,7 +1,7 @@
 """From strokes and shading to the rulings that a reader sees."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -23,8 +23,8 @@ WIDEST_BREAK = 2.5  # as between dashes, or at a crossing
 class Rulings:
     """Sorted rulings, and the questions that the finder asks of them."""
 
-    def __init__(self, horizontals: list[Rule], verticals: list[Rule]) -> None:
-        self.horizontals, self.verticals = horizontals, verticals
+    def __init__(self, horizontals: list[Rule], verticals: list[Rule], panels: Sequence[Box] = ()) -> None:
+        self.horizontals, self.verticals, self.panels = horizontals, verticals, panels
         self._levels = [rule.at for rule in horizontals]
 
     def within(self, box: Box) -> Rulings:
@@ -32,6 +32,7 @@ class Rulings:
         return Rulings(
             [rule for rule in self.between(top, bottom) if rule.start < x1 and rule.end > x0],
             [rule for rule in self.verticals if x0 <= rule.at <= x1 and rule.start < bottom and rule.end > top],
+            self.panels,
         )
 
     def between(self, top: float, bottom: float) -> list[Rule]:
@@ -106,7 +107,7 @@ class _Shading:
 
 def _stops(positions: Array) -> tuple[Array, Array]:
     """The distinct positions, a hairline apart at least, and how many of them each position has reached."""
-    ordered = np.unique(np.round(positions * 4) / 4)
+    ordered = np.sort(np.round(positions * 4) / 4, axis=None)
     stops = ordered[np.append(True, np.diff(ordered) > 0.3)]
     return stops, stops.searchsorted(positions + 0.13)
 

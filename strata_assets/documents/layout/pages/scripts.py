@@ -8,7 +8,7 @@ RIGHT_TO_LEFT = re.compile(f"[{_RTL}]")
 UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 
 _LETTER = rf"[^\W\d_{_RTL}]"
-_NUMBER = r"(?:(?<!\w)[-+−])?[$€£₪%]?\d+(?:[.,:/\-٫٬]\d+)*[%٪°]?"
+_NUMBER = r"(?:(?<!\w)[-+−])?[$€£₪]?\d+(?:[.,:/\-٫٬]\d+)*[%٪°]?"
 # What keeps its left-to-right order inside right-to-left text: Latin phrases, and numbers.
 _ISLAND = re.compile(rf"(?:{_NUMBER})?{_LETTER}(?:[^{_RTL}()]*(?:{_LETTER}|\d))?|{_NUMBER}|.", re.DOTALL)
 _PRESENTATION_FORMS = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")

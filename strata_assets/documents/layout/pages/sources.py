@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from strata_assets.documents.layout.pages.content import PageContent, Rule, Word, overlap
+from strata_assets.documents.layout.pages.content import PageContent, Word, overlap
 from strata_assets.documents.layout.pages.frames import Transform, turn_words
 from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyphs
 from strata_assets.documents.layout.pages.graphics import Graphics
 from strata_assets.documents.layout.pages.marks import flag_marks
 from strata_assets.documents.layout.pages.rulings import find_rulings
 from strata_assets.documents.layout.pages.scripts import UNSPACED
+from strata_assets.documents.layout.pages.typed import take_bars, take_dashes
+from strata_assets.documents.layout.pages.unseen import without_unseen
 from strata_assets.documents.layout.pages.words import join_glyphs
 from strata_assets.documents.records import Box
 
-RULE_CHARACTERS = "-_=─━═—"
-SHORTEST_TYPED_RULE = 3.2  # font sizes; a shorter run stands for a missing value
 OCR_SPACE = 0.5  # of a character's width
 OCR_SIZE_NOISE = 1.4  # a recognised box's height varies this much with its letters
 
@@ -44,39 +44,25 @@ def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
     )
     content = PageContent(number=number, width=width, height=height, words=[], drawings=graphics.drawings)
     content.images = graphics.images
-    content.path_count = len(graphics.lines) + len(graphics.fills) + len(graphics.drawings)
+    content.panels = [box for box, _ in graphics.fills]
     content.image_share = min(covered / (width * height or 1), 1)
     content.horizontals, content.verticals = find_rulings(graphics.lines, graphics.fills)
-    _read_text(page, display, content)
+    _read_text(page, display, graphics, content)
     # Chinese and Japanese fonts are often left out of a file, and one character is often a whole cell.
     if UNSPACED.search("".join([word.text for word in content.words])) and graphics.reveal_blank_glyphs():
-        _read_text(page, display, content)
-    _read_typed_rules(content)
+        _read_text(page, display, graphics, content)
+    take_dashes(content)
     return content
 
 
-def _read_text(page: pdfium.PdfPage, display: Transform, content: PageContent) -> None:
+def _read_text(page: pdfium.PdfPage, display: Transform, graphics: Graphics, content: PageContent) -> None:
     with closing(page.get_textpage()) as text:
-        if glyphs := read_glyphs(text, display, content.width, content.height):
-            content.words = join_glyphs(glyphs, content)
+        glyphs = read_glyphs(text, display, content.width, content.height)
+        if glyphs and (glyphs := without_unseen(glyphs, page, graphics.backgrounds)):
+            content.words = join_glyphs(take_bars(glyphs, content), content)
             content.glyph_count = len(glyphs)
             content.garbled_share = garbled_share(text, glyphs)
             content.invisible_share = float(glyphs.invisible.mean())
-
-
-def _read_typed_rules(content: PageContent) -> None:
-    """A long run of dashes is a ruling made on a typewriter."""
-    typed = [
-        word
-        for word in content.words
-        if word.text[0] in RULE_CHARACTERS
-        if not word.text.strip(RULE_CHARACTERS) and word.x1 - word.x0 > SHORTEST_TYPED_RULE * word.size
-    ]
-    if typed:
-        rules = [Rule((word.top + word.bottom) / 2, word.x0, word.x1) for word in typed]
-        content.horizontals = sorted(content.horizontals + rules)
-        dropped = set(map(id, typed))
-        content.words = [word for word in content.words if id(word) not in dropped]
 
 
 def content_from_words(

@@ -5,9 +5,10 @@ import unicodedata
 
 import numpy as np
 
+from strata_assets.documents.layout.pages.bidirectional import as_displayed
 from strata_assets.documents.layout.pages.content import ASCENT, PageContent, Rule, Word
 from strata_assets.documents.layout.pages.frames import turn_page, turn_words
-from strata_assets.documents.layout.pages.glyphs import Array, Glyphs, is_among, line_numbers
+from strata_assets.documents.layout.pages.glyphs import Array, Glyphs, is_among
 from strata_assets.documents.layout.pages.marks import flag_marks
 from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
 
@@ -22,34 +23,19 @@ SHORTEST_SPREAD_WORD = 5  # letters
 LAST_CASED = 0x530  # Latin, Greek and Cyrillic lie below this code
 SHORTEST_LEADER = 4  # dots; up to three stand for a missing value
 DOTS = tuple(map(ord, ".·…․‥・"))
-LAM, ALEFS = 0x644, (0x622, 0x623, 0x625, 0x627)  # printed as one glyph, and read in this order
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def join_glyphs(glyphs: Glyphs, page: PageContent) -> list[Word]:
     """The page's words as displayed. The page's rulings part glyphs that touch."""
-    if RIGHT_TO_LEFT.search(_text(glyphs)):
-        glyphs = _as_displayed(glyphs)
+    if RIGHT_TO_LEFT.search(glyphs.text):
+        glyphs = as_displayed(glyphs)
     words = []
-    for turn in np.unique(glyphs.turn).tolist():
+    for turn in sorted(set(glyphs.turn.tolist())):
         upright = turn_page(page, turn)
         own = _upright_words(glyphs[glyphs.turn == turn], upright.verticals)
         words += turn_words(flag_marks(own), -turn % 360, upright.width, upright.height)
     return words
-
-
-def _text(glyphs: Glyphs) -> str:
-    return glyphs.code.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-
-
-def _as_displayed(glyphs: Glyphs) -> Glyphs:
-    """PDFium reorders right-to-left text by rules of its own. Only the positions can be trusted."""
-    is_alef, is_lam = is_among(glyphs.code, ALEFS), glyphs.code == LAM
-    within_ligature = is_lam.astype(int) - is_alef
-    glyphs = glyphs[np.lexsort((within_ligature, glyphs.x0, line_numbers(glyphs)))]
-    glyphs.before_gap[:-1] = glyphs.x0[1:] - glyphs.x1[:-1] > THINNEST_GUESSED_SPACE * glyphs.size[1:]
-    glyphs.before_space[:] = False
-    return glyphs
 
 
 def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
@@ -60,15 +46,17 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
     parted = (gap > WIDEST_KERNING) | (glyphs.before_gap[:-1] & (gap > THINNEST_SPACE))
     is_letter = glyphs.code >= ord("A")
     parted |= glyphs.before_space[:-1] & (is_letter[:-1] | is_letter[1:])  # an italic letter may overhang its space
+    is_new_run = np.diff(glyphs.run) != 0
+    parted |= is_new_run & (gap > THINNEST_GUESSED_SPACE) & (is_letter[:-1] | is_letter[1:])  # PDFium drops lone spaces
     parted |= np.abs(np.diff(glyphs.size)) > size / 8
-    parted |= (np.diff(glyphs.run) != 0) & (gap < -WIDEST_KERNING)
+    parted |= is_new_run & (gap < -WIDEST_KERNING)
     parted |= _ruled_apart(glyphs, ~parted & ~leaves_line & (gap > THINNEST_SPACE / 2), verticals)
     breaks = leaves_line | (leader[1:] != leader[:-1]) | (parted & (~leader[1:] | (gap > 1)))
     breaks &= ~_letter_spacing(glyphs, breaks, np.where(leaves_line, np.inf, gap))
     starts = np.flatnonzero(np.append(True, breaks))
     ends = np.append(starts[1:], len(glyphs))
 
-    text = _text(glyphs)
+    text = glyphs.text
     texts = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
     if not text.isascii():
         texts = [one if one.isascii() else _plain(one) for one in texts]
@@ -92,17 +80,20 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
 
 def _letter_spacing(glyphs: Glyphs, breaks: Array, gap: Array) -> Array:
     """Which gaps lie inside a word whose letters are spread for emphasis."""
-    is_alone = (
-        np.append(True, breaks) & np.append(breaks, True) & (glyphs.code >= ord("A")) & (glyphs.code < LAST_CASED)
-    )
-    between = is_alone[:-1] & is_alone[1:] & (gap < WIDEST_LETTER_SPACING)
+    is_alone = np.append(True, breaks) & np.append(breaks, True)
+    is_letter = is_alone & (glyphs.code >= ord("A")) & (glyphs.code < LAST_CASED)
+    between = is_letter[:-1] & is_letter[1:] & (gap < WIDEST_LETTER_SPACING)
     if between.sum() < SHORTEST_SPREAD_WORD - 1:
         return np.zeros(len(breaks), bool)
     run = np.cumsum(~between)
     narrowest = np.full(run[-1] + 1, np.inf)
     np.minimum.at(narrowest, run[between], gap[between])
     is_long = np.bincount(run, between)[run] >= SHORTEST_SPREAD_WORD - 1
-    return np.asarray(between & is_long & (gap < narrowest[run] + THINNEST_GUESSED_SPACE))
+    inside = between & is_long & (gap < narrowest[run] + THINNEST_GUESSED_SPACE)
+    if (tracked := inside & ~glyphs.before_space[:-1]).any():  # then short words and numbers are spread as much
+        tracking = np.sort(gap[tracked])[tracked.sum() // 2]
+        inside |= is_alone[:-1] & is_alone[1:] & ~glyphs.before_space[:-1] & (np.abs(gap - tracking) < THINNEST_SPACE)
+    return np.asarray(inside)
 
 
 def _plain(text: str) -> str:

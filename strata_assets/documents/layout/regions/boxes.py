@@ -149,7 +149,11 @@ def _is_spanner(band: _Band, box: Box) -> bool:
 def _next_header(bands: list[_Band], index: int) -> int | None:
     """Where a new header starts, if this band is words, set apart, under a row of figures."""
     heads = bands[index].phrases
-    if len(heads) < 3 or count_kinds(heads[1:], Kind.TEXT) < 0.8 * (len(heads) - 1):
+    if (
+        max(len(line.phrases) for line in bands[index].lines) < 2
+        or len(heads) < 3
+        or count_kinds(heads[1:], Kind.TEXT) < 0.8 * (len(heads) - 1)
+    ):
         return None
     before = bands[index - 1].phrases
     has_spanners = index > 1 and 2 * len(before) < len(heads) and not is_figure_row(before)

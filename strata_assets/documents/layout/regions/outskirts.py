@@ -1,5 +1,8 @@
 """How far a table reaches above and below the rows that gave it away."""
 
+from itertools import pairwise, takewhile
+from math import inf
+
 from strata_assets.documents.layout.pages.content import Rule, bounds, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.regions.zones import is_prose
@@ -16,9 +19,11 @@ from strata_assets.documents.layout.text.alignment import (
     step,
     straddles,
 )
+from strata_assets.documents.layout.text.kinds import ARROW
 from strata_assets.documents.layout.text.phrases import Line
 
 MOST_HEADER_LINES = 24
+MOST_SPANNER_LINES = 4
 LONGEST_CAPTION = 4  # lines
 SAMPLE_ROWS = 10
 TITLE_SIZE = 1.35  # of the body's font size
@@ -71,7 +76,48 @@ class Outskirts:
                 start = index
             elif start == index + 1 and distance < 1.5 * TIGHT and (index >= first - 2 or below.text[0].islower()):
                 start = index  # a section's name, or the first line of a label
+        return self._up_to_top_rule(start, floor) if headed else start
+
+    def _up_to_top_rule(self, start: int, floor: int) -> int:
+        """Spanners between the table's top ruling and its header are the header's, however far apart they stand."""
+        top = self._frame_rule(self.rulings.between(-inf, self.lines[start].middle)[::-1])
+        if top is None:
+            return start
+        for index in range(start - 1, max(floor, start - MOST_SPANNER_LINES) - 1, -1):
+            line, below = self.lines[index], self.lines[index + 1]
+            if line.middle < top.at or step(line, below) > WIDEST_ROW_GAP or is_caption(line):
+                break
+            if len(line.phrases) > 1:
+                is_level = line.phrases[0].centre < (self.stub_end + 2 * self.x1) / 3 and not ARROW.search(line.text)
+            else:
+                is_level = self._is_centred_on_figures(line) or self._is_top_of_cell(line, below)
+            if line.x0 < self.label_end or line.size > 1.15 * below.size or not is_level:
+                break
+            if line.top - top.at < WIDEST_HEADER_GAP * line.size:
+                start = index
         return start
+
+    def _down_to_bottom_rule(self, end: int, ceiling: int, model: Line) -> int:
+        """Lines that hang under the last row, above the table's closing ruling, finish that row."""
+        bottom = self._frame_rule(self.rulings.between(self.lines[end - 1].middle, inf))
+        held = list(takewhile(lambda line: bottom and line.middle < bottom.at, self.lines[end:ceiling]))
+        if not (bottom and held) or bottom.at - held[-1].bottom > TIGHT * held[-1].size:
+            return end
+        hangs = all(
+            step(above, line) < TIGHT and line.size > 0.95 * above.size and line.bold <= above.phrases[0].bold
+            for above, line in pairwise([self.lines[end - 1], *held])
+        )
+        is_note = any(is_caption(line) or line.phrases[0].words[0].mark or straddles(line, model) for line in held)
+        return end + len(held) if hangs and not is_note and held[0].text[0].isalnum() else end
+
+    def _frame_rule(self, rules: list[Rule]) -> Rule | None:
+        """The first ruling across the table, if one of the same length runs close to its rows."""
+        found = next(filter(self._is_across, rules), None)
+        reach = WIDEST_HEADER_GAP * self.model.size
+        own = self.rulings.between(self.body[0].top - 2 * reach, self.body[-1].bottom + reach)
+        return (
+            found if found and any(found.is_like(one) and abs(one.at - found.at) > reach / 3 for one in own) else None
+        )
 
     def end(self, ceiling: int) -> int:
         """Take in the lines that finish the last row, and rows of words after it."""
@@ -84,7 +130,7 @@ class Outskirts:
             if not (self._is_worded_row(line, above, model) or self._finishes_row(line, above, model)):
                 break
             end += 1
-        return end
+        return self._down_to_bottom_rule(end, ceiling, model)
 
     def _is_worded_row(self, line: Line, above: Line, model: Line) -> bool:
         is_aligned = (len(line.phrases) == len(model.phrases) or step(above, line) < TIGHT) and not straddles(
@@ -190,6 +236,22 @@ class Outskirts:
     def _is_centred(self, line: Line) -> bool:
         return abs(line.x0 + line.x1 - self.x0 - self.x1) < (self.x1 - self.x0) / 10
 
+    def _is_centred_on_figures(self, line: Line) -> bool:
+        """And more nearly so than on the whole table, as a title would be."""
+        on_table, *on_figures = (
+            abs(line.x0 + line.x1 - x0 - self.x1) for x0 in (self.x0, self.label_end, self.stub_end)
+        )
+        return min(on_figures) < min(on_table / 2, (self.x1 - self.stub_end) / 3)
+
+    def _is_top_of_cell(self, line: Line, below: Line) -> bool:
+        """Whether a lone phrase is set like the one close under it, over the same column."""
+        own = line.phrases[0]
+        under = [one for one in below.phrases if one.overlaps(own)]
+        if len(under) != 1 or step(line, below) > TIGHT or straddles(line, self.model):
+            return False
+        shift = min(abs(own.x0 - under[0].x0), abs(own.centre - under[0].centre), abs(own.x1 - under[0].x1))
+        return shift < own.size / 4 and own.bold == under[0].bold and abs(own.size - under[0].size) < 0.3
+
     def _is_spanner(self, line: Line, below: Line) -> bool:
         """Whether a lone phrase above a header belongs to some of its columns, and is not the table's title."""
         phrase, distance = line.phrases[0], step(line, below)
@@ -200,6 +262,8 @@ class Outskirts:
         if self._is_under_top_rule(line) or any(rule.start <= phrase.centre <= rule.end for rule in rules):
             return True
         if distance < TIGHT and len(below.phrases) > 1 and sum(map(phrase.overlaps, below.phrases)) == 1:
+            return True
+        if self._is_top_of_cell(line, below):
             return True
         if self._is_centred(line):
             return False

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
-from math import inf
 
 from strata_assets.documents.layout.pages.content import bounds, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.regions.outskirts import Outskirts
-from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.regions.region import Region, region_around
 from strata_assets.documents.layout.regions.zones import is_prose
 from strata_assets.documents.layout.text.alignment import (
     TIGHT,
@@ -38,7 +37,7 @@ def aligned_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -
         outskirts = Outskirts(lines, rows, rulings)
         start, end = outskirts.start(floor), outskirts.end(following[0])
         if len(rows) > 1 or (start < rows[0] and len(lines[rows[0]].phrases) > 2):
-            yield _region(_without_remarks(lines[start:end], outskirts.model), turned, rulings)
+            yield region_around(_without_remarks(lines[start:end], outskirts.model), turned, rulings)
             floor = end
 
 
@@ -55,7 +54,7 @@ def worded_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) ->
         run = lines[start:index]
         is_wide = sum(len(lines[row].phrases) > 2 for row in rows) >= FEWEST_WORDED_ROWS + (not run[0].bold)
         if (is_wide and not any(map(is_prose, phrases_of(run)))) or _is_ruled(run, rulings):
-            yield _region(run, turned, rulings)
+            yield region_around(run, turned, rulings)
             floor = index
 
 
@@ -97,17 +96,6 @@ def _is_ruled(run: list[Line], rulings: Rulings) -> bool:
     return sum(overlap(rule.start, rule.end, x0, x1) > 0.9 * (x1 - x0) for rule in near) >= 2
 
 
-def _region(lines: list[Line], turned: list[Phrase], rulings: Rulings) -> Region:
-    x0, top, x1, bottom = bounds(lines)
-    size = lines[0].size
-    near = [one for one in turned if x0 - size < one.centre < x1 + size and one.top < bottom]
-    highest = min((one.top for one in near if one.bottom > top - 2 * size), default=inf)
-    if own := [one for one in near if one.bottom > highest]:
-        x0, top, x1, bottom = bounds([*lines, *own])
-    reach = x0 - 2 * size, top - 1.5 * size, x1 + 2 * size, bottom + 1.5 * size
-    return Region((x0, top, x1, bottom), lines, own, rulings.within(reach), boxed=False)
-
-
 def _bodies(lines: list[Line]) -> list[list[int]]:
     """The indexes of the lines with figures, in groups that share their columns."""
     bodies: list[list[int]] = []
@@ -127,7 +115,7 @@ def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
     allowed = WIDEST_ROW_GAP * (1.5 if any(one.is_banner for one in between) else 1)
     if len(between) > MOST_LINES_BETWEEN_ROWS or widest > allowed or any(map(is_caption, between)):
         return False
-    if any(heads_columns(one, rows) for one in (*between, line)):
+    if any(heads_columns(one, rows) for one in (*between, line)) or (between and _opens_again(lines, body[0], index)):
         return False
     prose = [
         one for one in between if one.x0 < line.phrases[0].x1 and straddles(one, rows[-1]) and straddles(one, line)
@@ -144,6 +132,13 @@ def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
     if not matched and not conflicts and widest < WIDEST_HEADER_GAP:  # figures in a column that was blank
         return not between and abs(line.x0 - rows[-1].x0) < 3 * line.size
     return 2 * matched >= min(len(fresh), len(known)) and conflicts <= len(fresh) // 4 + (widest < TIGHT)
+
+
+def _opens_again(lines: list[Line], first: int, index: int) -> bool:
+    """Whether a header of numbers comes again, with the same spanner and the same name over its labels."""
+    label, spanner = lines[index].phrases[0], lines[index - 1]
+    is_same = first > 0 and lines[first].phrases[0].text == label.text and lines[first - 1].text == spanner.text
+    return is_same and spanner.x0 > label.x1 and not label.is_value
 
 
 def _is_same_layout(line: Line, row: Line) -> bool:

@@ -72,7 +72,7 @@ def _is_in_ruled_table(gutter: Gutter, rulings: Rulings) -> bool:
     above, below = rulings.crossing(gutter.x, -inf, gutter.top + 2), rulings.crossing(gutter.x, gutter.bottom - 2, inf)
     if not (above and below):
         return False
-    alike = [rule for rule in above + below if abs(rule.start - below[0].start) + abs(rule.end - below[0].end) < 6]
+    alike = [rule for rule in above + below if rule.is_like(below[0])]
     return len(alike) > 2 and above[-1] in alike
 
 

@@ -44,7 +44,7 @@ def find_columns(region: Region, head: list[Line], rows: list[Line]) -> Columns:
     """`rows` are the lines of the body, less those that may run across columns, as section names do."""
     x0, _, x1, _ = region.box
     walls = _walls(region, rows)
-    heads = [*phrases_of(head), *region.turned]
+    heads = [*phrases_of(head), *(one for one in region.turned if one.top < rows[0].top - one.size)]
     is_gridded = region.boxed and len(walls) > 0
     edges, extents = [x0], list[Extent]()
     for (left, right), bay in zip(pairwise([x0, *walls, x1]), _bays(rows, walls), strict=True):

@@ -1,6 +1,8 @@
 """Fitting phrases to columns: parting cells that almost touch, and joining the parts of one cell."""
 
+from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_low
 
 from strata_assets.documents.layout.pages.content import Word
 from strata_assets.documents.layout.structure.columns import Columns, Extent
@@ -8,27 +10,48 @@ from strata_assets.documents.layout.text.kinds import Kind, kind_of
 from strata_assets.documents.layout.text.lines import SPACE
 from strata_assets.documents.layout.text.phrases import Line, Phrase
 
+SAMPLE_LINES = 30
 # In font sizes.
 WIDE_SPACE = 0.4
 WIDE_UNPRINTED_SPACE = 0.33
 FLUSH = 1 / 6
 
 
-def cut_at_edges(line: Line, columns: Columns, *, is_header: bool) -> Line:
-    """The line with each phrase placed in its columns, and cut where it holds two cells."""
-    phrases = []
-    for phrase in line.phrases:
-        columns.place(phrase)
-        is_heading = len(line.phrases) == 1 and not is_header and kind_of(phrase.shown[-1].text) is Kind.TEXT
-        if phrase.first == phrase.last or is_heading:
-            phrases.append(phrase)
-            continue
-        parts = _parts(phrase, columns, is_header)
-        for part in parts:
-            columns.place(part)
-        phrases += parts
-    phrases = phrases if is_header else _joined(phrases)
-    return line if phrases == line.phrases else Line(phrases)
+def cut_at_edges(lines: list[Line], depth: int, columns: Columns) -> list[Line]:
+    """The lines with each phrase placed in its columns, and cut where it holds two cells. `depth` are the header's."""
+    space = _usual_space(lines)
+    cut: list[Line] = []
+    for index, line in enumerate(lines):
+        is_lone = len(line.phrases) == 1
+        ends_names = 0 < index == depth - 1 and len(line.phrases) > 2
+        named = {one.first for one in cut[-1].phrases if one.first == one.last} if ends_names else set()
+        cutter = _Cutter(columns, space, index < depth, index < depth - 1, named)
+        phrases = []
+        for phrase in line.phrases:
+            columns.place(phrase)
+            is_whole = phrase.first == phrase.last or (
+                is_lone and _is_heading(phrase) and (index >= depth or _is_even(phrase))
+            )
+            phrases += [phrase] if is_whole else cutter.parts(phrase)
+        phrases = phrases if index < depth else _joined(phrases)
+        cut.append(line if phrases == line.phrases else Line(phrases))
+    return cut
+
+
+def _usual_space(lines: list[Line]) -> float:
+    """In font sizes."""
+    pairs = (pair for line in lines[:SAMPLE_LINES] for phrase in line.phrases for pair in pairwise(phrase.shown))
+    return median_low([(right.x0 - left.x1) / left.size for left, right in pairs] or [0])
+
+
+def _is_heading(phrase: Phrase) -> bool:
+    """Whether it does not end in a figure."""
+    last = phrase.shown[-1].text
+    return kind_of(last) is Kind.TEXT or last == "%" or last.count(")") > last.count("(")
+
+
+def _is_even(phrase: Phrase) -> bool:
+    return all(right.x0 - left.x1 < WIDE_SPACE * phrase.size for left, right in pairwise(phrase.words))
 
 
 def _joined(phrases: list[Phrase]) -> list[Phrase]:
@@ -44,18 +67,42 @@ def _joined(phrases: list[Phrase]) -> list[Phrase]:
     return joined
 
 
-def _parts(phrase: Phrase, columns: Columns, is_header: bool) -> list[Phrase]:
-    runs = [[phrase.words[0]]]
-    for left, right in pairwise(phrase.words):
-        column = columns.at((right.x0 + right.x1) / 2)
-        extents = columns.extents[column - 1 : column + 1]
-        if column > columns.at((left.x0 + left.x1) / 2) and _is_gutter(left, right, extents):
-            is_figure = kind_of(right.text) is not Kind.TEXT and abs(right.x1 - extents[1][1]) < phrase.size / 2
-            is_own_figure = is_figure and (phrase.is_value or not is_header)
-            if is_own_figure or _is_wide(phrase, left, right) or _are_flush(phrase, left, right, extents, is_header):
+@dataclass
+class _Cutter:
+    """Cuts the phrases of one line."""
+
+    columns: Columns
+    space: float
+    is_header: bool
+    may_span: bool  # a line of spanners has spaces that fall on a column's edge by chance
+    named: set[int]  # the columns whose names begin on the line above
+
+    def parts(self, phrase: Phrase) -> list[Phrase]:
+        runs = [[phrase.words[0]]]
+        for left, right in pairwise(phrase.words):
+            if self._is_between_cells(phrase, left, right):
                 runs.append([])
-        runs[-1].append(right)
-    return [phrase] if len(runs) == 1 else [Phrase(run) for run in runs]
+            runs[-1].append(right)
+        parts = [phrase] if len(runs) == 1 else [Phrase(run) for run in runs]
+        for part in parts:
+            self.columns.place(part)
+        return parts
+
+    def _is_between_cells(self, phrase: Phrase, left: Word, right: Word) -> bool:
+        column = self.columns.at((right.x0 + right.x1) / 2)
+        extents = self.columns.extents[column - 1 : column + 1]
+        if column <= self.columns.at((left.x0 + left.x1) / 2) or not _is_gutter(left, right, extents):
+            return False
+        is_figure = kind_of(right.text) is not Kind.TEXT and abs(right.x1 - extents[1][1]) < phrase.size / 2
+        if (is_figure and (phrase.is_value or not self.is_header)) or _is_wide(phrase, left, right, self.space):
+            return True
+        if self.is_header and self.may_span and (left.spaced or abs(right.x0 - left.x1 - self.space * left.size) < 1):
+            ends = (left.x1, extents[0][1]), (phrase.x1, self.columns.extents[phrase.last][1])
+            return phrase.last - phrase.first < len(phrase.words) and all(
+                abs(own - flush) < FLUSH * phrase.size for own, flush in ends
+            )
+        is_named = {column - 1, column} <= self.named and phrase.text[0] != "("
+        return is_named or _are_flush(phrase, left, right, extents, self.is_header)
 
 
 def _is_gutter(left: Word, right: Word, extents: list[Extent]) -> bool:
@@ -65,9 +112,9 @@ def _is_gutter(left: Word, right: Word, extents: list[Extent]) -> bool:
     return is_space and is_between and not (right.mark or right.leader)
 
 
-def _is_wide(phrase: Phrase, left: Word, right: Word) -> bool:
+def _is_wide(phrase: Phrase, left: Word, right: Word, space: float) -> bool:
     gap = right.x0 - left.x1
-    if not left.spaced and gap > WIDE_UNPRINTED_SPACE * phrase.size:
+    if not left.spaced and gap > max(WIDE_UNPRINTED_SPACE, min(1.25 * space, WIDE_SPACE)) * phrase.size:
         return True
     usual = min(b.x0 - a.x1 for a, b in pairwise(phrase.words)) if len(phrase.words) > 2 else 0
     return gap > max(WIDE_SPACE * phrase.size, 1.3 * usual)

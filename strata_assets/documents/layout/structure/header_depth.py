@@ -13,7 +13,7 @@ from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?=.*)?")
 RANGE = re.compile(r"\d ?(?:[-–]|to) ?\D?\d")
 LARGE_NUMBER = re.compile(r"\d{1,3}(?:[,. ']\d{3})+(?:[.,]\d+)?")
-UNIT_SIGN = re.compile(r"\(?(?:[$%€£#]|[$€£]?['’]?000s?)\)?")
+UNIT_SIGN = re.compile(r"\(?(?:[$%€£#]|[$€£]?['’]?000['’]?s?)\)?")
 LONGEST_NAME = 14  # words
 DEEPEST_HEADER = 16  # lines
 SAMPLE_ROWS = 11
@@ -93,6 +93,8 @@ class _Opening:
         if self._closes_header(index) and self._ends_wrapped_names(index) and not is_like:
             return False
         is_styled = line.bold and not any(one.bold for one in below[:3])
+        if is_styled and not is_like and len(values) < len(cells) and index and index not in self.breaks:
+            return not self.lines[index - 1].bold
         is_first_full_line = all(len(one.phrases) < len(line.phrases) - 1 for one in self.lines[:index])
         if is_first_full_line and (is_styled or self._closes_header(index)):
             return not _is_graded(values) and (is_like or len(values) == len(cells))

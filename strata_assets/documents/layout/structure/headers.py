@@ -1,7 +1,7 @@
 """A header's cells: stacked lines joined, and each spanner over the columns that it names."""
 
 from bisect import bisect_right
-from itertools import pairwise
+from itertools import pairwise, product
 from math import inf
 
 from strata_assets.documents.layout.pages.content import Rule, overlap
@@ -10,10 +10,16 @@ from strata_assets.documents.layout.structure.columns import Columns, Extent
 from strata_assets.documents.layout.structure.header_depth import counts_columns
 from strata_assets.documents.layout.structure.pieces import Piece
 from strata_assets.documents.layout.structure.rooms import walled_columns
+from strata_assets.documents.layout.text.alignment import TIGHT
 from strata_assets.documents.layout.text.kinds import Kind
 from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
+type Spans = dict[tuple[int, int], float]
+"""The first and last columns that a phrase may head, and what speaks against each, in font sizes off centre."""
+
 FURTHEST_OFF_CENTRE = 2.5  # font sizes
+COLUMN_BONUS = 0.5
+REPEAT_COST = 3  # a spanner seldom has one name under it twice
 WIDEST_STACK_GAP = 1.2  # font sizes between two lines of one cell
 
 
@@ -58,16 +64,67 @@ def _spread(region: Region, line: Line, level: list[Phrase], below: list[Phrase]
     unsettled = []
     for phrase in line.phrases:
         beside = [one for one in level if not one.overlaps(phrase) and one.bottom > phrase.middle - phrase.size / 4]
-        span = walled_columns(region, phrase, line.phrases, columns) or _underlined(
-            region, phrase, beside, below, columns
+        span = (
+            walled_columns(region, phrase, line.phrases, columns)
+            or _walled_together(region, phrase, line, columns)
+            or _underlined(region, phrase, beside, below, columns)
+            or _panelled(region, phrase, beside, below, columns)
         )
+        above = [one for one in phrases_of(region.lines) if 0 < phrase.middle - one.middle < TIGHT * phrase.size]
+        if span and not below and sum(span[0] <= columns.at(one.centre) <= span[1] for one in above) > 1:
+            span = walled_columns(region, phrase, line.phrases, columns)  # the longest of several names
         if span:
             phrase.first, phrase.last = span
         elif phrase.last > 0 and any(one.first <= phrase.last and phrase.first <= one.last for one in below):
             unsettled.append(phrase)
     if not _tile(unsettled, below, columns):
-        for phrase in unsettled:
-            _centre(phrase, [one for one in level if not one.overlaps(phrase)], below, columns)
+        spans = [_centred_spans(one, [a for a in level if not a.overlaps(one)], below, columns) for one in unsettled]
+        for phrase, span in zip(unsettled, _cheapest(spans), strict=False):
+            phrase.first, phrase.last = span
+
+
+def _cheapest(choices: list[Spans]) -> tuple[tuple[int, int], ...]:
+    """One span for each phrase, from the left, such that none overlap. Empty if there is no such choice."""
+    best: dict[int, tuple[float, tuple[tuple[int, int], ...]]] = {-1: (0, ())}  # by the last column taken
+    for spans in choices:
+        earlier, best = best, {}
+        for (first, last), cost in spans.items():
+            for total, chosen in (one for end, one in earlier.items() if end < first):
+                best[last] = min(best.get(last, (inf, ())), (total + cost, (*chosen, (first, last))))
+    return min(best.values(), default=(0, ()))[1]
+
+
+def _walled_together(region: Region, phrase: Phrase, line: Line, columns: Columns) -> tuple[int, int] | None:
+    """The columns of a wide ruled cell in whose middle stand two phrases, as a name and its translation do."""
+    span = walled_columns(region, phrase, [], columns) if region.boxed else None
+    if not span or span[1] - span[0] < 2:
+        return None
+    left, right = columns.edges[span[0]], columns.edges[span[1] + 1]
+    own = [one for one in line.phrases if left < one.centre < right]
+    is_close = len(own) == 2 and own[1].x0 - own[0].x1 < 2 * phrase.size
+    return span if is_close and abs(own[0].x0 + own[1].x1 - left - right) < 2 * phrase.size else None
+
+
+def _panelled(
+    region: Region, phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns
+) -> tuple[int, int] | None:
+    """The columns of a filled cell that has this phrase to itself."""
+    around = [
+        (x1 - x0, x0, x1, bottom)
+        for x0, top, x1, bottom in region.rulings.panels
+        if top < phrase.middle < bottom and x0 < phrase.x0 + 1 and phrase.x1 - 1 < x1
+    ]
+    if not around or not phrase.first:
+        return None
+    _, left, right, bottom = min(around)
+    held = [column for column, (start, end) in enumerate(columns.extents) if left < (start + end) / 2 < right]
+    if not held or held[0] == 0 or any(left < one.centre < right for one in beside):
+        return None
+    if len(held) == 1:
+        is_cell = any(left < one.centre < right and one.middle < bottom for one in below)
+    else:
+        is_cell = abs(left + right - 2 * phrase.centre) < 2 * phrase.size
+    return (held[0], held[-1]) if is_cell else None
 
 
 def _underlined(
@@ -105,7 +162,7 @@ def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
     """Where the headers below repeat once for each of these phrases, each takes one repeat."""
     if len({one.text for one in phrases}) < 2:
         return False
-    names = [tuple(one.text for one in below if one.first <= column <= one.last) for column in range(len(columns))]
+    names = _names(below, columns)
     for start in range(max(phrases[0].first - len(columns) // len(phrases), 0), phrases[0].first + 1):
         for width in range((len(columns) - start) // len(phrases), 1, -1):
             firsts = range(start, start + width * len(phrases), width)
@@ -120,12 +177,11 @@ def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
     return False
 
 
-def _centre(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> None:
-    """Give a phrase the columns of the line that it runs on into, or else the widest run on which it is centred."""
+def _centred_spans(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> Spans:
+    """The columns of the line that a phrase runs on into, or else the runs on which it is centred, the wider the better."""
     nearest = min((one for one in below if one.overlaps(phrase)), key=lambda one: one.top, default=None)
     if nearest and _runs_on_into(phrase, nearest, beside, below, columns):
-        phrase.first, phrase.last = nearest.first, nearest.last
-        return
+        return {(nearest.first, nearest.last): 0}
     low = max([one.last + 1 for one in beside if one.x0 < phrase.x0] + [min(1, phrase.first)])
     high = min([one.first - 1 for one in beside if one.x0 > phrase.x0] + [len(columns) - 1])
     headed = {column for one in below for column in range(one.first, one.last + 1)}
@@ -133,11 +189,19 @@ def _centre(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: 
     firsts = [first for first in range(low, phrase.first + 1) if first in headed and first not in inner]
     lasts = [last for last in range(phrase.last, high + 1) if last in headed and last + 1 not in inner]
     reach = [_reach(column, columns, below) for column in range(len(columns))]
-    offsets = {(first, last): _off_centre(phrase, first, last, reach) for first in firsts for last in lasts}
-    best = min(offsets.values(), default=inf)
-    if best < FURTHEST_OFF_CENTRE * phrase.size:
-        close = [span for span, offset in offsets.items() if offset <= best + phrase.size]
-        phrase.first, phrase.last = max(close, key=lambda span: (span[1] - span[0], -offsets[span]))
+    names = _names(below, columns)
+    spans: Spans = {(phrase.first, phrase.last): FURTHEST_OFF_CENTRE}
+    for first, last in product(firsts, lasts):
+        if (offset := _off_centre(phrase, first, last, reach) / phrase.size) < FURTHEST_OFF_CENTRE + 1:
+            repeats = bool(beside) and len(set(names[first : last + 1])) <= last - first
+            spans[first, last] = (
+                offset - COLUMN_BONUS * min(last - first, 1 + (last - first) / 2) + REPEAT_COST * repeats
+            )
+    return spans
+
+
+def _names(heads: list[Phrase], columns: Columns) -> list[tuple[str, ...]]:
+    return [tuple(one.text for one in heads if one.first <= column <= one.last) for column in range(len(columns))]
 
 
 def _runs_on_into(phrase: Phrase, lower: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> bool:

@@ -101,23 +101,33 @@ def _are_labels_of_rows(region: Region, stack: list[Phrase], others: list[Line],
     return len(openers) == len(stack) == len(others) and are_ruled_apart
 
 
-def centred_labels(lines: list[Line], figures: set[int]) -> list[Room]:
+def centred_labels(lines: list[Line], turned: list[Phrase], figures: set[int]) -> list[Room]:
     """Labels that each stand at the middle of a run of rows, where the runs leave no row out."""
+    by_column = defaultdict(list)
+    for phrase in sorted([*phrases_of(lines), *turned], key=lambda one: one.middle):
+        if phrase.first == phrase.last:
+            by_column[phrase.first].append(phrase)
     rooms: list[Room] = []
-    for column in range(max(figures, default=0)):
+    is_stub = True
+    for column, labels in sorted(by_column.items()):
+        is_stub &= column < max(figures, default=0)
+        if len(labels) >= len(lines) or not (is_stub or len(labels) <= len(lines) / 2):
+            is_stub = False
+            continue
+        others = figures - {column} - (set(range(column)) if is_stub else set())
         rows = [
-            line
+            Line(held)
             for line in lines
-            if any(one.is_value and one.first in figures and one.first > column for one in line.phrases)
+            if (held := [one for one in line.phrases if one.is_value and one.first in others])
         ]
-        labels = [one for one in phrases_of(lines) if one.first == one.last == column]
-        if not labels or len(rows) < 2 or len(labels) >= len(rows):
-            break
         stacks = _stacks(labels, rows)
-        found = _tiling(stacks, rows) or _one_to_a_group(stacks, rows)
-        if not found:
-            break
-        rooms += found
+        found = []
+        lines_taken = len(stacks) if all(len(one.text) == 1 for one in labels) else len(labels)  # written downwards
+        if lines_taken < len(rows) and (is_stub or not all(_opens_on_row(stack, rows) for stack in stacks)):
+            found = _tiling(stacks, rows) or (_one_to_a_group(stacks, rows) if is_stub else [])
+        if is_stub or column not in figures:
+            rooms += found
+        is_stub &= bool(found)
     return rooms
 
 
@@ -149,11 +159,10 @@ def _opens_on_row(stack: list[Phrase], rows: list[Line]) -> bool:
 
 
 def _stacks(labels: list[Phrase], rows: list[Line]) -> list[list[Phrase]]:
-
     stacks = [[labels[0]]]
     for upper, lower in pairwise(labels):
         is_wrapped = lower.text[0].islower() or not (_is_on_row(upper, rows) and _is_on_row(lower, rows))
-        if lower.middle - upper.middle < TIGHT_STACK * lower.size and is_wrapped:
+        if lower.middle - upper.middle < TIGHT_STACK * lower.size and is_wrapped and not upper.turn:
             stacks[-1].append(lower)
         else:
             stacks.append([lower])

@@ -11,6 +11,7 @@ from strata_assets.documents.layout.text.kinds import BULLET, ENUMERATOR, Kind, 
 from strata_assets.documents.layout.text.phrases import Line, Phrase
 
 WIDEST_WRAP = 1.65  # font sizes between the middles of two lines
+PADDING = 0.1  # font sizes by which rows stand further apart than the lines of a cell, at least
 ROW_RULED = 0.6  # the share of bands that hold one row each, in a table that rules every row
 
 OPEN_ENDED = re.compile(r"(?:[,&/]|\w-|\([^)]*|\b(?:and|or|of|the|to|for|in|on|by|from|with|at|per|und|de|et|y))$")
@@ -74,6 +75,8 @@ class _Wraps:
         self.figures = figures - {0}
         self.following = dict(pairwise(lines))
         self.anchors = anchors = set(filter(self._holds_row, lines))
+        self.wrapped = _wrapped_lines(lines, anchors if self.figures else set())
+        anchors -= self.wrapped
         steps = [(b.middle - a.middle, a in anchors and b in anchors) for a, b in pairwise(lines)]
         self.pitch = median([size for size, is_plain in steps if is_plain] or [max(steps)[0]])
         in_lower_case = sum(line.phrases[0].text[0].islower() for line in anchors)
@@ -101,7 +104,7 @@ class _Wraps:
         if any(self._is_set_off(upper, lower) for upper, lower in pairwise(band)):
             return False
         if not self.figures:
-            return True
+            return boxed or not _is_full_of_rows(band)
         anchors = [line for line in band if self.is_anchor(line)]
         if not boxed and (len(anchors) != 1 or band[0].text.endswith(":") or band[0].bold != band[-1].bold):
             return False
@@ -143,6 +146,8 @@ class _Wraps:
     def _link(self, upper: Line, lower: Line) -> Link:
         if step(upper, lower) < OVERLAPPING:
             return Link.CERTAIN
+        if lower in self.wrapped and not upper.text.endswith(":") and upper.phrases[0].bold == lower.phrases[0].bold:
+            return Link.BY_WORDING
         if step(upper, lower) > WIDEST_WRAP or (self.is_anchor(upper) and self.is_anchor(lower)):
             return Link.NONE
         above, below = upper.phrases[0], lower.phrases[0]
@@ -193,6 +198,26 @@ class _Wraps:
         if self.is_anchor(upper):
             return Link.POSSIBLE if hangs and not below.text.endswith(":") else Link.NONE
         return Link.LIKELY if hangs or (indent <= 1 and not above.bold) else Link.NONE
+
+
+def _wrapped_lines(lines: list[Line], rows: set[Line]) -> set[Line]:
+    """Where rows are padded, the lines that follow more closely. `rows` are lines known to be in different rows."""
+    steps = {pair: step(*pair) for pair in pairwise(lines)}
+    leading = min((size for size in steps.values() if size > 0.95), default=WIDEST_WRAP)
+    close = [pair for pair, size in steps.items() if 0.95 < size < leading + PADDING / 2]
+    is_padded = sum(size > leading + PADDING for size in steps.values()) >= 2
+    if leading > 1.5 or not is_padded or any(upper in rows and lower in rows for upper, lower in close):
+        return set()
+    worded = sum(
+        any(_runs_on(one, other) for one in upper.phrases for other in lower.phrases if one.first == other.first)
+        for upper, lower in close
+    )
+    return {lower for _, lower in close} - rows if 2 * worded >= len(close) else set()
+
+
+def _is_full_of_rows(band: list[Line]) -> bool:
+    """Wrapped cells seldom all take the same number of lines."""
+    return len(band) > 2 and len({len(line.phrases) for line in band}) == 1 and len(band[0].phrases) > 2
 
 
 def _opens_item(line: Line) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import Columns, find_columns, value_columns
@@ -41,6 +42,8 @@ class Table:
 
 def build_table(region: Region) -> Table | None:
     """None when the region has fewer than two columns."""
+    if region.stranded:
+        return _stranded_table(region)
     guess = first_figures(region.lines)
     columns, lines = _columns(region, guess)
     if len(columns) < 2:
@@ -64,15 +67,29 @@ def build_table(region: Region) -> Table | None:
     return Table(region, columns, header_rows, _without_collisions(pieces), figures)
 
 
+def _stranded_table(region: Region) -> Table | None:
+    columns, lines = _columns(region, 0)
+    if len(columns) < 2:
+        return None
+    if region.stranded == "row":
+        return Table(region, columns, 0, _without_collisions(_row_pieces(0, lines)), value_columns(lines))
+    pieces = _without_collisions(header_pieces(region, lines, [], columns))
+    return Table(region, columns, max(piece.last_row for piece in pieces) + 1, pieces, set())
+
+
 def _columns(region: Region, depth: int) -> tuple[Columns, list[Line]]:
     body = region.lines[depth:]
     # A label of two lines may be centred on its figures, and so share a line with none of them.
     interlocked = {line for pair in pairwise(body) if step(*pair) < OVERLAPPING for line in pair}
     rows = [line for line in body if len(line.phrases) > 1 or line in interlocked]
+    right = max((line.x1 for line in rows), default=inf)
+    rows += [line for line in body if line.x0 > right]  # a last column of wrapped text may miss every row's line
+    if labels := [Line([one]) for one in region.turned if body and one.top > body[0].top - one.size]:
+        rows += labels
     columns = find_columns(region, region.lines[:depth], rows or body)
     if len(columns) < 2:
         return columns, []
-    return columns, [cut_at_edges(line, columns, is_header=index < depth) for index, line in enumerate(region.lines)]
+    return columns, cut_at_edges(region.lines, depth, columns)
 
 
 def _body_pieces(
@@ -81,7 +98,11 @@ def _body_pieces(
     for phrase in turned:
         columns.place(phrase)
     _widen(region, lines, columns)
-    rooms = ruled_rooms(region, lines, turned, top) or centred_labels(lines, figures) or shared_cells(lines, figures)
+    rooms = (
+        ruled_rooms(region, lines, turned, top)
+        or centred_labels(lines, turned, figures)
+        or shared_cells(lines, figures)
+    )
     housed = {phrase for stack, _, _ in rooms for phrase in stack}
     rooms += [([one], one.top, one.bottom) for one in turned if one not in housed]
     if housed:

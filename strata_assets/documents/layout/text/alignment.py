@@ -23,6 +23,8 @@ def is_divided(line: Line) -> bool:
 
 def is_caption(line: Line) -> bool:
     first = line.phrases[0].text
+    if len(line.phrases) > 1 and first.lower().startswith("tab"):  # its number may be set apart
+        first = line.text
     return bool(CAPTION.match(first) or NOTE.match(first))
 
 
@@ -32,7 +34,7 @@ def is_row(line: Line) -> bool:
 
 def is_scale(line: Line) -> bool:
     """Whether all of the line's figures are years or brackets of values, as the names of columns are."""
-    figures = [one for one in line.phrases[1:] if one.is_value]
+    figures = [one for one in line.phrases[1:] if one.is_value and one.text not in "$%#"]
     is_named = all(one.kind is Kind.PERIOD or BRACKET_OF_VALUES.fullmatch(one.text) for one in figures)
     return is_named and any(one.kind is Kind.PERIOD or one.text[0].isdigit() for one in figures)
 

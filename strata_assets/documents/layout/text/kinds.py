@@ -17,11 +17,11 @@ LONGEST_VALUE = 40  # characters
 _YEAR = r"(?:19|20)\d\d"
 _PERIOD = re.compile(
     rf"(?:FY ?|[QH][1-4] ?)?{_YEAR}(?: ?[-–—/] ?(?:{_YEAR}|\d\d))?(?: ?(?:[*†]|[^\W\d]){{1,2}}| ?\(\w\)| ?[QH][1-4])?"
-    rf"|\d\d?[./-]\d\d?[./-](?:{_YEAR}|\d\d)|{_YEAR}[./-]\d\d[./-]\d\d"
+    rf"|{_YEAR}[-–/]|\d\d?[./-]\d\d?[./-](?:{_YEAR}|\d\d)|{_YEAR}[./-]\d\d[./-]\d\d"
 )
 _ABSENT = re.compile(r"[$€£]? ?[\W_]{1,4} ?%?|\(?(?:n[./]? ?[adrsm]\.?|x|nil)\)?", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w']|_)*\d[\d\W]*(?:(?:to|[eEx]) ?[\d\W]+)?(?:(?<!/)[^\W\d]{1,2}|bps|pts)?\W*")
-_ORDINALS = ("st", "nd", "rd", "th")
+_NAME_ENDINGS = ("st", "nd", "rd", "th", "% CI", "%CI", "% IC", "% KI")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?\W*")
 _LEADING_GROUP = re.compile(r"\W*\d{1,3}")
 
@@ -46,7 +46,7 @@ def kind_of(text: str) -> Kind:
         return Kind.TEXT
     if _PERIOD.fullmatch(text):
         return Kind.PERIOD
-    if _NUMBER.fullmatch(text) and not text.endswith(_ORDINALS):
+    if _NUMBER.fullmatch(text) and not text.endswith(_NAME_ENDINGS):
         return Kind.NUMBER
     return Kind.ABSENT if _ABSENT.fullmatch(text) else Kind.TEXT
 

@@ -14,6 +14,7 @@ from strata_assets.documents.records import Box, Span
 # In font sizes.
 SAME_LINE = 0.36  # between the middles of two words
 SPACE = 0.08
+SCRIPT_GAP = 0.3  # which typesetters leave between an ideograph and a Latin letter
 
 BY_X = attrgetter("x0")
 
@@ -63,7 +64,10 @@ def line_text(words: list[Word]) -> str:
     parts = [words[0].text]
     for before, word in pairwise(words):
         if word.x0 - before.x1 > SPACE * word.size:
-            if before.spaced or not _meet_unspaced(before.text, word.text):
+            is_padding = word.x0 - before.x1 < SCRIPT_GAP * word.size and UNSPACED.search(
+                before.text[-1] + word.text[0]
+            )
+            if before.spaced or not (is_padding or _meet_unspaced(before.text, word.text)):
                 parts.append(" ")
         elif before.spaced or word.x0 < before.x1 - word.size / 2:
             parts.append(" ")

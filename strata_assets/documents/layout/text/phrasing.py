@@ -72,7 +72,7 @@ def _runs(line: list[Word], walls: list[float], widest_gap: float) -> list[list[
             apart = True
         else:
             apart = (
-                (before.text[-1] in NUMBER_ENDS and _are_two_numbers(before, word, gap))
+                (before.text[-1] in NUMBER_ENDS and _are_two_numbers(before, word, gap, widest_gap))
                 or (gap > WIDEST_UNPRINTED_SPACE and _is_number_apart(run, word))
                 or (bool(walls) and _is_walled(before, word, walls))
             )
@@ -90,7 +90,7 @@ def _is_walled(left: Word, right: Word, walls: list[float]) -> bool:
     return bisect_left(walls, left.x1 - overflow) < bisect_left(walls, right.x0 + right.size / 4)
 
 
-def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
+def _are_two_numbers(left: Word, right: Word, gap: float, widest_gap: float) -> bool:
     if left.mark or right.mark:
         return False
     if ARROW.fullmatch(right.text):
@@ -99,7 +99,7 @@ def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
         return False
     if kind_of(left.text) is Kind.TEXT or kind_of(right.text) not in (Kind.NUMBER, Kind.PERIOD):
         return bool(CURRENCY.fullmatch(right.text)) and kind_of(left.text) is Kind.NUMBER
-    if gap > (WIDEST_THOUSANDS_SPACE if left.spaced else WIDEST_UNPRINTED_SPACE):
+    if gap > (WIDEST_THOUSANDS_SPACE if left.spaced else min(widest_gap, WIDEST_THOUSANDS_SPACE - SPACE)):
         return True
     return not (right.text[0] in "([" or may_be_one_number(left.text, right.text))
 
@@ -107,6 +107,8 @@ def _are_two_numbers(left: Word, right: Word, gap: float) -> bool:
 def _is_number_apart(run: list[Word], word: Word) -> bool:
     """Whether a gap between a number and text is clearly wider than a space."""
     left, gap = run[-1], word.x0 - run[-1].x1
+    if may_be_one_number(left.text, word.text):
+        return False
     if len(run) > 1:
         return kind_of(word.text) is Kind.NUMBER and gap > 1.6 * (left.x0 - run[-2].x1) > 0
     is_typewritten = (
@@ -121,7 +123,7 @@ def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]
     for run in runs[1:]:
         left, right = joined[-1][-1], run[0]
         has_sign = not (left.text[-1].isascii() and left.text[-1].isalnum() and right.text[0].isalnum())
-        if (has_sign or left.mark or right.mark) and _belong_together(joined[-1], run):
+        if (has_sign or left.mark or right.mark) and _belong_together(joined[-1], run, is_ruled=len(walls) > 2):
             is_sign = left.text[-1] in CURRENCY_SIGNS
             if is_sign or not any(left.x1 < wall < right.x0 for wall in walls):
                 joined[-1] += run
@@ -130,10 +132,12 @@ def _attach_signs(runs: list[list[Word]], walls: list[float]) -> list[list[Word]
     return joined
 
 
-def _belong_together(left: list[Word], right: list[Word]) -> bool:
+def _belong_together(left: list[Word], right: list[Word], *, is_ruled: bool) -> bool:
     gap = (right[0].x0 - left[-1].x1) / left[-1].size
     if all(len(word.text) == 1 and UNSPACED.match(word.text) and word.text.isalpha() for word in (*left, *right)):
-        return 0 <= gap < WIDEST_SPREAD
+        return gap >= 0 and (is_ruled or gap < WIDEST_SPREAD)
+    if len(left) == 1 and left[0].spaced and UNSPACED.fullmatch(left[0].text.lstrip("(（")):  # "(自" and its date
+        return 0 <= gap < 1.1 and kind_of(right[0].text) is Kind.TEXT
     if len(left) == 1 and CURRENCY.fullmatch(left[0].text):
         reach = FURTHEST_SIGN if left[0].text[-1] in CURRENCY_SIGNS else 3
         is_amount = kind_of(right[0].text) is not Kind.TEXT and right[0].text[0] not in f"{CURRENCY_SIGNS}%"

@@ -31,7 +31,7 @@ class Sheet:
     mirrored: bool
 
     def __post_init__(self) -> None:
-        self.rulings = Rulings(self.page.horizontals, self.page.verticals)
+        self.rulings = Rulings(self.page.horizontals, self.page.verticals, self.page.panels)
         display = Transform.to_upright(-self.turn % 360, self.page.width, self.page.height)
         self._display = MIRROR.then(display) if self.mirrored else display
 
