@@ -181,7 +181,9 @@ def _styles(objects: list[int]) -> tuple[Array, Array, Array]:
     bold = np.fromiter(map(is_bold.get, fonts), bool, len(fonts)) | (modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     colours = np.zeros((len(objects), 4), np.uint32)
     start, end = colours.ctypes.data, colours.ctypes.data + colours.nbytes
-    known = np.fromiter(map(native.fill_colour, objects, *(range(start + at, end, 16) for at in (0, 4, 8, 12))), bool)
+    known = np.fromiter(
+        map(native.fill_colour, objects, *(range(start + at, end, 16) for at in (0, 4, 8, 12)), strict=True), bool
+    )
     white = known & ((colours[:, :3].min(axis=1) > PALEST) | (colours[:, 3] == 0))
     return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE, white
 

@@ -178,7 +178,7 @@ def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
 
 
 def _centred_spans(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> Spans:
-    """The columns of the line that a phrase runs on into, or else the runs on which it is centred, the wider the better."""
+    """The columns of the line that a phrase runs on into, or else the runs on which it is centred."""
     nearest = min((one for one in below if one.overlaps(phrase)), key=lambda one: one.top, default=None)
     if nearest and _runs_on_into(phrase, nearest, beside, below, columns):
         return {(nearest.first, nearest.last): 0}

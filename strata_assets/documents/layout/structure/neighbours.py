@@ -35,8 +35,8 @@ def _are_independent(table: Table, column: int, left: list[Line], right: list[Li
     if 2 * level < min(len(rows), len(others)):
         return True
     has_same_columns = len(own) > 1 and own[1:] == other[1:]
-    return (
-        has_same_columns or (abs(rows[-1].middle - others[-1].middle) > rows[-1].size and _is_widest_gap(table, column))
+    return has_same_columns or (
+        abs(rows[-1].middle - others[-1].middle) > rows[-1].size and _is_widest_gap(table, column)
     )
 
 
