@@ -64,7 +64,8 @@ class Pivot:
         self.measures = Measures(self.table, citations)
         self.drafts: dict[object, Draft] = {}
         self.bare: set[int] = set()  # the sources of values that are known to have no unit
-        self._citations, self._reader, self._context, self._captions = citations, reader, context, captions
+        self._citations, self._captions = citations, captions
+        self._placer = reader.placer(context, self.table.periods)
         self._basis, spans = context_basis(context)
         corner = (cell for name in self.table.names.values() for cell in name.cells)
         for span in () if self._basis else (*corner, *captions):
@@ -165,7 +166,7 @@ class Pivot:
             if parts is None and self.table.is_listing and "date" in self.table.kinds:
                 placed = None, ()  # its own dates say when, whichever issue lists it
             else:
-                period, spans = self._reader.place(parts, self._context)
+                period, spans = self._placer.place(parts)
                 placed = period, self._citations.cite_all(spans, "caption")
             self._placed[across, down] = placed
         return placed

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import without_vintage
@@ -11,9 +13,10 @@ from strata_assets.profiles.shapes.headings import tidy_name, without_rise
 from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import one_line, split_numbering
 from strata_assets.tables.records import Context
-from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, NOTE_NUMBER, TABLE_LABEL, is_prose
+from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, NOTE_NUMBER, TABLE_LABEL, is_prose, last_sentence
 
 LONGEST_TITLE = 200  # characters
+_SHORTEST_INTRODUCTION = 6  # words
 _HEADLINE = re.compile(r"[$€£]\s?\d|\b(?:raises|reaffirms|lowers|announces|increased|decreased|grew)\b", re.IGNORECASE)
 # How this year's pay was worked out.
 _RISE_IN_WORDS = re.compile(
@@ -27,7 +30,7 @@ def find_title(
     titles: list[Span], context: Context, reader: PeriodReader, running_heads: str
 ) -> tuple[str, tuple[Span, ...]]:
     """The caption, else the sentence that introduces the table, else the nearest heading that names something."""
-    introduction = [context.preceding] if context.preceding and context.preceding.text.endswith(":") else []
+    introduction = _introduction(context.preceding)
     own = [span for span in _under_name(context.caption, reader) if one_line(span.text) not in running_heads]
     headings = ([heading] for heading in reversed(context.section) if not _HEADLINE.search(heading.text))
     for spans in ([*own, *titles], introduction, *headings, list(context.caption)):
@@ -50,6 +53,15 @@ def name_in(text: str, reader: PeriodReader) -> str:
     ]
     found = reader.find(words.plain(_RISE_IN_WORDS.sub("", _without_subject(" ".join(lines), reader))))
     return tidy_name(split_unit(tidy_name(without_rise(without_vintage(found.rest))))[1]).rstrip(".")
+
+
+def _introduction(paragraph: Span | None) -> list[Span]:
+    """A paragraph's last sentence, unless that only says "They are as follows:"."""
+    if paragraph is None or not paragraph.text.endswith(":"):
+        return []
+    sentence = last_sentence(paragraph.text)
+    is_enough = sentence == paragraph.text or len(sentence.split()) >= _SHORTEST_INTRODUCTION
+    return [replace(paragraph, text=sentence)] if is_enough else []
 
 
 def _under_name(caption: tuple[Span, ...], reader: PeriodReader) -> tuple[Span, ...]:

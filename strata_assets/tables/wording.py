@@ -102,6 +102,10 @@ def introduces(paragraph: str) -> bool:
     return bool(_INTRODUCES.search(paragraph.rstrip()[-300:]))
 
 
+def last_sentence(paragraph: str) -> str:
+    return str(re.split(r"(?<=\w{3}[.!?])\s+(?=[A-Z])", paragraph)[-1])
+
+
 def is_bare_label(text: str) -> bool:
     """ "Table 2", with no title after it."""
     label = TABLE_LABEL.match(text)

@@ -27,7 +27,7 @@ _CONSTANT_PRICES = _any_of(
     rf"(?:á )?(?:föstu verðlagi|verðlagi(?: ársins)? {_YEAR})|(?:i )?fasta priser|(?:i )?faste priser",
 )
 _FORECAST = _any_of(
-    r"forecasts?|projections?|projected|guidance|outlook",
+    r"forecasts?|projections?|projected|proj\.|guidance|outlook",
     r"prognosen?|prévisions?|previsi(?:ón|ones|oni|one)|previs(?:ão|ões)|proyecci(?:ón|ones)|projeç(?:ão|ões)",
     r"prognos|prognoza|raming|spá|прогноз",
 )
@@ -37,7 +37,7 @@ _SURVEY = _any_of(  # of what people expect
     r"inflationserwartungen|anticipations d.inflation|inflationsförväntningar|oczekiwania inflacyjne",
 )
 _VINTAGE = _any_of(
-    r"(?:advance|flash|first|second|third|final) estimates?",
+    r"(?:advance|flash|first|second|third|final) estimates?|est\.",
     r"preliminary(?: data| figures)?|provisional(?: data| figures)?|prelim\.|prel\.|revised|restated|unaudited",
     r"(?:un)?geprüft|angepasst|non audités?|retraitée?s?|(?:no )?auditad[oa]s?|reexpresad[oa]s?|reapresentad[oa]s?",
     r"audited|reviewed|definitiv[oa]s?|provisorias?|voorlopige?|preliminära?|foreløpige?|foreløbige?|omräknat",

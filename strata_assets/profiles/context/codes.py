@@ -12,6 +12,8 @@ type Reading = Callable[[re.Match[str], bool | None], Parts | None]
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)"
 _QUARTER = r"(?P<number>I{1,3}|IV)"
+_ROMAN_MONTHS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+_MONTH = rf"(?P<month>{'|'.join(_ROMAN_MONTHS)})"
 
 
 def months_so_far(year: int | None, months: int) -> Parts:
@@ -35,6 +37,20 @@ def _numbered(field: str, most: int) -> Reading:
 
 def _so_far(match: re.Match[str], _: bool | None) -> Parts:
     return months_so_far(full_year(int(match["year"])), int(match["number"]))
+
+
+def _fiscal_quarter(match: re.Match[str], _: bool | None) -> Parts:
+    return Parts(year=full_year(int(match["year"])), quarter=int(match["number"]), fiscal=True)
+
+
+def _roman(match: re.Match[str], _: bool | None) -> Parts | None:
+    """ "31 XII 2023" and "I–IX 2023". A range that ends by IV may be one of quarters."""
+    year, month, printed = int(match["year"]), _ROMAN_MONTHS.index(match["month"]) + 1, match.groupdict()
+    if day := printed.get("day"):
+        return Parts(year=year, month=month, day=int(day)) if valid_date(year, month, int(day)) else None
+    if printed["first"] not in _ROMAN_MONTHS[: month - 1]:
+        return None
+    return Parts(year=year, month=month, since=Parts(year=year, month=_ROMAN_MONTHS.index(printed["first"]) + 1))
 
 
 def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:
@@ -63,10 +79,13 @@ _CODES = [
         (rf"HY(?P<number>)[ /'-]?{_ANY_YEAR}", _numbered("half", 2)),
         (rf"(?P<number>[369]|12)M[ /'-]?{_ANY_YEAR}", _so_far),
         (rf"{_YEAR}[ /-](?P<number>[369]|12)M", _so_far),
+        (rf"(?P<number>[1-4])Q ?FY ?{_ANY_YEAR}", _fiscal_quarter),
+        (rf"(?P<day>\d\d?)[ .]{_MONTH}[ .]{_YEAR}", _roman),
+        (rf"(?P<first>[IVX]+) ?[-–] ?(?!I+ |IV ){_MONTH} {_YEAR}", _roman),
         (rf"^{_YEAR} ?[:./-]? ?[TQ]?{_QUARTER}\.?$", _numbered("quarter", 4)),
         (rf"^{_QUARTER} ?[/-] ?{_YEAR}$", _numbered("quarter", 4)),
         (
-            r"(?P<one>\d\d?)(?P<mark>[./])(?P<other>\d\d?)\.?\s*(?:[-–—]|bis|to|au|al?)\s*"
+            r"(?P<one>\d\d?)(?P<mark>[./])(?P<other>\d\d?)\.?\s*(?:[-–—]|bis|to|au|al?|do|till?|tot)\s*"
             r"(?P<end>(?P<lead>\d\d?)(?P=mark)\d\d?(?P=mark)(?:\d{4}|\d\d))",
             _days,
         ),

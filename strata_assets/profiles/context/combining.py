@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from strata_assets.profiles.context.records import Parts
 
+FISCAL_YEAR = Parts(fiscal=True)  # the words alone, over years that they make fiscal
+_FIRST_OF_SEASON = 36  # the earliest week in which a winter's season starts
 _MONTHS = {"day": 12 / 365, "week": 12 / 52, "month": 1, "year": 12}
 
 
@@ -36,6 +38,9 @@ def is_complete(parts: Parts | None) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _complete(near: Parts, far: Parts) -> Parts:
+    if FISCAL_YEAR in (near, far):
+        other = far if near == FISCAL_YEAR else near
+        return replace(other, fiscal=True) if other.year and not (other.month or other.week or other.event) else other
     if near.offset and not (far.offset or far.event or without_offset(near)):
         return replace(far, offset=near.offset)  # "Previous year" over the row for March
     if near.event or near.offset or far.event or far.offset:
@@ -44,7 +49,7 @@ def _complete(near: Parts, far: Parts) -> Parts:
         since = near.since or (far.since and replace(far.since, year=None))
         lent = replace(far, year=near.year or far.year, since=since if near.year else far.since)
         is_fiscal = (near.fiscal and not far.month) or far.fiscal  # a printed last day needs no fiscal calendar
-        return replace(lent, fiscal=is_fiscal, duration=near.duration or far.duration)
+        return replace(lent, fiscal=is_fiscal, duration=near.duration or far.duration, to_date=near.to_date)
     if near.month and not near.since and not near.duration and not near.opens and _ends_alike(near, far):
         near = replace(near, duration=far.duration, opens=far.opens)
     if near.year is None and far.year:
@@ -56,7 +61,11 @@ def _lends_division(near: Parts, far: Parts) -> bool:
     """ "2022" under "Year ended 30 June 2023" ends in June; under "March 2023" it is a whole year."""
     if not far.divides_year:
         return bool(far.duration and far.year is None and not near.duration)
-    if near.since or (near.fiscal and far.month and not far.duration):
+    if (
+        near.since
+        or (near.year and near.duration and not far.month)
+        or (near.fiscal and far.month and not far.duration)
+    ):
         return False
     if near.year and far.duration and (near.fiscal or near.duration) and _months(far) != (_months(near) or 12):
         return False  # a full year beside the half-years that the caption names
@@ -81,6 +90,8 @@ def _in_year_of(near: Parts, far: Parts) -> Parts:
         return replace(near, year=far.year, fiscal=far.fiscal, since=far.since)
     if far.since and far.since.year and not far.divides_year:
         is_split_year = far.year - far.since.year == 1
+        if is_split_year and near.week:
+            return replace(near, year=far.year - (near.week >= _FIRST_OF_SEASON))
         return replace(near, year=far.year, fiscal=True) if is_split_year else near
     if far.since and far.since.year and far.year - far.since.year > 1:
         return near
@@ -88,4 +99,5 @@ def _in_year_of(near: Parts, far: Parts) -> Parts:
         return replace(near, year=far.year + (near.month < far.month))
     if near.month and far.month:  # a report looks back: December, in that of March, is last year's
         return replace(near, year=far.year - (near.month > far.month))
-    return replace(near, year=far.year, fiscal=far.fiscal)
+    is_earlier = (near.week or 0) > (far.week or 53) or (near.quarter or 0) > (far.quarter or 4) + 1  # not the next
+    return replace(near, year=far.year - is_earlier, fiscal=far.fiscal)

@@ -7,6 +7,7 @@ from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.context.tokens import Token
 
 _ANNIVERSARY = re.compile(r"\s+anniversary\b(?!\s+of)", re.IGNORECASE)
+_MONTHS_ON = re.compile(r"\+ ?(\d+) months")
 _EVENT = re.compile(
     r"\b(?:(?P<before>prior\s+to|before|pre)|(?P<after>after|from|following|post|anniversary\s+of)|on|at|upon)[\s-]+"
     r"(?:the\s+)?(?:date\s+of\s+)?"
@@ -14,6 +15,12 @@ _EVENT = re.compile(
     r"(?:\s+date)?(?:\s+of\s+(?:the\s+|this\s+)?(?:enterprise\s+)?(?:agreement|determination|contract))?\b",
     re.IGNORECASE,
 )
+
+
+def counted_from_commencement(parts: Parts) -> Parts:
+    """In a pay scale, "+12 months" needs to name no event."""
+    match = _MONTHS_ON.fullmatch(parts.event or "")
+    return Parts(event=f"{match[1]} months after commencement") if match else parts
 
 
 def find_events(text: str, tokens: list[Token]) -> list[tuple[Parts, int, int]]:

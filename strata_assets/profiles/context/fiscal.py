@@ -43,6 +43,11 @@ def compares_with_december(stated: Iterable[Parts | None]) -> bool:
     return any(days == {(year - 1, 12, 31), (year, month, 30)} for year, month, _ in days if year and month in (6, 9))
 
 
+def counts_from_january(stated: Iterable[Parts | None]) -> bool:
+    """ "January–September" or "January–December" is a year so far. "January–March" may be any quarter."""
+    return any(one and one.since and one.since.month == 1 and one.month in (9, 12) for one in stated)
+
+
 def printed_year_end(stated: Iterable[Parts | None], is_company: bool) -> tuple[int, int] | None:
     """From "year ended 30 June" or "nine months ended 31 March", if all such phrases agree.
 

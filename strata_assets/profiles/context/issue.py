@@ -8,15 +8,18 @@ from pathlib import PurePosixPath
 from babel import Locale, UnknownLocaleError
 
 from strata_assets.documents.records import Span
-from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.basis import find_basis, without_vintage
+from strata_assets.profiles.context.combining import combine
 from strata_assets.profiles.context.dates import proven_order, written_order
 from strata_assets.profiles.context.fiscal import (
     compares_with_december,
+    counts_from_january,
     follows_calendar,
     is_of_company,
     printed_year_end,
 )
 from strata_assets.profiles.context.language import detect_locale
+from strata_assets.profiles.context.mentions import Mention
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue, Parts, Period
 from strata_assets.profiles.context.resolving import last_day
@@ -31,10 +34,17 @@ _SHORT_LINE = 5  # words besides the period
 _AS_OF = re.compile(
     r"\b(?:as (?:of|at|on|reported)|(?:daten)?stand|(?:situation|données) au|corte|datos al|dati al)\b", re.IGNORECASE
 )
+_ISSUED = re.compile(r"\b(?:publi|release|issued|paru|veröffentlicht|pubblicato)\w*(?: date)?\W*$", re.IGNORECASE)
+_NEXT = re.compile(
+    r"\b(?:next|nächste|prochaine?|próxim[ao]|prossim[ao]|volgende|nästa|neste|næste)\b\D*$", re.IGNORECASE
+)
+_COVERS = re.compile(r"\b(?:testing|sampl|data\b|results|(?:calendar|reporting) year|berichtsjahr)", re.IGNORECASE)
 _DATELINE = 70  # characters into the first paragraph
 # What comes and goes around a title: a page or table number, a footnote mark, "Your".
 _ORNAMENT = re.compile(r"^(?:\d+(?:\.\d+)*\.?\s[\s•·|]*|(?:your|our|the)\s)|[\s•·|]+\d*$|[\s*†]+$", re.IGNORECASE)
-_NUMBERING = re.compile(r"(?:\b(?:no|nr|n[º°])\.?|[#–—-])\s*\d+\s*$|\s\d+$", re.IGNORECASE)
+_NUMBERING = re.compile(
+    r"(?:(?:\b(?:no|nr|n[º°]|vol|volume|issue)\.?|#)\s*\d+[\s,|]*)+$|[–—-]\s*\d+\s*$|\s\d+$", re.IGNORECASE
+)
 
 
 def read_issue(
@@ -60,6 +70,8 @@ def read_issue(
     issue.title = _title(head or front.title, front, reader)
     _name_subject(issue, document, subject, head)
     issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(document, reader)
+    dated = filter(None, (issue.period_parts, *(reader.find(text).parts for text in captions)))
+    issue.is_weekly = any(one.week or _lasts_a_week(one, reader) for one in dated)
     issue.fiscal_year_end = fiscal_year_end or _year_end(document, issue, reader)
     issue.period = reader.resolve(issue.period_parts)
     issue.date = _printed_date(front, reader) or _latest_day(document, issue.period, reader)
@@ -106,9 +118,9 @@ def _title(title: Span | None, front: FrontMatter, reader: PeriodReader) -> str:
         text = " ".join(span.text.split())
         if label := TABLE_LABEL.match(text) or DIVISION_LABEL.match(text):
             text = re.sub(r"^\S*", "", text[label.end() :])
-        text = tidy(_NUMBERING.sub("", _ORNAMENT.sub("", tidy(reader.find(text).rest))))
+        text = tidy(_ORNAMENT.sub("", _NUMBERING.sub("", tidy(reader.find(text).rest))))
         if has_words(text):
-            return text if find_basis(text)[0] else find_basis(text)[1]
+            return text if find_basis(text)[0] else without_vintage(text)
     return ""
 
 
@@ -139,6 +151,7 @@ def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> t
         return year_end
     issued = _printed_date(document.front, reader)
     is_calendar = follows_calendar(issue.period_parts, in_tables, issued) or compares_with_december(in_tables)
+    is_calendar = is_calendar or counts_from_january([*in_front, *in_tables])
     return (12, 31) if is_company and is_calendar else None
 
 
@@ -168,30 +181,38 @@ def _covered(document: DocumentTables, reader: PeriodReader) -> tuple[Parts | No
     lines = [
         span for span in _front_lines(front) if not _is_under_first_table(span, document) or span in front.running_heads
     ]
-    stated = [(parts, span) for span in lines if (parts := reader.find(span.text).parts) and parts.year]
+    named = [(parts, span) for span in lines if (parts := reader.find(span.text).parts)]
+    stated = [(parts, span) for parts, span in named if parts.year]
     if not stated:
         return None, None
     parts, span = max(stated, key=lambda pair: _says_coverage(pair[0], pair[1], front, reader))
     parts, span = next((pair for pair in stated if _says_better(*pair, parts, reader)), (parts, span))
+    week = next((pair for pair in named if pair[0].week and not pair[0].year), None)
+    if week and not parts.divides_year:  # its year is on a line of its own
+        parts, span = combine(week[0], parts) or parts, week[1]
     return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
 
 
 def _says_better(parts: Parts, span: Span, chosen: Parts, reader: PeriodReader) -> bool:
     """A week within the title's year or season; or a past year, where the other line is only the day of issue."""
     assert parts.year and chosen.year
-    if _is_bare_day(chosen):
+    if chosen.is_day:
         return not parts.divides_year and parts.year == chosen.year - 1 and _is_short(span, reader)
+    if chosen.is_year and parts.year == chosen.year - 1 and _COVERS.search(span.text):
+        return not parts.divides_year or (parts.month == 12 and bool(parts.since))  # "Testing performed in 2022"
     years = range((chosen.since and chosen.since.year) or chosen.year, chosen.year + 1)
     is_part = parts.week or parts.quarter or (parts.day and (_AS_OF.search(span.text) or _is_few_days(parts)))
     return bool(is_part) and not chosen.divides_year and parts.year in years and len(years) <= 2
 
 
 def _is_few_days(parts: Parts) -> bool:
-    return bool(parts.since and parts.month and parts.since.month in (parts.month, parts.month - 1))
+    is_range = parts.since and parts.month and parts.since.month in (parts.month, parts.month - 1)
+    return bool(is_range) or parts.duration == (1, "week")
 
 
-def _is_bare_day(parts: Parts) -> bool:
-    return bool(parts.day and not parts.since and not parts.duration and not parts.opens)
+def _lasts_a_week(parts: Parts, reader: PeriodReader) -> bool:
+    period = reader.resolve(parts)
+    return period is not None and period.length == "week"
 
 
 def _is_short(span: Span, reader: PeriodReader) -> bool:
@@ -212,7 +233,7 @@ def _dates_only_one_table(parts: Parts, document: DocumentTables, reader: Period
 
 
 def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> tuple[bool, ...]:
-    is_bare_day = _is_bare_day(parts)
+    is_bare_day = parts.is_day
     is_more_than_year = parts.divides_year or bool(parts.since) or parts.fiscal
     in_title = span is front.title and not is_bare_day
     stands_alone = reader.find(span.text).is_whole
@@ -222,14 +243,27 @@ def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodR
 
 
 def _printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
-    lines = [span.text for span in _front_lines(front)]
+    """A day that is said to be that of issue, else the first on the cover, else that of a dateline."""
     first_page = [span.text for span in front.cover if span.page == front.cover[0].page]
-    lines += [text for text in first_page if not is_prose(text)]
-    for text in lines:
-        if days := reader.days_in(text):
-            return days[0]
-    datelines = (text[:_DATELINE] for text in first_page if re.match(r"\s*[A-Z]{3}[^a-z]*[,(–—-]", text))
-    return next((day for text in datelines for day in reader.days_in(text)), None)
+    lines = [span.text for span in _front_lines(front)] + [text for text in first_page if not is_prose(text)]
+    days = [(text, one) for text in lines for one in reader.mentions(text) if one.parts.day]
+    days.sort(key=lambda pair: not _ISSUED.search(pair[0], 0, pair[1].start))
+    for text in first_page:
+        lead = text[:_DATELINE]
+        is_capitals = re.match(r"\s*[A-Z]{3}[^a-z]*[,(–—-]", text)
+        days += [(lead, one) for one in reader.mentions(lead) if is_capitals or _is_dateline(lead, one)]
+    for text, mention in days:
+        period = reader.resolve(mention.parts)
+        if period and period.length == "day" and period.start and not _NEXT.search(text, 0, mention.start):
+            return period.start
+    return None
+
+
+def _is_dateline(text: str, mention: Mention) -> bool:
+    """ "Austin, Texas, October 24, 2023 - Acme today"."""
+    return bool(
+        re.search(r"[,–—-]\s*(?:a |le |den )?$", text[: mention.start]) and re.match(r"\s*[–—/(-]", text[mention.end :])
+    )
 
 
 def _latest_day(document: DocumentTables, period: Period | None, reader: PeriodReader) -> dt.date | None:
@@ -241,6 +275,7 @@ def _table_periods(document: DocumentTables, reader: PeriodReader) -> Iterator[P
     for table in document.tables:
         labels = [cell.text for cell in table.cells if cell.row < table.header_rows or cell.column == 0]
         found = reader.find_all(labels[:_SAMPLED_CELLS] + labels[-_SAMPLED_CELLS:])
+        placer = reader.placer(table.context)
         for parts in (None, *(one.parts for one in found if one.is_whole)):
-            if period := reader.place(parts, table.context)[0]:
+            if period := placer.place(parts)[0]:
                 yield period

@@ -6,7 +6,8 @@ from typing import Any
 
 from babel import Locale, localedata
 
-from strata_assets.profiles.context.lexicon import month_names
+from strata_assets.profiles.context.lexicon import lexicon, month_names, phrased_languages
+from strata_assets.profiles.context.words import fold
 
 _ENGLISH = frozenset("the of and by with from this that are were which year".split())  # noqa: SIM905
 _ENGLISH_SHARE = 0.05  # of all words; running English has three times that
@@ -15,6 +16,7 @@ _SURE = 0.9
 _SAMPLE = 4000  # characters
 _RIVALS = 8
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_BEFORE_YEAR = re.compile(r"\b([^\W\d_]{4,12})(?: del?| \d\d?(?:[-–]\d\d?)?,)? (?:19|20)\d\d\b")
 _HANGUL = re.compile("[\uac00-\ud7af]")
 # Kana, and words that Chinese lacks.
 _JAPANESE = re.compile("[\u3041-\u30fa円]|株式会社|令和|平成|昭和|月期(?![间間末初])|四半期")
@@ -43,6 +45,23 @@ def script_locale(text: str) -> str | None:
     if text.isascii() or not _EAST_ASIAN.search(text):
         return None
     return "ko" if _HANGUL.search(text) else "ja" if _JAPANESE.search(text) else "zh"
+
+
+def month_locale(text: str, own: str | None) -> str | None:
+    """Another language, where a date spells its month in that one."""
+    for word in map(fold, _BEFORE_YEAR.findall(text)):
+        if (word,) not in lexicon(own).phrases and (other := _month_languages().get(word)):
+            return other
+    return None
+
+
+@cache
+def _month_languages() -> dict[str, str]:
+    return {
+        fold(spelled): name
+        for name in reversed(phrased_languages())
+        for spelled in Locale.parse(name).months["format"]["wide"].values()
+    }
 
 
 def _months_printed(name: str, words: set[str]) -> int:

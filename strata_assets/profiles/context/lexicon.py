@@ -42,6 +42,10 @@ class Kind(StrEnum):
     FISCAL = "F"
     ENDED = "E"
     OPENS = "B"
+    ONWARDS = "O"  # after the period that it opens
+    ROLLING = "L"  # "last twelve months"
+    TO_DATE = "T"
+    RUNNING = "K"  # "cumulative": to date, where a year stands beside it
     AT = "A"
     TO = "t"
     VERSUS = "v"  # what follows is a point of reference or a name, and not the period of a value
@@ -68,6 +72,16 @@ class Lexicon(NamedTuple):
 
 type Entries = Iterator[tuple[str, Meaning]]
 
+# By their keys in phrases.toml.
+_CUES = {
+    "week_from": Meaning(Kind.OPENS, 1, "week"),
+    "week_to": Meaning(Kind.ENDED, 1, "week"),
+    "rolling": Meaning(Kind.ROLLING, 12, "month"),
+    "year_to": Meaning(Kind.ROLLING, 1, "year"),
+    "same_period": Meaning(Kind.RELATIVE, 0, "month"),
+    **{kind.name.lower(): Meaning(kind) for kind in map(Kind, "FEBOTKtvzfAw")},
+}
+
 
 @cache
 def lexicon(locale: str | None) -> Lexicon:
@@ -81,6 +95,8 @@ def lexicon(locale: str | None) -> Lexicon:
         for entries in (_months, _parts_of_years, _cues, _relatives, _durations):
             for phrase, meaning in entries(one, extra):
                 phrases.setdefault(keys(phrase), meaning)
+    for extra in _extra_phrases().values():  # too long to mean anything else, so a translated table is read too
+        phrases |= {keys(phrase): Meaning(Kind.AT) for phrase in _listed(extra, "dating")}
     phrases.pop((), None)
     phrases.pop((COUNT,), None)
     prefixes = frozenset(phrase[:size] for phrase in phrases for size in range(1, len(phrase) + 1))
@@ -91,6 +107,10 @@ def month_names(locale: Locale) -> Iterator[tuple[str, int]]:
     for context in ("format", "stand-alone"):
         for width in ("wide", "abbreviated"):
             yield from ((name, month) for month, name in locale.months[context][width].items() if not name.isdigit())
+
+
+def phrased_languages() -> list[str]:
+    return list(_extra_phrases())
 
 
 @cache
@@ -145,6 +165,8 @@ def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
                 spelled = [ROMAN[number - 1], *ordinals[number - 1]] if len(name) > 1 else []
                 yield from ((f"{one} {name}", Meaning(kind, number)) for one in (number, *spelled))
                 yield from ((f"{name} {one}", Meaning(kind, number)) for one in (number, *spelled[:1]))
+    for name in quarters:  # "I-III kwartał"
+        yield from ((f"i - {last} {name}", Meaning(Kind.SO_FAR, months)) for last, months in (("ii", 6), ("iii", 9)))
     for name in _unit_names(locale, "week")[:1] + _listed(extra, "week") + ["wk"]:
         yield f"{name} {COUNT}", Meaning(Kind.WEEK, 1)
     yield from ((phrase, Meaning(Kind.WEEK, 1)) for phrase in _listed(extra, "numbered_week"))
@@ -156,8 +178,8 @@ def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
 
 
 def _cues(locale: Locale, extra: dict[str, Any]) -> Entries:
-    for kind in (Kind.FISCAL, Kind.ENDED, Kind.OPENS, Kind.TO, Kind.VERSUS, Kind.NUMBERING, Kind.FILLER, Kind.AT):
-        yield from ((phrase, Meaning(kind)) for phrase in _listed(extra, kind.name.lower()))
+    for name, meaning in _CUES.items():
+        yield from ((phrase, meaning) for phrase in _listed(extra, name))
     yield from ((word, Meaning(Kind.FILLER)) for word in _date_literals(locale))
     yield from ((day, Meaning(Kind.AT)) for day in locale.days["format"]["wide"].values())
     if "G" in locale.date_formats["long"].pattern:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from strata_assets.profiles.context.codes import find_codes, months_so_far
+from strata_assets.profiles.context.codes import find_codes
 from strata_assets.profiles.context.combining import combine
+from strata_assets.profiles.context.cues import LENGTH_ALONE, Run, lasting, stands_free, widened, with_cues
 from strata_assets.profiles.context.dates import ambiguous_year, full_year, numeric_date, valid_date
 from strata_assets.profiles.context.events import find_events
 from strata_assets.profiles.context.lexicon import Kind, Lexicon
-from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.context.records import Parts, TimeUnit
 from strata_assets.profiles.context.tokens import Token, tokenise
 
 _LEAP_YEAR = 2000  # checks a day and month that have no year yet
@@ -23,12 +24,15 @@ _FORMS = [
     re.compile(form)
     for form in (
         r"(?P<date>N)",
-        r"(?P<since_day>n)[-t](?P<day>n)(?P<month>M)(?P<year>Y)",
+        r"(?P<since_day>n)[-tA](?P<day>n)(?P<month>M)(?P<year>Y)",
         r"(?P<since_month>n)-(?P<month>n)/(?P<year>Y)",
+        r"^(?P<since_month>n)-(?P<month>n)(?P<year>Y)$",
+        r"(?P<since_month>M)[-t](?P<month>M)(?P<short>n)$",
         r"(?P<year>Y)(?P<since_month>n)-(?P<month>M)F?",
         r"(?P<since_quarter>n)[-t](?P<quarter>Q)",
         r"(?P<since_quarter>Q)-(?P<quarter>n)(?=[-/]?Y)",
         r"(?P<since_week>W)[-t](?P<week>n)",
+        r"(?P<since_week>n)[-t](?P<week>W)",
         r"(?P<year>Y)MF(?P<fiscal_quarter>Q)",
         r"(?P<month>M)(?P<length>U)(?:(?P<year>Y)|$)",
         r"(?P<month>M)(?P<since_day>n)[-t](?P<day>n)(?P<year>Y)",
@@ -38,7 +42,7 @@ _FORMS = [
         r"(?P<year>Y)(?P<month>M)(?P<day>n)",
         r"(?P<year>Y)(?P<month>M)(?=F)",
         r"(?P<month>M)[-/]?(?P<year>Y)",
-        r"(?P<month>M)[-/'](?P<short>n)(?!M)",
+        r"(?P<month>M)[-/'](?P<short>n)(?:(?!M)|(?=M[-/']n))",
         r"(?P<day>n)-?(?P<month>M)",
         r"^(?P<month>M)(?P<day_or_year>n)$",
         r"(?P<month>M)(?P<day>n)",
@@ -55,15 +59,8 @@ _FORMS = [
     )
 ]
 _SO_FAR = [(Kind.DURATION, months, "month") for months in (6, 9)]
+_TO_ANYWHERE = ("a", "al", "au", "bis", "ate")  # between two dates, in any language
 _STARTS = re.compile(r"[NnMYQHWR]|(?<=F)[-']")
-_LENGTH_BEFORE = re.compile(r"(?:(?P<length>D)(?:[wA]{0,2}[EAt]|w{0,2})|(?P<unit>[UF])A?E|(?P<to>U)t)A?$")
-_LENGTH_ALONE = re.compile(r"(?P<length>D)A?E|(?P<unit>[UF])A?E")
-_CHANGE = re.compile(
-    r"%|\b(?:change|growth|diff|compar|varia[tczç]|var\b|(?:ver|för)?[äe]ndr|veränder|änderung|évolution|gegenüber|"
-    r"mutatie|breyting|zmiana|změna)|增减|増減|同比|증감",
-    re.IGNORECASE,
-)
-_CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(?:from|on)\s+$", re.IGNORECASE)
 
 
 class Habits(NamedTuple):
@@ -79,14 +76,6 @@ class Mention(NamedTuple):
     end: int
 
 
-class _Run(NamedTuple):
-    """A mention, by the indexes of its tokens."""
-
-    parts: Parts
-    first: int
-    stop: int
-
-
 def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
     tokens = [token for token in tokenise(text, lexicon) if token.kind is not Kind.FILLER]
     kinds = _kinds(tokens)
@@ -96,20 +85,16 @@ def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
         return sorted(special + find_mentions(text, lexicon, habits), key=lambda mention: mention.start)
     runs = [_with_fiscal_word(run, kinds) for run in _atoms(tokens, kinds, habits)]
     runs = _merged(_merged(runs, kinds, _as_one), kinds, _as_range)
-    runs = [_with_cues(run, tokens, kinds) for run in runs if _stands_free(run, tokens, kinds, text)]
+    runs = [with_cues(run, tokens, kinds) for run in runs if stands_free(run, tokens, kinds, text)]
     taken = {at for run in runs for at in range(run.first, run.stop)}
     runs += [
-        _Run(_lasting(Parts(), match, tokens), *match.span())
-        for match in _LENGTH_ALONE.finditer(kinds)
+        Run(lasting(Parts(), tokens[match.start()]), *match.span())
+        for match in LENGTH_ALONE.finditer(kinds)
         if taken.isdisjoint(range(*match.span()))
     ]
-    mentions = [Mention(run.parts, tokens[run.first].start, tokens[run.stop - 1].end) for run in runs]
-    return sorted((_with_fillers(one, text, lexicon) for one in mentions), key=lambda mention: mention.start)
-
-
-def names_change(text: str) -> bool:
-    """Beside such a word, "previous year" is what a figure is compared with, and not when it holds."""
-    return bool(_CHANGE.search(text))
+    edges = ((run.parts, tokens[run.first].start, tokens[run.stop - 1].end) for run in runs)
+    mentions = (Mention(parts, *widened(start, end, text, lexicon)) for parts, start, end in edges)
+    return sorted(mentions, key=lambda mention: mention.start)
 
 
 def _kinds(tokens: list[Token]) -> str:
@@ -118,11 +103,13 @@ def _kinds(tokens: list[Token]) -> str:
     for at, token in enumerate(tokens[:-1]):
         if token[:3] in _SO_FAR and kinds[at + 1] in (Kind.YEAR, Kind.FISCAL):
             kinds[at] = Kind.SO_FAR
+        elif token.key in _TO_ANYWHERE and at and kinds[at - 1] is kinds[at + 1] is Kind.DATE:
+            kinds[at] = Kind.TO
     return "".join(kinds)
 
 
-def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[_Run]:
-    runs: list[_Run] = []
+def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[Run]:
+    runs: list[Run] = []
     for start in _STARTS.finditer(kinds):
         if runs and start.start() < runs[-1].stop:
             continue
@@ -130,7 +117,7 @@ def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[_Run]:
             if match := form.match(kinds, start.start()):
                 fields = {name: tokens[match.start(name)] for name, kind in match.groupdict().items() if kind}
                 if parts := _parts(fields, habits):
-                    runs.append(_Run(parts, *match.span()))
+                    runs.append(Run(parts, *match.span()))
                     break
     return runs
 
@@ -183,23 +170,23 @@ def _year_and_number(year: int, token: Token, habits: Habits) -> Parts | None:
     return Parts(year=last, since=Parts(year=year)) if 0 < last - year <= _LONGEST_RANGE else None
 
 
-def _with_fiscal_word(run: _Run, kinds: str) -> _Run:
+def _with_fiscal_word(run: Run, kinds: str) -> Run:
     if run.parts.year and run.parts.month and not run.parts.day and re.match(r"F(?![EYn])", kinds[run.stop :]):
-        return _Run(replace(run.parts, duration=(1, "year")), run.first, run.stop + 1)  # named by its last month
+        return Run(replace(run.parts, duration=(1, "year")), run.first, run.stop + 1)  # named by its last month
     if run.parts.year is None or run.parts.divides_year:
         return run
     if before := re.search(r"F[-x]?$", kinds[max(run.first - 2, 0) : run.first]):
-        return _Run(replace(run.parts, fiscal=True), run.first - len(before[0]), run.stop)
+        return Run(replace(run.parts, fiscal=True), run.first - len(before[0]), run.stop)
     if re.match(r"F(?![EYn])", kinds[run.stop : run.stop + 2]):
-        return _Run(replace(run.parts, fiscal=True), run.first, run.stop + 1)
+        return Run(replace(run.parts, fiscal=True), run.first, run.stop + 1)
     return run
 
 
-def _merged(runs: list[_Run], kinds: str, join: Callable[[Parts, Parts, str], Parts | None]) -> list[_Run]:
-    merged: list[_Run] = []
+def _merged(runs: list[Run], kinds: str, join: Callable[[Parts, Parts, str], Parts | None]) -> list[Run]:
+    merged: list[Run] = []
     for run in runs:
         if merged and (parts := join(merged[-1].parts, run.parts, kinds[merged[-1].stop : run.first])):
-            merged[-1] = _Run(parts, merged[-1].first, run.stop)
+            merged[-1] = Run(parts, merged[-1].first, run.stop)
         else:
             merged.append(run)
     return merged
@@ -207,6 +194,9 @@ def _merged(runs: list[_Run], kinds: str, join: Callable[[Parts, Parts, str], Pa
 
 def _as_one(left: Parts, right: Parts, between: str) -> Parts | None:
     """ "Q1" and "2024" side by side, in either order."""
+    if between.lstrip(Kind.OTHER) in ("E", "AE", "EA") and right.day and not (right.since or left.month):
+        length: tuple[int, TimeUnit] = (1, "week") if left.week else (3 if left.quarter else 6, "month")
+        return replace(right, duration=length) if left.divides_year and not left.since else None  # "Q2 ended June 30"
     if between not in ("", "-", "/", "A"):
         return None
     for part, year in ((left, right), (right, left)):
@@ -218,6 +208,8 @@ def _as_one(left: Parts, right: Parts, between: str) -> Parts | None:
 def _as_range(left: Parts, right: Parts, between: str) -> Parts | None:
     if between not in ("-", "t", "A", "tA") or left.offset or right.offset or left.event or right.event:
         return None
+    if left.since and left.month and right.month == left.month % 12 + 1 and not (left.day or left.year or right.since):
+        return replace(right, since=left.since)  # "Jan-Feb-Mar"
     if left.since or right.since:  # "2003-04 to 2021-22"
         are_years = left.since and right.since and not left.divides_year and not right.divides_year
         return replace(right, since=left.since) if are_years and _order(left) < _order(right) else None
@@ -236,64 +228,3 @@ def _grain(parts: Parts) -> tuple[bool, ...]:
 
 def _order(parts: Parts) -> tuple[int, ...]:
     return tuple(field or 0 for field in (parts.year, parts.half, parts.quarter, parts.month, parts.week, parts.day))
-
-
-def _stands_free(run: _Run, tokens: list[Token], kinds: str, text: str) -> bool:
-    """A mention is no part of a code, a point of reference, or a short word that only looks like a month."""
-    first, last = tokens[run.first], tokens[run.stop - 1]
-    before, after = text[max(first.start - 1, 0) : first.start], text[last.end : last.end + 2]
-    glued_after = after[:1].isascii() and after[:1].isalnum() and (last.kind not in "YQ" or after[1:].isalnum())
-    if (before.isascii() and before.isalnum()) or glued_after:
-        return False
-    if kinds[: run.first].rstrip(Kind.SO_FAR + Kind.FISCAL).endswith(Kind.VERSUS):
-        return False
-    if run.parts.offset and (names_change(text) or re.search(r"w[ABt]$", kinds[: run.first])):  # "up on last year"
-        return False
-    if run.stop - run.first == 1 and first.kind is Kind.YEAR and _CHANGE_FROM.search(text, 0, first.start):
-        return False
-    is_short_word = run.stop - run.first == 1 and first.kind in "MQH" and first.end - first.start <= 3
-    if is_short_word and first.kind is not Kind.QUARTER and first.key.isalpha():
-        return kinds.count(Kind.WORD) <= 1 and not (kinds.count(Kind.WORD) and text[first.start].islower())
-    return True
-
-
-def _with_cues(run: _Run, tokens: list[Token], kinds: str) -> _Run:
-    """Take in the words that lead up to a mention: "for the three months ended", "with effect from"."""
-    parts, first, stop = run
-    if parts.month and not parts.since and (match := _LENGTH_BEFORE.search(kinds, max(first - 6, 0), first)):
-        if parts.day or Kind.ENDED in match[0] or Kind.TO in match[0]:
-            parts, first = _lasting(parts, match, tokens), match.start()
-    elif parts.year and (match := _LENGTH_ALONE.fullmatch(kinds, max(first - 2, 0), first)):
-        parts, first = _lasting(parts, match, tokens), match.start()
-    elif parts.year and not parts.divides_year and not parts.since and kinds[:first].endswith(Kind.SO_FAR):
-        first -= 1
-        parts = replace(months_so_far(parts.year, tokens[first].value), fiscal=parts.fiscal)
-    elif parts.year and not parts.divides_year and not parts.since and kinds[stop : stop + 1] == Kind.SO_FAR:
-        parts = replace(months_so_far(parts.year, tokens[stop].value), fiscal=parts.fiscal)
-        stop += 1
-    while first and (kinds[first - 1] in (Kind.AT, Kind.OPENS) or (kinds[first - 1] == Kind.ENDED and parts.day)):
-        first -= 1
-        if kinds[first] == Kind.OPENS and parts.month and not parts.since and not parts.duration:
-            parts = replace(parts, opens=True)
-    if parts.day and kinds[:first] == Kind.TO:  # "al 31.12.2023"
-        first = 0
-    return _Run(parts, first, stop + (kinds[stop:] == Kind.AT))
-
-
-def _lasting(parts: Parts, match: re.Match[str], tokens: list[Token]) -> Parts:
-    token = tokens[match.start()]
-    return replace(parts, duration=(1, "year") if token.kind is Kind.FISCAL else (token.value, token.unit))
-
-
-def _with_fillers(mention: Mention, text: str, lexicon: Lexicon) -> Mention:
-    """Take in a date's closing word ("г.", "日") and the "of the" before it, which would dangle."""
-    start, end = mention.start, mention.end
-    tail = tokenise(text[end : end + 12], lexicon)
-    if tail and tail[0].kind is Kind.FILLER and (len(tail) == 1 or len(tail[0].key) == 1 or tail[0].start == 0):
-        end += tail[0].end
-    lead = max(start - 12, 0)
-    for token in reversed(tokenise(text[lead:start], lexicon)[bool(lead) :]):
-        if token.kind is not Kind.FILLER:
-            break
-        start = lead + token.start
-    return Mention(mention.parts, start, end)

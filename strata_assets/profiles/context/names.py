@@ -4,16 +4,22 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import NamedTuple
+
+from babel import Locale
 
 from strata_assets.profiles.context.words import fold
 
-_PIECE = re.compile(r"A/S|(?:[^\W\d_]\.){2,}|\w+(?:[&'’.-]\w+)*|\S|\n")
+_PIECE = re.compile(r"A/S|Sp\. ?z ?o\. ?o\.|(?<=\s)N[oO]\. ?\d+|(?:[^\W\d_]\.){2,}|\w+(?:[&'’.-]\w+)*|\S|\n")
 _UNSPACED_COMPANY = re.compile(
     r"(?:株式会社|주식회사)\s?(\w{2,20})|(\w{2,20}?)\s?(?:株式会社|주식회사|(?:股份)?有限公司)"
 )
 _SUBSIDIARIES = re.compile(r"^(?:and|&)\s+(?:its\s+)?(?:consolidated\s+)?subsidiar(?:y|ies)", re.IGNORECASE)
+_LABEL = re.compile(r"Public Water System(?= [A-Z])", re.IGNORECASE)
+_PORTFOLIO = re.compile(r"(?i:department|ministry) (?i:of|for) (?:[A-Z]\w+,? ){2,9}(?i:and) ")  # its commas are its own
 _ARTICLES = ("A", "O", "Die", "Der", "Il")  # capitalised only because they open a sentence
+_CENTRES = ("centre", "center", "centers")
 _LONGEST_NAME = 12  # words
 _ACRONYM = 3  # letters
 
@@ -22,6 +28,8 @@ class Vocabulary(NamedTuple):
     legal_forms: frozenset[str]
     bodies: frozenset[str]
     body_endings: frozenset[str]
+    opening: frozenset[str]
+    closing: frozenset[str]
     unions: frozenset[str]
     links: frozenset[str]
     document_words: frozenset[str]
@@ -47,14 +55,17 @@ def names_in(text: str) -> list[Name]:
     """Each run of capitalised words. A line break ends a run, unless a linking word bridges it."""
     if match := _UNSPACED_COMPANY.search(text):
         return [Name(match[1] or match[2], True, is_company=True)]
+    if whole := _whole_line(text):
+        return [whole]
     known = _vocabulary()
-    pieces = _PIECE.findall(text)
+    has_portfolio = _PORTFOLIO.search(text)
+    pieces = [piece.replace("Sp. z o.o.", "Spzoo") for piece in _PIECE.findall(_LABEL.sub(";", text))]
     names: list[Name | None] = []
     run: list[str] = []
     for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
         if piece == "\n" and before and after and _bridges(fold(before), fold(after)):
             continue
-        if fold(piece) == "and" and len(run) > 1 and (fold(after or ".") == "the" or fold(before) in known.bodies):
+        if fold(piece) == "and" and len(run) > 1 and (fold(after or ".") == "the" or fold(run[-1]) in known.bodies):
             names.append(_name(run))  # the first of two parties
             run = []
         elif run and piece.replace(".", "") in known.legal_forms and not (len(piece) == 2 and before == ","):
@@ -62,10 +73,27 @@ def names_in(text: str) -> list[Name]:
             run = []
         elif _is_name_word(piece) or (run and fold(piece) in known.links):
             run.append(piece)
+        elif piece == "," and has_portfolio and run and f"{before}, {after}" in has_portfolio[0]:
+            run[-1] += piece
         elif not (piece == "," and after.replace(".", "") in known.legal_forms):
             names.append(_name(run))
             run = []
     return [name for name in (*names, _name(run)) if name]
+
+
+def _whole_line(text: str) -> Name | None:
+    """Some languages capitalise only a name's first word, so its line must be its bounds."""
+    known, words = _vocabulary(), text.split()
+    keys = [fold(word) for word in words]
+    if (
+        not 1 < len(words) <= _LONGEST_NAME
+        or re.search(r"[\d\n:;,(|–]", text)
+        or (set(keys) & known.document_words) - known.links
+    ):
+        return None
+    is_office = words[0] == "Statistics" and " ".join(words[1:]) in Locale("en").territories.values()
+    is_named = is_office or keys[0] in known.opening or (len(words) == 2 and keys[1] in known.closing)
+    return Name(" ".join(words), True) if is_named and text[0].isupper() else None
 
 
 def _bridges(before: str, after: str) -> bool:
@@ -76,7 +104,7 @@ def _bridges(before: str, after: str) -> bool:
 
 def _is_name_word(piece: str) -> bool:
     known = _vocabulary()
-    is_capitalised = any(map(str.isupper, piece[:2])) and sum(map(str.isdigit, piece)) <= 1
+    is_capitalised = any(map(str.isupper, piece[:2])) and (sum(map(str.isdigit, piece)) <= 1 or piece[2:3] == ".")
     return is_capitalised and fold(piece) not in known.document_words and piece not in known.legal_forms
 
 
@@ -86,6 +114,7 @@ def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
     words = run[kept[0] : kept[-1] + 1] if kept else []
     keys = {fold(word) for word in words}
     bodies = {key for key in keys if key in known.bodies or key.endswith(tuple(known.body_endings))}
+    bodies |= {one for one, then in pairwise(map(fold, words)) if one in _CENTRES and then == "for"}
     distinctive = keys - bodies - known.links - known.common - known.adjectives - known.unions
     if len(words) > _LONGEST_NAME or not any(len(key) > 1 for key in distinctive):
         return None
@@ -117,5 +146,5 @@ def spelled(name: str) -> str:
 def _spelled_word(word: str, at: int) -> str:
     if at and fold(word) in _vocabulary().links:
         return word.lower()
-    is_acronym = len(word) < _ACRONYM or not re.search(r"[AEIOUY]|[^\x00-\x7f]", word)
+    is_acronym = len(word) < _ACRONYM or word in ("ISD", "CUSD", "PUD") or not re.search(r"[AEIOUY]|[^\x00-\x7f]", word)
     return word.capitalize() if word.isupper() and not is_acronym else word

@@ -25,6 +25,21 @@ class Parts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache
     opens: bool = False  # "with effect from"
     offset: tuple[int, TimeUnit] | None = None  # from the document's own period: "a week ago"
     event: str | None = None  # a day that the document does not fix: "12 months after commencement", "02/04/2012"
+    to_date: bool = False  # from the start of its year
+
+    @property
+    def is_year(self) -> bool:
+        """A calendar year, and nothing else."""
+        return self.year is not None and self == Parts(year=self.year)
+
+    @property
+    def is_day(self) -> bool:
+        return bool(self.day and not (self.since or self.duration or self.opens or self.to_date))
+
+    @property
+    def is_alike(self) -> bool:
+        """ "This week" or "same period": the table's own, in whichever year stands beside it."""
+        return self.offset in ((0, "week"), (0, "month"))
 
     @property
     def divides_year(self) -> bool:
@@ -61,3 +76,4 @@ class Issue(msgspec.Struct, kw_only=True, omit_defaults=True):
     locale: str | None = None
     fiscal_year_end: tuple[int, int] | None = None  # month, day
     day_first: bool | None = None  # the order that the document's own numeric dates prove
+    is_weekly: bool = False  # its cover or a caption names one week

@@ -6,12 +6,16 @@ import re
 
 from msgspec.structs import replace
 
+from strata_assets.profiles.context.codes import months_so_far
 from strata_assets.profiles.context.combining import without_offset
 from strata_assets.profiles.context.dates import valid_date
 from strata_assets.profiles.context.fiscal import is_of_company
 from strata_assets.profiles.context.records import Issue, Parts, Period, TimeUnit
+from strata_assets.profiles.context.words import NUMERIC_DATE
 
 DAY = dt.timedelta(days=1)
+WEEKS_IN_YEAR = 52
+TO_DATE = "year to date"
 _MONTH_LENGTHS = {1: "month", 3: "quarter", 12: "year"}
 # Retailers' quarters are 13 weeks, and 14 once in a few years.
 _MONTHS_IN_WEEKS = {13: 3, 14: 3, 26: 6, 27: 6, 39: 9, 40: 9, 52: 12, 53: 12}
@@ -19,10 +23,17 @@ _MONTHS_IN_WEEKS = {13: 3, 14: 3, 26: 6, 27: 6, 39: 9, 40: 9, 52: 12, 53: 12}
 
 def resolve(parts: Parts, issue: Issue) -> Period | None:
     if parts.event:
-        return Period(label=parts.event, year=parts.year, length="day" if parts.year else "open")
+        length = "open" if not parts.year else "day" if NUMERIC_DATE.fullmatch(parts.event) else "range"
+        return Period(label=parts.event, year=parts.year, length=length)
     if parts.offset:
         base = without_offset(parts)
         return relative(*parts.offset, resolve(base, issue) if base else issue.period, issue.date)
+    if parts.to_date:
+        return _to_date(replace(parts, to_date=False, since=None, duration=None, opens=False), issue)
+    if parts.duration and parts.year and (parts.since or parts.quarter or parts.half):
+        return _ending_with(resolve(replace(parts, duration=None), issue), *parts.duration)
+    if parts.opens and not parts.month and (first := resolve(replace(parts, opens=False), issue)):
+        return Period(label=f"from {first.label}", year=first.year, length="open", start=first.start)
     if parts.fiscal and parts.month and parts.year:
         parts = _in_calendar_year(parts, issue)
     if parts.since:
@@ -58,6 +69,8 @@ def last_day(period: Period) -> dt.date | None:
     """Good enough to put issues in order: a period without dates is taken to follow the calendar."""
     if period.end or period.start or period.year is None:
         return period.end or period.start
+    if week := re.search(r"-W(\d\d)$", period.label):
+        return dt.date.fromisocalendar(period.year, 1, 7) + dt.timedelta(weeks=int(week[1]) - 1)
     part = re.search(r"-([QH])(\d)$", period.label)
     return _month_end(period.year, int(part[2]) * (3 if part[1] == "Q" else 6) if part else 12)
 
@@ -87,11 +100,42 @@ def _length(count: int, unit: TimeUnit) -> str:
     return unit if count == 1 else f"{count} {unit}s"
 
 
+def _ending_with(last: Period | None, count: int, unit: TimeUnit) -> Period | None:
+    """ "Twelve months", in the report for a quarter."""
+    length = _length(count, unit)
+    if last is None or last.length == length or not count:
+        return last
+    if last.start and last.end:
+        return between(_shift(last.end + DAY, -count, unit), last.end)
+    return Period(label=f"{length} ended {last.label.rpartition(' ')[2]}", year=last.year, length=length)
+
+
+def _to_date(parts: Parts, issue: Issue) -> Period | None:
+    """Whole months and quarters are named as any other range is."""
+    last = resolve(parts, issue)
+    if last is None or not parts.year:
+        return last
+    if not parts.divides_year:
+        return Period(label=f"{last.label} to date", year=last.year, length=TO_DATE)
+    if parts.week:
+        return Period(label=f"{parts.year}-W01 to {last.label}", year=parts.year, length=TO_DATE)
+    if quarter := parts.quarter or 2 * (parts.half or 0):
+        return resolve(replace(months_so_far(parts.year, 3 * quarter), fiscal=parts.fiscal), issue)
+    is_fiscal = is_of_company(issue) or bool(issue.period_parts and issue.period_parts.fiscal)
+    year_end = issue.fiscal_year_end or (None if is_fiscal else (12, 31))
+    if last.end and year_end and not (parts.day and (issue.is_weekly or (last.end + DAY).day != 1)):
+        ends = (_fiscal_year_end(year, year_end) for year in (last.end.year, last.end.year - 1))
+        return between(next(end for end in ends if end < last.end) + DAY, last.end)
+    return Period(label=f"{last.year} to {last.label}", year=last.year, length=TO_DATE, end=last.end)
+
+
 def _dated(parts: Parts, year: int, month: int) -> Period | None:
     start = valid_date(year, month, parts.day or 1)
     if start is None:
         return None
     end = start if parts.day else _month_end(year, month)
+    if parts.opens and parts.duration and parts.duration[0]:  # "week commencing"
+        return between(start, _shift(start, *parts.duration) - DAY)
     if parts.opens:
         return Period(label=f"from {start}", year=year, length="open", start=start)
     if not parts.duration or not parts.duration[0]:
@@ -184,6 +228,9 @@ def _range(parts: Parts, since: Parts, issue: Issue) -> Period | None:
         return None
     if first.start and last.end:
         return between(first.start, last.end) if first.start <= last.end else None
+    if parts.week and since.week and first.year == last.year:
+        length = TO_DATE if since.week == 1 else _length(parts.week - since.week + 1, "week")
+        return Period(label=f"{first.label} to {last.label}", year=last.year, length=length)
     quarters = (parts.quarter or 0) - (since.quarter or 0) + 1
     length = _length(3 * quarters, "month") if quarters > 1 and first.year == last.year else "range"
     return Period(label=f"{first.label} to {last.label}", year=last.year, length=length)
@@ -192,6 +239,8 @@ def _range(parts: Parts, since: Parts, issue: Issue) -> Period | None:
 def relative(count: int, unit: TimeUnit, own: Period | None, issued: dt.date | None) -> Period:
     """ "A year ago" is the table's own period, a year earlier."""
     if own and own.start and own.end:
+        if own.length == "week" and unit == "year":
+            count, unit = WEEKS_IN_YEAR * count, "week"
         return between(_shift(own.start, count, unit), _shift(own.end + DAY, count, unit) - DAY)
     if own and count == 0:
         return own

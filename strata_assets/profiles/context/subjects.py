@@ -41,6 +41,11 @@ _HEADLINE = re.compile(
 _PARTY = re.compile(
     r"\bagreement\b[^.]{0,60}?\b(?:between|made\s+by|known\s+as|called|cited\s+as)\s+(?:the\s+)?", re.IGNORECASE
 )
+_LETTERHEAD = re.compile(
+    r"^([^\d\n•|]{6,80})[•|\n]\s*\d+ (?:\S+ ){1,3}(?:St|Street|Ave|Avenue|Road|Rd|Blvd)\b", re.MULTILINE
+)
+_SPEAKS_AFTER = re.compile(r"(?:[Oo]n behalf|customers?|customer-owners?) of (?:the )?(.{6,90}?), (?:I|we|you)\b")
+_SPEAKS_BEFORE = re.compile(r" (?:is (?:pleased|proud) to (?:present|provide|report|share)|(?:shall|agrees to) pay)\b")
 
 
 def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
@@ -48,9 +53,9 @@ def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     for rule in (_registrant, _listed_company, _zone, _labelled, _in_title, _in_masthead, _headline, _in_running_heads):
         for name, span in rule(front):
             return _as_in_prose(spelled(name), front), span
-    for name, span in chain(_over_statements(document), _in_full_title(front)):
+    for name, span in chain(_over_statements(document), _in_full_title(front), _letterhead(front)):
         return spelled(name), span
-    return next(((spelled(name), None) for name in chain(_parties(front), _ever_present(front))), None)
+    return next(((spelled(name), None) for name in chain(_parties(front), _speaker(front), _ever_present(front))), None)
 
 
 def _as_in_prose(name: str, front: FrontMatter) -> str:
@@ -78,7 +83,8 @@ def _registrant(front: FrontMatter) -> Candidates:
     for before, span in pairwise(front.cover):
         if match := _REGISTRANT.search(span.text):
             lines = (span.text[: match.start()].strip() or before.text).splitlines()
-            yield from ((name.text, span if match.start() else before) for name in names_in(lines[-1])[:1])
+            names = [name.text for name in names_in(lines[-1])] or [re.sub(r"(?i),? (?:inc|ltd)\.?$", "", lines[-1])]
+            yield names[0], span if match.start() else before
 
 
 def _listed_company(front: FrontMatter) -> Candidates:
@@ -108,6 +114,7 @@ def _in_title(front: FrontMatter) -> Candidates:
 def _in_masthead(front: FrontMatter) -> Candidates:
     spans = [span for span in masthead(front) if not NOTE_LABEL.match(span.text) and not _is_sentence(span.text)]
     names = [name for name in names_in("\n".join(span.text for span in spans)) if name.is_marked]
+    names = names or [name for span in spans for name in _organisations(span.text)]
     for name in sorted(names, key=lambda name: name.is_union):
         yield name.text, next(span for span in spans if name.text.split()[0] in span.text)
 
@@ -145,6 +152,22 @@ def _in_full_title(front: FrontMatter) -> Candidates:
     for span in front.cover:
         if title and title in squash(span.text) and not _is_sentence(span.text):
             yield from ((name.text, span) for name in _organisations(span.text))
+
+
+def _letterhead(front: FrontMatter) -> Candidates:
+    """A name right before a street address, on the first page."""
+    for span in front.cover:
+        if span.page == front.cover[0].page and (match := _LETTERHEAD.search(span.text)):
+            yield from ((name.text, span) for name in _organisations(match[1]) if name.text == match[1].strip())
+
+
+def _speaker(front: FrontMatter) -> Iterator[str]:
+    """The one who says "we": "On behalf of Elm Water District, I", "The City of Elm is pleased to present"."""
+    for match in _SPEAKS_AFTER.finditer(front.prose):
+        yield from (name.text for name in _organisations(match[1])[:1] if match[1].startswith(name.text))
+    for match in _SPEAKS_BEFORE.finditer(front.prose):
+        lead = front.prose[max(match.start() - 120, 0) : match.start()]
+        yield from (name.text for name in _organisations(lead)[-1:] if lead.endswith(name.text))
 
 
 def _parties(front: FrontMatter) -> Iterator[str]:

@@ -10,10 +10,15 @@ from strata_assets.profiles.context.words import NUMERIC_DATE, Word, split
 YEARS = range(1850, 2101)
 _SIGNS = {"-": Kind.DASH, "/": Kind.SLASH, "'": Kind.APOSTROPHE}
 _LARGEST_COUNT = 99
+_LEADING = (Kind.AT, Kind.OPENS, Kind.ENDED, Kind.FISCAL)  # a colon may part them from their date
+_ORDINAL = re.compile(r"\d\d?(?:\.|st|nd|rd|th|e\b|ème|[ºª°])")
 
 # Four digits are an amount, a code or a base year, and no period, between these.
-_BEFORE_NO_YEAR = re.compile(r"(?:[$€£¥₹#<>≤≥=+§]\s?|\d{5}-|\d{3}/(?<!(?:19|20)\d\d/))$")
-_AFTER_NO_YEAR = re.compile(r"[%+]|\s?=\s?100")
+_BEFORE_NO_YEAR = re.compile(r"(?:[$€£¥₹#<>≤≥=+§]\s?|\d{5}-|[A-Z]{2}\d\d-|\d{3}/(?<!(?:19|20)\d\d/))$")
+_AFTER_NO_YEAR = re.compile(
+    r"[%+]|\s?=\s?100|/(?!19|20)\d{3}|\s(?:[A-Z]\w*\.?\s){1,2}(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive)\b"
+    r"|\s(?:(?:Senior|Convertible)\s)*Notes\b(?!\s[a-z])|\s(?:Equity|Stock|Omnibus|Incentive)\s(?:\w+\s){0,2}Plan\b"
+)
 # "2023 $" heads a column, while "2000 mg" is an amount: only a round number is doubted for its unit.
 _UNIT_AFTER = re.compile(r"\s?(?:[$€£](?!\s?['’]?\d|[mk]\b)|(?:mg|kg|km|ml|[mg](?!\.)|ft|hours|hrs|kw|kwh|ppm|ppb)\b)")
 _ROUND = 50
@@ -37,6 +42,10 @@ def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
         numbered = bool(tokens) and tokens[-1].kind is Kind.NUMBERING and _is_count(word.key)
         meaning, size = (Meaning(Kind.OTHER), 1) if numbered else _phrase(words, at, lexicon)
         meaning = meaning or _plain(word, text)
+        if meaning.kind is Kind.DURATION and meaning.unit == "week" and _ORDINAL.match(text, word.start):
+            meaning = meaning._replace(kind=Kind.WEEK)  # "12th week"
+        elif word.key == ":" and tokens and tokens[-1].kind in _LEADING:
+            meaning = Meaning(Kind.FILLER)
         at += size
         tokens.append(Token(*meaning, word.key, word.start, words[at - 1].end))
     return tokens

@@ -44,7 +44,7 @@ def qualify_periods(table: Table) -> None:
         headings = [
             one for series in table.series if not is_companion(one := series.headings[block]) and not series.role
         ]
-        worded = [one for one in headings if one.path and one.parts]
+        worded = [one for one in headings if one.path and one.parts and not one.parts.to_date]
         if not 0 < len(worded) <= sum(bool(one.parts and not one.path) for one in headings):
             continue
         for heading in worded:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.numbers import read_figures
-from strata_assets.profiles.shapes import nesting
+from strata_assets.profiles.shapes import dating, nesting
 from strata_assets.profiles.shapes.fusing import fuse_split_labels
 from strata_assets.profiles.shapes.headings import Heading, read_headings, read_label_heading, tidy_name
 from strata_assets.profiles.shapes.kinds import Kind, find_kinds
@@ -38,10 +39,17 @@ class Table:
     series: list[Series]
     stubs: list[Stub]
     is_listing: bool
+    dated_corner: list[Cell] = field(default_factory=list)
 
     @property
     def is_dated_across(self) -> bool:
         return any(heading.parts for series in self.series for heading in series.headings)
+
+    @property
+    def periods(self) -> list[Parts]:
+        """What its headers and lines say of periods, each once."""
+        across = (heading.parts for series in self.series for heading in series.headings)
+        return list(dict.fromkeys(filter(None, (*across, *(stub.parts for stub in self.stubs)))))
 
     @property
     def has_named_columns(self) -> bool:
@@ -70,11 +78,14 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
     series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
     table = Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
     if series and not is_listing:
+        table.dated_corner = dating.take_dated_corner(names, kinds, reader)
+        dating.date_by_column_name(table.stubs, names, kinds, reader)
         nesting.close_sections(table.stubs)
         nesting.resume_sections(table.stubs)
         nesting.nest_by_numbering(table.stubs)
         if not table.is_dated_across:
             nesting.date_movements(table.stubs, reader)
+            dating.date_by_asides(table.stubs, reader)
     return table
 
 

@@ -1,0 +1,163 @@
+"""The one period that a text gives, out of all that it mentions, and what is left of the text."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from strata_assets.profiles.context.basis import without_base_years
+from strata_assets.profiles.context.combining import FISCAL_YEAR, combine
+from strata_assets.profiles.context.dates import proven_order
+from strata_assets.profiles.context.language import month_locale, script_locale
+from strata_assets.profiles.context.lexicon import Kind, lexicon
+from strata_assets.profiles.context.mentions import Habits, Mention, find_mentions
+from strata_assets.profiles.context.records import Found, Parts
+from strata_assets.profiles.context.tokens import tokenise
+from strata_assets.profiles.context.words import tidy
+
+_PRINT_DATE = re.compile(
+    r"\b(?:print(?:ed)?|generated|created|run|downloaded|retrieved|accessed|extracted|published|released?|issued|"
+    r"updated|revised|amended|approved|adopted|signed|dated|copyright|gedruckt|erstellt|druckdatum|imprimé|édité|paru|"
+    r"produced|prepared|publié|veröffentlicht|publicado|pubblicato|impreso|impresso|gerado|emitido|stampato)"
+    r"(?:\s+(?:date|time))?\W*$|©\s*$",
+    re.IGNORECASE,
+)
+_EDITION = re.compile(
+    r"\b(?:published|printed|issued|[ée]dition|ausgabe|edición|edição|edizione|uitgave|erschienen|publié|paru|"
+    r"publicado|pubblicato)\W*$",
+    re.IGNORECASE,
+)
+_ABBREVIATION = re.compile(r"\s\([A-Z]{3,}-?\d\d\)")  # it shows that the year before it is part of a name
+_PRINT_TIME = re.compile(r",?\s*\d\d?:\d\d(?::\d\d|\s?[ap]m\b)", re.IGNORECASE)
+_AND = re.compile(r"[\s,]*(?:(?:and|&|und|et|y|e|en|och|og|ja|i|oraz)\s*)?", re.IGNORECASE)
+_BETWEEN = re.compile(r"\b(?:between|zwischen|entre|tra|fra|tussen|mellan|mellom|mellem)\s+$", re.IGNORECASE)
+_SHORTEST_FISCAL = 10  # letters: "fiscal" or "exercice" alone may be any other word
+_STEPS = {1: "month", 3: "quarter", 12: "year"}
+
+
+@lru_cache(maxsize=1 << 16)
+def mentions_in(text: str, locale: str | None, habits: Habits) -> tuple[Mention, ...]:
+    if (order := proven_order([text])) is not None:
+        habits = habits._replace(day_first=order)
+    if not (locale or "").startswith(("ja", "zh", "ko")):
+        locale = script_locale(text) or month_locale(text, locale) or locale  # a bilingual document
+    return tuple(find_mentions(without_base_years(text), lexicon(locale), habits))
+
+
+@lru_cache(maxsize=1 << 16)
+def kinds_in(text: str, locale: str | None) -> str:
+    """Its words' meanings in time, less any word for a fiscal year that is too short to stand alone."""
+    tokens = tokenise(text, lexicon(locale))
+    return "".join(
+        Kind.WORD if one.kind is Kind.FISCAL and one.end - one.start < _SHORTEST_FISCAL else one.kind for one in tokens
+    )
+
+
+@lru_cache(maxsize=1 << 16)
+def find_period(text: str, locale: str | None, habits: Habits) -> Found:
+    mentions = mentions_in(text, locale, habits)
+    kinds = kinds_in(text, locale)
+    if not mentions and kinds.strip(Kind.OTHER + Kind.FILLER) == Kind.FISCAL and not re.search(r"[\d$%€£]", text):
+        return Found(FISCAL_YEAR, "", True)
+    if not mentions:
+        return Found(Parts(to_date=True) if Kind.TO_DATE in kinds else None, text)
+    if compared := _compared(text, mentions[0], locale, habits):
+        return compared
+    mentions = _ranged(text, mentions)
+    rest = _rest(text, mentions)
+    parts = _stated(text, [one for one in mentions if _is_period(text, one)])
+    if parts and (Kind.TO_DATE in kinds or (Kind.RUNNING in kinds and parts.is_year and _is_beside_year(kinds))):
+        parts = replace(parts, to_date=True)
+    return Found(parts, rest, parts is not None and not rest)
+
+
+def precision(parts: Parts) -> tuple[bool, ...]:
+    """Of several mentions in one text, the most exact is its period."""
+    dated = parts.year is not None
+    return dated and bool(parts.day), bool(parts.event), dated and parts.divides_year, not parts.offset, parts.fiscal
+
+
+def is_print_date(text: str, mention: Mention) -> bool:
+    """A day or month that says when the page was made, and not what it covers."""
+    if mention.parts.since or mention.parts.duration or mention.parts.opens:
+        return False
+    lead = text[max(mention.start - 24, 0) : mention.start]
+    if "©" in lead or re.search(r"copyright\W*$", lead, re.IGNORECASE):
+        return True
+    if not mention.parts.day:
+        return bool(mention.parts.month and _EDITION.search(lead))
+    return bool(_PRINT_DATE.search(lead) or _PRINT_TIME.match(text, mention.end))
+
+
+def _is_period(text: str, mention: Mention) -> bool:
+    return not is_print_date(text, mention) and not _ABBREVIATION.match(text, mention.end)
+
+
+def _is_beside_year(kinds: str) -> bool:
+    """ "Cumulative 2024" is that year so far; "Cumulative emissions, 2024" may count from any time."""
+    return bool(re.search(r"K[Af]*Y|Yx?K", kinds))
+
+
+def _are_listed(text: str, one: Mention, other: Mention) -> bool:
+    return bool(_AND.fullmatch(text, one.end, other.start))
+
+
+def _ranged(text: str, mentions: tuple[Mention, ...]) -> tuple[Mention, ...]:
+    """ "Between 1 May and 3 June" is one mention."""
+    if len(mentions) != 2 or not _are_listed(text, *mentions):
+        return mentions
+    (first, start, _), (last, _, end) = mentions
+    if (word := _BETWEEN.search(text, 0, start)) and first.month and last.month and not (first.since or last.since):
+        return (Mention(replace(last, since=first), word.start(), end),)
+    return mentions
+
+
+def _rest(text: str, mentions: tuple[Mention, ...]) -> str:
+    gaps = [text[one.end : other.start] for one, other in pairwise(mentions) if not _are_listed(text, one, other)]
+    rest = tidy(" ".join([text[: mentions[0].start], *gaps, text[mentions[-1].end :]]))
+    return rest if any(letter.isalnum() or letter in "%$€£¥" for letter in rest) else ""
+
+
+def _stated(text: str, mentions: list[Mention]) -> Parts | None:
+    if _lists_years(text, mentions):  # which of them a value is for, only its header can say
+        label = re.sub(r"^\D+", "", text[mentions[0].start : mentions[-1].end])
+        return Parts(year=max(one.parts.year or 0 for one in mentions), event=label)
+    if len(mentions) > 1 and mentions[-1].end == len(text) and text[: mentions[-1].start].endswith(": "):
+        mentions = [mentions[-1], *mentions[:-1]]  # "Graduates of 1993, by sex: 2003"
+    stated = sorted((one.parts for one in mentions), key=precision, reverse=True)
+    parts = combine(*stated)
+    alike = next((one.offset for one in stated if one.is_alike), None)
+    return replace(parts, offset=alike) if parts and parts.is_year and alike else parts
+
+
+def _lists_years(text: str, mentions: list[Mention]) -> bool:
+    """ "2007 and 2009"."""
+    named = {one.parts for one in mentions}
+    if len(named) < 2 or not all(one.year and not one.divides_year and not one.duration for one in named):
+        return False
+    is_joined = bool(text[mentions[-2].end : mentions[-1].start].strip())
+    return is_joined and all(_are_listed(text, *pair) for pair in pairwise(mentions))
+
+
+def _compared(text: str, first: Mention, locale: str | None, habits: Habits) -> Found | None:
+    """ "Mar 24 / Feb 24" is March's change. Its base is named by its distance, which every issue shares."""
+    tail = text[first.end :]
+    link = next(iter(tokenise(tail[:24], lexicon(locale))), None)
+    if link is None or not first.parts.year or first.parts.opens:
+        return None
+    if link.kind in (Kind.VERSUS, Kind.SLASH):
+        tail = tail[link.end :].lstrip(". ")
+    elif first.parts.day or not first.parts.month or link.kind is not Kind.MONTH:
+        return None
+    base = next(iter(mentions_in(tail, locale, habits)), None)
+    if base is None or tail[: base.start].strip() or not (step := _STEPS.get(_months_apart(first.parts, base.parts))):
+        return None
+    return Found(first.parts, tidy(f"{text[: first.start]} vs previous {step} {tail[base.end :]}"))
+
+
+def _months_apart(later: Parts, earlier: Parts) -> int:
+    def position(parts: Parts) -> int:
+        return 12 * (parts.year or 0) + (parts.month or 3 * (parts.quarter or 0) or 6 * (parts.half or 0))
+
+    return position(later) - position(earlier) if later.divides_year == earlier.divides_year else 0

@@ -1,0 +1,85 @@
+"""Periods that stand outside a table's headers of values: in its corner, and in brackets after its labels."""
+
+import re
+
+from msgspec import convert
+
+from strata_assets.documents.records import Cell
+from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.periods import PeriodReader, combine
+from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.kinds import Kind
+from strata_assets.profiles.shapes.stubs import Label, Stub
+from strata_assets.profiles.units import split_unit
+from strata_assets.profiles.words import plain
+
+_ASIDE = re.compile(r"(.*\w.*?)\s*\(([^()]*\d[^()]*)\)")
+_MOST = {"week": 53, "month": 12, "quarter": 4}
+
+
+def date_by_asides(stubs: list[Stub], reader: PeriodReader) -> None:
+    """ "Barium (sampled 2013-2014)" is Barium in those years. A bare year may be part of a name, and stays."""
+    asides = [
+        (stub, stub.own, match)
+        for stub in stubs
+        if stub.own and stub.own.text.endswith(")") and (match := _ASIDE.fullmatch(stub.own.text))
+    ]
+    for (stub, own, match), found in zip(asides, reader.find_all([match[2] for *_, match in asides]), strict=True):
+        parts = found.parts
+        is_dated = parts and parts.year and (parts.month or parts.event or match[2][0].isalpha())
+        if found.is_whole and is_dated and not (parts and parts.opens) and own.cell.column in stub.labels:
+            stub.parts = combine(parts, stub.parts)
+            stub.own = stub.labels[own.cell.column] = Label(match[1], own.cell)
+
+
+def date_by_column_name(stubs: list[Stub], names: dict[int, Heading], kinds: list[Kind], reader: PeriodReader) -> None:
+    """ "Fiscal year", "Week ending" or "Effective" over a column of periods says so of each."""
+    for at, heading in names.items():
+        if kinds[at] == "code" and _number_the_year(stubs, at, heading, "period" in kinds, reader):
+            kinds[at] = "period"
+        elif kinds[at] == "period" and heading.printed:
+            for stub in stubs:
+                stub.parts = _under(plain(heading.printed), stub.parts, reader) if stub.line.cells[at] else stub.parts
+
+
+def take_dated_corner(names: dict[int, Heading], kinds: list[Kind], reader: PeriodReader) -> list[Cell]:
+    """A corner that is only a period, as "Year ended 31 March" is, speaks of the table, and names no labels."""
+    corner = names.get(0)
+    if corner is None or not corner.path:
+        return []
+    found = reader.find(" ".join(corner.path))
+    rest = find_basis(found.rest)[1]
+    is_a_column_name = kinds[0] in ("period", "date", "code") and not (found.parts and found.parts.year)
+    if not found.parts or found.parts.offset or is_a_column_name or (rest and split_unit(rest)[1]):
+        return []
+    corner.path = (rest,) if rest else ()
+    return list(corner.cells)
+
+
+def _under(name: str, own: Parts | None, reader: PeriodReader) -> Parts | None:
+    if not own or not own.year or not (own.is_year or own.is_day):
+        return own
+    found = reader.find(f"{name} {own.year}-{own.month}-{own.day}" if own.day else f"{name} {own.year}")
+    is_same = found.parts and found.parts.year == own.year and own.day in (None, found.parts.day)
+    return found.parts if found.is_whole and is_same else own
+
+
+def _number_the_year(stubs: list[Stub], at: int, heading: Heading, has_years: bool, reader: PeriodReader) -> bool:
+    """Bare numbers under "Week", "Month" or "Quarter" are periods, if they are those of a year and not of a plan."""
+    name = reader.find(plain(heading.printed))
+    field = reader.counted_in(name.rest)
+    numbered = [(stub, label) for stub in stubs if (label := stub.labels.get(at)) and label.text.isdecimal()]
+    if field not in _MOST or not (name.parts or has_years or (field == "week" and reader.issue.is_weekly)):
+        return False
+    if not numbered or not all(0 < int(label.text) <= _MOST[field] for _, label in numbered):
+        return False
+    for stub in stubs:
+        if label := stub.labels.pop(at, None):
+            if label.text.isdecimal():
+                stub.parts = combine(convert({field: int(label.text)}, Parts), stub.parts, name.parts)
+                stub.givers += (label.cell,)
+            else:
+                stub.summary = label
+            stub.own = next(reversed(stub.labels.values()), None) if stub.own is label else stub.own
+    return True
