@@ -23,6 +23,7 @@ def aligned_links(
     types = kinds.group(kinds.links(), decisions).partition
     subjects = {group[0]: {subject for family in group for subject in family.subjects} for group in types.groups()}
     informed = Kinships(kinships.meanings, Draft(columns.partition, types, subjects))
+    informed.renamings = kinships.renamings
 
     def is_series(a: Concept, b: Concept) -> bool:
         return not a.family.subjects.isdisjoint(b.family.subjects)

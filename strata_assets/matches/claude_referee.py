@@ -52,6 +52,8 @@ class ClaudeReferee:
             group = group_of[question.members[0]]
             if set(question.members) <= set(group.members) and not group.named_by_person:
                 group.name = name
+                for change in group.transformations:
+                    change.name = ""
 
 
 def _put(question: Question) -> object:

@@ -9,9 +9,10 @@ from itertools import pairwise, product
 from strata_assets.matches.buckets import pairs_sharing
 from strata_assets.matches.clustering import WORTH_ASKING, Grouping, Link, cluster
 from strata_assets.matches.decisions import Decisions, must_link
+from strata_assets.matches.doubts import PROOF
 from strata_assets.matches.evidence import Rule, weigh
 from strata_assets.matches.families import Concept, Family
-from strata_assets.matches.kinship import Kinships
+from strata_assets.matches.kinship import Kinships, Renaming
 from strata_assets.matches.nomination import Nominee
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
@@ -22,9 +23,33 @@ CLEAR_LEAD = 0.3  # in log-odds
 
 
 def link_columns(nominees: Iterable[Nominee], kinships: Kinships, rules: tuple[Rule, ...]) -> list[Link[Concept]]:
-    pairs = (_pair(kinships, a, b) for a, b in nominees)
-    weighed = ((pair, weigh(pair, rules)) for pair in pairs)
-    return _doubt_rivals([link for pair, link in weighed if link.confidence >= WORTH_ASKING and not first_veto(pair)])
+    def weighed(pair: Pair) -> Link[Concept] | None:
+        link = weigh(pair, rules)
+        return link if link.confidence >= WORTH_ASKING and not first_veto(pair) else None
+
+    links = {(a, b): weighed(_pair(kinships, a, b)) for a, b in nominees}
+    kinships.renamings.update(renaming for link in links.values() if link for renaming in _proven_renamings(link))
+    for a, b in links if kinships.renamings else ():
+        changes = _changes(a, b)
+        if changes and changes <= kinships.renamings and not _proven_renamings(links[a, b]):
+            links[a, b] = weighed(Pair(a, b, kinships.of(a.family, b.family), has_precedent=True))
+    return _doubt_rivals(list(filter(None, links.values())))
+
+
+def _changes(a: Concept, b: Concept) -> set[Renaming]:
+    """The parts in which the paths of two measures of one series differ."""
+    subjects = a.family.subjects & b.family.subjects if a.is_measure else ()
+    parts = zip(reversed(a.path), reversed(b.path), strict=False)
+    return {(min(subjects), frozenset(part)) for part in parts if subjects and part[0] != part[1]}
+
+
+def _proven_renamings(link: Link[Concept] | None) -> set[Renaming]:
+    """Two figures reprinted in a later issue, where nothing but the line's own header changed."""
+    if not link or link.doubt or not link.a.tables.isdisjoint(link.b.tables) or link.a.path[-1] == link.b.path[-1]:
+        return set()
+    is_proven = any(one.rule == "reprint" and one.weight > PROOF for one in link.evidence)
+    changes = _changes(link.a, link.b) if is_proven and link.a.issues.keys().isdisjoint(link.b.issues) else set()
+    return changes if len(changes) == 1 else set()
 
 
 def _doubt_rivals(links: list[Link[Concept]]) -> list[Link[Concept]]:

@@ -11,9 +11,11 @@ from strata_assets.matches.words import DERIVATIONS, QUALIFIERS
 
 type Weights = Mapping[str, float]  # by the name of the rule that gave each
 
-_CONJUNCTION = re.compile(r",(?! (?:net|total|and)\b)|&|\b(?:and|und|et)\b")
+_CONJUNCTION = re.compile(r",(?! (?:net|total|and)\b)|&|(?<=[a-z]{2})/(?=[a-z]{2})|\b(?:and|und|et)\b")
 PROOF = 2.5  # the weight of one distinctive figure, reprinted
 SAME_SLOT = 1.6
+COSTS = frozenset({"expense", "cost", "tax", "development"})
+ADJUSTING = frozenset({"non", "adjusted"})
 NEAR_LEVEL = 4  # times; an abbreviation's values stay within this of the full name's
 
 
@@ -80,15 +82,61 @@ def words_swapped(pair: Pair, weights: Weights) -> str | None:
     return None
 
 
-DOUBTS: tuple[Callable[[Pair, Weights], str | None], ...] = (
-    said_otherwise, word_of_its_own, qualified, lists_more, words_swapped, out_of_place, says_much_more,
-)  # fmt: skip
+def under_another_heading(pair: Pair, _: Weights) -> str | None:
+    """A line of current liabilities is not the line of that name further down, nor one hedge's gain another's."""
+    for one, other in ((pair.a, pair.b), (pair.b, pair.a)):
+        for heading in set(one.path[:-1]).intersection(other.family.headings).difference(other.path):
+            is_elsewhere = pair.kinship.is_series and not one.family.headings.isdisjoint(other.path[-2:-1])
+            is_current = "current" in heading and "current" not in (*one.name.words, *other.name.words)
+            if is_current or (is_elsewhere and other.path[-2] not in one.path):
+                return f"only one stands under “{' '.join(heading)}”, a heading that both tables have"
+    return None
+
+
+def anothers_line(pair: Pair, _: Weights) -> str | None:
+    """Each publisher words its accounts its own way. Strategic investments stand where another's investments do."""
+    a, b = pair.a, pair.b
+    is_money = a.column.semantic_type == b.column.semantic_type == "currency"
+    if pair.kinship.is_series or not is_money or a.is_sole or b.is_sole:
+        return None
+    if pair.unshared - {"total", "net", "expense"}:
+        return "two publishers' names differ in more than the words that accounts use alike"
+    if a.name.spelling != b.name.spelling and a.sign * b.sign < 0 and not COSTS.isdisjoint(a.name.words):
+        return "one publisher prints it with a minus, and the other without"
+    return None
+
+
+type Doubt = Callable[[Pair, Weights], str | None]
+
+OF_MEANING: tuple[Doubt, ...] = (said_otherwise, qualified, lists_more, under_another_heading, anothers_line)
+OF_WORDING: tuple[Doubt, ...] = (
+    word_of_its_own,
+    words_swapped,
+    out_of_place,
+    says_much_more,
+)  # a succession lifts these
 
 
 def first_doubt(pair: Pair, weights: Weights) -> str | None:
-    if not pair.a.is_measure or weights.get("reprint", 0) >= PROOF:
+    if not pair.a.is_measure:
+        return _labels_doubt(pair, weights)
+    if adjusting := ADJUSTING.intersection(pair.a.shifts ^ pair.b.shifts):  # equal for now only by chance
+        return f"only one of them says “{min(adjusting)}”"
+    if max(weights.get("reprint", 0), weights.get("precedent", 0)) >= PROOF:
         return None
-    return next(filter(None, (doubt(pair, weights) for doubt in DOUBTS)), None)
+    doubts = OF_MEANING if "succession" in weights else OF_MEANING + OF_WORDING
+    return next(filter(None, (doubt(pair, weights) for doubt in doubts)), None)
+
+
+def _labels_doubt(pair: Pair, weights: Weights) -> str | None:
+    """Where several columns label a table's rows, to hold things of one kind does not say which answers to which."""
+    a, b = pair.a, pair.b
+    are_keys = all(one.family.measures and not one.family.is_listing for one in (a, b))
+    if not are_keys or a.is_bookkeeping or pair.likeness.relation != "different" or pair.likeness.shared:
+        return None
+    if max(len(a.family.dimensions), len(b.family.dimensions)) > 1 and weights.get("labels", 0) < 1:
+        return "neither their headers nor their labels are alike, and other columns label these rows too"
+    return None
 
 
 def _narrows(word: str, pair: Pair) -> bool:

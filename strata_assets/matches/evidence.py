@@ -10,7 +10,7 @@ from strata_assets.matches.kinship import ALIKE, FEW_LEFT
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
-from strata_assets.matches.values import level_ratio, quoted_alike, shared_labels, tracking
+from strata_assets.matches.values import carries_on, level_ratio, quoted_alike, shared_labels, tracking
 from strata_assets.matches.words import DEPENDENT, overlap
 from strata_assets.profiles.symbols import is_currency
 
@@ -18,6 +18,7 @@ type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
 
 SAME_LEVEL = 1.5  # times
+STEM = 7  # letters that two forms of one word share
 
 
 def name(pair: Pair) -> Finding:
@@ -79,6 +80,21 @@ def reprint(pair: Pair) -> Finding:
         * (found.equal / found.shared) ** 0.3
     )
     return weight, "both print the same values for the same rows and periods"
+
+
+def precedent(pair: Pair) -> Finding:
+    """A line that a reprint shows to be renamed is renamed in the series' other tables too."""
+    return (5, "a reprint elsewhere in the series shows this renaming") if pair.has_precedent else None
+
+
+def succession(pair: Pair) -> Finding:
+    """A header is spelled out or cut short, and its figures go on from one issue to the next, member by member."""
+    if pair.likeness.relation == "equal" or not pair.kinship.is_series or not pair.a.is_measure:
+        return None
+    short, long = sorted((pair.a.name.words, pair.b.name.words), key=len)
+    if short and {word[:STEM] for word in short} <= {word[:STEM] for word in long} and carries_on(pair.a, pair.b):
+        return 3, "one takes up where the other left off, in step for every member"
+    return None
 
 
 def slot(pair: Pair) -> Finding:
@@ -180,7 +196,9 @@ def told_apart(pair: Pair) -> Finding:
     return None
 
 
-RULES: tuple[Rule, ...] = (name, meaning, context, reprint, slot, labels, contents, role, level, unrelated, told_apart)
+RULES: tuple[Rule, ...] = (
+    name, meaning, context, reprint, precedent, succession, slot, labels, contents, role, level, unrelated, told_apart,
+)  # fmt: skip
 
 
 def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:

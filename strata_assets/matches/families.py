@@ -5,16 +5,16 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from statistics import median
+from statistics import fmean, median
 from zlib import crc32
 
+from strata_assets.matches.headings import is_repeat, path_of, shift_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.numbers import is_distinctive
 from strata_assets.matches.records import Member
 from strata_assets.matches.rows import RowKey, key_columns
-from strata_assets.matches.words import DEPENDENT, spelling, words
+from strata_assets.matches.words import DEPENDENT, SHIFTS, spelling, words
 from strata_assets.profiles.records import Column, Profile
-from strata_assets.profiles.words import split_numbering
 
 type FactKey = tuple[str, RowKey]  # with the subject
 
@@ -24,6 +24,7 @@ PORTRAYED = 10  # labels
 PORTRAIT_LENGTH = 160  # characters
 CODE_LENGTH = 3  # characters
 _YEAR = re.compile(r"\b(1[89]|20)\d\d\b")
+_NONCURRENT = re.compile(r"non\W(?!gaap|ifrs)", re.IGNORECASE)  # as a closed compound, it is only a spelling
 _ORDINAL = re.compile(r"(?:[^\W\d]+ )?(\d{1,2})\.?")
 
 
@@ -41,6 +42,7 @@ class Family:
     period_lengths: set[str] = field(default_factory=set)
     keys: set[FactKey] = field(default_factory=set)
     tables: list[Profile] = field(default_factory=list)  # oldest first
+    publishers: set[str] = field(default_factory=set)  # its subjects' names, where they are printed
 
     @cached_property
     def topic(self) -> frozenset[str]:
@@ -100,6 +102,17 @@ class Family:
     @cached_property
     def label_words(self) -> frozenset[str]:
         return frozenset(word for concept in self.dimensions for word in concept.label_words)
+
+    @cached_property
+    def headings(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(heading for concept in self.measures for heading in concept.path[:-1] if heading)
+
+    @cached_property
+    def by_header(self) -> dict[tuple[str, ...], list[Concept]]:
+        found = defaultdict(list)
+        for concept in self.concepts:
+            found[concept.path[-1]].append(concept)
+        return found
 
     @cached_property
     def by_name(self) -> dict[tuple[str, ...], Concept]:
@@ -169,6 +182,18 @@ class Concept:
         return [self.name, *map(read_name, longer)]
 
     @cached_property
+    def path(self) -> list[tuple[str, ...]]:
+        """The key of each of its headings, and then of its own header."""
+        return [read_name(part).key for part in path_of(self.column)]
+
+    @cached_property
+    def shifts(self) -> frozenset[str]:
+        """The words of its header and headings that make it another measure than the rest would name."""
+        *headings, own = path_of(self.column)
+        said = " ".join((*(shift_of(heading, own, self.column) for heading in headings), own))
+        return SHIFTS.intersection(words(_NONCURRENT.sub("", said)))
+
+    @cached_property
     def surroundings(self) -> frozenset[str]:
         """The words of its caption and of its whole path."""
         return self.family.topic.union(self.endings[-1].words)
@@ -212,9 +237,24 @@ class Concept:
         return {key: next(reversed(vintages.values())) for key, vintages in self.facts.items()}
 
     @cached_property
+    def issues(self) -> dict[int, dict[tuple[str, ...], float]]:
+        """A value for each row's labels, by the document's place in order of issue."""
+        found: dict[int, dict[tuple[str, ...], float]] = defaultdict(dict)
+        for (_, (_, labels)), vintages in self.facts.items():
+            for document, value in vintages.items():
+                found[self.family.documents[document]][labels] = value
+        return found
+
+    @cached_property
     def level(self) -> float | None:
         sizes = [abs(value) for value in self.latest.values() if value]
         return median(sizes) if sizes else None
+
+    @cached_property
+    def sign(self) -> int:
+        """1 or -1 where nearly all its values have that sign, else 0."""
+        signs = [value > 0 for value in self.latest.values() if value]
+        return 0 if not signs or 0.2 < fmean(signs) < 0.8 else 1 if fmean(signs) > 0.5 else -1
 
     @cached_property
     def levels(self) -> dict[str, float]:
@@ -237,5 +277,7 @@ def _shuffled(label: str) -> tuple[int, str]:
 
 
 def path_endings(column: Column) -> list[str]:
-    path = [split_numbering(part)[1] for part in column.path or (column.printed,)]
+    path = path_of(column)
+    if is_repeat(column):
+        path[-1] += f" {column.path[-1]}"
     return [" ".join(path[at:]) for at in reversed(range(len(path)))]

@@ -1,15 +1,22 @@
 """Gathers the tables of all documents into families."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import dropwhile
 
 from strata_assets.matches.families import GIST_WORDS, Concept, Family, path_endings
+from strata_assets.matches.headings import only_groups, path_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.rows import keyed_rows
+from strata_assets.matches.standards import standardised
 from strata_assets.matches.words import DEPENDENT, LEGAL_FORMS, caption_words, tokens
 from strata_assets.profiles.context.records import Issue
 from strata_assets.profiles.records import Column, DocumentProfile, Profile
+
+AMOUNTS = ("currency", "count", "number")
+
+_PART = re.compile(r"\b(?:\d\. ?teil|(?:part|parte|partie|teil) \d(?: of \d)?)\W*$", re.IGNORECASE)
 
 
 def in_order(documents: Sequence[DocumentProfile]) -> list[DocumentProfile]:
@@ -17,12 +24,14 @@ def in_order(documents: Sequence[DocumentProfile]) -> list[DocumentProfile]:
     return sorted(documents, key=lambda document: (str(document.issue.date or ""), document.document))
 
 
-def gather(documents: Sequence[DocumentProfile], subjects: Mapping[str, str]) -> list[Family]:
+def gather(
+    documents: Sequence[DocumentProfile], subjects: Mapping[str, str], left_out: Container[str] = ()
+) -> list[Family]:
     families: dict[str, Family] = {}
     for order, document in enumerate(in_order(documents)):
         companions: list[Family] = []
         for profile in document.profiles:
-            if profile.columns and not profile.failure:
+            if profile.columns and not profile.failure and profile.table_id not in left_out:
                 if profile.family not in families:
                     gist = _gist(profile.title, document.issue)
                     families[profile.family] = Family(
@@ -31,6 +40,8 @@ def gather(documents: Sequence[DocumentProfile], subjects: Mapping[str, str]) ->
                 family = families[profile.family]
                 companions += [family] * (document.document not in family.documents)
                 family.documents[document.document] = order
+                if document.issue.subject_from in ("printed", "correction"):
+                    family.publishers.add(document.issue.subject)
                 _add_table(family, profile, subjects[document.document])
     return [families[name] for name in sorted(families)]
 
@@ -38,7 +49,7 @@ def gather(documents: Sequence[DocumentProfile], subjects: Mapping[str, str]) ->
 def _gist(title: str, issue: Issue) -> str:
     """A caption less the subject's name, which says nothing of the table."""
     own = set(tokens(issue.subject)) | LEGAL_FORMS if issue.subject_from in ("printed", "correction") else set()
-    return " ".join(tuple(dropwhile(own.__contains__, caption_words(title)))[:GIST_WORDS])
+    return " ".join(tuple(dropwhile(own.__contains__, caption_words(_PART.sub("", title))))[:GIST_WORDS])
 
 
 def _add_table(family: Family, profile: Profile, subject: str) -> None:
@@ -68,11 +79,11 @@ def _add_table(family: Family, profile: Profile, subject: str) -> None:
 def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
     known = {concept.column.key: concept for concept in family.concepts}
     if any(column.key not in known for column in profile.columns):
-        for column, text in zip(profile.columns, _shortest_names(profile.columns), strict=True):
+        for column, name in zip(profile.columns, _names(profile.columns), strict=True):
             if column.key not in known:
-                name = read_name(text)
+                text = name.text
                 is_unnamed = not name.words or (len(name.words) == 1 and text.isdigit() and len(text) <= 2)
-                if column.role == "measure" and (is_unnamed or text == profile.title):
+                if column.role == "measure" and (is_unnamed or column.path == (profile.title,)):
                     ordinal = name.words if is_unnamed else ()
                     name, is_unnamed = read_name(" ".join((family.gist, *ordinal)) if family.gist else ""), True
                 known[column.key] = Concept(family, column, name, is_unnamed)
@@ -80,12 +91,21 @@ def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
     return [known[column.key] for column in profile.columns]
 
 
-def _shortest_names(columns: Sequence[Column]) -> list[str]:
+def _names(columns: Sequence[Column]) -> list[Name]:
     """The end of each column's path, with as many headings above it as it takes to mean something and be unique."""
     endings = [[read_name(text) for text in path_endings(column)] for column in columns]
     uses = Counter(use for own in endings for use in {(name.key, name.tally) for name in own})
+    # Of two namesakes, the one whose headings only group it is the line itself, and the other a part of it.
+    bare = [own[0] for column, own in zip(columns, endings, strict=True) if all(map(only_groups, path_of(column)[:-1]))]
+    bare_uses = Counter(name.key for name in bare)
 
-    def will_do(name: Name) -> bool:
-        return uses[name.key, name.tally] == 1 and not DEPENDENT.issuperset(name.words)
+    def shortest(column: Column, own: list[Name]) -> Name:
+        is_itself = bare_uses[own[0].key] == 1 and all(map(only_groups, path_of(column)[:-1]))
+        unique = (name for name in own if is_itself or uses[name.key, name.tally] == 1)
+        return next((name for name in unique if not DEPENDENT.issuperset(name.words)), own[-1])
 
-    return [next(filter(will_do, own), own[-1]).text for own in endings]
+    names = list(map(shortest, columns, endings, strict=True))
+    amounts = [at for at, one in enumerate(columns) if one.role == "measure" and one.semantic_type in AMOUNTS]
+    for at, name in zip(amounts, standardised([names[at] for at in amounts]), strict=True):
+        names[at] = name
+    return names

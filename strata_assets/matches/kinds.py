@@ -12,7 +12,6 @@ from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.records import Evidence, Side
-from strata_assets.matches.words import overlap
 
 COUNTERPARTS = Evidence(
     rule="counterparts", reason="of two publishers' tables, each is most like the other", weight=1.8
@@ -127,7 +126,7 @@ class Kinds:
         reason = self._different_rows(link.a, link.b)
         for a in small:
             for b in large:
-                reason = reason or self._counted_twice(a, b) or _translated(a, b)
+                reason = reason or self._counted_twice(a, b)
         return Evidence(rule="grain", reason=reason, veto=True) if reason else None
 
     def _different_rows(self, a: Family, b: Family) -> str | None:
@@ -151,12 +150,3 @@ class Kinds:
         if 2 * sum(additive) > len(additive) and not (a.is_listing and b.is_listing):
             return f"{a.name} and {b.name} break the same figures down in two ways"
         return None
-
-
-def _translated(a: Family, b: Family) -> str | None:
-    """A table printed again in another language has the same figures under other labels, and would double a SUM."""
-    if not (a.is_additive and a.spellings and b.spellings) or a.documents.keys().isdisjoint(b.documents):
-        return None
-    if overlap(a.spellings, b.spellings) < 0.8 and len(a.prints) >= FEWEST_SHARED and overlap(a.prints, b.prints) > 0.8:
-        return f"{a.name} and {b.name} print the same figures under different labels"
-    return None

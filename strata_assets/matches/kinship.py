@@ -16,6 +16,7 @@ from strata_assets.matches.values import agreement, factor, shared_labels
 from strata_assets.matches.words import DERIVATIONS, WHOLES, overlap
 
 type Slot = tuple[Concept | None, Concept | None]  # the anchors before and after a column, as columns of `b`
+type Renaming = tuple[str, frozenset[tuple[str, ...]]]  # a subject, and the keys of two headers
 
 ALIKE = 0.45  # the strength from which two tables are versions of each other
 FEW_LEFT = 4  # measures that come or go between two tables, of which any may be a renaming
@@ -166,6 +167,8 @@ class Kinship:
         if not differing or differing & DERIVATIONS or self.a.bases != self.b.bases:
             return False
         pairs = [(ours, self.anchors[ours]) for ours in self.a.measures if ours in self.anchors]
+        if any(c.is_unnamed and c not in self.anchors for c in (*self.a.measures, *self.b.measures)):
+            return False  # the captions name measures
         if len(pairs) < SIBLING_SHARE * max(len(self.a.measures), len(self.b.measures)):
             return False
         if all(ours.column.unit == "%" for ours, _ in pairs):  # shares and growth rates look alike
@@ -212,6 +215,7 @@ class Kinships:
 
     def __init__(self, meanings: Meanings, draft: Draft | None = None) -> None:
         self.meanings = meanings
+        self.renamings: set[Renaming] = set()  # that reprints have shown so far
         self._draft = draft or Draft()
         self._known: dict[tuple[Family, Family], Kinship] = {}
 

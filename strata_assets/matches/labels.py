@@ -18,6 +18,10 @@ from strata_assets.matches.records import Evidence, Side
 from strata_assets.matches.words import DERIVATIONS, QUALIFIERS, spelling, words
 from strata_assets.profiles.records import Profile
 
+HEADED = 3  # members by which a heading is looked up
+ROOT = 4  # letters that Europe and European share
+FEWEST_ECHOES = 3
+
 _ASIDE = re.compile(r"\s*[(\[].*?[)\]]|,.*")
 
 
@@ -31,6 +35,7 @@ class Label:
     slots: set[tuple[str, str]] = field(default_factory=set)  # the labels above and below it
     prints: set[tuple[str, float]] = field(default_factory=set)  # distinctive values, with their periods
     sizes: list[float] = field(default_factory=list)  # the largest value of each of its rows
+    heads: set[str] = field(default_factory=set)  # the labels under it, where it is a section's heading
     facts: int = 0
 
     @cached_property
@@ -63,7 +68,7 @@ def link_labels(labels: dict[str, Label]) -> list[Link[Label]]:
     }
     ordered = sorted(nominees, key=lambda pair: (pair[0].text, pair[1].text))
     links = [link for a, b in ordered if a.tables.isdisjoint(b.tables) and (link := _weigh(a, b))]
-    return _with_habits(links)
+    return _with_habits(links) + _echoes(labels)
 
 
 def group_labels(labels: dict[str, Label], links: list[Link[Label]], decisions: Sequence[Decision]) -> Grouping[Label]:
@@ -74,11 +79,13 @@ def spell_labels(grouping: Grouping[Label]) -> dict[str, str]:
     """Each label's spelling, where it differs. It is the group's first in print, which no later issue changes."""
     spelled: dict[str, str] = {}
     for group in grouping.partition.groups():
-        best = min(
-            group, key=lambda label: (label.text.isupper(), min(label.documents.values(), default=0), label.text)
-        )
+        best = min(group, key=_precedence)
         spelled |= {label.text: best.text for label in group if label is not best}
     return spelled
+
+
+def _precedence(label: Label) -> tuple[bool, bool, int, str]:
+    return not label.text[0].isalnum(), label.text.isupper(), min(label.documents.values(), default=0), label.text
 
 
 def _name(text: str, header: frozenset[str]) -> Name:
@@ -98,6 +105,8 @@ def _add_table(labels: dict[str, Label], concept: Concept, table: Profile) -> No
         numbers = [float(value.number) for value in row.values if value and value.number is not None]
         label.tables.add(table.table_id)
         label.facts += len(numbers)
+        if concept.column.origin == "section":
+            label.heads.update(spelling(v.text) for v in row.values if v and v.text and v.text != text)
         label.sizes += [max(map(abs, numbers))] if any(numbers) else []
         if row.period:
             label.prints.update((row.period.label, number) for number in numbers if is_distinctive(number))
@@ -113,6 +122,7 @@ def _keys(label: Label) -> Iterator[Hashable]:
     yield from (("starts", name.spelling[:3]), ("ends", name.spelling[-3:]))
     yield from set(name.words)
     yield from label.prints
+    yield from (("heads", member) for member in sorted(label.heads)[:HEADED])
     yield from label.slots
 
 
@@ -123,11 +133,14 @@ def _weigh(a: Label, b: Label) -> Link[Label] | None:
     likeness = compare(a.name, b.name)
     if likeness.relation == "contrasting":
         return None
-    found = [_by_name(a, b, likeness, names), _by_reprint(a, b), _by_slot(a, b)]
+    found = [_by_name(a, b, likeness, names), _by_reprint(a, b) or _by_members(a, b), _by_slot(a, b)]
     evidence = tuple(filter(None, found))
     if not (found[0] or found[1]):
         return None
     evidence += tuple(filter(None, [_by_level(a, b)]))
+    if found[2] and _by_level(a, b) and _is_parameter_specified(a, b):
+        reason = "one says more exactly what the other measures, at the same place and level"
+        return Link(a, b, (*evidence, Evidence(rule="parameter", reason=reason, weight=1.2)))
     is_plain = likeness.relation in ("equal", "abbreviated", "respelled") or found[1] or _differ_in_an_aside(a, b)
     return Link(a, b, evidence, None if is_plain else "one label may cover more than the other")
 
@@ -138,6 +151,26 @@ def _differ_in_an_aside(a: Label, b: Label) -> bool:
     extra = set(long.name.words) - set(short.name.words)
     is_qualified = extra & (QUALIFIERS | DERIVATIONS) or not all(map(str.isalpha, extra))
     return not is_qualified and spelling(_ASIDE.sub("", long.text)) == spelling(short.text)
+
+
+def _is_parameter_specified(a: Label, b: Label) -> bool:
+    """Conductivity, and then conductivity at 25 °C. Places and kinds of thing, which add up, get no such benefit."""
+    short, long = sorted((a.name.words, b.name.words), key=len)
+    extra = set(long[len(short) :])
+    if long[: len(short)] != short or extra & (QUALIFIERS | DERIVATIONS) or not any(map(str.isalpha, extra)):
+        return False
+    by_row = all(any(len(one.units) > 1 for one in c.family.measures) for c in (*a.concepts, *b.concepts))
+    return by_row and bool(a.subjects & b.subjects) and not any(c.family.is_additive for c in a.concepts)
+
+
+def _by_members(a: Label, b: Label) -> Evidence | None:
+    """The European Region of one issue is the Europe of the next, if it heads the same countries."""
+    ours, theirs = ({word[:ROOT] for word in label.name.words} for label in (a, b))
+    is_alike = ours <= theirs or theirs <= ours
+    shared = len(a.heads & b.heads)
+    if is_alike and a.documents.keys().isdisjoint(b.documents) and shared > 0.7 * min(len(a.heads), len(b.heads)) > 1:
+        return Evidence(rule="members", reason="they head the same rows, under like names", weight=5)
+    return None
 
 
 def _by_name(a: Label, b: Label, likeness: Likeness, names: str) -> Evidence | None:
@@ -179,6 +212,20 @@ def _by_level(a: Label, b: Label) -> Evidence | None:
     if a.sizes and b.sizes and ratio(median(a.sizes), median(b.sizes)) < 2:
         return Evidence(rule="level", reason="their values are of the same size", weight=0.9)
     return None
+
+
+def _echoes(labels: dict[str, Label]) -> list[Link[Label]]:
+    """Under "County", some issues print "Orange County" for Orange, and likewise for the others."""
+    plain = {spelling(text): label for text, label in labels.items()}
+    pairs = []
+    for text, label in labels.items():
+        rest, _, last = text.rpartition(" ")
+        is_echo = rest and any(words(last) == concept.name.words for concept in label.concepts)
+        if is_echo and (bare := plain.get(spelling(rest))):
+            pairs.append((bare, label))
+    is_habit = len(pairs) >= max(FEWEST_ECHOES, len(labels) / 10)
+    echo = Evidence(rule="habit", reason="one repeats the column's header, as many of its labels do", weight=6)
+    return [Link(a, b, (echo,)) for a, b in pairs if is_habit]
 
 
 def _with_habits(links: list[Link[Label]]) -> list[Link[Label]]:

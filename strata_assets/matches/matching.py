@@ -14,11 +14,12 @@ from strata_assets.matches.kinds import Kinds
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.labels import group_labels, link_labels, read_labels, spell_labels
 from strata_assets.matches.meanings import Embeds, Meanings
-from strata_assets.matches.naming import name_groups, unit_of
+from strata_assets.matches.naming import leader, name_groups, unit_of
 from strata_assets.matches.questions import settle
 from strata_assets.matches.records import Cluster, Evidence, Matches, MatchGroup, Question, Status, Transformation
 from strata_assets.matches.referee import Referee
 from strata_assets.matches.subjects import Series, spell_subjects
+from strata_assets.matches.translations import find_translations
 from strata_assets.matches.values import exact_factor
 from strata_assets.profiles.records import DocumentProfile
 from strata_resources.files import digest
@@ -35,7 +36,8 @@ def match(
         series.links(), lambda links: series.group(links, decisions), questions.about_subjects, referee
     )
     subjects = spell_subjects(issues)
-    families = gather(documents, subjects)
+    translations = find_translations(documents)
+    families = gather(documents, subjects, translations)
     kinships = relate(families, embedder)
     concepts = {concept.id: concept for family in families for concept in family.concepts}
     columns, doubts = settle(
@@ -57,10 +59,10 @@ def match(
     given = {d.column: d.name for d in decisions.about("columns") if d.column and d.name}
     links = columns.links_by_group()
     confirmed = []
-    for group, name in zip(groups, name_groups(groups, kind_of, given), strict=True):
+    for group, names in zip(groups, name_groups(groups, kind_of, given), strict=True):
         spellings, asked = _match_labels(group, decisions, referee)
         queue += asked
-        confirmed.append(_confirmed(group, name, links.get(columns.partition.find(group[0]), []), spellings))
+        confirmed.append(_confirmed(group, names, links.get(columns.partition.find(group[0]), []), spellings))
         confirmed[-1].named_by_person = any(concept.id in given for concept in group)
     unmade = {group.key: group for group in _unmade(doubts, decisions, concepts)}
     return Matches(
@@ -68,6 +70,7 @@ def match(
         clusters=clusters,
         subjects=subjects,
         queue=sorted(queue, key=questions.urgency),
+        translations=dict(sorted(translations.items())),
     )
 
 
@@ -98,13 +101,13 @@ def _match_labels(
 
 
 def _confirmed(
-    group: Sequence[Concept], name: str, links: list[Link[Concept]], spellings: Mapping[str, str]
+    group: Sequence[Concept], names: Mapping[Concept, str], links: list[Link[Concept]], spellings: Mapping[str, str]
 ) -> MatchGroup:
     unit = unit_of(group)
     factors = [exact_factor(concept.column.unit, unit) for concept in group]
     if None in factors or any(len(concept.units) > 1 for concept in group):  # each value keeps its own unit
         unit, factors = None, [Decimal(1)] * len(group)
-    members = tuple(concept.member for concept in group)
+    members, name = tuple(concept.member for concept in group), names[leader(group)]
     return MatchGroup(
         key=digest(members),
         name=name,
@@ -117,6 +120,7 @@ def _confirmed(
                 member=concept.member,
                 factor=factor or Decimal(1),
                 labels={label: spellings[label] for label in sorted(concept.labels.keys() & spellings.keys())},
+                name="" if names[concept] == name else names[concept],
             )
             for concept, factor in zip(group, factors, strict=True)
         ),
@@ -132,7 +136,7 @@ def _unmade(doubts: list[Question], decisions: Decisions, concepts: Mapping[str,
         members = tuple(concept.member for concept in group)
         return MatchGroup(
             key=digest(members),
-            name=name_groups([group], {}, {})[0],
+            name=name_groups([group], {}, {})[0][group[0]],
             members=members,
             status=status,
             confidence=confidence,

@@ -1,44 +1,98 @@
-"""A group's name, as a data engineer would have chosen it."""
+"""What a data engineer would call each group's column, in each object type that has it."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import permutations
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, permutations
 
 from strata_assets.matches.families import Concept
+from strata_assets.matches.headings import is_member_of, is_repeat, needs_heading, path_of, shift_of
+from strata_assets.matches.names import contrast
+from strata_assets.matches.phrases import Words, before_by, fitted, is_vague, opening, topic, words_of
+from strata_assets.matches.rows import total_line
 from strata_assets.matches.values import is_vaguer
-from strata_assets.matches.words import LOST_LETTERS, caption_words
-from strata_assets.profiles.words import plain, slug
+from strata_assets.matches.words import FILLERS, LEGAL_FORMS, LOST_LETTERS, stem, words
+from strata_assets.profiles.words import ACCOUNT, MONEY, TOTAL, plain
 
 MOSTLY = 3
-BRIEF = 5  # words
-LONGEST = 60  # PostgreSQL, a common next stop, cuts names at 63
+FROM_CAPTION = 44  # characters
+RIVALS_TRIED = 20
+DOWNWARD = frozenset({"used", "loss", "decrease"})
+BY_HEADING, BY_NEIGHBOUR, BY_CAPTION = range(3)  # the ways to tell namesakes apart, best first
+
+_NUMBERED = re.compile(r"([^\W\d_]{4,}) ?\d")
 
 
-def snake(text: str) -> str:
-    name = slug(plain(text).replace("(s)", "").replace("&", " and ").replace("'", "").replace("’", ""))
-    return name if len(name) <= LONGEST else name[: LONGEST + 1].rpartition("_")[0] or name[:LONGEST]
+@dataclass(eq=False)
+class _Column:
+    """The members of one group in one object type."""
+
+    members: list[Concept]
+    name: str
+    fuller: list[tuple[int, str]]
+
+
+def name_groups(
+    groups: Sequence[Sequence[Concept]], kind_of: Mapping[str, int], given: Mapping[str, str]
+) -> list[dict[Concept, str]]:
+    """Each member's name, in the words of its own type's tables. `kind_of` numbers types; `given` are people's."""
+    kinds: dict[int | None, list[_Column]] = defaultdict(list)
+    for group in groups:
+        chosen = next((given[concept.id] for concept in group if concept.id in given), None)
+        parts = defaultdict(list)
+        for concept in group:
+            parts[kind_of.get(concept.family.name)].append(concept)
+        for kind, members in parts.items():
+            kinds[kind].append(_Column(members, chosen, []) if chosen else _named(members))
+    for columns in kinds.values():
+        while _part_namesakes(columns):
+            pass
+    names = {concept: one.name for columns in kinds.values() for one in columns for concept in one.members}
+    return [{concept: names[concept] for concept in group} for group in groups]
+
+
+def _part_namesakes(columns: list[_Column]) -> bool:
+    """Namesakes all say more, since the plain name would fit either. A unit will tell them apart as well."""
+    bearers = defaultdict(list)
+    for column in columns:
+        bearers[column.name, unit_of(column.members)].append(column)
+    clashes = [own for own in bearers.values() if len(own) > 1 and any(column.fuller for column in own)]
+    for own in clashes:
+        way = min(column.fuller[0][0] for column in own if column.fuller)
+        names = [one.fuller.pop(0)[1] if one.fuller and one.fuller[0][0] == way else one.name for one in own]
+        for column, name in zip(own, names, strict=True) if len(set(names)) > 1 else ():
+            column.name = name
+    return bool(clashes)
 
 
 def leader(group: Sequence[Concept]) -> Concept:
-    """The member whose name and unit the group takes: named in full, and in most documents."""
-    documents = Counter[str]()
-    for concept in group:
-        documents[concept.name.spelling] += len(concept.family.documents)
-
+    """The member whose name the group takes: in full, true of either sign, and in the words of most publishers."""
     # What one table in ten prints above its stub is more likely a caption or a first label than its name.
     unnamed = [concept for concept in group if concept.is_unnamed and not concept.is_measure]
     if len(unnamed) > MOSTLY * max(Counter(c.name.key for c in group if not c.is_unnamed).values(), default=0):
         keys = Counter(concept.column.key for concept in unnamed)
         return min(unnamed, key=lambda concept: (-keys[concept.column.key], concept.id))
+    documents, subjects = Counter[str](), defaultdict[tuple[str, ...], set[str]](set)
+    for concept in group:
+        documents[concept.name.spelling] += len(concept.family.documents)
+        subjects[concept.name.key] |= concept.family.subjects
 
-    def rank(c: Concept) -> tuple[bool, bool, int, int, str]:
-        is_clipped = (
-            bool(c.name.clipped) or LOST_LETTERS in c.name.text or any(_clips(c, other) for other in group[:20])
-        )
-        return c.is_unnamed, is_clipped, -documents[c.name.spelling], len(c.name.words), c.id
+    def rank(c: Concept) -> tuple[bool, bool, bool, int, int, int, str]:
+        name = c.name
+        is_clipped = bool(name.clipped) or LOST_LETTERS in name.text or any(_clips(c, x) for x in group[:RIVALS_TRIED])
+        said = words(name.text)
+        is_one_sided = not DOWNWARD.isdisjoint(said) and not contrast(said, said)
+        support = -len(subjects[name.key]), -documents[name.spelling]
+        return c.is_unnamed, is_clipped, is_one_sided, *support, len(said), c.id
 
     return min(group, key=rank)
+
+
+def _clips(short: Concept, long: Concept) -> bool:
+    ours, theirs = short.name.spelling, long.name.spelling
+    is_short = len(ours) <= 4 < len(theirs) and ours[:1] == theirs[:1]
+    return is_short and not long.is_unnamed and not set(short.name.words) < set(long.name.words)
 
 
 def unit_of(group: Sequence[Concept]) -> str | None:
@@ -54,46 +108,108 @@ def unit_of(group: Sequence[Concept]) -> str | None:
     return min(documents, key=lambda unit: (-documents[unit], unit), default=None)
 
 
-def name_groups(groups: Sequence[Sequence[Concept]], kind_of: Mapping[str, int], given: Mapping[str, str]) -> list[str]:
-    """Names that are unique within each object type. `kind_of` numbers each family's type; `given` are people's."""
-    options = [_options(group, given) for group in groups]
-    taken: dict[int, set[str]] = defaultdict(set)
-    names = [""] * len(groups)
-
-    def precedence(at: int) -> tuple[bool, bool, int]:
-        return given.keys().isdisjoint(c.id for c in groups[at]), unit_of(groups[at]) == "%", -len(groups[at])
-
-    for at in sorted(range(len(groups)), key=precedence):
-        kinds = [taken[kind_of[c.family.name]] for c in groups[at] if c.family.name in kind_of]
-        numbered = (f"{options[at][0]}_{number}" for number in range(2, len(groups) + 2))
-        names[at] = next(name for each in (options[at], numbered) for name in each if not any(name in k for k in kinds))
-        for kind in kinds:
-            kind.add(names[at])
-    return names
-
-
-def _clips(short: Concept, long: Concept) -> bool:
-    return len(short.name.spelling) <= 4 < len(long.name.spelling) and not long.is_unnamed
-
-
-def _brief(concept: Concept) -> str:
-    """A caption that names a measure is cut to what it measures: "The table shows our revenue by market" is revenue."""
-    text = concept.family.title if concept.is_unnamed and concept.is_measure else concept.name.text
-    if text.casefold() != concept.family.title.casefold() or len(text.split()) <= BRIEF:
-        return concept.name.text
-    measured = caption_words(re.split(r"\b(?:by|nach|par|por)\b", text)[0])
-    return " ".join(measured[:BRIEF]) or concept.name.text
+def _named(members: list[Concept]) -> _Column:
+    concept = leader(members)
+    if not concept.is_measure and (word := _said_by_labels(concept, members)):
+        return _Column(members, word, [])
+    if concept.is_unnamed:
+        said = _measured(concept) if concept.is_measure else words_of(concept.name.text)
+        whole = topic(concept.family.title, concept.family.publishers) if concept.is_measure else []
+        return _Column(members, _name([said], concept), [(BY_CAPTION, _name([whole], concept))] * bool(whole))
+    *above, own = map(plain, path_of(concept.column))
+    headings = [heading for heading in above if not _is_publisher(heading, concept)]
+    needed = _needed(headings, own, concept, members)
+    parts = _parts([*needed, own])
+    fuller = [
+        (BY_HEADING, _name(_parts([*needed[:at], *headings[at:], own]), concept))
+        for at in reversed(range(len(headings)))
+    ]
+    if is_repeat(concept.column) and (before := _neighbour(concept)):
+        fuller.append((BY_NEIGHBOUR, _name([*parts, before], concept)))
+    if caption := opening(topic(concept.family.title, concept.family.publishers), FROM_CAPTION):
+        fuller.append((BY_CAPTION, _name([caption, *parts], concept)))
+    return _Column(members, _name(parts, concept), fuller)
 
 
-def _options(group: Sequence[Concept], given: Mapping[str, str]) -> list[str]:
-    """From the plainest name to the fullest."""
-    if chosen := [given[concept.id] for concept in group if concept.id in given]:
-        return chosen[:1]
-    concept, unit = leader(group), unit_of(group)
-    short = snake(_brief(concept)) or snake(concept.column.key) or "value"
-    fuller = [f"{short} {unit or ''}", concept.endings[-1].text]
-    if concept.is_measure:
-        fuller.append(
-            concept.name.text if concept.is_unnamed else f"{' '.join(concept.family.gist.split()[:BRIEF])} {short}"
-        )
-    return [name if name[0].isalpha() else f"n_{name}" for name in (short, *filter(None, map(snake, fuller)))]
+def _parts(path: list[str]) -> list[Words]:
+    return [topic(part) if part.endswith("as follows") else words_of(part) for part in path if part]
+
+
+def _needed(headings: list[str], own: str, concept: Concept, members: list[Concept]) -> list[str]:
+    """For each heading, as much of it as the name needs."""
+    needed = [shift_of(heading, own, concept.column) for heading in headings]
+    top, at = own, len(headings)
+    has_namesake = _has_namesake(concept) and not any(needed)
+    while at and (needs_heading(top) or (has_namesake and top == own)):
+        at -= 1
+        needed[at] = top = headings[at]
+    if at and concept.is_measure and not any(needed[:at]) and is_member_of(headings[at - 1], top):
+        said = set(words(headings[at - 1]))
+        if all(not said.isdisjoint(member.endings[-1].words) for member in members):
+            needed[at - 1] = headings[at - 1]
+    return needed
+
+
+def _has_namesake(concept: Concept) -> bool:
+    """Whether its table prints its header under another heading too, for figures in the same unit."""
+    return any(
+        other.path != concept.path and other.column.unit == concept.column.unit and other.stands_beside(concept)
+        for other in concept.family.by_header[concept.path[-1]]
+    )
+
+
+def _name(parts: list[Words], concept: Concept) -> str:
+    """A heading leaves out the words with which the next part opens."""
+    kept = []
+    for part, below in pairwise([*parts, []]):
+        echo = next((n for n in range(len(part), 0, -1) if part[-n:] == below[:n]), 0)
+        kept.append([] if set(part) <= set(below) else part[: len(part) - echo])
+    name = fitted([part for part in kept if part] or [words_of(concept.column.key) or ["value"]])
+    return name if name[0].isalpha() else f"n_{name}"
+
+
+def _is_publisher(heading: str, concept: Concept) -> bool:
+    said = set(words_of(heading)) - LEGAL_FORMS
+    return any(said == set(words_of(name)) - LEGAL_FORMS for name in concept.family.publishers)
+
+
+def _neighbour(concept: Concept) -> Words:
+    """A header that is printed twice belongs to what stands before it."""
+    measures = concept.family.measures
+    if not concept.is_measure or not (at := measures.index(concept)):
+        return []
+    return ["after"] * (concept.column.origin == "row") + words_of(plain(measures[at - 1].column.printed))
+
+
+def _measured(concept: Concept) -> Words:
+    """What a measure with no header holds: the revenue of "Revenue by market", or of the row "Total revenue"."""
+    family = concept.family
+    caption = topic(family.title, family.publishers)
+    ordinal = words_of(concept.column.printed) if concept.column.printed.isdigit() else []
+    if before_by(caption) == caption and concept.column.semantic_type == "currency" and concept.is_sole:
+        for text in _stub_and_totals(concept):
+            said = words_of(TOTAL.removed(plain(text)))
+            if (ACCOUNT.within(text) or MONEY.within(text)) and not is_vague(said):
+                return opening(said, FROM_CAPTION)
+    said = opening(before_by(caption), FROM_CAPTION)
+    return [*(said[:-1] if len(said) > 1 and stem(said[-1]) in FILLERS else said), *ordinal]
+
+
+def _stub_and_totals(concept: Concept) -> Iterator[str]:
+    yield total_line(concept.family.tables[-1])
+    yield from (label.column.printed for label in concept.family.dimensions[-1:])
+
+
+def _said_by_labels(concept: Concept, members: list[Concept]) -> str | None:
+    """Under no header, or under one that most publishers do not print, "Band 1" and "Band 2" are bands."""
+    subjects = {subject for member in members for subject in member.family.subjects}
+    said = set() if concept.is_unnamed else set(concept.name.words)
+    agreeing = {one for m in members if not said.isdisjoint(m.name.words) for one in m.family.subjects}
+    if 2 * len(agreeing) > len(subjects) or concept.is_bookkeeping:
+        return None
+    labels = {label for member in members for label in member.labels}
+    numbered = Counter(found[1].casefold() for label in labels if (found := _NUMBERED.match(label)))
+    for word, count in numbered.most_common(1):
+        if count > 1 and 2 * sum(word in label.casefold() for label in labels) >= len(labels):
+            return "_".join(words_of(word))
+    return None

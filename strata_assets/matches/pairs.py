@@ -17,6 +17,7 @@ class Pair:
     a: Concept
     b: Concept
     kinship: Kinship
+    has_precedent: bool = False  # their paths differ only by renamings that reprints have shown
 
     @cached_property
     def likeness(self) -> Likeness:

@@ -32,6 +32,7 @@ class Transformation(msgspec.Struct, kw_only=True, omit_defaults=True):
     member: Member
     factor: Decimal = Decimal(1)  # an exact unit conversion
     labels: dict[str, str] = {}  # a printed row label -> the group's spelling, where they differ
+    name: str = ""  # of its column, where its object type needs another than the group's
 
 
 class MatchGroup(msgspec.Struct, kw_only=True):
@@ -84,3 +85,4 @@ class Matches(msgspec.Struct, kw_only=True):
     clusters: list[Cluster]  # every family with facts is in exactly one
     subjects: dict[str, str]  # document -> its subject, spelled one way for a series
     queue: list[Question]  # most facts first
+    translations: dict[str, str] = {}  # a table -> the one that it reprints in other words. It joins no family.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from strata_assets.matches.words import spelling
 from strata_assets.profiles.records import Profile, Row
+from strata_assets.profiles.words import TOTAL
 
 type RowKey = tuple[str, tuple[str, ...]]  # the period, and the labels as spelled, sorted
 
@@ -31,3 +32,10 @@ def key_columns(profile: Profile) -> list[int]:
     alone, grouped = (len({key for key, _ in _keyed(profile, columns)}) for columns in (stubs, labels))
     groups = len({labels for (_, labels), _ in _keyed(profile, [at for at in labels if at not in stubs])})
     return stubs if groups > 1 and alone >= NEARLY_ALL * grouped else labels
+
+
+def total_line(profile: Profile) -> str:
+    """The label of the total that closes a table, as a row or as a line turned into a column."""
+    lines = [column.printed for column in profile.columns if column.role == "measure" and column.origin == "row"]
+    labels = [value.text for row in profile.rows[-1:] if row.is_total for value in row.values if value and value.text]
+    return next((text for text in (*lines[-1:], *labels) if TOTAL.opens(text)), "")

@@ -62,6 +62,12 @@ class Issued:
         return frozenset((key, n) for (key, _), numbers in self.facts.items() for n in numbers if is_distinctive(n))
 
     @cached_property
+    def forms(self) -> list[tuple[str, str]]:
+        """Its title with each of its families."""
+        title = spelling(self.document.issue.title)
+        return sorted({(title, one.family) for one in self.document.profiles if title and one.rows})
+
+    @cached_property
     def header_words(self) -> frozenset[str]:
         return frozenset(w for table in self.document.profiles for c in table.columns for w in words(c.printed))
 
@@ -115,7 +121,22 @@ class Series:
                 links += [Link(a, b, (title,), doubt)] * (_agreement(a, b) >= AGREEING_SHARE)
             elif rivalled[a.subject] <= MANY_RIVALS * bearers[a.subject] and _are_of_a_kind(a, b):
                 links.append(Link(a, b, (title,)))
-        return links + [link for a, b in _with_one_layout(titled) if (link := _by_layout(a, b))]
+        links += [link for a, b in _with_one_layout(titled) if (link := _by_layout(a, b))]
+        return links + self._by_named_issue([issue for issue in titled if not rivalled[issue.subject]])
+
+    def _by_named_issue(self, titled: list[Issued]) -> list[Link[Issued]]:
+        """An issue may leave out the name that its fellows print, where only one subject uses that title and layout."""
+        named: dict[tuple[str, str], dict[str, Issued]] = defaultdict(dict)
+        for issue in (issue for issue in self.issues if issue.is_named):
+            for form in issue.forms:
+                named[form][issue.subject] = issue
+        links = []
+        for issue in titled:
+            fellows = {name: one for form in issue.forms for name, one in named.get(form, {}).items()}
+            if len(fellows) == 1 and not _are_rivals(issue, fellow := fellows.popitem()[1]):
+                reason = f"only {fellow.document.issue.subject} prints that title over the same tables"
+                links.append(Link(issue, fellow, (Evidence(rule="layout", reason=reason, weight=5),)))
+        return links
 
     def _objection(self, link: Link[Issued], small: Sequence[Issued], large: Sequence[Issued]) -> Evidence | None:
         """No third document may bridge two named subjects, or two rivals."""

@@ -11,6 +11,9 @@ from strata_assets.profiles.conversion import conversion
 
 ROUNDING = 0.01  # one document may print a figure twice, at two precisions
 FEWEST_SHARED_LABELS = 3
+FEWEST_IN_STEP = 6  # members
+IN_STEP = 0.3  # how unevenly members may move, beside how much they differ
+LARGEST_MOVE = 3  # times, from one issue to the next
 FEWEST_ROUND_VALUES = 5  # such as legal limits
 VAGUE_SIGNS = {
     "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP",
@@ -87,6 +90,25 @@ def tracking(a: Concept, b: Concept) -> tuple[float, float] | None:
     ours, theirs = [a.levels[label] * scale for label in labels], [b.levels[label] for label in labels]
     middle = median(theirs)
     return median(map(ratio, ours, theirs, strict=True)), median(ratio(value, middle) for value in ours)
+
+
+def carries_on(a: Concept, b: Concept) -> bool:
+    """Whether one ends before the other begins, and then each member's figure has moved by about one factor."""
+    if not (a.issues and b.issues):
+        return False
+    earlier, later = sorted((a.issues, b.issues), key=min)
+    last, first = earlier[max(earlier)], later[min(later)]
+    members = [labels for labels in last.keys() & first.keys() if last[labels] > 0 and first[labels] > 0]
+    if max(earlier) >= min(later) or len(members) < FEWEST_IN_STEP or factor(a, b) != 1:
+        return False
+    moves = [math.log(first[labels] / last[labels]) for labels in members]
+    sizes = [math.log(last[labels]) for labels in members]
+    return abs(median(moves)) < math.log(LARGEST_MOVE) and _spread(moves) < IN_STEP * _spread(sizes)
+
+
+def _spread(numbers: list[float]) -> float:
+    middle = median(numbers)
+    return median(abs(number - middle) for number in numbers)
 
 
 def quoted_alike(a: Concept, b: Concept) -> float:

@@ -55,7 +55,7 @@ def test_a_bare_header_takes_its_meaning_from_the_caption():
     iron = results("Monthly iron readings", 2024)
     matches = matched(document("a.pdf", named), document("b.pdf", turbidity), document("c.pdf", iron))
     assert group_of(matches, named, "Turbidity") is group_of(matches, turbidity, "Result")
-    assert group_of(matches, iron, "Result").name == "iron"
+    assert group_of(matches, iron, "Result").name == "monthly_iron"
     assert len(group_of(matches, iron, "Result").members) == 1
 
 
@@ -123,11 +123,11 @@ def test_a_whole_is_not_stacked_on_its_parts():
 
 
 def test_a_translated_table_is_not_counted_twice():
-    english = table("Visits", "Place | period | 2023 total\nPark | 2023 | 1234\nZoo | 2023 | 2345\nBeach | 2023 | 3456")
-    spanish = table(
-        "Visitas", "Place | period | 2023 total\nParque | 2023 | 1234\nZoo | 2023 | 2345\nPlaya | 2023 | 3456"
-    )
-    assert len(matched(document("a.pdf", english, spanish)).clusters) == 2
+    english = table("Visits", "Place | period | Visits\nPark | 2023 | 1234\nZoo | 2023 | 2345\nBeach | 2023 | 3456")
+    spanish = table("Visitas", "Lugar | period | Visitas\nParque | 2023 | 1234\nZoo | 2023 | 2345\nPlaya | 2023 | 3456")
+    matches = matched(document("a.pdf", english, spanish))
+    assert matches.translations == {spanish.table_id: english.table_id}
+    assert [cluster.families for cluster in matches.clusters] == [(english.family,)]
 
 
 def test_two_publishers_words_for_one_expense():

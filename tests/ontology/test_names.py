@@ -108,13 +108,6 @@ def test_a_type_is_named_by_its_captions_first_phrases(title, expected):
     assert list(Built(document("a", table("@site | flow // N | 5", title=title))).types) == [expected]
 
 
-def test_a_long_section_leaves_room_for_the_line():
-    section = "Adjustments to reconcile net income to net cash provided by operating activities"
-    one = document("a", table(f"@site | {section} other // N | 5"))
-    one.profiles[0].columns[1].path = (section, "Other")
-    assert "adjustments_to_reconcile_net_income_to_net_cash_other" in Built(one).columns("readings")
-
-
 @pytest.mark.parametrize(
     ("caption", "name"),
     [

@@ -29,6 +29,8 @@ def name_by_caption(draft: Draft) -> None:
     names = {caption: name for siblings in _connected(apart) for caption, name in _differing_words(siblings).items()}
     if not names:
         return
+    spelled = {name.casefold(): name for name in sorted(names.values())}
+    names = {caption: spelled[name.casefold()] for caption, name in names.items()}
     _name_reworded(names, captions, apart, [] if draft.is_listing else _reprints(draft))
     draft.key.append(CAPTION)
     for sheet in draft.sheets:

@@ -156,7 +156,8 @@ def _fact_columns(
         data_type = _number_type((value.number for value in values), published.get(field.name), int(is_continuous))
         role: Literal["measure", "attribute"] = "measure" if field.role == "measure" else "attribute"
         yield Output(_printed(field, role, data_type), field, reading(attrgetter("number")))
-    if any(needs_qualifier(field, value) for value in values) or f"{field.name}_qualifier" in published:
+    is_qualified = field.is_withdrawn or any(needs_qualifier(field, value) for value in values)
+    if is_qualified or f"{field.name}_qualifier" in published:
         yield companion("qualifier", "VARCHAR", f"What was printed in place of a plain number for `{field.name}`.")
     if any(value.limit is not None for value in values) or f"{field.name}_limit" in published:
         data_type = _number_type((value.limit for value in values), published.get(f"{field.name}_limit"))

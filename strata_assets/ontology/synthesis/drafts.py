@@ -38,6 +38,7 @@ class Field:
     columns: list[tuple[Sheet, Column]] = field(default_factory=list)
     unit: str | None = None
     unit_varies: bool = False
+    is_withdrawn: bool = False  # in some row a later dash stands for an earlier figure, which takes a qualifier column
 
     @property
     def holds_facts(self) -> bool:
@@ -129,6 +130,7 @@ class Draft:
     describing: list[Field] = field(default_factory=list)  # labels that tell no members apart
     totals_key: list[Field] = field(default_factory=list)  # those of them that tell totals apart
     residuals: list[Residual] = field(default_factory=list)
+    unqualified: set[Field] = field(default_factory=set)  # those to which a frozen model denies a qualifier column
 
     @property
     def labels(self) -> list[Field]:

@@ -23,10 +23,10 @@ def setting_aside(sheets: list[Sheet], failed: list[Draft]) -> Iterator[None]:
         cause = f"{type(error).__name__}: {error}"[:LONGEST_CAUSE]
         reason = f"Strata failed to model this table and those like it ({cause})"
         log.warning("%s: %s", printed[0].profile.table_id, reason, exc_info=True)
-        failed.append(_withheld(printed, reason))
+        failed.append(withheld(printed, reason))
 
 
-def _withheld(sheets: list[Sheet], reason: str) -> Draft:
+def withheld(sheets: list[Sheet], reason: str) -> Draft:
     """Built from the profiles alone, since anything worked out from them may be the cause."""
     draft = Draft(sheets, [], is_listing=False)
     for sheet in sheets:

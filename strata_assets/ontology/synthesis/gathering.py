@@ -18,13 +18,14 @@ from strata_assets.ontology.synthesis.drafts import (
     Printing,
     Sheet,
 )
-from strata_assets.ontology.synthesis.failures import setting_aside
+from strata_assets.ontology.synthesis.failures import setting_aside, withheld
 from strata_assets.ontology.synthesis.weeks import is_months, without_assumed_starts
 from strata_assets.profiles.context.records import Period
 from strata_assets.profiles.records import Column, DocumentProfile, Row, Value
 
 type Memberships = dict[Member, tuple[MatchGroup, Transformation]]
 
+UNHEADED_KEYS = ("section", "subsection", "parent", "label", "member", "summary")
 START_SLACK = dt.timedelta(days=7)
 
 
@@ -44,7 +45,11 @@ def outline(documents: Sequence[DocumentProfile], matches: Matches, failed: list
     clusters: dict[str, list[Sheet]] = defaultdict(list)
     for order, (document, profile) in enumerate(tables):
         subject = matches.subjects.get(document.document, document.issue.subject)
-        clusters[cluster_of.get(profile.family, profile.family)].append(Sheet(profile, document.issue, subject, order))
+        sheet = Sheet(profile, document.issue, subject, order)
+        if original := matches.translations.get(profile.table_id):
+            failed.append(withheld([sheet], f"its table prints the figures of {original} again, in other words"))
+        else:
+            clusters[cluster_of.get(profile.family, profile.family)].append(sheet)
     drafts = []
     for sheets in clusters.values():
         with setting_aside(sheets, failed):
@@ -65,7 +70,7 @@ def _draft(sheets: list[Sheet], memberships: Memberships) -> Draft:
             # Even a forced match cannot put text into a measure, or two cells of a row into one column.
             kind = slots.get(group.key, group.key), column.role == "measure"
             seen[kind] += 1
-            field = fields.setdefault((*kind, seen[kind]), Field(group.name, column.role, group=group))
+            field = fields.setdefault((*kind, seen[kind]), Field(change.name or group.name, column.role, group=group))
             if column.role == "label":
                 field.role = "label"
             field.columns.append((sheet, column))
@@ -76,7 +81,7 @@ def _draft(sheets: list[Sheet], memberships: Memberships) -> Draft:
                 sheet.spellings[field] = change.labels
     for field in fields.values():
         _settle_unit(field)
-        if field.group and field.group.key in slots:
+        if field.group and field.group.key in slots and field.name.rstrip("_0123456789") in UNHEADED_KEYS:
             field.name = field.columns[0][1].key
     listings = sum(sheet.profile.shape == "listing" for sheet in sheets)
     return Draft(sheets, _in_printed_order(sheets), is_listing=2 * listings >= len(sheets))

@@ -60,7 +60,19 @@ def _settle_fact(draft: Draft, field: Field, holders: list[Printing]) -> None:
 
 
 def _without_blanks(draft: Draft, field: Field, holders: list[Printing]) -> list[Printing]:
+    """A blank says that one table lacks the figure. A dash in a later issue of that very table withdraws it."""
     kept = [printing for printing in holders if not is_blank(printing.facts[field])] or holders[:1]
+    last, figure = holders[-1], kept[-1]
+    is_later = last.date and figure.date and last.date > figure.date and not is_blank(figure.facts[field])
+    is_dash = (mark := last.facts[field].qualifier) and not any(map(str.isalnum, mark))
+    if (
+        is_later
+        and is_dash
+        and last.sheet.profile.family == figure.sheet.profile.family
+        and field not in draft.unqualified
+    ):
+        field.is_withdrawn = True
+        kept += [one for one in holders[holders.index(figure) + 1 :] if one.date and one.date > figure.date]
     for printing in set(holders) - set(kept):
         draft.withhold(printing, field, f"a blank mark, where {kept[-1].sheet.profile.table_id} prints the value")
     return kept

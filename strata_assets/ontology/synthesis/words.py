@@ -6,10 +6,8 @@ from itertools import chain, count
 
 from sqlglot.dialects.duckdb import DuckDB
 
-from strata_assets.profiles.words import slug
+from strata_assets.matches.phrases import LONGEST_NAME, words_of
 
-LONGEST_NAME = 60  # characters; with a suffix, it still fits a line of generated SQL
-SIGNS = str.maketrans({"‰": " permille ", "&": " and ", "µ": "u", "μ": "u", "'": "", "’": ""})
 UNIT_SIGNS = {"°": " deg ", "$": " dollars ", "€": " eur ", "£": " gbp ", "¥": " yen "}
 RESERVED = frozenset(DuckDB.Generator.RESERVED_KEYWORDS) | {
     "anti", "asof", "at", "authorization", "between", "binary", "by", "collation", "columns", "concurrently", "cross",
@@ -17,11 +15,6 @@ RESERVED = frozenset(DuckDB.Generator.RESERVED_KEYWORDS) | {
     "like", "map", "natural", "notnull", "outer", "overlaps", "pivot", "positional", "qualify", "right", "semi", "show",
     "similar", "struct", "summarize", "tablesample", "try_cast", "unpack", "unpivot", "verbose",
 }  # fmt: skip
-
-
-def words_of(text: str) -> list[str]:
-    """Latin letters lose their accents. Other scripts keep their letters, since nothing else could name the column."""
-    return slug(text.translate(SIGNS)).lower().replace("_", " ").split()
 
 
 def snake(text: str, fallback: str = "value") -> str:
