@@ -25,6 +25,7 @@ class Amount:
     number: Decimal | None = None
     decimal_mark: str = "."
     brackets_negative: bool = False
+    arrow_is_sign: bool = False
     step: float = 1  # what its last significant digit is worth
     fault: str | None = None  # why it is withheld
 
@@ -65,8 +66,11 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
         if rules.flips_brackets and not any(figure.role == "second" for figure in figures):
             negative = not negative
         for amount in present:
-            if amount.figure.may_be_rise and not rules.triangle_is_minus:
-                amount.fault = "its triangle may mean a rise or a minus"
+            figure = amount.figure
+            may_point = bool(figure.arrow) and not rules.triangle_is_minus and not figure.bracketed
+            amount.arrow_is_sign = may_point and words.CHANGE.within(name) and (figure.arrow == "▲" or not figure.minus)
+            if may_point and amount.cell.text.startswith(figure.arrow) and not amount.arrow_is_sign:
+                amount.fault = "its arrow may be a trend or a sign"
             else:
                 _read(amount, mark, negative)
         _mend_separators(present)
@@ -102,7 +106,7 @@ def _read(amount: Amount, mark: str | None, brackets_negative: bool) -> None:
     else:
         amount.decimal_mark = mark or ("," if figure.point is None else ".")
         amount.brackets_negative = brackets_negative and figure.bracketed
-        amount.number = figure.signed(amount.decimal_mark, brackets_negative)
+        amount.number = figure.signed(amount.decimal_mark, brackets_negative, amount.arrow_is_sign)
         if amount.number is None:
             amount.fault = "its separators contradict the rest of its column"
 

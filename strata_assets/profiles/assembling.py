@@ -1,6 +1,8 @@
 """Gives a pivot's columns their types and keys, and lines its rows up under them."""
 
-from strata_assets.profiles import semantics
+from itertools import pairwise
+
+from strata_assets.profiles import semantics, words
 from strata_assets.profiles.measures import Measure
 from strata_assets.profiles.records import Column, Row, Value
 from strata_assets.profiles.tidying import Draft, Pivot
@@ -34,6 +36,8 @@ def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]
                 if len(series.headings) == 1 and series.role != "second":
                     measure.column.printed = series.headings[0].printed or measure.column.printed
             placed.append((measure.order, measure.column, values))
+        if any(arrows := [draft.arrows.get(key) for draft in drafts]):
+            placed.append((measure.order + 1e-4, _arrow_column(measure.column), arrows))
     _name_parts(pivot)
     placed.sort(key=lambda one: one[0])
     columns = [column for _, column, _ in placed]
@@ -43,6 +47,32 @@ def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]
     for draft, *values in zip(drafts, *(values for _, _, values in placed), strict=True):
         draft.row.values = values
     return columns, [draft.row for draft in drafts]
+
+
+def _arrow_column(measure: Column) -> Column:
+    return Column(
+        key=f"{measure.key}_arrow",
+        printed=f"{measure.printed} arrow",
+        path=(*measure.path, "arrow"),
+        role="attribute",
+        origin="column",
+        data_type="text",
+        semantic_type="category",
+        headers=measure.headers,
+    )
+
+
+def _is_of_moments(drafts: list[Draft], column: Column, is_statement: bool) -> bool:
+    """Whether its values stand at dates, as balances do, and are not what happened on those days."""
+    periods = {draft.row.period for draft in drafts if not draft.row.is_total}
+    lengths = {period and period.length for period in periods}
+    if lengths and lengths <= ({"instant", "day"} if is_statement else {"instant"}):
+        return True
+    days = sorted(period.end for period in periods if period and period.length == "day" and period.end)
+    if is_statement or not days or words.FLOW.opens(" ".join(column.path)):
+        return False
+    are_far_apart = all((later - earlier).days >= 28 for earlier, later in pairwise(days))
+    return are_far_apart and (column.semantic_type == "currency" or len(days) > 1)
 
 
 def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Draft], pivot: Pivot) -> None:
@@ -60,15 +90,19 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
     for value in present if column.unit else ():
         value.unit = column.unit
     name = " ".join(column.path)
-    column.semantic_type = semantics.measure_type(name, units, is_whole, pivot.title)
+    is_rate = not pivot.is_statement and audit.not_adding == set(range(len(pivot.table.series)))
+    column.semantic_type = semantics.measure_type(name, units, is_whole and not is_rate, pivot.title)
     column.data_type = "integer" if is_whole and column.semantic_type == "count" else "decimal"
     if pivot.is_statement:
         summed = {entry.index for found in audit.line_sums if found.holds for entry in (found.total, *found.parts)}
         adds = True if measure.lines & summed else None
     else:
         adds = False if measure.series & audit.not_adding else True if measure.series & audit.adding else None
-    moments = ("instant", "day") if pivot.is_statement else ("instant",)  # a statement of one day is a balance sheet
-    is_instant = all(draft.row.period and draft.row.period.length in moments for draft in drafts)
+    is_instant = not pivot.table.is_listing and _is_of_moments(drafts, column, pivot.is_statement)
+    if len(units) > 1 and any(value.unit is None and value.number for value in present):
+        adds = False  # counts and percentages, line by line
+    if adds is None and not pivot.is_statement and pivot.lines_differ_in_unit:
+        adds = False
     is_running = semantics.is_running_total(column, [one.column for one in pivot.measures.by_key.values()])
     subject = " ".join(
         [

@@ -251,6 +251,8 @@ def _rescale_shares(covered: list[list[Stated]], amounts: Amounts, natures: list
 def _sign(table: Table, amount: Amount) -> Stated | None:
     apart = table.sheet.signs.get((amount.cell.row, amount.cell.column))
     text = apart.text.strip(") ") if apart and "%" not in amount.figure.affix else amount.figure.affix
+    if text in ("¥", "£") and amount.cell.text.endswith(text):
+        return None  # neither follows its number, so this is a note's mark
     if "%" in text and text != "%" and not read_unit(text):
         text = "%"  # the currency sign beside it is the next column's
     return BARE if text in ("x", "×") else (read_unit(text) or NOTHING) if text else None

@@ -8,6 +8,7 @@ from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.correcting import Corrector, same_text
 from strata_assets.profiles.corrections import FamilyCorrection, Orientation
 from strata_assets.profiles.coverage import name_crowns
+from strata_assets.profiles.ladders import blank_fillers, is_ladder
 from strata_assets.profiles.records import Shape
 from strata_assets.profiles.rivals import Numbers, read_numbers
 from strata_assets.profiles.shapes import columns, orientation
@@ -17,7 +18,7 @@ from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit
 from strata_assets.profiles.totals.breakdowns import further_breakdowns
-from strata_assets.profiles.totals.scopes import settle_scopes
+from strata_assets.profiles.totals.scopes import complete_parents, end_per_share_sections, settle_scopes
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit
 from strata_assets.tables.records import RawTable
 
@@ -76,16 +77,27 @@ class Interpreter:
             unit = lent
         elif self.previous and _follows_on(self.previous.raw, raw):
             unit = carried_unit(table, unit, self.previous.unit)
+        elif self.previous and not unit.stated and _goes_on_across(self.previous, raw, table):
+            unit = self.previous.unit
         unit = self._correct_units(table, unit, corrections)
         if forced != "measures_across":
             orientation.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
+        columns.attach_repeated(table)
         rules = Notation(self.decimal_mark, mark, triangle_is_minus=(self.locale or "").startswith("ja"))
         numbers = read_numbers(table, rules, unit)
         name_crowns(numbers.units, self.locale)
         settle_scopes(table.stubs, numbers.audit)
+        if table.series and not table.is_listing:
+            end_per_share_sections(table.stubs, numbers.units[0])
+        if not numbers.audit.line_sums and is_ladder(table, numbers.amounts):
+            blank_fillers(numbers.amounts)
+            numbers.audit.not_adding.update(range(len(table.series)))
+        if table.series and not forced:
+            orientation.take_segments(table, numbers.audit)
         columns.unite_period_columns(table, numbers.amounts)
         columns.qualify_periods(table)
         columns.date_changes(table)
+        columns.mark_asides(table)
         columns.tell_columns_apart(table, numbers.units)
         if table.series and not table.is_listing:
             nest_repeats(table.stubs, [stated.unit in RELATIVE for stated in numbers.units[0]])
@@ -95,8 +107,12 @@ class Interpreter:
             about = [*raw.context.caption, *table.layout.titles, *filter(None, [raw.context.preceding])]
             title = " ".join(span.text[-200:] for span in about)
             is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
-        if not is_statement and not table.is_listing:
+        if is_statement:
+            orientation.take_sections(table, numbers.units[0])
+        elif not table.is_listing:
             numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
+            complete_parents(table.stubs, numbers.audit)
+            orientation.name_lone_measure(table)
         return Interpretation(raw, table, unit, numbers, is_statement)
 
     def _overrides(self, corrections: list[FamilyCorrection]) -> tuple[Orientation | None, str | None]:
@@ -136,3 +152,10 @@ def _follows_on(earlier: RawTable, later: RawTable) -> bool:
         [cell.text for cell in one.cells[:99] if cell.row < one.header_rows and cell.column] for one in (earlier, later)
     )
     return is_dependent and later.pages[0] - earlier.pages[-1] <= 1 and bool(ours) and ours == theirs
+
+
+def _goes_on_across(earlier: Interpretation, raw: RawTable, table: Table) -> bool:
+    """The same lines again with no caption, under the columns for which there was no room."""
+    ours, theirs = ([stub.name for stub in one.stubs] for one in (earlier.table, table))
+    is_next = not raw.context.caption and not raw.context.preceding and raw.pages[0] - earlier.raw.pages[-1] <= 1
+    return is_next and len(ours) > 2 and ours == theirs and table.has_named_columns and earlier.table.has_named_columns

@@ -12,6 +12,7 @@ from strata_assets.profiles.family import name_of_axis
 from strata_assets.profiles.records import Column, Origin, Reading, Value
 from strata_assets.profiles.semantics import label_type
 from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.kinds import first_date
 from strata_assets.profiles.shapes.stubs import Label, Stub, stub_columns
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.words import one_line, slug
@@ -50,7 +51,9 @@ class Labeller:
             elif table.kinds[at] in ("text", "code", "note"):
                 labels = [stub.labels.get(at) if at in in_stub else _as_label(stub.line.cells[at]) for stub in stubs]
                 field = self._field("label", "column", labels, at, heading, is_code=table.kinds[at] != "text")
-                is_label = at in in_stub or (table.is_listing and field.column.semantic_type != "free_text")
+                is_prose = field.column.semantic_type == "free_text"
+                is_remark = is_prose and "value" in table.kinds[:at]
+                is_label = (at in in_stub and not is_remark) or (table.is_listing and not is_prose)
                 field.column.role = "label" if is_label else "attribute"
                 fields.append(field)
         if any(stub.summary for stub in stubs):
@@ -125,7 +128,7 @@ class Labeller:
 
     def _dates(self, at: int, heading: Heading) -> Field:
         cells = [stub.line.cells[at] for stub in self._table.stubs]
-        dates = self._reader.dates([one_line(cell.text) if cell else "" for cell in cells])
+        dates = self._reader.dates([first_date(one_line(cell.text)) if cell else "" for cell in cells])
         field = self._field("date", "column", [], at, heading)
         field.values = [self._date(cell, date, field.column.headers) for cell, date in zip(cells, dates, strict=True)]
         field.column.data_type, field.column.semantic_type = "date", "date"
@@ -134,7 +137,9 @@ class Labeller:
 
     def _date(self, cell: Cell | None, date: dt.date | None, headers: tuple[int, ...]) -> Value | None:
         if cell and date:
-            return self._value(cell, date.isoformat(), headers)
+            value, text = self._value(cell, date.isoformat(), headers), one_line(cell.text)
+            value.qualifier = text if first_date(text) != text else None
+            return value
         if cell and any(map(str.isdigit, cell.text)):
             self._citations.withhold(cell, "it is not one clear date", is_numeric=True)
         elif cell:

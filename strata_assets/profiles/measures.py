@@ -1,7 +1,9 @@
 """The measures of a table: its printed columns or, in a statement, its lines."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles.citations import Citations
@@ -10,6 +12,9 @@ from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.words import one_line, slug
+
+_QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\b\d{1,3}(?:,\d{3})+")
+_LEADS_TO_SUM = re.compile(r"(?: ?[,;:(—–] ?(?:\w+ ){0,2}| (?:of|at) | )$")
 
 
 @dataclass(slots=True)
@@ -69,10 +74,25 @@ class Measures:
 
 def line_paths(table: Table, totals: set[int]) -> list[tuple[str, ...]]:
     """The names of a statement's lines, no two alike."""
+    stubs = table.stubs
+    places = [(stub.line.block, stub.parts, stub.basis, stub.member and stub.member.text) for stub in stubs]
+    printed = [(*stub.path, "Total") if at in totals and not stub.own else stub.path for at, stub in enumerate(stubs)]
+    short = [tuple(name for name, _ in groupby(map(_without_sums, path))) for path in printed]
+    times = Counter(zip(short, places, strict=True))
     seen: Counter[object] = Counter()
     paths = []
-    for line, stub in enumerate(table.stubs):
-        path = (*stub.path, "Total") if line in totals and not stub.own else stub.path
-        seen[key := (slug(" ".join(path)), stub.line.block, stub.parts, stub.basis)] += 1
-        paths.append((*path, str(seen[key])) if seen[key] > 1 or not path else path)
+    for at, (whole, brief, place) in enumerate(zip(printed, short, places, strict=True)):
+        path = brief if times[brief, place] == 1 else whole
+        seen[key := (slug(" ".join(path)), place)] += 1
+        is_last = not any(stub.sections == stubs[at].sections for stub in stubs[at + 1 : at + 2])
+        closes = is_last and at > 1 and stubs[at].sections == stubs[at - 2].sections != () and not stubs[at].stated
+        suffix = "Total" if seen[key] == 2 and closes else str(seen[key])
+        paths.append((*path, suffix) if seen[key] > 1 or not path else path)
     return paths
+
+
+def _without_sums(name: str) -> str:
+    """ "Receivables, net of allowances of $512 and $650" quotes other sums in every issue."""
+    found = _QUOTED_SUM.search(name)
+    head = _LEADS_TO_SUM.sub("", name[: found.start()]) if found else name
+    return head if sum(map(str.isalpha, head)) > 8 else name

@@ -20,18 +20,21 @@ _SPELLINGS = str.maketrans(
     dict.fromkeys(_MINUS, "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ",", "٬": "'", "·": ".", "≦": "≤", "≧": "≥"}
 )
 _RAISED = re.compile(r"(?<=[\d)%])[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+$")
-_NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]|[▲▼△▽↑↓]))+$|(?<=\d) ?[abcepr]$|^[*†‡]+")
-_AFFIX = r"[^\d\s()<>≤≥+\-.,=][^\d()<>≤≥+\-=]{0,14}?"
+_NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]))+$|(?<=\d) ?[abcepr]$|^[*†‡]+")
+_AFFIX = r"%-[^\W\d]+\.?|[^\d\s()<>≤≥+\-.,=][^\d()<>≤≥+\-=]{0,14}?"
 _ROUGHLY = r"(?:[~≈]|(?:[Aa]pprox(?:imately|\.)|[Aa]bout|ca\.) )"
 _FIGURE = re.compile(
     rf"(?P<limit>[<>]=?|[≤≥])? ?{_ROUGHLY}?(?P<open>\()? ?(?P<sign>[-+])? ?(?P<before>{_AFFIX})?? ?"
     r"(?P<open2>\()? ?(?P<sign2>[-+])? ?(?P<digits>\d+(?:[.,' ]\d+)*|[.,]\d+)(?P<power>[eE][-+]?\d\d?)?"
-    rf"(?:[.,]-{{1,2}})? ?(?P<close>\))? ?(?P<after>{_AFFIX}[23]?|/ ?\w{{1,12}})?? ?(?P<close2>\))?(?P<sign3>-)?"
+    rf"(?:[.,]-{{1,2}})? ?(?P<close>\))? ?(?P<after>(?:{_AFFIX})[23]?|/ ?\w{{1,12}})?? ?(?P<close2>\))?(?P<sign3>-)?"
 )
 _PAIR = re.compile(r"(.*[^\s(]) ?(\([^()]+\))")
+_MARK_IN_BRACKETS = re.compile(r"(?<=\d)\*+(?=\)$)")
 _RANGE = re.compile(r"(.*?[\w%)]) ?(?:-| (?:to|bis|à|a|até|al) ) ?(.+)")
 _MARGIN = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
-_ARROW = re.compile(r"[▲▼△▽↑↓=] ?(?=\()")
+_ARROW = re.compile(r"[▲▼▽↑↓]")
+FALLING = frozenset("▼▽↓")
+_INTERVAL = re.compile(r"(.*[^\s(\[]) ?[(\[](.*?[\w%])(?: ?- ?| to |[,;] )(.+)[)\]]")
 _NUMBERED_NOTE = re.compile(r"^([^()]*[\d%]) \d\)$")
 _COUNTED = re.compile(r"(\d[\d.,' ]*) ([^\W\d]+)( ?\([-+]?\d[^()]*\))")
 _BLANK = re.compile(r"[$€£]? ?(?:[-_.…•*/]+(?: [-.]+)*|[x:])(?: ?%)?", re.IGNORECASE)
@@ -52,30 +55,31 @@ class Figure(msgspec.Struct, frozen=True, gc=False):
     affix: str = ""  # the currency, unit or scale printed with it
     qualifier: str | None = None  # "<", or the mark itself
     zero_led: bool = False  # as codes are
-    may_be_rise: bool = False  # its minus is "▲", which outside Japan points up
+    arrow: str = ""  # printed beside it; a leading "▲" is also Japan's minus
     role: str = ""  # what it is in a cell of two: "low", "high", "second", "margin"
 
     @property
     def is_number(self) -> bool:
         return self.point is not None or self.comma is not None
 
-    def signed(self, decimal_mark: str, brackets_negative: bool) -> Decimal | None:
+    def signed(self, decimal_mark: str, brackets_negative: bool, arrow_is_sign: bool = False) -> Decimal | None:
         size = self.point if decimal_mark == "." else self.comma
-        return size.copy_negate() if size and (self.minus or (self.bracketed and brackets_negative)) else size
+        is_negative = self.arrow in FALLING if arrow_is_sign else self.minus or (self.bracketed and brackets_negative)
+        return size.copy_negate() if size and is_negative else size
 
 
 @lru_cache(maxsize=200_000)
 def read_figures(text: str) -> tuple[Figure, ...]:
-    """The one or two figures that a cell prints; none if it prints anything else."""
+    """The figures that a cell prints, three at most; none if it prints anything else."""
     if len(text) > LONGEST_CELL:
         return ()
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _RAISED.sub("", text).replace("´", "'")).translate(_SPELLINGS)
-    text = _ARROW.sub("", one_line(text))
+    text = one_line(text)
+    if found := _ARROW.search(text):
+        return _with_arrow(found[0], text.replace(found[0], "").strip(), leads=found.start() == 0)
     if text.endswith(")"):
-        text = _without_remarks(text)
-    if text.startswith("▲") and (one := _figure(f"-{text[1:]}")) and one.is_number:
-        return (msgspec.structs.replace(one, may_be_rise=True),)
+        text = _without_remarks(text.removeprefix("=").lstrip())
     if one := _figure(text):
         return (one,)
     if not any(map(str.isdigit, text)):
@@ -85,6 +89,8 @@ def read_figures(text: str) -> tuple[Figure, ...]:
     for pattern, roles in ((_PAIR, ("", "second")), (_MARGIN, ("", "margin")), (_RANGE, ("low", "high"))):
         if (found := pattern.fullmatch(text)) and (two := _two_figures(found[1], found[2], roles)):
             return two
+    if (found := _INTERVAL.fullmatch(text)) and (one := _figure(found[1])):
+        return (one, *ends) if (ends := _two_figures(found[2], found[3], ("low", "high"))) else ()
     high, _, low = text.partition(" - ")  # spaced, it is no "2014-15", and may run downward
     return _two_figures(low, high, ("low", "high"))[::-1] if low else ()
 
@@ -93,7 +99,9 @@ def replay(text: str, reading: Reading) -> Decimal | None:
     """The number, or the limit, that a cell's text gives under a reading."""
     figures = read_figures(text if reading.correction is None else reading.correction)
     part = reading.part or 0
-    number = figures[part].signed(reading.decimal_mark, reading.brackets_negative) if part < len(figures) else None
+    if part >= len(figures):
+        return None
+    number = figures[part].signed(reading.decimal_mark, reading.brackets_negative, reading.arrow_is_sign)
     return None if number is None else scaled(number, reading.factor)
 
 
@@ -105,11 +113,19 @@ def scaled(number: Decimal, factor: Decimal) -> Decimal:
     return EXACT.quantize(whole, Decimal(1)) if whole == product else product.normalize(EXACT)
 
 
+def _with_arrow(arrow: str, text: str, *, leads: bool) -> tuple[Figure, ...]:
+    figures = read_figures(text)
+    if len(figures) != 1:
+        return figures
+    is_minus = figures[0].minus or (leads and arrow == "▲" and not figures[0].bracketed)
+    return (msgspec.structs.replace(figures[0], arrow=arrow, minus=is_minus),)
+
+
 def _without_remarks(text: str) -> str:
     """Less the noun of "164 cases (7)", and the note mark of "12,3 2)"."""
     if (found := _COUNTED.fullmatch(text)) and COUNT.are(found[2]):
         return found[1] + found[3]
-    return _NUMBERED_NOTE.sub(r"\1", text)
+    return _NUMBERED_NOTE.sub(r"\1", _MARK_IN_BRACKETS.sub("", text))
 
 
 def _two_figures(left: str, right: str, roles: tuple[str, str]) -> tuple[Figure, ...]:

@@ -46,6 +46,7 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     part: int | None = None  # which value, where the cell prints several
     printed_unit: str | None = None
     correction: str | None = None  # the text that a user put in the cell's place
+    arrow_is_sign: bool = False  # "▼ 3%" is a fall
 
 
 class Value(msgspec.Struct, array_like=True, gc=False):

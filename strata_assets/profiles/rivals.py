@@ -25,7 +25,7 @@ def read_numbers(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
     if rules.forced or (ours.audit.checked and not ours.audit.discrepancies):
         return ours
     readings = [_read(table, rival, unit) for rival in _rivals(table, ours, rules)]
-    proven = [one for one in readings if one.audit.proves_reading]
+    proven = [one for one in readings if one.audit.proves_reading and one.audit.checked >= ours.audit.checked]
     return proven[0] if len(proven) == 1 else ours
 
 

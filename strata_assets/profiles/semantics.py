@@ -3,51 +3,21 @@
 from collections.abc import Sequence
 
 from strata_assets.profiles import words
+from strata_assets.profiles.places import place_names
 from strata_assets.profiles.records import Additivity, Column, SemanticType, Shape, Value
-from strata_assets.profiles.shapes.orientation import place_names
 from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.units import RELATIVE
 
 PROSE = 60  # characters, on average
-_AMOUNTS_OF_STUFF = frozenset(
-    [
-        "kg",
-        "g",
-        "t",
-        "ton",
-        "lb",
-        "L",
-        "mL",
-        "ML",
-        "m³",
-        "ft³",
-        "gal",
-        "bbl",
-        "ha",
-        "km²",
-        "m²",
-        "acre",
-        "kWh",
-        "MWh",
-        "GWh",
-        "TWh",
-        "GJ",
-        "TJ",
-        "PJ",
-        "h",
-        "KB",
-        "MB",
-        "GB",
-        "TB",
-        "FTE",
-    ]
-)
+_STUFF = "kg g t ton lb L mL ML m³ ft³ gal bbl bu ha km² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE"
+_AMOUNTS_OF_STUFF = frozenset(_STUFF.split())
+_AVERAGE = words.Words("average weighted per_capita per_head")
 
 
 def measure_type(name: str, units: set[str | None], is_whole: bool, subject: str) -> SemanticType:
     stated = units - {None}
     if stated and stated <= RELATIVE:
-        return "percentage"
+        return "number" if None in units else "percentage"
     if stated and all(map(is_currency, stated)):
         return "currency"
     if stated:
@@ -65,6 +35,8 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
     """`adds` is what the table's own totals show, where it has any."""
     name = " ".join(column.path)
     is_intensive = any(unit and (unit in RELATIVE or "/" in unit) for unit in units) or len(units - {None}) > 1
+    if column.origin == "row" and _AVERAGE.within(name):
+        return "none"
     if is_intensive or adds is False or column.semantic_type == "ratio":
         return "none"
     if not adds:

@@ -70,6 +70,7 @@ _BY_SPELLING = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()} | {
     "ug": "µg", "mcg": "µg", "us": "µS", "umho": "µmho", "umhos": "µmho", "μmhos": "µmho", "umol": "µmol", "um": "µm",
     "m2": "m²", "m3": "m³", "km2": "km²", "cm3": "cm³", "ft2": "ft²", "ft3": "ft³", "lbs": "lb", "sqft": "ft²",
     "ºc": "°C", "ºf": "°F", "℃": "°C", "℉": "°F", "degc": "°C", "degf": "°F", "p.p": "pp", "pts": "pp", "ton": "ton",
+    "bushels": "bu", "bushel": "bu",
 }  # fmt: skip
 # These are also words, codes or initials: "US", "MS", "GB", "Mg", "PP". They count only as spelt here.
 _CASED = frozenset(

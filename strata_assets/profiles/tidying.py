@@ -34,6 +34,7 @@ class Draft:
     member: Value | None = None
     summary: Value | None = None
     values: dict[str, Value] = field(default_factory=dict)
+    arrows: dict[str, Value] = field(default_factory=dict)  # by the measure that each stands beside
 
 
 @dataclass(slots=True)
@@ -63,6 +64,7 @@ class Pivot:
         self.fields, self.title = fields, title
         self.measures = Measures(self.table, citations)
         self.drafts: dict[object, Draft] = {}
+        self.lines_differ_in_unit = len({stub.stated.unit for stub in self.table.stubs if stub.stated}) > 1
         self.bare: set[int] = set()  # the sources of values that are known to have no unit
         self._citations, self._captions = citations, captions
         self._placer = reader.placer(context, self.table.periods)
@@ -129,6 +131,8 @@ class Pivot:
         is_total = lane.closes or lane.is_sum or line in self.numbers.audit.total_lines
         source = self._citations.publish(amount.cell, is_total)
         stated = self.numbers.units[lane.series][line]
+        if (arrow := amount.figure.arrow) and not (amount.arrow_is_sign or amount.figure.minus):
+            draft.arrows[measure.column.key] = Value(self._citations.cite(amount.cell, "label"), text=arrow)
         if stated.is_bare:
             self.bare.add(source)
         draft.values[measure.column.key] = self._value(amount, stated, source, lane.headers + parents)
@@ -138,11 +142,15 @@ class Pivot:
         period, dating = self._place(heading.parts, stub.parts)
         basis = heading.basis or stub.basis
         is_total = lane.closes or (not self.is_statement and line in self.numbers.audit.total_lines)
-        key = (identity, heading.member, period, basis or self._basis, is_total, lane.closes and heading.path)
+        is_total |= bool(stub.member and words.TOTAL.within(stub.member.text))
+        member = stub.member.text if stub.member else heading.member
+        key = (identity, member, period, basis or self._basis, is_total, lane.closes and heading.path)
         if (draft := self.drafts.get(key)) is None:
             row = Row([], period, basis or self._basis, is_total, dating + (() if basis else self._basis_parents))
             draft = self.drafts[key] = Draft(line, row)
-            if heading.member:
+            if stub.member:
+                draft.member = Value(self._citations.cite(stub.member.cell, "label"), text=member)
+            elif heading.member:
                 draft.member = self._header_value(heading, heading.member)
             elif lane.closes:
                 draft.summary = self._header_value(heading, heading.path[0])
@@ -173,7 +181,7 @@ class Pivot:
 
     def _value(self, amount: Amount, stated: Stated, source: int, parents: tuple[int, ...]) -> Value:
         correction = amount.cell.text if isinstance(amount.cell, CorrectedCell) else None
-        key = (amount.decimal_mark, amount.brackets_negative, stated, amount.part, correction)
+        key = (amount.decimal_mark, amount.brackets_negative, amount.arrow_is_sign, stated, amount.part, correction)
         if (reading := self._readings.get(key)) is None:
             reading = self._readings[key] = self._citations.reading(
                 Reading(
@@ -183,6 +191,7 @@ class Pivot:
                     part=amount.part,
                     printed_unit=stated.printed or None,
                     correction=correction,
+                    arrow_is_sign=amount.arrow_is_sign,
                 )
             )
         number = scaled(amount.number, stated.scale) if amount.number is not None and stated.scale else amount.number

@@ -50,6 +50,12 @@ _PHRASES = [
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"％", "%"),
+        (r"%-?t?ile\b", " percentile"),
+        (
+            r"\bat current prices|\bcurrent prices|\bin jeweiligen preisen|\b(?:[aà] )?(?:prix courants|precios "
+            r"corrientes|preços correntes|prezzi correnti)|(?:\bá )?\bverðlagi? hvers árs|\b(?:löpande|løpende) priser",
+            " ",
+        ),
         (r"%-?(?:pkte?|pts?|p|points?)\b\.?|\bppts\b|个?百分点|ポイント", " pp"),
         (r"`(?= ?(?:in )?(?:crore|lakh|lac|[mb]illion|thousand|\)|$))", "₹"),  # as the rupee's first font encodes it
         (r"人民币|人民幣", " CNY "),
@@ -173,13 +179,25 @@ def find_unit(text: str) -> Stated | None:
             continue
         if stated.scale and phrase != text and unread <= 2 and not re.search(r"\d", _POWER_OF_TEN.sub("", phrase)):
             return stated  # "(million francs)", "(thousand head)"
-        has_sign = stated.unit in RELATIVE or (phrase != text and stated.unit and not stated.printed.istitle())
+        is_sign = stated.printed in ("$", "€", "£") and stated.printed in text.split()[:: max(len(text.split()) - 1, 1)]
+        has_sign = (
+            is_sign or stated.unit in RELATIVE or (phrase != text and stated.unit and not stated.printed.istitle())
+        )
         is_announced = stated.scale and (
             stated.unit or re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.IGNORECASE)
         )
         if has_sign or is_announced or (stated.unit and "/" in stated.unit):
             return stated
     return None
+
+
+def read_band(text: str) -> Stated | None:
+    """A line over the numbers, where even an unknown word after a scale is its unit: "Million bales"."""
+    if stated := read_unit(text := one_line(text)):
+        return stated
+    scale, _, noun = text.partition(" ")
+    stated = read_unit(scale) if noun.isalpha() else None
+    return Stated(noun.lower(), stated.scale, text) if stated and stated.scale and not stated.unit else None
 
 
 def _trailing(text: str) -> tuple[Stated, str] | None:

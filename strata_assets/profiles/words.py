@@ -12,7 +12,8 @@ from strata_assets.tables.wording import CONTINUED
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ð": "d", "þ": "th", "æ": "ae", "ł": "l", "ı": "i", "đ": "d"})
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[a-z]\)|\([a-z]\)|[IVX]{1,4}\.)\s+(?=[^\W\d]{2})")
-_NOTE_MARKS = re.compile(r"(?:\s?(?:[*†‡§]|\((?:\d|[a-h])\)|\[(?:\d\d?|[a-z])\])){1,6}$")
+_NOTE_MARKS = re.compile(r"(?:\s?(?:[*†‡§]|(?<= )\d/|\((?:\d|[a-h])\)|\[(?:\d\d?|[a-z])\])){1,6}$")
+_BULLET = re.compile(r"^(?:[•▪◦●■] ?|[-–] (?=[^\W\d]))")
 _CLOSED_COMPOUNDS = frozenset({"de", "nl", "sv", "da", "nb", "no", "is", "fi"})
 _BREAK = re.compile(r"(?<=[a-zà-ÿ])- ?(?!(?:und|oder|bzw|u|o|en|och|og|ja)\b)(?=[a-zà-ÿ]{2})")
 _BREAK_BEFORE_ENDING = re.compile(r"(?<=[a-z]{2})- ?(?=(?:[ts]ions?|ments?|ings?|ity|ance|ence|ated|ción|ção)\b)")
@@ -45,7 +46,7 @@ def plain(text: str) -> str:
     """A label without its line breaks, leader dots, note marks and "continued"."""
     text = one_line(text)
     name = text.rstrip(". …") if text.endswith((". .", "..", "…")) else text
-    name = _NOTE_MARKS.sub("", name.rstrip(": "))
+    name = _NOTE_MARKS.sub("", _BULLET.sub("", name).rstrip(": "))
     if "(" not in name:
         name = _HALF_BRACKET_MARK.sub("", name)
     if name.startswith("[") and name.endswith("]") and name.count("[") == 1:
@@ -111,7 +112,8 @@ EVERY = Words("all alle tous toutes todos todas tutti world global globally nati
 STATISTIC = Words(
     "quartile? decile? percentile avg average mean median max maximum min minimum highest lowest std_dev "
     "standard_deviation mittel mittelwert durchschnitt moyenne mediane media mediana promedio maximo "
-    "minimo massimo gemiddelde medaltal среднее"
+    "minimo massimo gemiddelde medaltal среднее moy mini maxi medio medel gem gjennomsnitt "
+    "gennemsnit srednia prumer 平均"
 )
 OF_WHICH = Words(
     "of_which of_whom there_?of davon darunter dont di_cui de_los_cuales de_las_cuales del_cual dos_quais "
@@ -120,16 +122,16 @@ OF_WHICH = Words(
 COUNT = Words(
     "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero "
     "cantidad quantidade aantal antal fjoldi liczba pocet число количество employees persons people cases "
-    "deaths population respondents stores shares"
+    "deaths population respondents stores shares samples sites tests analyses exceedances proben muestras numeros"
 )
 CODE = Words(
     "ma_so ma_nganh id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax "
-    "ref reference nr fips cusip isin sku serial"
+    "ref reference nr fips cusip isin sku serial naics sic nace isic exhibit"
 )
 POSITION = Words(
     "no step steps point points pay_?point increment grade level band rank ranking rang rango position "
     "pos stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week "
-    "class tier line item zeile ligne"
+    "class tier line item zeile ligne category"
 )
 YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi nam год")
 UNIT = Words(
@@ -154,7 +156,7 @@ ACCOUNT = Words(
     "доходы активы"
 )
 RATE = Words(
-    "rates? ratio percent* pct per index indices indexes average avg mean median max maximum min minimum "
+    "rates? ratio med percent* pct per index indices indexes average avg mean median max maximum min minimum "
     "highest lowest price salary salaries wage margin yield share growth ph temperature density score "
     "rank age limit range days_since latitude longitude elevation height depth eps *quote anteil "
     "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio "
@@ -162,10 +164,13 @@ RATE = Words(
 )
 RATIO = Words("ratio index indices indexes indice *visitol* factor multiple coefficient")
 STOCK = Words(
-    "cumulative cumul* acumulad* kumul* to_date ytd balance outstanding stock members inventory assets "
-    "liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner"
+    "cumulative cum cumul* households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "
+    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner"
 )
-AT_A_MOMENT = Words("end_of beginning_of opening_balance closing_balance balance_at outstanding population headcount")
+AT_A_MOMENT = Words(
+    "end_of beginning_of opening_balance closing_balance balance_at outstanding population headcount buyers users "
+    "subscribers backlog remaining may_yet"
+)
 NEW = Words("new neue? nouveaux nouvelles nuevos nuevas novos novas nuovi daily")
 MONEY = Words(
     "compensation salary salaries wage wages pay price cost costs revenues? income fee fees allowance "
@@ -182,7 +187,8 @@ ORGANISATION = Words(
 )
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words(
-    "var change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione"
+    "var change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione δ "
+    "evolution ecart forandring endring muutos zmiana diff *增减* *増減* *同比*"
 )
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
 TARIFF = Words(
@@ -195,6 +201,6 @@ WHEN = Words("date released? rel founded established built opened completed sinc
 ACTUAL = Words("actuals? outturn ist realise realizado")
 BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"
-
-
-BALANCE = Words("balances? stand saldo solde")
+BALANCE = Words("balances? stand saldo solde (?:outstanding|unvested|non_?vested)_(?:at|as)")
+OVERLAP = Words("(?:previous|prior|last)_(?:year|month|week) vorjahr annee_precedente ano_anterior memo memorandum")
+EXCLUDING = Words("excluding excl without ohne hors excluyendo excluindo")

@@ -29,6 +29,7 @@ def unite_period_columns(table: Table, amounts: Amounts) -> None:
             for at, heading in enumerate(headings)
             if _track(amounts, anchor, at) and (heading.parts or _is_version(heading))
         ]
+        alike = [heading for heading in alike if not words.CHANGE.within(" ".join(heading.path))]
         if len(alike) < 2:
             continue
         path = _shared_name(alike)
@@ -56,19 +57,69 @@ def qualify_periods(table: Table) -> None:
             heading.path = ()
 
 
+def attach_repeated(table: Table) -> None:
+    """A header that recurs beside other columns, as in "Cases, %, Deaths, %", takes its meaning from its left."""
+    for block in range(len(table.layout.headers)):
+        headings = [series.headings[block] for series in table.series if not series.role]
+        keys = [(one.path, one.member, one.parts, one.basis, one.stated) for one in headings]
+        times = Counter(keys)
+        pairs: dict[object, list[tuple[Heading, Heading]]] = defaultdict(list)
+        left = None
+        for heading, key in zip(headings, keys, strict=True):
+            if times[key] == 1:
+                left = heading
+            elif left:
+                pairs[key].append((left, heading))
+        for key, group in pairs.items():
+            if len({id(left) for left, _ in group}) == len(group) == times[key]:
+                _attach(
+                    group, sum(bool(one.parts) and times[key] == 1 for one, key in zip(headings, keys, strict=True))
+                )
+
+
+def _attach(group: list[tuple[Heading, Heading]], dated: int) -> None:
+    if len({left.path for left, _ in group}) < len(group):
+        if dated == len(group):  # else it compares several periods
+            for left, twin in group:
+                twin.parts, twin.basis, twin.member = left.parts, left.basis, left.member
+                twin.path = (*left.path, *(name for name in twin.path if name not in left.path))
+        return
+    are_marked = len({(twin.printed, twin.cells[-1].marks) for _, twin in group if twin.cells}) > 1
+    for left, twin in group[are_marked and bool(group[0][1].path) :]:
+        twin.path = (*left.path, *(name for name in twin.path if name not in left.path))
+        twin.parts, twin.member = twin.parts or left.parts, twin.member or left.member
+
+
+def mark_asides(table: Table) -> None:
+    for block in range(len(table.layout.headers)):
+        headings = [series.headings[block] for series in table.series if not series.role]
+        named = [one for one in headings if one.path and not is_companion(one)]
+        if 2 * len(named) <= sum(bool(one.parts and not one.path) for one in headings):
+            for heading in named:
+                name = " ".join(heading.path)
+                heading.is_aside = not (words.TOTAL.within(name) or words.STATISTIC.within(name))
+
+
 def date_changes(table: Table) -> None:
     """A column of changes belongs to the latest of the periods that it follows."""
     for block in range(len(table.layout.headers)):
-        run: list[Parts] = []
+        run: list[Heading] = []
         is_closed = False
         for heading in (series.headings[block] for series in table.series):
             if heading.parts and heading.parts.year:
-                run, is_closed = [*([] if is_closed else run), heading.parts], False
-            elif len(run) > 1 and words.CHANGE.within(" ".join(heading.path)):
-                heading.parts, is_closed = (
-                    max(run, key=lambda one: (one.year or 0, one.month or 0, one.quarter or 0)),
-                    True,
-                )
+                run, is_closed = [*([] if is_closed else run), heading], False
+            elif len(run) > 1 and (words.CHANGE.within(" ".join(heading.path)) or _is_bare_percent(heading)):
+                latest = max(run, key=_time_order)
+                heading.parts, heading.basis, is_closed = latest.parts, heading.basis or latest.basis, True
+
+
+def _time_order(heading: Heading) -> tuple[int, ...]:
+    parts = heading.parts or Parts()
+    return tuple(one or 0 for one in (parts.year, parts.half, parts.quarter, parts.month, parts.week, parts.day))
+
+
+def _is_bare_percent(heading: Heading) -> bool:
+    return not heading.path and (heading.printed == "+/-" or bool(heading.stated and heading.stated.unit in RELATIVE))
 
 
 def _track(amounts: Amounts, first: int, second: int) -> bool:
@@ -89,6 +140,7 @@ def _shared_name(headings: list[Heading]) -> tuple[str, ...]:
     times = Counter(word for name in names for word in name if not _ANY_VERSION.are(word))
     shared = [word for word, count in times.items() if count > max(1, len(names) / 2)]
     kept = shared or [word for word in times if words.MONEY.are(word)][:1]
+    kept = kept or [word for word in ("rate",) if all(word in name for name in names)]
     return (" ".join(kept).capitalize(),) if kept else ()
 
 
@@ -98,6 +150,10 @@ def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
     for block in range(len(table.layout.headers)):
         headings = [series.headings[block] for series in table.series]
         amounts = {heading.path for heading, is_share in zip(headings, relative, strict=True) if not is_share}
+        if not table.is_dated_across and (table.is_listing or sum(map(bool, amounts)) > 1):
+            for heading, is_share in zip(headings, relative, strict=True):
+                if not (heading.path or heading.member or is_share) and heading.printed:
+                    heading.path = (heading.printed,)  # "Sq Ft" among named columns
         twins: dict[object, list[Heading]] = defaultdict(list)
         for heading, is_share in zip(headings, relative, strict=True):
             if is_share and (heading.path in amounts or (amounts and not heading.path)):
@@ -105,18 +161,18 @@ def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
             twins[tuple(map(fold, heading.path)), heading.member, heading.parts, heading.basis].append(heading)
         for group in twins.values():
             if len(group) > 1:
-                _rename_twins(group, are_all=len(group) == len(headings))
+                _rename_twins(group)
         lost = {series.column for series, heading in zip(table.series, headings, strict=True) if heading.is_lost}
         for series, heading in zip(table.series, headings, strict=True):
             heading.is_lost = series.column in lost  # with its cells' second figures
 
 
-def _rename_twins(twins: list[Heading], are_all: bool) -> None:
+def _rename_twins(twins: list[Heading]) -> None:
     units = [heading.stated and heading.stated.unit for heading in twins]
     for number, heading in enumerate(twins, 1):
         if len(set(units)) == len(twins):
             heading.path += (heading.stated.unit,) if heading.stated and heading.stated.unit else ()
-        elif heading.path in ((), ("%",)) or (are_all and len(twins) > 2):
+        elif heading.path in ((), ("%",)) or len(twins) > 2:
             heading.is_lost = True
         elif number > 1:
             heading.path += (str(number),)
@@ -131,4 +187,5 @@ def _is_relative(column: list[Stated]) -> bool:
 def is_companion(heading: Heading) -> bool:
     """A percentage or a change beside the amounts of a statement."""
     name = " ".join(heading.path)
-    return "%" in name or words.CHANGE.within(name) or bool(heading.stated and heading.stated.unit in RELATIVE)
+    is_relative = "%" in name or bool(heading.stated and heading.stated.unit in RELATIVE)
+    return is_relative or heading.is_aside or words.CHANGE.within(name)

@@ -8,6 +8,7 @@ from strata_assets.profiles.shapes.rows import joined
 from strata_assets.profiles.shapes.sheet import Sheet
 
 STUB_COLUMNS = 5
+LONGEST_LINK = 9  # letters, as in "bis unter"
 _CONNECTORS = frozenset("-–—<≤")
 
 
@@ -27,7 +28,8 @@ def fuse_split_labels(sheet: Sheet) -> None:
 def _are_links(texts: list[str]) -> bool:
     """Nearly all the same small word or dash."""
     commonest = max(texts, key=texts.count)
-    return (commonest.islower() or commonest in _CONNECTORS) and texts.count(commonest) >= len(texts) / 2
+    is_link = (commonest.islower() and len(commonest) <= LONGEST_LINK) or commonest in _CONNECTORS
+    return is_link and texts.count(commonest) >= len(texts) / 2
 
 
 def _holds_bounds(sheet: Sheet, at: int) -> bool:

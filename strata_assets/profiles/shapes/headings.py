@@ -17,8 +17,12 @@ from strata_assets.profiles.words import one_line, plain
 SELF_NAMING = 12
 # "2.5% increase" beside an effective date says how the column was worked out, and is no part of its name.
 _RISE = re.compile(
-    r"\(?\+?\d+(?:[.,]\d+)? ?%(?: ?(?:pay |salary )?(?:increase|rise|raise|cola))?\)?(?: on\b)?", re.IGNORECASE
+    r"(?:\b\d(?:st|nd|rd|th) increase )?\(?\+?\d+(?:[.,]\d+)? ?%(?! ?(?:CI|IC|KI|UI|conf))"
+    r"(?: ?(?:pay |salary )?(?:increase|rise|raise|cola))?\)?(?: on\b)?",
+    re.IGNORECASE,
 )
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+_NUMBERED = re.compile(r"(?:([IVX]{1,4})\.?|\((\d\d?)\)|(?i:col(?:umn|\.)?) ?(\d\d?)) (.*[^\W\d].*)")
 
 
 @dataclass(slots=True)
@@ -30,6 +34,7 @@ class Heading:
     basis: str | None = None
     stated: Stated | None = None
     is_lost: bool = False  # nothing tells its column from another
+    is_aside: bool = False  # a named column among bare periods
     member: str | None = None  # the level that names a member, taken out of the path
 
 
@@ -39,6 +44,7 @@ def read_headings(columns: list[list[Cell]], reader: PeriodReader, locale: str |
     headings = [_read_heading(cells, reader, in_unit_row) for cells in _spread_spanners(columns, reader)]
     for heading in headings:
         heading.path = tuple(words.unbroken(name, locale) for name in heading.path)
+    _drop_column_numbers(headings)
     if any(heading.basis == "forecast" for heading in headings):
         for heading in headings:
             heading.path = tuple(name for name in heading.path if not words.ACTUAL.are(name))
@@ -50,6 +56,17 @@ def read_headings(columns: list[list[Cell]], reader: PeriodReader, locale: str |
         elif in_unit_row and len(headings) >= SELF_NAMING and heading.path and leaves[heading.path[-1]] == 1:
             heading.path = heading.path[-1:]
     return headings
+
+
+def _drop_column_numbers(headings: list[Heading]) -> None:
+    """ "I B.A.", "II B.A. + 15", "III M.A."."""
+    found = [_NUMBERED.fullmatch(heading.path[-1]) if heading.path else None for heading in headings]
+    numbers = [one[1] or one[2] or one[3] for one in found if one]
+    counted = [_ROMAN.index(one) + 1 if one in _ROMAN else int(one) if one.isdecimal() else 0 for one in numbers]
+    if len(counted) == len(headings) > 2 and counted == list(range(counted[0], counted[0] + len(counted))):
+        for heading, one in zip(headings, filter(None, found), strict=True):
+            heading.path = (*heading.path[:-1], one[4])
+            heading.printed = one[4] if heading.printed == one[0] else heading.printed
 
 
 def _spread_spanners(columns: list[list[Cell]], reader: PeriodReader) -> list[list[Cell]]:
@@ -134,5 +151,5 @@ def without_rise(text: str) -> str:
 
 
 def tidy_name(text: str) -> str:
-    name = plain(one_line(text).replace("()", "")).strip(" ,;:–—-")
+    name = plain(one_line(text).replace("()", "")).strip(" ,;:–—-/")
     return name if any(map(str.isalnum, name)) else ""

@@ -1,6 +1,7 @@
 """What each printed column holds."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import Literal
 
@@ -20,6 +21,8 @@ SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
 _ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
 QUARTERS = ("I", "II", "III", "IV")
 _SHORT_CODE = re.compile(r"\d\d? ?[^\W\d]?")
+_ABBREVIATED = re.compile(r"[A-Z]{1,5}(?: ?[=:] ?[\d.,]+)?")
+_NUMERIC_DATE = re.compile(r"(?<![\d/.-])\d{1,4}([/.-])\d\d?\1(?:\d{4}|\d\d?)(?![\d/])")
 _LETTERED = re.compile(r"\d\d?[a-c]")
 _OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
 
@@ -44,6 +47,10 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         kinds.append(kind)
     if kinds[0] in ("code", "value") and _numbers_the_lines(columns[0], kinds):
         kinds[0] = "note"
+    for at in range(kinds.index("value") + 1 if "value" in kinds else len(kinds), len(kinds) - 1):
+        if kinds[at] == "code" and columns[at] in columns[:at] and not layout.headers[0][at]:
+            kinds[at] = "empty"  # the labels again, beside a second group of columns
+            layout.framing += (cell for line in layout.lines if (cell := line.cells[at]))
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     if all(text in "xX" for at in values for text in columns[at]):
         return ["text" if kind == "value" else kind for kind in kinds]  # ticks, with no number to stand in for
@@ -77,7 +84,7 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         return "period" if in_stub else "code"
     if _are_years(texts) and (words.WHEN.within(header) or _has_no_other_reading(texts, header, reader)):
         return "code"
-    if _numeric_share(texts) >= NUMERIC_SHARE:
+    if _numeric_share(texts) >= NUMERIC_SHARE or (not is_first and _are_numbers_and_remarks(texts)):
         if in_stub and is_first and not all(text.isdecimal() for text in texts) and _are_periods(texts, reader):
             return "period"
         figures = [figure for text in texts for figure in read_figures(text)]
@@ -98,6 +105,14 @@ def _numeric_share(texts: list[str]) -> float:
     return (numbers + marks / 4) / (numbers + marks / 4 + others) if read else 0
 
 
+def _are_numbers_and_remarks(texts: list[str]) -> bool:
+    """Numbers among "no change", "TT" or "AL=15"."""
+    others = Counter(text for text in texts if not read_figures(text))
+    numbers = sum(any(figure.is_number for figure in read_figures(text)) for text in texts)
+    remarks = (_ABBREVIATED.fullmatch(text) or (times > 1 and len(others) < 3) for text, times in others.items())
+    return numbers >= 0.3 * len(texts) and all(remarks)
+
+
 def _are_quarters(texts: list[str], before: list[Kind], layout: Layout) -> bool:
     """I to IV are quarters only under a year."""
     sections = layout.lines[-1].sections
@@ -106,8 +121,16 @@ def _are_quarters(texts: list[str], before: list[Kind], layout: Layout) -> bool:
     return is_under_year and sum(text.split()[-1] in QUARTERS for text in texts) >= 0.7 * len(texts)
 
 
+def first_date(text: str) -> str:
+    """Of "6/2/2018, revised 6/11/2018" or "Begins 3/13/2015"."""
+    found = _NUMERIC_DATE.search(text)
+    return found[0] if found else text
+
+
 def _are_dates(texts: list[str], reader: PeriodReader) -> bool:
     numbered = [text for text in texts if any(map(str.isdigit, text))]
+    if sum(bool(_NUMERIC_DATE.fullmatch(text)) for text in numbered) >= len(texts) / 4:
+        numbered = list(map(first_date, numbered))
     needed = NUMERIC_SHARE * len(texts)
     return len(numbered) >= needed and sum(date is not None for date in reader.dates(numbered)) >= needed
 
@@ -118,7 +141,8 @@ def _are_units(texts: list[str], header: str) -> bool:
     are_codes = words.CODE.within(header) or "iso" in words.fold(
         header
     )  # in a table about currencies they are the data
-    return not are_codes and (units >= 0.8 * len(sample) or (units > 0 and words.UNIT.within(header)))
+    is_headed = words.UNIT.within(header) and (units > 0 or 2 * sum("/" in text for text in sample) > len(sample))
+    return not are_codes and (units >= 0.8 * len(sample) or is_headed)
 
 
 def _are_years(texts: list[str]) -> bool:
@@ -150,7 +174,10 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
     numbers = [figure for figure in figures if figure.is_number]
     if not numbers:
         return False
-    if sum(figure.zero_led for figure in numbers) >= max(1, len(numbers) / 20):
+    # Some bulletins print their counts to two digits: 00, 04, 12.
+    are_padded = not leads and not words.CODE.within(header) and not any(text[:1] == "0" and text[2:] for text in texts)
+    are_padded = are_padded and ("00" in texts or (len(set(texts)) < len(texts) and texts != sorted(texts)))
+    if not are_padded and sum(figure.zero_led for figure in numbers) >= max(1, len(numbers) / 20):
         return True
     if sum(bool(_LETTERED.fullmatch(text)) for text in texts) > max(2, len(texts) / 2):
         return True  # so many are no note marks
@@ -158,6 +185,8 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
     is_counted = words.COUNT.within(header) and not words.CODE.within(header)
     if words.CODE.within(header) and (are_plain or words.CODE.are(header)):
         return True
+    if are_plain and words.PLACE.are(header) and not words.ACCOUNT.within(header) and max(map(len, texts)) < 3:
+        return True  # numbered regions
     if in_stub and words.POSITION.are(header) and (leads or words.slug(header) != "no") and not split_unit(header)[0]:
         return True
     are_bands = sum(figure.role == "low" or bool(figure.qualifier) for figure in numbers) >= len(texts) / 2

@@ -8,6 +8,7 @@ from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
 from strata_assets.profiles.shapes.rows import INDENT, PrintedRow, joined, numeric_columns, sort_rows
 from strata_assets.profiles.shapes.sheet import Sheet, Slots
+from strata_assets.profiles.shapes.wrapping import join_wrapped_labels
 from strata_assets.profiles.units import read_unit
 from strata_assets.profiles.words import one_line
 
@@ -39,6 +40,7 @@ class Layout:
 def find_layout(sheet: Sheet) -> Layout:
     numeric = numeric_columns(sheet)
     rows = sort_rows(sheet, numeric)
+    join_wrapped_labels(rows, sheet)
     builder = _Builder(sheet, numeric, rows)
     pending: list[PrintedRow] = []
     for row in rows:
@@ -137,7 +139,7 @@ class _Builder:
         header: Header = [[] for _ in range(self.layout.width)]
         for cells in rows:
             stated = read_unit(one_line(cells[0].text)) if len(cells) == 1 else None
-            if stated and (stated.exceptions or (stated.scale and " " in cells[0].text and cells[0].column_span > 1)):
+            if stated and (stated.exceptions or (stated.scale and self._covers_all(cells[0], rows))):
                 self.layout.titles.append(cells[0])  # centred under the headers, it covers them all
                 continue
             for cell in cells:
@@ -152,6 +154,20 @@ class _Builder:
         self._block = self._blocks.setdefault(signature, len(self.layout.headers) if is_new else self._block)
         if self._block == len(self.layout.headers):
             self.layout.headers.append(header)
+
+    def _covers_all(self, cell: Cell, rows: list[list[Cell]]) -> bool:
+        """A lone unit is its own columns' if it fits a header that no other column has."""
+        columns, last = sorted(self._numeric) or [0], cell.column + cell.column_span - 1
+        texts = Counter(one.text for cells in rows for one in cells)
+        over = [one for cells in rows for one in cells if one.column == cell.column and one.row < cell.row]
+        is_own = any(
+            one.column_span == cell.column_span and texts[one.text] == 1 and not any(map(str.isdigit, one.text))
+            for one in over[-1:]
+        )
+        is_centred = abs(cell.column + last - columns[0] - columns[-1]) <= 1
+        if cell.column_span == 1:
+            return len(columns) > 2 and is_centred and not is_own and cell.text.startswith("(")
+        return " " in cell.text and (is_centred or not is_own)
 
     def _enter(self, run: list[Cell]) -> None:
         """Section rows in a run are a path, which replaces as many levels unless it nests under them."""

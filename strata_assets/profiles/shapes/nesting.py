@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from msgspec.structs import replace
 
@@ -23,16 +23,25 @@ def close_sections(stubs: list[Stub]) -> None:
     closed: set[int] = set()
     for stub in stubs:
         indent = stub.own.cell.indent if stub.own else None
-        for section in stub.sections:
+        for section, inner in zip_longest(stub.sections, stub.sections[1:]):
             key, margin = id(section.cell), section.cell.indent + INDENT
+            if inner:
+                first_indent.setdefault(key, inner.cell.indent)
             if indent is not None and stub.own and stub.own.cell.column == section.cell.column:
                 is_outdented = first_indent.setdefault(key, indent) > margin >= indent
                 if is_outdented and not _totals(stub.name, section.text):
                     closed.add(key)
         if closed:
             stub.sections = tuple(section for section in stub.sections if id(section.cell) not in closed)
-        if stub.sections and _totals(stub.name, stub.sections[-1].text) and not words.TOTAL.are(stub.name):
-            closed.add(id(stub.sections[-1].cell))
+        for at, section in enumerate(stub.sections):
+            if _totals(stub.name, section.text) and not words.TOTAL.are(stub.name) and _closes(stub, at):
+                closed.update(id(one.cell) for one in stub.sections[at:])
+
+
+def _closes(total: Stub, level: int) -> bool:
+    """ "Total current assets" ends "Current assets", and not the "Assets" around it."""
+    rest = words.TOTAL.removed(total.name).split()
+    return level == len(total.sections) - 1 or rest == words.fold(total.sections[level].text).split()
 
 
 def resume_sections(stubs: list[Stub]) -> None:

@@ -4,12 +4,14 @@ The signs are the printed names and units, which stay the same from issue to iss
 """
 
 import re
-from functools import cache
+from collections import Counter, defaultdict
+from itertools import chain
 
 from strata_assets.profiles import words
+from strata_assets.profiles.places import place_names
 from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.headings import Heading
-from strata_assets.profiles.shapes.stubs import stub_columns
+from strata_assets.profiles.shapes.stubs import Stub, stub_columns
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.totals.audit import Audit
@@ -36,6 +38,59 @@ def take_members(table: Table, locale: str | None, is_forced: bool) -> None:
                 break
 
 
+def take_segments(table: Table, audit: Audit) -> None:
+    """Columns that add up across lines of accounts are the parts of a business."""
+    headings = [series.headings[0] for series in table.series]
+    adds_across = any(len(found.parts) == len(headings) - 1 for _, found in audit.column_sums)
+    if adds_across and all(len(one.path) == 1 and not one.member for one in headings):
+        lines, columns = [stub.name for stub in table.stubs], [one.path[0] for one in headings]
+        if _share_of_accounts(lines) >= 2 * ACCOUNT_SHARE > 2 * _share_of_accounts(columns):
+            take_members(table, None, is_forced=True)
+
+
+def take_sections(table: Table, units: list[Stated]) -> None:
+    """Sections of a statement that each print the same accounts, in the same units, are members."""
+    sections: dict[str, list[Stub]] = defaultdict(list)
+    forms: dict[str, list[object]] = defaultdict(list)
+    for stub, stated in zip(table.stubs, units, strict=True):
+        if stub.sections and not words.ACCOUNT.within(name := stub.sections[0].text):
+            sections[name].append(stub)
+            forms[name].append((stub.name, stated.unit))
+    times = Counter(form[0] for form in forms.values())
+    alike = [lines for name, lines in sections.items() if times[forms[name][0]] > 1 and len(lines) > 1]
+    if len(alike) < max(2, len(sections) - 1) or any(one.member for series in table.series for one in series.headings):
+        return
+    if _share_of_accounts([stub.name for stub in alike[0]]) >= 2 * ACCOUNT_SHARE:
+        for stub in chain(*alike):
+            stub.member, stub.sections = stub.sections[0], stub.sections[1:]
+
+
+def name_lone_measure(table: Table) -> None:
+    """Where no header names the values, a corner such as "Inventories:" does, or the one section over all the lines."""
+    headings = [one for series in table.series for one in series.headings if not is_companion(one)]
+    if not headings or any(one.path for one in headings):
+        return
+    outermost = {id(stub.sections[0].cell): stub.sections[0] for stub in table.stubs if stub.sections}
+    corner = next(iter(table.names.values()), Heading())
+    if corner.printed.endswith(":") and words.ACCOUNT.within(corner.printed):
+        name, cell = corner.path[-1], corner.cells[-1]
+        corner.path = ()
+    elif len(outermost) == 1 and table.stubs[0].sections and words.ACCOUNT.within(table.stubs[0].sections[0].text):
+        if any(not stub.sections and not words.TOTAL.within(stub.name) for stub in table.stubs):
+            return
+        name, cell = table.stubs[0].sections[0].text, table.stubs[0].sections[0].cell
+        for stub in table.stubs:
+            stub.sections = stub.sections[1:]
+    else:
+        return
+    for heading in headings:
+        heading.path, heading.printed, heading.cells = (name, *heading.path), name, (cell, *heading.cells)
+
+
+def _share_of_accounts(names: list[str]) -> float:
+    return sum(map(words.ACCOUNT.within, names)) / len(names)
+
+
 def _are_members(names: list[str], locale: str | None) -> bool:
     parts = [fold(name) for name in names if not words.TOTAL.within(name)]
     known = sum(name in place_names(locale) or bool(_BAND.fullmatch(name)) for name in parts)
@@ -50,13 +105,6 @@ def _partition(headings: list[Heading]) -> bool:
     first = next(iter(under.values()))
     is_crossed = len(under) > 2 and all(first) and len(set(first)) > 1 and all(one == first for one in under.values())
     return is_crossed and any(map(words.TOTAL.are, under))
-
-
-@cache
-def place_names(locale: str | None) -> frozenset[str]:
-    from babel import Locale
-
-    return frozenset(fold(name) for one in {"en", locale or "en"} for name in Locale.parse(one).territories.values())
 
 
 def lines_are_measures(table: Table, units: list[list[Stated]], audit: Audit, title: str, locale: str | None) -> bool:
@@ -75,14 +123,15 @@ def lines_are_measures(table: Table, units: list[list[Stated]], audit: Audit, ti
     names_axis = bool(corner) and not split_unit(corner)[0] and len(corner.split()) <= 3
     if words.MEASURE_AXIS.are(corner) and any(one.parts for one in headings):
         return True
-    if len({(stated.unit, stated.scale) for stated in units[0] if stated.unit}) > 1:
+    if len({(one.unit, one.scale) for one in units[0] if one.unit or one.is_bare or one.scale}) > 1:
         return not names_axis or any(one.parts or one.member for one in headings)
     if any(found.signs and -1 in found.signs for found in audit.line_sums):
         return True
-    share = sum(map(words.ACCOUNT.within, names)) / len(names)
+    share = _share_of_accounts(names)
     if share >= (2 * ACCOUNT_SHARE if names_axis else ACCOUNT_SHARE):
         return True
-    if names_axis or words.BY.within(title):
+    are_rungs = 2 * len(set(names)) <= len(names) or (not share and words.PAY.within(title))
+    if names_axis or are_rungs or words.BY.within(title):
         return False
     is_money = all(is_currency(stated.unit) for stated in units[0][:3])
     is_under_accounts = share > 0 and all(words.ACCOUNT.within(" ".join(stub.path)) for stub in table.stubs)

@@ -12,7 +12,7 @@ from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.shapes.sheet import Sheet
-from strata_assets.profiles.units import read_unit, split_unit
+from strata_assets.profiles.units import read_band, read_unit
 from strata_assets.profiles.words import one_line
 
 type RowKind = Literal["header", "units", "numbering", "section", "data", "empty"]
@@ -23,6 +23,7 @@ INDENT = 2.5  # points; less is the jitter of typesetting
 LONGEST_HEADING = 120  # characters; more is a remark
 YEAR = re.compile(r"(?:19|20)\d\d")
 _STUB_LETTERS = frozenset("ABАБ")  # Latin and Cyrillic
+_FORMULA = re.compile(r"(?=.*[+(])(?:[\d\s()+=-]|to)+")  # "(3 to 6)+14"
 _COLUMN_NUMBER = re.compile(
     r"(?:col(?:umn|\.)?|spalte|colonne|columna|coluna)? ?[(\[]?(\d{1,2})[)\].]?(?: ?=.*| ?\(\d+ ?[-+/].*)?",
     re.IGNORECASE,
@@ -53,8 +54,9 @@ def sort_rows(sheet: Sheet, numeric: set[int]) -> list[PrintedRow]:
     rows = [PrintedRow(at, cells) for at, slots in enumerate(sheet.rows) if (cells := list(filter(None, slots)))]
     headers: set[str] = set()
     has_data = sheet.is_key_value
-    for row in rows:
-        if not has_data and len(rows) > 2 and _numbers_the_columns(row.cells):
+    for before, row in zip([None, *rows], rows, strict=False):
+        goes_on = before and before.kind == "numbering" and all(_FORMULA.fullmatch(cell.text) for cell in row.cells)
+        if goes_on or (not has_data and len(rows) > 2 and _numbers_the_columns(row.cells)):
             row.kind = "numbering"
         elif row.at < sheet.header_rows:
             row.kind = "header"
@@ -69,7 +71,7 @@ def sort_rows(sheet: Sheet, numeric: set[int]) -> list[PrintedRow]:
         if row.kind == "data" and below.kind == "header" and not any(read_figures(cell.text) for cell in row.cells):
             row.kind = "section"  # the title of the next block
     _free_first_band(rows)
-    _demote_loose_labels(rows, sheet)
+    _free_first_unit(rows)
     return rows
 
 
@@ -111,12 +113,18 @@ def _body_kind(cells: list[Cell], numeric: set[int], headers: set[str], has_data
     if len(cells) == 1 and (len(cells[0].text) > LONGEST_HEADING or (not over and cells[0].column > first)):
         return "empty"
     if not over:
-        return "section" if len(cells) == 1 or (len(cells) == len(stub) == 2 and len(numeric) > 2) else "data"
+        is_heading = len(cells) == len(stub) == 2 and (len(numeric) > 2 or len(stub[0]) < 4)
+        return "section" if len(cells) == 1 or is_heading else "data"
+    is_bold_text = len(cells) > 2 and len(texts) == len(over) and all(cell.bold for cell in cells)
+    if is_bold_text and any(one_line(cell.text) in headers for cell in cells[1:]):
+        return "header"
     if len(texts) < len(over) and len(texts) <= 0.7 * len(over):
         if len(cells) == 1 and cells[0].column_span > 1 and YEAR.fullmatch(cells[0].text):
             return "section"
         are_years = len(over) > 1 and all(YEAR.fullmatch(cell.text) for cell in over if cell not in texts)
-        are_rises = not has_data and not stub and headers and all(cell.text.endswith("%") for cell in over)
+        goes_on = any(cell.text[0].islower() for cell in texts)  # as the last line of "Pay point" does
+        figures = [cell for cell in over if cell not in texts] if goes_on else over
+        are_rises = not has_data and (goes_on or not stub) and headers and all(one.text[-1] == "%" for one in figures)
         return "header" if first > 0 and ((are_years and may_head) or are_rises) else "data"
     return _worded_kind(texts, numeric, headers, may_head=may_head, is_labelled=bool(stub), has_data=has_data)
 
@@ -148,57 +156,10 @@ def _free_first_band(rows: list[PrintedRow]) -> None:
         header[-1].kind = "section"
 
 
-def _demote_loose_labels(rows: list[PrintedRow], sheet: Sheet) -> None:
-    """A lone label with no mark of a heading is part of a wrapped label, or a member with no values.
-
-    Unless the body opens with just such a label, and totals do not show where sections end: then that is their style.
-    """
-    lone = [at for at, row in enumerate(rows) if row.kind == "section"]
-    heads = {(words.plain(rows[at].cells[0].text), rows[at + 1].cells[0].text) for at in lone if at + 1 < len(rows)}
-    times = Counter(name for name, _ in heads)  # over different lines
-    banners = sum(rows[at].cells[0].column_span > 1 for at in lone)
-    plain = [at for at in lone if 0 < at < len(rows) - 1 and not _is_styled(rows[at], rows[at + 1], times)]
-    after_total = [at for at in plain if words.TOTAL.within(rows[at - 1].cells[0].text) and rows[at - 1].kind == "data"]
-    inner = [at for at in plain if rows[at - 1].kind == rows[at + 1].kind == "data" and at not in after_total]
-    loose = plain if banners > len(plain) == 1 else inner
-    opens_plainly = bool(plain) and all(row.kind != "data" for row in rows[: plain[0]])
-    if opens_plainly and loose is inner and len(after_total) < 2:
-        return
-    room = max((len(row.cells[0].text) for row in rows if row.kind == "data"), default=0)
-    for at in loose:
-        rows[at].kind = "empty"
-        cell, above, below = rows[at].cells[0], rows[at - 1], rows[at + 1]
-        if len(cell.text) > 1.3 * room:
-            continue  # wider than the column of labels
-        if (
-            above.kind == "data"
-            and above.cells[0].column == cell.column
-            and (_runs_on(above.cells[0], cell) or len(above.cells[0].text) > 0.6 * room > 3 * len(cell.text))
-        ):
-            _wrap(sheet, above, [above.cells[0], cell])
-        elif below.kind == "data" and (
-            _runs_on(cell, below.cells[0]) or len(cell.text) + len(below.cells[0].text) > 0.6 * room > 14
-        ):
-            _wrap(sheet, below, [cell, below.cells[0]])
-
-
-def _wrap(sheet: Sheet, row: PrintedRow, lines: list[Cell]) -> None:
-    label = row.cells[0]
-    sheet.spare.append(label)
-    row.cells[0] = sheet.rows[row.at][label.column] = replace(joined(lines), row=label.row, row_span=label.row_span)
-    sheet.made.append(row.cells[0])
-
-
-def _is_styled(row: PrintedRow, below: PrintedRow, times: Counter[str]) -> bool:
-    cell, after = row.cells[0], below.cells[0]
-    stands_out = cell.bold != after.bold or cell.column_span > 1 or len(row.cells) > 1 or cell.text.endswith(":")
-    stands_out |= split_unit(one_line(cell.text))[0] is not None and not cell.text.endswith(")")
-    is_outdented = after.column != cell.column or (after.indent > cell.indent + INDENT and not after.text[0].islower())
-    is_capitals = cell.text.isupper() and not after.text.isupper() and len(cell.text.split()) > 1
-    return (
-        stands_out or is_outdented or is_capitals or times[words.plain(cell.text)] > 1 or bool(YEAR.search(cell.text))
-    )
-
-
-def _runs_on(first: Cell, second: Cell) -> bool:
-    return second.text[0].islower() or second.text[0] == "(" or (first.text.isupper() and second.text.isupper())
+def _free_first_unit(rows: list[PrintedRow]) -> None:
+    """Where units are set as bands among the lines, the first of them is no part of the header."""
+    lone = [row for row in rows if len(row.cells) == 1 and row.cells[0].column and read_band(row.cells[0].text)]
+    first_data = next((row.at for row in rows if row.kind == "data"), 0)
+    if lone and first_data - 2 <= lone[0].at < first_data < lone[-1].at:
+        for row in lone:
+            row.kind = "section"

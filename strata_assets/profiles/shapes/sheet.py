@@ -54,6 +54,7 @@ def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
         header_rows = 1
     sheet = Sheet(_slots(cells), header_rows, spare=spare, is_key_value=is_key_value)
     _attach_signs(sheet)
+    _reach_values(sheet)
     return sheet
 
 
@@ -162,3 +163,18 @@ def _extend_headers(sheet: Sheet, at: int, step: int) -> None:
             end = cell.column + cell.column_span
             if step > 0 and end == at + 1 < len(row) and row[end] is None:
                 row[cell.column] = replace(cell, column_span=cell.column_span + 1)
+
+
+def _reach_values(sheet: Sheet) -> None:
+    """A header over an empty column belongs to the values beside it, if they have none on that row."""
+    body = sheet.rows[sheet.header_rows :]
+    for at in range(1, sheet.width - 1):
+        if any(row[at] for row in body) or not any(row[at + 1] for row in body):
+            continue
+        for row in sheet.rows[: sheet.header_rows]:
+            is_taken = any(
+                (one := above[at + 1]) and (cell := row[at]) and one.row <= cell.row < one.row + one.row_span
+                for above in sheet.rows[: sheet.header_rows]
+            )
+            if (cell := row[at]) and cell.column_span == 1 and not is_taken:
+                row[at] = replace(cell, column_span=2)

@@ -1,8 +1,10 @@
 """What stands beside and above a line's values: its labels, its sections, and perhaps a period and a unit."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
@@ -13,9 +15,12 @@ from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import tidy_name, without_rise
 from strata_assets.profiles.shapes.kinds import QUARTERS, Kind
 from strata_assets.profiles.shapes.layout import Layout, Line
-from strata_assets.profiles.units import Stated, read_unit, split_unit
+from strata_assets.profiles.shapes.rows import YEAR
+from strata_assets.profiles.units import RELATIVE, Stated, read_band, read_unit, split_unit
 from strata_assets.profiles.words import one_line, plain, split_numbering
 
+_NAMED_CODE = re.compile(r"([^\W\d]+ ?)(\d+)\.\d+")
+_BAND = re.compile(r"\d ?(?:[-–+]|to\b|bis\b|or\b|and\b)|(?:[<>≤≥]|under|over|than) ?\W?\d", re.IGNORECASE)
 _DITTO = frozenset({'"', "''", "〃", "„", "”", "ditto", "do.", "idem"})
 
 
@@ -36,6 +41,7 @@ class Stub:
     givers: tuple[Cell, ...] = ()  # cells that gave only a period or a unit
     summary: Label | None = None  # "Total" or "Average", where the other lines have periods
     own: Label | None = None  # the innermost label that is printed on this very line
+    member: Label | None = None  # in a statement, the section that names a segment
     parent: Stub | None = None  # the line with values that this one is a part of
 
     @property
@@ -62,8 +68,12 @@ def read_stubs(layout: Layout, kinds: list[Kind], reader: PeriodReader, is_listi
     stubs = [Stub(line, {}) for line in layout.lines]
     _read_sections(stubs, reader)
     columns = stub_columns(kinds)
+    if len(columns) > 1 and not is_listing:
+        _move_recurring_spans(stubs, columns)
     for at in columns:
         _read_labels(stubs, at, is_listing or "value" not in kinds or kinds[at] == "code")
+        _complete_labels(stubs, at)
+    _leave_units_to_bands(stubs)
     _spread_unit_line(stubs)
     for at, kind in enumerate(kinds):
         if kind == "period":
@@ -95,7 +105,8 @@ def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
             if (one := found[text]).parts and (one.is_whole or are_dated):
                 stub.parts, text = combine(one.parts, stub.parts), one.rest
             basis, text = find_basis(text)
-            stated, text = split_unit(without_rise(text) if stub.parts else text)
+            band = read_band(text) if cell.column else None
+            stated, text = (band, "") if band else split_unit(without_rise(text) if stub.parts else text)
             stub.basis = basis or stub.basis
             stub.stated = stated.over(stub.stated) if stated else stub.stated
             if (name := tidy_name(split_numbering(text)[1])) and not (has_forecast and words.ACTUAL.are(name)):
@@ -125,6 +136,48 @@ def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
                 stub.stated = stated.over(stub.stated)
             if stub.own is None or any(map(str.isalpha, name)) or not words.TOTAL.within(stub.own.text):
                 stub.own = stub.labels[at]
+
+
+def _move_recurring_spans(stubs: list[Stub], columns: list[int]) -> None:
+    """A label set across several columns in group after group is a line of each, and no group of its own."""
+    spanning = [
+        (stub.line, cell, inner[-1])
+        for stub in stubs
+        for at in columns
+        if (cell := stub.line.cells[at]) and not words.TOTAL.within(cell.text)
+        if (inner := [one for one in columns if at < one < at + cell.column_span and not stub.line.cells[one]])
+    ]
+    times = Counter(cell.text for _, cell, _ in spanning)
+    for line, cell, inner in spanning:
+        if times[cell.text] > 1 and len(spanning) < len(stubs) / 3:
+            line.cells = [cell if at == inner else None if one is cell else one for at, one in enumerate(line.cells)]
+
+
+def _complete_labels(stubs: list[Stub], at: int) -> None:
+    """ "1.2" under "APS 1.1" is "APS 1.2", and "- Taiwan born" under "China - mainland born" is of China."""
+    for above, stub in pairwise(stubs):
+        whole, short = above.labels.get(at), stub.labels.get(at)
+        if not whole or not short:
+            continue
+        if short.cell.text.startswith("- ") and " - " in whole.text:
+            stem = f"{whole.text.partition(' - ')[0]} - "
+        elif (found := _NAMED_CODE.fullmatch(whole.text)) and re.fullmatch(rf"{found[2]}\.\d+", short.text):
+            stem = found[1]
+        else:
+            continue
+        stub.labels[at] = Label(stem + short.text, short.cell)
+        stub.own = stub.labels[at] if stub.own is short else stub.own
+
+
+def _leave_units_to_bands(stubs: list[Stub]) -> None:
+    """Over "Under 35" and "35-64", the unit of "Age (years)" is the labels' and not the values'."""
+    for sections, run in groupby(stubs, key=lambda stub: stub.sections):
+        lines = list(run)
+        bands = sum(bool(_BAND.search(stub.name)) and not YEAR.search(stub.name) for stub in lines)
+        if sections and bands > max(1, len(lines) / 2) and (stated := split_unit(plain(sections[-1].cell.text))[0]):
+            for stub in lines if stated.unit not in RELATIVE else ():
+                stub.stated = None
+                stub.sections = (*sections[:-1], Label(plain(sections[-1].cell.text), sections[-1].cell))
 
 
 def _spread_unit_line(stubs: list[Stub]) -> None:
@@ -165,9 +218,10 @@ def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader, *, is_outer:
 
 
 def _read_units(stubs: list[Stub], at: int) -> None:
+    text = ""
     for stub in stubs:
         if cell := stub.line.cells[at]:
-            text = one_line(cell.text)
+            text = text if cell.text in _DITTO else one_line(cell.text)
             stub.stated = read_unit(text) or (Stated(text, None, text) if any(map(str.isalpha, text)) else None)
             stub.givers += (cell,)
 
@@ -192,7 +246,12 @@ def _join_fragments(stubs: list[Stub], at: int) -> None:
 
 def _fill_down(stubs: list[Stub], columns: list[int]) -> None:
     """A label printed once stands for the lines under it, until a label further left changes."""
-    for previous, stub in pairwise(stubs):
+    members = [stub for stub in stubs if not words.TOTAL.within(stub.name)]
+    are_groups = any(at not in stub.labels or stub.labels[at].cell.row_span > 1 for stub in members for at in columns)
+    are_groups |= len({stub.labels[at].text for stub in members for at in columns[:1] if at in stub.labels}) < len(
+        members
+    )
+    for previous, stub in pairwise(stubs if are_groups else ()):
         if stub.summary or previous.line.sections != stub.line.sections or words.TOTAL.within(previous.name):
             continue
         for at in columns:

@@ -15,6 +15,7 @@ from strata_assets.profiles.shapes.kinds import Kind, find_kinds
 from strata_assets.profiles.shapes.layout import Layout, find_layout
 from strata_assets.profiles.shapes.sheet import Sheet
 from strata_assets.profiles.shapes.stubs import Stub, read_stubs
+from strata_assets.profiles.words import one_line
 
 ROLES = ("", "low", "high", "second", "margin")
 _ASIDE = re.compile(r"\s*\(([^()]+)\)")
@@ -39,6 +40,7 @@ class Table:
     series: list[Series]
     stubs: list[Stub]
     is_listing: bool
+    locale: str | None
     dated_corner: list[Cell] = field(default_factory=list)
 
     @property
@@ -76,10 +78,13 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     blocks = [read_headings([header[at] for at in values], reader, locale) for header in layout.headers]
     series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
-    table = Table(sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing)
+    table = Table(
+        sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing, locale
+    )
     if series and not is_listing:
         table.dated_corner = dating.take_dated_corner(names, kinds, reader)
         dating.date_by_column_name(table.stubs, names, kinds, reader)
+        _keep_one_time_axis(table, reader)
         nesting.close_sections(table.stubs)
         nesting.resume_sections(table.stubs)
         nesting.nest_by_numbering(table.stubs)
@@ -87,6 +92,24 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
             nesting.date_movements(table.stubs, reader)
             dating.date_by_asides(table.stubs, reader)
     return table
+
+
+def _keep_one_time_axis(table: Table, reader: PeriodReader) -> None:
+    """Where both axes print years, the later ones date the figures, and the earlier ones become labels."""
+    headings = [heading for series in table.series for heading in series.headings]
+    across = [heading.parts.year for heading in headings if heading.parts and heading.parts.year]
+    down = [stub.parts.year for stub in table.stubs if stub.parts and stub.parts.year]
+    if "period" not in table.kinds or not across or 2 * len(down) < len(table.stubs) or len({*across, *down}) < 2:
+        return
+    if len(across) < len(headings) / 2 or any(stub.line.block for stub in table.stubs):
+        return
+    if max(down) > max(across):
+        for heading in (one for one in headings if one.parts):
+            dated = (cell.text for cell in heading.cells if reader.find(cell.text).parts)
+            heading.member, heading.parts = one_line(" ".join(dated)), None
+    else:
+        table.kinds = ["text" if kind == "period" else kind for kind in table.kinds]
+        table.stubs = read_stubs(table.layout, table.kinds, reader, is_listing=False)
 
 
 def _lists_events(kinds: list[Kind], layout: Layout) -> bool:
@@ -112,26 +135,28 @@ def _settled(kind: Kind, at: int, kinds: list[Kind], is_listing: bool) -> Kind:
 
 
 def _series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]:
-    roles = Counter(
-        figure.role
-        for line in layout.lines
-        if (cell := line.cells[at])
-        for figure in read_figures(cell.text)
-        if figure.is_number
-    )
-    if is_range := roles["high"] > 0 and roles["high"] >= roles[""]:
-        del roles[""]
-    found = [role for role in ROLES if roles[role] or (role == "low" and roles["high"])] or [""]
-    return [Series(at, role, [_named(one, role, "second" in found) for one in headings], is_range) for role in found]
+    cells = (read_figures(cell.text) for line in layout.lines if (cell := line.cells[at]))
+    forms = Counter(tuple(figure.role for figure in figures if figure.is_number) for figures in cells)
+    roles = {role for form in forms for role in form}
+    has_interval = any("" in form and "high" in form for form in forms)
+    ranges = sum(times for form, times in forms.items() if "high" in form)
+    if is_range := ranges > 0 and ranges >= forms["",] and not has_interval:
+        roles.discard("")
+    found = [role for role in ROLES if role in roles or (role == "low" and "high" in roles)] or [""]
+    is_pair = "second" in found
+    return [
+        Series(at, role, [_named(one, role, is_pair, has_interval) for one in headings], is_range) for role in found
+    ]
 
 
-def _named(heading: Heading, role: str, is_pair: bool) -> Heading:
+def _named(heading: Heading, role: str, is_pair: bool, has_interval: bool) -> Heading:
     """Under "Cases (new)", the figure in brackets is the new cases."""
-    aside = _ASIDE.search(heading.path[-1]) if is_pair and heading.path else None
+    aside = _ASIDE.search(heading.path[-1]) if (is_pair or has_interval) and heading.path else None
     path = (*heading.path[:-1], tidy_name(_ASIDE.sub("", heading.path[-1]))) if aside else heading.path
     path = tuple(filter(None, path))
     is_second_unit = is_pair and not aside and heading.stated is not None and "(" in heading.printed
     if role == "second":
         name = aside[1] if aside else heading.stated.printed if heading.stated and is_second_unit else "in brackets"
         return replace(heading, path=(*path, name), stated=heading.stated if is_second_unit or aside else None)
-    return replace(heading, path=(*path, role) if role else path, stated=None if is_second_unit else heading.stated)
+    named = (*path, *(aside.groups() if aside else ()), role) if role else path
+    return replace(heading, path=named, stated=None if is_second_unit else heading.stated)

@@ -6,10 +6,12 @@ from decimal import Decimal
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
+from strata_assets.profiles.places import place_names
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.totals import claims
 from strata_assets.profiles.totals.blocks import find_total_blocks
+from strata_assets.profiles.totals.hierarchy import sums_with_overlaps
 from strata_assets.profiles.totals.search import Claim, Entry, Sum, allowance, find_sums
 from strata_assets.profiles.units import RELATIVE, Stated
 
@@ -52,6 +54,7 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
     steps = [_steps(column) for column in amounts]
     _audit_lines(audit, table, list(zip(*numbers, strict=True)), list(zip(*steps, strict=True)), units)
     _check_lines(audit, table, amounts, units)
+    _withhold_foreign_statistics(audit, table, amounts, units)
     for block in range(len(table.layout.headers)):
         lines = [at for at, stub in enumerate(table.stubs) if stub.line.block == block]
         for found in _column_sums(table, block, lines[:: len(lines) // SAMPLE + 1], numbers, steps, units):
@@ -100,7 +103,7 @@ def _audit_lines(
     spans_periods = any(stub.summary for stub in stubs) or len({stub.parts for stub in stubs}) > len(stubs) / 2
     groups: dict[object, list[Entry]] = defaultdict(list)
     for at, stub in enumerate(stubs):
-        if claims.is_beside_the_parts(stub, has_members):
+        if claims.is_beside_the_parts(stub, has_members) or claims.counts_the_lines(stub.name, at):
             audit.total_lines.add(at)
             continue
         unit = units[0][at].unit
@@ -118,13 +121,41 @@ def _audit_lines(
         )
         if is_bare_series or (table.is_listing and all(entry.claim == "none" for entry in entries)):
             continue
-        sums = find_sums(entries, signed=not table.is_listing and not is_dated)
+        if len(entries) == 1 and stubs[entries[0].index].stated and len(groups) > 2:
+            continue  # no other line has its unit
+        _claim_countries(entries, stubs, table.locale)
+        sums, overlapping = sums_with_overlaps(entries, stubs, signed=not table.is_listing and not is_dated)
         audit.line_sums += sums
-        audit.total_lines.update(entry.index for entry in entries if entry.is_total or entry.claim == "total")
+        audit.total_lines.update(overlapping, (one.total.index for one in sums))
+        audit.total_lines.update(entry.index for entry in entries if entry.claim == "total")
         audit.total_lines.update(_reprinted(entries, sums))
         if not any(stubs[entry.index].stated for entry in entries):  # "Total hardness" among other parameters
             audit.total_lines.update(_named_and_largest(entries))
             audit.total_lines.update(_named_and_bold(entries, stubs))
+
+
+def _claim_countries(entries: list[Entry], stubs: list[Stub], locale: str | None) -> None:
+    """A country at either end of lesser places, and larger than any of them, may be their total."""
+    is_country = [words.fold(stubs[entry.index].name) in place_names(locale) for entry in entries[:500]]
+    if not 3 < len(entries) <= 500 or sum(is_country) > 2:
+        return
+    for at in (0, -1):
+        sizes = [entry.numbers[0] or 0 for entry in entries]
+        if is_country[at] and sizes[at] == max(sizes):
+            entries[at].claim = "mentions"
+
+
+def _withhold_foreign_statistics(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
+    """A median that is smaller than every sum above it is of the cases, and is not in the scale of the sums."""
+    scaled = [at for at in audit.adding if units[at][0].scale]
+    for line in sorted(audit.total_lines) if scaled else ():
+        if not claims.is_statistic(table.stubs[line].name):
+            continue
+        for at in scaled:
+            sizes = [one.exact for one in amounts[at] if one and one.exact]
+            if (own := amounts[at][line]) and own.exact and own.exact == min(sizes) and sizes.count(own.exact) == 1:
+                for amount in filter(None, (amounts[other][line] for other in scaled)):
+                    amount.fault = "it is an average that its column's scale does not cover"
 
 
 def _reprinted(entries: list[Entry], sums: list[Sum]) -> list[int]:

@@ -6,6 +6,7 @@ from strata_assets.profiles.symbols import is_concentration
 from strata_assets.profiles.totals.search import Claim
 
 _CONNECTIVES = words.Words("for of the de des du der fur region regions general net arithmetic arithmetisches weighted")
+_NET = words.Words("net gross netto brutto")
 
 
 def claim_of(stub: Stub, is_styling_rare: bool) -> Claim:
@@ -18,12 +19,19 @@ def claim_of(stub: Stub, is_styling_rare: bool) -> Claim:
         return "styled" if stub.stated and is_concentration(stub.stated.unit) else "mentions"
     if words.EVERY.opens(name):
         return "mentions"
-    return "styled" if not name or (is_styling_rare and is_styled(stub)) else "none"
+    is_net = _NET.opens(name)
+    return "styled" if not name or is_net or (is_styling_rare and is_styled(stub)) else "none"
 
 
 def names_a_total(name: str) -> bool:
     """ "Total", "Region totals", "Both sexes"."""
     return (words.TOTAL.within(name) and not _other_words(name)) or words.BOTH.are(name)
+
+
+def counts_the_lines(name: str, above: int) -> bool:
+    """ "18 States" under eighteen lines."""
+    number, _, noun = name.partition(" ")
+    return above > 4 and number == str(above) and words.PLACE.are(noun.removesuffix("s").replace("trie", "try"))
 
 
 def is_styled(stub: Stub) -> bool:
@@ -39,7 +47,8 @@ def is_beside_the_parts(stub: Stub, has_members: bool) -> bool:
     """An average, an extreme or a share of the line above is no part of any sum."""
     if stub.summary:
         return not words.TOTAL.within(stub.name)
-    return words.OF_WHICH.opens(stub.name) or (has_members and is_statistic(stub.name))
+    is_memo = words.OVERLAP.are(stub.name) or (words.TOTAL.opens(stub.name) and words.EXCLUDING.within(stub.name))
+    return words.OF_WHICH.opens(stub.name) or (has_members and (is_memo or is_statistic(stub.name)))
 
 
 def _other_words(name: str) -> list[str]:

@@ -2,8 +2,11 @@
 
 from itertools import islice, takewhile
 
+from strata_assets.profiles.natures import PER_SHARE
 from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.totals.audit import Audit
+from strata_assets.profiles.units import Stated
+from strata_assets.profiles.words import CHANGE, fold
 
 
 def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
@@ -17,6 +20,28 @@ def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
         first, last = (stubs[part.index] for part in (found.parts[0], found.parts[-1]))
         if len(kept := _shared_sections(total, first, last)) < len(total.sections):
             _reassign(stubs, at, kept)  # a total that reaches back past its section's first line ends that section
+        elif total.sections and at + 1 < len(stubs) and stubs[at + 1].sections == total.sections:
+            section = fold(total.sections[-1].text)
+            if section in fold(total.name) and len(section.split()) > 1 and not CHANGE.within(stubs[at + 1].name):
+                _reassign(stubs, at + 1, total.sections[:-1])  # and so does one that repeats its name
+
+
+def complete_parents(stubs: list[Stub], audit: Audit) -> None:
+    """If some members are told apart by the subtotal that they stand under, all have theirs."""
+    for found in audit.line_sums if any(stub.parent for stub in stubs) else ():
+        if found.total.index < found.parts[0].index and found.total.claim != "total":
+            for part in found.parts:
+                stubs[part.index].parent = stubs[part.index].parent or stubs[found.total.index]
+
+
+def end_per_share_sections(stubs: list[Stub], units: list[Stated]) -> None:
+    """A heading that says "per share" does not reach the counts and rates that follow its amounts."""
+    for at in range(1, len(stubs)):
+        stub, was_price, is_price = stubs[at], *((one.unit or "").endswith("/share") for one in units[at - 1 : at + 1])
+        levels = [level for level, section in enumerate(stub.sections) if PER_SHARE.within(section.text)]
+        stands_alone = len(stub.name.split()) > 3 and not CHANGE.within(stub.name)
+        if levels and was_price and not is_price and stands_alone and stubs[at - 1].sections == stub.sections:
+            _reassign(stubs, at, stub.sections[: levels[0]])
 
 
 def _shared_sections(*stubs: Stub) -> tuple[Label, ...]:
