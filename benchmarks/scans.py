@@ -1,78 +1,103 @@
-"""Accuracy and CPU time on scans made from text PDFs whose tables are known.
+"""Accuracy and CPU time on scans made from text PDFs, whose text layers say what is right.
 
-python benchmarks/scans.py tables FOLDER    # FOLDER holds pdfs/ and truth.jsonl, as for ICDAR 2013
-python benchmarks/scans.py prose PDF...     # long documents; their text layers say where the tables are
-
-SCAN_DPI sets the resolution.
+python benchmarks/scans.py tables FOLDER...   # table pages drawn at random from each folder of PDFs
+python benchmarks/scans.py prose PDF...       # long documents
 """
 
-import io
-import json
 import os
 import random
 import re
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 import numpy as np
 import pypdfium2 as pdfium
-from PIL import Image
+from scanning import WEARS, ScannedPage, write_scans
 
 from strata.extraction import extract_each
+from strata_assets.documents.reading import read_document
+from strata_assets.documents.records import Cell, Grid, Page
+from strata_assets.profiles.amounts import LEAST_CONFIDENCE
+from strata_resources.errors import StrataError
+from strata_resources.settings.parsing import Limits, Parsing
 
-DPI = int(os.environ.get("SCAN_DPI", "200"))
-NUMERIC = re.compile(r"[-+($€£<]*\d[\d., ]*[%)]*")
-
-type Source = tuple[Path, int]
-
-
-def scan(source: Source) -> Image.Image:
-    """The page in grey, skewed by up to 1.5 degrees, with sensor noise."""
-    path, number = source
-    chance = random.Random(f"{path.name}{number}")
-    image = pdfium.PdfDocument(path)[number - 1].render(scale=DPI / 72, grayscale=True).to_pil()
-    image = image.rotate(chance.uniform(-1.5, 1.5), Image.Resampling.BICUBIC, fillcolor=255)
-    noise = np.random.default_rng(chance.getrandbits(32)).normal(0, 4, (image.height, image.width))
-    return Image.fromarray(np.clip(np.asarray(image) * 0.92 + 10 + noise, 0, 255).astype(np.uint8))
-
-
-def write_scans(sources: list[Source], path: Path) -> None:
-    pdf = pdfium.PdfDocument.new()
-    for source in sources:
-        image, jpeg = scan(source), io.BytesIO()
-        image.save(jpeg, "JPEG", quality=70)
-        size = image.width * 72 / DPI, image.height * 72 / DPI
-        placed, page = pdfium.PdfImage.new(pdf), pdf.new_page(*size)
-        placed.load_jpeg(jpeg, inline=True)
-        placed.set_matrix(pdfium.PdfMatrix().scale(*size))
-        page.insert_obj(placed)
-        page.gen_content()
-    pdf.save(path)
+NUMERIC = re.compile(r"[-+($€£<]*\d[\d.,]*[%)]*")
+FEWEST_NUMBERS = 20  # on a table page
+VERDICTS = ("exact", "missing", "spoilt", "wrong")
 
 
 def cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def numeric(cells: Iterable[str]) -> Counter[str]:
-    plain = (re.sub(r"[–−]", "-", " ".join(cell.split())) for cell in cells)
-    return Counter(cell.replace(" ", "") for cell in plain if NUMERIC.fullmatch(cell))
+def plain(cell: Cell) -> str:
+    return re.sub(r"[–−]", "-", "".join(cell.text.split()))
 
 
-def read_scans(sources: list[Source]) -> tuple[dict[Source, Counter[str]], float]:
-    """The numeric cells of each page that has a table, and the CPU time."""
+def numeric(grids: list[Grid]) -> list[Cell]:
+    return [cell for grid in grids for cell in grid.cells if NUMERIC.fullmatch(plain(cell))]
+
+
+def grids_of(page: Page) -> list[Grid]:
+    return [item for item in page.items if isinstance(item, Grid)]
+
+
+def table_pages(folder: Path, seed: int) -> Iterator[tuple[Path, Page]]:
+    """The folder's text pages that have a table of numbers, in a random order."""
+    pages = [(path, at + 1) for path in sorted(folder.glob("*.pdf")) for at in range(len(pdfium.PdfDocument(path)))]
+    random.Random(seed).shuffle(pages)
+    for path, number in pages:
+        try:
+            [page] = read_document(path, Parsing(ocr=False), Limits(), pages=[number]).pages
+        except StrataError:
+            continue
+        if len(numeric(grids_of(page))) >= FEWEST_NUMBERS:
+            yield path, page
+
+
+def judge(scan: ScannedPage, printed: Page, grids: list[Grid]) -> Iterator[tuple[str, Cell, Cell | None]]:
+    """Each printed number, with the cell read at its place. `spoilt` is no number, or is marked as doubtful."""
+    cells = [cell for grid in grids for cell in grid.cells]
+    left, top, right, bottom = np.array([cell.box for cell in cells]).reshape(-1, 4).T
+    for cell in numeric(grids_of(printed)):
+        x, y = scan.move(*np.reshape(cell.box, (2, 2)).mean(axis=0), printed.width, printed.height)
+        reach = max(cell.box[2] - cell.box[0], 8) / 2
+        away = np.hypot(np.clip(x, left, right) - x, np.clip(y, top, bottom) - y)
+        near = [cells[at] for at in np.argsort(away)[:3] if away[at] < min(reach, 4)]
+        read = next((one for one in near if plain(one) == plain(cell)), near[0] if near else None)
+        if read is None:
+            yield "missing", cell, None
+        elif not _passes_for_number(read):
+            yield "spoilt", cell, read
+        elif plain(read) == plain(cell):
+            yield "exact", cell, read
+        else:
+            yield "spoilt" if _value(read) == _value(cell) else "wrong", cell, read
+
+
+def _passes_for_number(cell: Cell) -> bool:
+    is_split = re.search(r"\d\s+\d", re.sub(r"(?<![\d.,])\d{1,3}( \d{3})+\b", "0", cell.text))
+    return bool(NUMERIC.fullmatch(plain(cell))) and not is_split and (cell.confidence or 0) >= LEAST_CONFIDENCE
+
+
+def _value(cell: Cell) -> str:
+    return re.sub(r"[$€£+]|[.,]$", "", plain(cell))
+
+
+def read_scans(scans: list[ScannedPage]) -> tuple[dict[int, list[Grid]], float]:
+    """The grids of each scan by its index, and the CPU time."""
     with tempfile.TemporaryDirectory() as folder:
-        write_scans(sources, path := Path(folder, "scans.pdf"))
+        write_scans(scans, path := Path(folder, "scans.pdf"))
         started = cpu_seconds()
         [found] = extract_each([path])
         seconds = cpu_seconds() - started
-    cells: dict[Source, Counter[str]] = defaultdict(Counter)
+    grids = defaultdict(list)
     for table in found.tables:
-        cells[sources[table.page - 1]] += numeric(cell.text for cell in table.grid.cells)
-    return cells, seconds
+        grids[table.page - 1].append(table.grid)
+    return grids, seconds
 
 
 @click.group()
@@ -81,61 +106,60 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("folder", type=click.Path(exists=True, path_type=Path))
-@click.option("--every", default=1, help="Take every nth page.")
-@click.option("--start", default=0, help="Begin at this page of the list.")
-@click.option("--peer-pages", default=3, help="Pages on which untuned rapidocr is timed beside Strata.")
-def tables(folder: Path, every: int, start: int, peer_pages: int) -> None:
-    truth: dict[Source, Counter[str]] = defaultdict(Counter)
-    for table in map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines()):
-        truth[folder / "pdfs" / table["document"], table["page"]] += numeric(
-            cell for row in table["rows"] for cell in row
-        )
-    sources = list(truth)[start::every]
-    cells, seconds = read_scans(sources)
-    wanted = exact = wrong = 0
-    for path, number in sources:
-        known, read = truth[path, number], cells[path, number]
-        printed = re.sub(r"\s", "", pdfium.PdfDocument(path)[number - 1].get_textpage().get_text_range())
-        invented = [text for text in read - known if text not in re.sub(r"[–−]", "-", printed)]
-        wanted, exact, wrong = wanted + known.total(), exact + (known & read).total(), wrong + len(invented)
-        if known - read or invented:
-            print(
-                f"{path.name} p{number}: {(known - read).total()} missed {list(known - read)[:8]}, wrong {invented[:8]}"
-            )
-    print(
-        f"{exact} of {wanted} numeric cells exact ({exact / wanted:.2%}); {wrong} numbers that the page does not print"
-    )
-    print(f"{seconds / len(sources):.2f} s a page over {len(sources)} pages")
-    if peer_pages:
-        _time_peer(sources[:: max(len(sources) // peer_pages, 1)][:peer_pages])
+@click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--seed", default=1)
+@click.option("--wear", "wears", multiple=True, default=["grey"], type=click.Choice(list(WEARS)))
+@click.option("--peer", is_flag=True, help="Time untuned rapidocr on the same pictures.")
+def tables(folders: tuple[Path, ...], seed: int, wears: tuple[str, ...], peer: bool) -> None:
+    """One page from each folder."""
+    sample = [found for folder in folders if (found := next(table_pages(folder, seed), None))]
+    for wear in wears:
+        scans = [ScannedPage(path, page.number, WEARS[wear]) for path, page in sample]
+        grids, seconds = read_scans(scans)
+        tally: Counter[str] = Counter()
+        for index, (scan, (path, page)) in enumerate(zip(scans, sample, strict=True)):
+            judged = list(judge(scan, page, grids[index]))
+            tally.update(counts := Counter(verdict for verdict, _, _ in judged))
+            wrong = [f"{cell.text} as {read.text}" for verdict, cell, read in judged if read and verdict == "wrong"]
+            print(f"  {path.name} p{page.number}: {dict(counts)}", *wrong[:8], sep="; ")
+        shares = ", ".join(f"{tally[verdict]} {verdict} ({tally[verdict] / tally.total():.2%})" for verdict in VERDICTS)
+        print(f"{wear}: of {tally.total()} numeric cells, {shares}; {seconds:.1f} s for {len(scans)} pages")
+        if peer:
+            theirs = _time_peer(scans)
+            print(f"Untuned rapidocr: {theirs:.1f} s, ratio {seconds / theirs:.3f}")
 
 
-def _time_peer(sources: list[Source]) -> None:
+def _time_peer(scans: list[ScannedPage]) -> float:
     from rapidocr import RapidOCR
 
-    images = [np.asarray(scan(source).convert("RGB")) for source in sources]
+    images = [np.asarray(scan.picture().convert("RGB")) for scan in scans]
     started = cpu_seconds()
     engine = RapidOCR()
     for image in images:
         engine(image)
-    theirs = cpu_seconds() - started
-    ours = read_scans(sources)[1]
-    print(f"On {len(sources)} pages: Strata {ours:.1f} s, untuned rapidocr {theirs:.1f} s, ratio {ours / theirs:.2f}")
+    return cpu_seconds() - started
 
 
 @main.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--pages", default=400, help="The scan's length. The documents repeat until it is reached.")
 def prose(paths: tuple[Path, ...], pages: int) -> None:
-    sources = [(path, number + 1) for path in paths for number in range(len(pdfium.PdfDocument(path)))]
-    sources = (sources * pages)[:pages]
-    with_tables = {(found.path, table.page) for found in extract_each(paths) for table in found.tables} & set(sources)
-    cells, seconds = read_scans(sources)
-    missed = sorted(with_tables - set(cells))
-    print(f"{pages} pages in {seconds:.0f} s; tables missed on {len(missed)} of {len(with_tables)} distinct pages")
-    for path, number in missed:
-        print(f"{path.name} p{number}")
+    """A table is found when a table of the scan covers its middle."""
+    printed = [(path, page) for path in paths for page in read_document(path, Parsing(ocr=False), Limits()).pages]
+    printed = (printed * pages)[:pages]
+    scans = [ScannedPage(path, page.number, WEARS["grey"]) for path, page in printed]
+    grids, seconds = read_scans(scans)
+    tally: Counter[str] = Counter()
+    for index, (scan, (path, page)) in enumerate(zip(scans, printed, strict=True)):
+        tally.update(verdict for verdict, _, _ in judge(scan, page, grids[index]))
+        for grid in grids_of(page):
+            x, y = scan.move(*np.reshape(grid.box, (2, 2)).mean(axis=0), page.width, page.height)
+            is_found = any(one.box[0] < x < one.box[2] and one.box[1] < y < one.box[3] for one in grids[index])
+            tally["tables found" if is_found else "tables missed"] += 1
+            if not is_found:
+                print(f"  {path.name} p{page.number}: {grid.row_count} rows, {len(numeric([grid]))} numbers")
+        tally["tables on pages without one"] += 0 if grids_of(page) else len(grids[index])
+    print(f"{pages} pages in {seconds:.0f} s: {dict(tally)}")
 
 
 if __name__ == "__main__":

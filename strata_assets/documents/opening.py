@@ -39,13 +39,12 @@ def open_page(path: Path, number: int, limits: Limits) -> pdfium.PdfPage:
     return page
 
 
-def check_images(page: pdfium.PdfPage, limits: Limits) -> None:
-    """Before a page is drawn, which is when its images are unpacked."""
+def image_refusal(page: pdfium.PdfPage, limits: Limits) -> str | None:
+    """Why a page must not be drawn, which is when its images are unpacked."""
     sizes = (image.get_px_size() for image in page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE]))
     if any(width * height > limits.image_megapixels * 1_000_000 for width, height in sizes):
-        raise StrataError(
-            f"it has an image of more than {limits.image_megapixels:,} megapixels (limits.image_megapixels)"
-        )
+        return f"it has an image of more than {limits.image_megapixels:,} megapixels (limits.image_megapixels)"
+    return None
 
 
 def open_pdf(path: Path, page: int = 0) -> pdfium.PdfDocument:

@@ -4,26 +4,18 @@ from strata_assets.documents.layout import PageContent
 
 FULL_PAGE = 0.8  # the share of a page that a scan covers
 PICTURE = 0.1  # a smaller image is a logo
-LARGE_PICTURE = 0.2
 STAMP = 400  # glyphs: a scan may carry a printed header, stamp or signature block
 CAPTION = 100  # glyphs: a page number and a title
 GARBLED = 0.1
 OUTLINED_LETTERS = 100  # drawings
 
 
-def distrust(content: PageContent) -> str | None:
+def distrust(content: PageContent, *, is_hidden: bool = False) -> str | None:
     """Why the text layer is wrong even where it yields a table."""
     if content.garbled_share > GARBLED:
         return "its fonts decode to nonsense"
-    if content.invisible_share > 0.5 and content.image_share > PICTURE:
+    if is_hidden or (content.invisible_share > 0.5 and content.image_share > PICTURE):
         return "its text is another program's OCR"
-    return None
-
-
-def caveat(content: PageContent) -> str | None:
-    """What a reader of a text page should know was left out."""
-    if content.image_share > LARGE_PICTURE:
-        return f"pictures cover {content.image_share:.0%} of it, and were not searched for tables"
     return None
 
 

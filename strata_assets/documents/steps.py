@@ -29,20 +29,41 @@ def list_pages(worker: Worker, job: Job) -> list[int]:
 
 def read_page(worker: Worker, job: Job, number: int) -> Page:
     job = replace(job, pages=None)  # a long list need not travel with every page
-    page = msgspec.msgpack.decode(_call(worker, "read_text_layer", job, number), type=Page)
+    answer = _call(worker, "read_text_layer", job, number)
+    page, pictures = msgspec.msgpack.decode(answer, type=tuple[Page, list[Box]])
     if page.status == "unread":
         return _with_ocr(worker, job, page)
     if job.parsing.parser == "mineru":
         page.items = _ask_mineru(worker, job, number)
     elif doubted := [grid for grid in _grids(page.items) if grid.quality < job.parsing.second_opinion_below]:
         _consult(worker, job, page, doubted)
+    try:
+        for box in pictures:
+            _add_picture(worker, job, page, box)
+    except StrataError as error:
+        page.reason = f"a picture on it may be a table, and was not read: {error}"
     return page
+
+
+def _add_picture(worker: Worker, job: Job, page: Page, box: Box) -> None:
+    if any(grid.box and _agreement(grid.box, box) > 0.5 for grid in _grids(page.items)):
+        return
+    if not job.parsing.ocr:
+        raise StrataError("OCR is off (parsing.ocr)")
+    answer = _call(worker, "read_picture", job, page.number, box, slow=True)
+    items = msgspec.msgpack.decode(answer, type=list[Block | Grid])
+    known = [grid.box for grid in _grids(page.items) if grid.box]
+    items = [item for item in items if not any(item.box and _agreement(item.box, other) > 0.1 for other in known)]
+    # It is read after the last item that starts above it in its own column.
+    above = [at for at, one in enumerate(page.items) if one.box and one.box[1] < box[1] and _shared(one.box, box, 0)]
+    position = max(above, default=-1) + 1
+    page.items[position:position] = items
 
 
 def _with_ocr(worker: Worker, job: Job, page: Page) -> Page:
     if not job.parsing.ocr:
         return msgspec.structs.replace(page, reason=f"{page.reason}, and OCR is off (parsing.ocr)")
-    scan = msgspec.msgpack.decode(_call(worker, "read_picture", job, page.number, slow=True), type=Page)
+    scan = msgspec.msgpack.decode(_call(worker, "read_scan", job, page.number, slow=True), type=Page)
     if not _grids(scan.items) and _length(page) >= _length(scan) / 2:
         scan.items = page.items  # a cover with a photograph: its own text is better than OCR's
     scan.reason = page.reason
@@ -70,9 +91,12 @@ def is_better(rival: Grid, grid: Grid) -> bool:
 
 def _agreement(one: Box, other: Box) -> float:
     """The area that two boxes share, over that of the larger."""
-    width = min(one[2], other[2]) - max(one[0], other[0])
-    height = min(one[3], other[3]) - max(one[1], other[1])
-    return max(width, 0) * max(height, 0) / max(1, *((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in (one, other)))
+    larger = max(1, *((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in (one, other)))
+    return _shared(one, other, 0) * _shared(one, other, 1) / larger
+
+
+def _shared(one: Box, other: Box, axis: int) -> float:
+    return max(min(one[axis + 2], other[axis + 2]) - max(one[axis], other[axis]), 0)
 
 
 def _ask_mineru(worker: Worker, job: Job, number: int) -> list[Block | Grid]:

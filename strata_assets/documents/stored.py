@@ -15,7 +15,7 @@ from strata_resources.settings.parsing import Parsing
 from strata_resources.store import KnowledgeBase
 
 RESOURCES = Path(strata_resources.__file__).parent
-CODE = code_version(Path(__file__).parent, RESOURCES / "ocr.py", RESOURCES / "mineru.py")
+CODE = code_version(Path(__file__).parent, *(RESOURCES / f"{name}.py" for name in ("ocr", "quantising", "mineru")))
 
 
 class PageSummary(msgspec.Struct, array_like=True):

@@ -8,6 +8,7 @@ import faulthandler
 import os
 import pickle
 import pkgutil
+import signal
 import subprocess
 import sys
 import threading
@@ -19,6 +20,7 @@ from strata_resources.errors import StrataError
 
 OUT_OF_MEMORY = 86  # a worker's exit code
 OUT_OF_TIME = 1  # faulthandler's exit code
+PATIENCE = 5  # a call that waits instead of working ends after this many times its seconds
 WATCH_SECONDS = 0.1
 # The workers fill the cores between them.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
@@ -51,7 +53,7 @@ class Worker:
             self.close()
             if code == OUT_OF_MEMORY:
                 raise WorkerLostError(f"it needs more than {megabytes:,} MB (limits.memory_megabytes)") from None
-            if code == OUT_OF_TIME and time.monotonic() - started >= seconds:
+            if code == -signal.SIGPROF or (code == OUT_OF_TIME and time.monotonic() - started >= seconds):
                 raise WorkerLostError(f"it took more than {seconds:g} seconds (limits.page_seconds)") from None
             raise WorkerLostError(f"it crashed the reader (exit code {code})") from None
         if isinstance(answer, StrataError):
@@ -105,9 +107,12 @@ def serve(parent: int) -> None:
     watch.start()
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         name, arguments, seconds, watch.megabytes = pickle.load(sys.stdin.buffer)
-        # This timer needs no interpreter lock, so it also ends a call that is stuck in compiled code.
-        faulthandler.dump_traceback_later(seconds, exit=True)
+        # The limit is on CPU time: a failure is stored, so it must not come of a busy machine.
+        # Neither timer needs the interpreter lock, so they also end a call that is stuck in compiled code.
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        faulthandler.dump_traceback_later(PATIENCE * seconds, exit=True)
         answer = _answer(name, arguments)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         faulthandler.cancel_dump_traceback_later()
         pickle.dump(answer, answers)
         answers.flush()

@@ -146,9 +146,12 @@ def _with_footnote_apart(marks: Marks, is_letter: Numbers) -> list[Phrase]:
     is_raised = (marks.bottom < baseline - 0.25 * height) & (marks.height > 0.42 * height)
     host = ~is_raised & (marks.height > 0.42 * height)
     mark = is_raised & (marks.left >= marks.right[host].max() - 1)
-    if not mark.any() or not (is_letter & ~mark).any():
+    mark = marks.left >= marks.left[mark].min(initial=marks.right.max())
+    # The upper half of a broken digit is raised too, but has its lower half beneath it.
+    beneath = (marks.bottom > baseline - 0.15 * height) & (marks.width > 0.25 * height)
+    is_broken = mark.any() and (beneath & (marks.right > marks.left[mark].min() + 0.2 * height)).any()
+    if not mark.any() or is_broken or not (is_letter & ~mark).any():
         return [_phrase(marks, marks[is_letter])]
-    mark = marks.left >= marks.left[mark].min()
     return [_phrase(marks[~mark], marks[is_letter & ~mark]), _phrase(marks[mark], marks[mark & is_raised])]
 
 

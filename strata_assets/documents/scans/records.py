@@ -1,8 +1,11 @@
 """What OCR yields for one page. Positions are points on the upright, straightened page."""
 
+from typing import Literal
+
 import msgspec
 
 type Box = tuple[float, float, float, float]
+type Kind = Literal["page", "cover", "picture"]  # a picture stands on a page of real text
 
 
 class ScannedWord(msgspec.Struct, array_like=True):
@@ -22,3 +25,4 @@ class Scan(msgspec.Struct, kw_only=True):
     is_legible: bool
     words: list[ScannedWord]
     rulings: list[Box]
+    blots: list[Box] = []  # stamps, signatures and other large drawings

@@ -9,6 +9,7 @@ from strata_assets.documents.scans.records import Box
 # Lengths are in letter heights.
 SHORTEST_ACROSS = 3.0  # longer than any dash
 SHORTEST_DOWN = 1.9  # taller than any bracket
+SHORTEST_RUNG = 1.35  # taller than any letter
 SLENDER = 12  # length over thickness; the stem of a large letter is stouter
 FAINT = 215  # hairlines scan paler than text
 
@@ -19,6 +20,9 @@ def lift_rulings(white: Image, ink: Image, letter_height: float) -> list[Box]:
     across, level_boxes = _level_lines(faint, ink, SHORTEST_ACROSS * letter_height)
     down, upright_boxes = _level_lines(cv2.transpose(faint), cv2.transpose(ink), SHORTEST_DOWN * letter_height)
     lines = across | cv2.transpose(down)
+    rungs = _rungs(faint, lines, across, letter_height)
+    lines |= rungs.paint(lines.shape)
+    upright_boxes += [(top, left, bottom, right) for left, top, right, bottom in rungs.boxes]
     fringe: Image = cv2.dilate(lines, rectangle(3, 3))
     # A comma or descender that runs into a line keeps the part that lies in it.
     hanging: Image = cv2.dilate(
@@ -27,6 +31,15 @@ def lift_rulings(white: Image, ink: Image, letter_height: float) -> list[Box]:
     ink[fringe.view(bool)] = 0
     white[(fringe & ~hanging).view(bool)] = 255
     return level_boxes + [(top, left, bottom, right) for left, top, right, bottom in upright_boxes]
+
+
+def _rungs(faint: Image, lines: Image, across: Image, letter_height: float) -> Marks:
+    """Short lines that join two rulings, as in a table of one row. They would read as 1s."""
+    shortest = SHORTEST_RUNG * letter_height
+    bars = Marks.of(cv2.morphologyEx(cv2.subtract(faint, lines), cv2.MORPH_OPEN, rectangle(1, shortest)))
+    bars = bars[bars.width < 0.4 * letter_height]
+    near, x = cv2.dilate(across, rectangle(1, 7)).view(bool), bars.left + bars.width // 2
+    return bars[near[bars.top, x] & near[bars.bottom - 1, x]]
 
 
 def without_remnants(marks: Marks, rulings: list[Box], shape: tuple[int, ...]) -> Marks:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from strata_assets.documents.scans.phrases import Phrase
-from strata_assets.documents.scans.records import Box
+from strata_assets.documents.scans.records import Box, Kind
 from strata_assets.documents.scans.sheets import Sheet
 
 GUTTER = 1.3  # wider than a word space
@@ -15,6 +15,7 @@ NEIGHBOURING = 8  # rows of one table lie within this of each other
 CONTEXT_ABOVE = 11  # a caption, and the paragraph that introduces it
 CONTEXT_BELOW = 8  # notes
 WORD = 4  # marks
+FEWEST_ROWS = 3
 COVER_LINES = 12
 MOST_HEADINGS = 3
 
@@ -22,12 +23,23 @@ type Line = list[Phrase]
 type Stretch = tuple[float, float]  # top, bottom
 
 
-def choose_phrases(sheet: Sheet, is_cover: bool) -> tuple[list[Phrase], bool]:
+def choose_phrases(sheet: Sheet, kind: Kind) -> tuple[list[Phrase], bool]:
     """The phrases to recognise, and whether the page may hold a table."""
     usual = sheet.marks.letter_height
     lines = _into_lines(sheet.phrases, usual)
     stretches = _table_stretches(lines, sheet.rulings, usual)
-    return _worth_reading(lines, stretches, usual, is_cover), bool(stretches)
+    if kind == "picture" and not (stretches and _is_mostly_rows(lines, sheet)):
+        return [], False
+    return _worth_reading(lines, stretches, usual, kind == "cover"), bool(stretches)
+
+
+def _is_mostly_rows(lines: list[Line], sheet: Sheet) -> bool:
+    """Most pictures are charts, maps and logos. One of a table has several rows, and little ink but level print."""
+    usual = sheet.marks.letter_height
+    rows = [kept for line in lines if (kept := _in_step(line)) and _could_be_row(_cells(kept, usual), usual)]
+    printed = [phrase for line in lines for phrase in _in_step(line)]
+    ink = sum(int(sheet.ink[one.top : one.bottom, one.left : one.right].sum()) for one in printed)
+    return len(rows) >= max(FEWEST_ROWS, 0.3 * len(lines)) and ink > 0.7 * int(sheet.ink.sum())
 
 
 def _into_lines(phrases: list[Phrase], usual: float) -> list[Line]:

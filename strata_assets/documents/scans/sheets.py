@@ -6,7 +6,7 @@ from statistics import fmean
 import cv2
 import numpy as np
 
-from strata_assets.documents.scans.ink import Image, Marks, Numbers, find_ink, rectangle
+from strata_assets.documents.scans.ink import Image, Marks, Numbers, find_ink, healed
 from strata_assets.documents.scans.letters import first_look
 from strata_assets.documents.scans.phrases import Phrase, find_phrases
 from strata_assets.documents.scans.records import Box, ScannedWord
@@ -14,8 +14,10 @@ from strata_assets.documents.scans.rulings import lift_rulings, without_remnants
 from strata_assets.documents.scans.straightening import straighten
 from strata_assets.documents.scans.words import read_phrase, with_raised_marks_small
 
+UPRIGHT = 0.97  # a legibility that text upside down does not reach
 SAMPLE = 6  # phrases that tell which way is up
 SAMPLE_WIDTH = 8  # letter heights
+BLOT = 3.5  # letter heights
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,9 @@ class Sheet:
     def lay_out(cls, white: Image, clockwise: float) -> Sheet:
         white, to_display = straighten(white.copy(), clockwise)
         ink = find_ink(white)
-        rulings = lift_rulings(white, ink, Marks.of(ink).letter_height)
-        marks = without_remnants(Marks.of(ink), rulings, ink.shape)
+        usual = Marks.of(ink).letter_height
+        rulings = lift_rulings(white, ink, usual)
+        marks = without_remnants(Marks.of(healed(ink, usual)), rulings, ink.shape)
         return cls(white, ink, to_display, marks, rulings, find_phrases(marks, ink.shape, rulings))
 
     def read(self, phrases: list[Phrase]) -> list[ScannedWord]:
@@ -52,16 +55,10 @@ class Sheet:
         matrix: Numbers = cv2.invertAffineTransform(other.to_display) @ np.vstack([self.to_display, (0, 0, 1)])
         return matrix
 
-    def sideways_words(self) -> list[tuple[float, float]]:
-        """The middles of words that run up or down: narrow stacks of close marks that lie on their sides."""
-        letters, usual = self.marks.letters(), self.marks.letter_height
-        stacked = cv2.dilate(letters.paint(self.ink.shape), rectangle(1, 0.3 * usual))
-        _, labels, stats, middles = cv2.connectedComponentsWithStats(stacked)
-        owners: Numbers = labels[letters.top, letters.left]
-        count = np.bincount(owners, minlength=len(stats))
-        lying = np.bincount(owners, letters.width > letters.height, minlength=len(stats))
-        is_word = (count >= 3) & (lying >= 0.6 * count) & (stats[:, 2] < 1.5 * usual) & (stats[:, 3] > 2.2 * usual)
-        return [(x, y) for x, y in middles[is_word].tolist()]
+    def blots(self) -> list[Box]:
+        """Marks far larger than letters. The print that they touch is lost in them."""
+        large = self.marks[np.minimum(self.marks.width, self.marks.height) > BLOT * self.marks.letter_height]
+        return [(x0, y0, x1, y1) for x0, y0, x1, y1 in large.boxes]
 
 
 def _start(phrase: Phrase) -> Phrase:

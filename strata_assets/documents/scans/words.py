@@ -8,9 +8,10 @@ from statistics import median
 import numpy as np
 
 from strata_assets.documents.scans.ink import Image, Marks
-from strata_assets.documents.scans.letters import ILLEGIBLE, SURE, certainty, read_letters, spelling
+from strata_assets.documents.scans.letters import ILLEGIBLE, SURE, certainty, read_letters, read_lone_mark, spelling
 from strata_assets.documents.scans.phrases import Phrase
 from strata_assets.documents.scans.records import ScannedWord
+from strata_assets.documents.scans.shapes import blotted_sides
 from strata_resources.ocr import Letter
 
 CAPITAL = 0.7  # of the font's size
@@ -21,6 +22,7 @@ SPACE_IN_FIGURES = 0.5
 SPACE_BY_NARROW_LETTER = 0.8  # a 1 or a comma has wide margins of its own
 GUESS = 0.5  # a lone mark read with less confidence is illegible
 SLIVER = 0.25  # narrower than a 1: dirt, or the edge of the paper
+SHORTEST_DASH = 0.28
 PEN_STROKES = frozenset("一丨丿丶")  # what the recogniser makes of one
 SEPARATED = re.compile(r"\d[.,]\d")
 MARK_SIZE = 0.55  # of the size of the text that carries it
@@ -37,7 +39,10 @@ def read_phrase(white: Image, ink: Image, phrase: Phrase, usual: float) -> list[
         length = phrase.width / phrase.marks / phrase.height
         dash = "—" if length > 1 else "–" if length > 0.6 else "-"
         return [_word([Letter(dash * phrase.marks, 0, 1)], phrase.left, phrase.right, phrase, 0)]
-    letters = read_letters(white, phrase)
+    letters = read_letters(white, ink, phrase)
+    is_one_letter = phrase.width < phrase.height and abs(phrase.height - usual) < 0.2 * usual
+    if is_one_letter and certainty(letters) < SURE and phrase.width >= SLIVER * usual:
+        letters = read_lone_mark(white, phrase) or letters
     if (
         phrase.marks == 1
         and certainty(letters) < SURE
@@ -48,6 +53,7 @@ def read_phrase(white: Image, ink: Image, phrase: Phrase, usual: float) -> list[
         return []
     if phrase.marks == 1 and certainty(letters) < GUESS:
         letters = [Letter(ILLEGIBLE, phrase.left, 0)]
+    letters = _with_blots(letters, ink, phrase)
     printed = [letter for letter in letters if not letter.text.isspace()]
     patch = ink[phrase.top : phrase.bottom, phrase.left : phrase.right]
     printed = _with_commas(printed, patch, phrase)
@@ -61,12 +67,27 @@ def read_phrase(white: Image, ink: Image, phrase: Phrase, usual: float) -> list[
     ]
 
 
+def _with_blots(letters: list[Letter], ink: Image, phrase: Phrase) -> list[Letter]:
+    """What is left of a figure beside a stamp must not pass for all of it."""
+    text = spelling(letters).strip("., ")
+    if not (text[:1].isdigit() or text[-1:].isdigit()):
+        return letters
+    left, right = blotted_sides(ink, phrase)
+    before = [Letter(ILLEGIBLE, phrase.left, 0)] if left and text[0].isdigit() else []
+    after = [Letter(ILLEGIBLE, phrase.right, 0)] if right and text[-1].isdigit() else []
+    return before + letters + after
+
+
 def _stands_clear(ink: Image, dash: Phrase) -> bool:
     """A printed dash is solid, with white all round it. A piece of a pen stroke or a broken line is not."""
     reach = int(0.3 * dash.height)
     own = ink[dash.top : dash.bottom, dash.left : dash.right]
     around = ink[max(dash.top - 2, 0) : dash.bottom + 2, max(dash.left - reach, 0) : dash.right + reach]
-    return bool(own.mean() > 0.5 and np.count_nonzero(around) == np.count_nonzero(own))
+    return bool(
+        own.mean() > 0.5
+        and dash.width >= SHORTEST_DASH * dash.height
+        and np.count_nonzero(around) == np.count_nonzero(own)
+    )
 
 
 def _with_commas(printed: list[Letter], patch: Image, phrase: Phrase) -> list[Letter]:

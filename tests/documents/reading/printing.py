@@ -49,18 +49,26 @@ def prose_pdf(path):
     return path
 
 
-def scan_of(source, *, counterclockwise=0, hidden_text=None):
-    """The first page as a grey 200 dpi JPEG, with another program's invisible text over it if asked."""
-    picture = pdfium.PdfDocument(source)[0].render(scale=200 / 72, grayscale=True).to_pil()
-    picture = picture.rotate(counterclockwise, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
-    picture.save(jpeg := io.BytesIO(), "JPEG", quality=75)
+def picture_of(source):
+    """The first page in grey, at 200 dpi."""
+    return pdfium.PdfDocument(source)[0].render(scale=200 / 72, grayscale=True).to_pil()
+
+
+def scan_of(source, *, counterclockwise=0, wear=None, layer=None):
+    """The first page as a JPEG. `layer` adds another program's faulty text: invisible, clear, or beneath."""
+    picture = picture_of(source).rotate(counterclockwise, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    (wear(picture) if wear else picture).save(jpeg := io.BytesIO(), "JPEG", quality=75)
     size = [side * 72 / 200 for side in picture.size]
     canvas = Canvas(str(path := source.with_name(f"scan-{source.name}")), pagesize=size)
-    canvas.drawImage(ImageReader(jpeg), 0, 0, *size)
-    if hidden_text:
-        text = canvas.beginText(56, 186)
-        text.setTextRenderMode(3)
-        text.textLines(hidden_text)
-        canvas.drawText(text)
+    if layer != "beneath":
+        canvas.drawImage(ImageReader(jpeg), 0, 0, *size)
+    if layer:
+        canvas.setFillAlpha(0 if layer == "clear" else 1)
+        for row, texts in enumerate(ROWS):
+            for column, text in enumerate(texts):
+                mode = 3 if layer == "invisible" else 0
+                canvas.drawString(56 + 130 * column, 186 - 20 * row, text.replace("1", "7"), mode=mode)
+    if layer == "beneath":
+        canvas.drawImage(ImageReader(jpeg), 0, 0, *size)
     canvas.save()
     return path

@@ -54,6 +54,7 @@ def test_a_checkpoint_gives_the_document_back_and_is_a_content_list(tmp_path):
     ("code", "seconds", "reason"),
     [
         ("import re; re.match('(a*)*b', 'a' * 99)", 0.5, "took more than 0.5 seconds"),
+        ("import time; time.sleep(30)", 0.2, "took more than 0.2 seconds"),
         ("import os; os.kill(os.getpid(), 9)", 30, "crashed the reader"),
         ("import time; held = b'x' * 200_000_000; time.sleep(30)", 30, "more than 100 MB"),
     ],
@@ -63,6 +64,12 @@ def test_a_worker_is_replaced_when_a_call_ends_it(code, seconds, reason):
     with pytest.raises(WorkerLostError, match=reason):
         worker.call("builtins:exec", code, seconds=seconds, megabytes=100)
     assert worker.call("builtins:abs", -2, seconds=30, megabytes=100) == 2
+    worker.close()
+
+
+def test_time_spent_waiting_for_a_busy_machine_is_not_counted():
+    worker = Worker()
+    assert worker.call("time:sleep", 0.6, seconds=0.5, megabytes=100) is None
     worker.close()
 
 

@@ -1,6 +1,8 @@
 import numpy as np
 import pypdfium2 as pdfium
 import pytest
+from PIL import Image, ImageDraw, ImageFont
+from reportlab.pdfgen.canvas import Canvas
 
 from strata.extraction import ExtractedTable
 from strata_assets.documents import pages, scanned
@@ -11,6 +13,8 @@ from strata_assets.documents.records import Grid
 from strata_assets.documents.routing import distrust
 from strata_assets.documents.scans.columns import mend_by_column
 from strata_assets.documents.scans.records import ScannedWord
+from strata_assets.documents.scans.shapes import shape_of
+from strata_assets.documents.scans.sheets import Sheet
 from strata_resources.errors import StrataError
 from strata_resources.settings.parsing import Limits, Parsing
 from tests.documents.reading.printing import ROWS, prose_pdf, scan_of, table_pdf
@@ -51,13 +55,72 @@ def test_a_scan_gives_the_printed_cells_with_boxes_on_their_ink(tmp_path, style,
         assert 0.5 < cell.confidence <= 1
 
 
+def pale(picture):
+    """Its right half is printed in light grey."""
+    grey = np.array(picture)
+    grey[:, 500:] = 175 + grey[:, 500:] * (80 / 255)
+    return Image.fromarray(grey)
+
+
+def dithered(picture):
+    """Two rows are shaded, and the scanner knows only black and white."""
+    grey = np.array(picture, float)
+    grey[222:278, 140:970] *= 0.8
+    grey[333:389, 140:970] *= 0.8
+    return Image.fromarray(grey + np.random.default_rng(0).normal(0, 25, grey.shape) > 170).convert("L")
+
+
+@pytest.mark.parametrize("wear", [pale, dithered])
+def test_a_worn_scan_gives_the_printed_cells(tmp_path, wear):
+    grid = grid_of(read(scan_of(table_pdf(tmp_path / "a.pdf", ruled=False), wear=wear)))
+    assert ExtractedTable("", 1, grid).rows == ROWS
+
+
+def test_what_a_stamp_leaves_of_a_figure_is_no_number(tmp_path):
+    def stamped(picture):
+        ImageDraw.Draw(picture).line([(440, 180), (570, 305), (440, 430)], fill=60, width=5)
+        return picture
+
+    grid = grid_of(read(scan_of(table_pdf(tmp_path / "a.pdf", ruled=False), wear=stamped)))
+    assert [row[1] for row in ExtractedTable("", 1, grid).rows[1:]] == ["41,100", "�5,444", "78,906"]
+    assert any("stamp" in doubt for doubt in grid.doubts)
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"), [("-4.25", (3, 1, True)), ("4.25", (3, 1, False)), ("70,800", (5, 1, False))]
+)
+def test_the_ink_shows_what_a_reading_must_not_lose(text, shape):
+    picture = Image.new("L", (300, 100), 255)
+    ImageDraw.Draw(picture).text((50, 30), text, 0, ImageFont.load_default(34))
+    sheet = Sheet.lay_out(np.array(picture), 0)
+    assert [shape_of(sheet.ink, phrase) for phrase in sheet.phrases] == [shape]
+
+
+@pytest.mark.parametrize("angle", [90, 270])
+def test_sideways_headers_are_read(tmp_path, angle):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"), pagesize=(400, 260))
+    canvas.grid([50, 150, 200, 250, 300], [240, 160, 140, 120, 100])
+    rows = [["Site", "Turbidity", "pH", "Total solids"]]
+    rows += [[site, "0.05", "7.7", "215"] for site in ("North works", "South works", "Reservoir")]
+    for row, texts in enumerate(rows):
+        for column, text in enumerate(texts):
+            canvas.saveState()
+            canvas.translate(125 + 50 * column if column else 100, 166 - 20 * row if row or not column else 200)
+            canvas.rotate(angle if column and not row else 0)
+            canvas.drawCentredString(0, 0, text)
+            canvas.restoreState()
+    canvas.save()
+    assert ExtractedTable("", 1, grid_of(read(scan_of(path, counterclockwise=1)))).rows == rows
+
+
 def test_prose_is_not_recognised(tmp_path):
     page = read(scan_of(prose_pdf(tmp_path / "a.pdf"), counterclockwise=1), number=2)
     assert (page.status, page.items) == ("no_table", [])
 
 
-def test_another_programs_text_layer_is_read_afresh(tmp_path):
-    path = scan_of(table_pdf(tmp_path / "a.pdf"), hidden_text="Grade      Sa1ary\nClerk      4l,1OO")
+@pytest.mark.parametrize("layer", ["invisible", "clear", "beneath"])
+def test_another_programs_text_layer_is_read_afresh(tmp_path, layer):
+    path = scan_of(table_pdf(tmp_path / "a.pdf"), layer=layer)
     [page] = read_document(path, Parsing(), Limits()).pages
     assert (page.status, page.reason) == ("ocr", "its text is another program's OCR")
     assert ExtractedTable("", 1, grid_of(page)).rows == ROWS
@@ -77,7 +140,7 @@ def test_a_page_is_recognised_once(tmp_path, monkeypatch):
 def test_a_huge_image_is_refused_before_it_is_unpacked(tmp_path):
     path = scan_of(table_pdf(tmp_path / "a.pdf"), counterclockwise=45)
     with pytest.raises(StrataError, match=r"limits\.image_megapixels"):
-        pages.read_picture(Job(path, limits=Limits(image_megapixels=1)), 1)
+        pages.read_scan(Job(path, limits=Limits(image_megapixels=1)), 1)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +149,13 @@ def test_a_huge_image_is_refused_before_it_is_unpacked(tmp_path):
         ("0 0 12 O", "0"),
         ("A B C O", "O"),
         ("41,100 42,200 43,300 44.400", "44�400"),
+        ("$41,100 $42,200 $43,300 S44,400", "$44,400"),
+        ("$41,100 $42,200 $43,300 544,400", "�44,400"),
+        ("41,100 42,200 43,300 544,400", "544,400"),
+        ("41,100 42,200 43,300 44,400,", "44,400"),
+        ("41 42 43 44,", "44,"),  # it may have lost a digit
+        ("4,1 12,25 4,3 4.4", "4,4"),
+        ("4.1 4.2 4.3 44", "4�4"),  # as wide as they are
         ("41,100 1.250 43,300 44.400", "44.400"),
     ],
 )
