@@ -8,16 +8,18 @@ from strata.asking.answer import Answer
 from strata.asking.evidence import answer_query, cite
 from strata.asking.guard import CheckedQuery
 from strata.asking.language.question import Question
+from strata.asking.linking.covers import Covers
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.readings import Vocabulary
 from strata.asking.nearest import Likeness, nearest
 from strata.asking.planning.across import Part, combine, for_subject, spans_subjects
 from strata.asking.planning.changes import plan_changes
+from strata.asking.planning.coverage import Shortfall, check_subjects, is_part_of
 from strata.asking.planning.describing import describe, listed
 from strata.asking.planning.parts import plan_extreme_of_measures, plan_parts, plan_sum_of_measures
 from strata.asking.planning.plan import Combination, Plan
 from strata.asking.planning.rows import Rows
-from strata.asking.planning.scoping import scopes
+from strata.asking.planning.scoping import rows_of_members, scopes
 from strata.asking.planning.selection import Ambiguity, Decline
 from strata.asking.planning.shaping import shape
 from strata.asking.planning.writing import write_sql
@@ -51,10 +53,26 @@ class Planner:
         self._release = release
         self._vocabulary = Vocabulary(release)
         self._likeness = Likeness(kb)
+        self._covers = Covers(kb)
 
     def answer(self, text: str) -> Answer:
         question = Question(text)
         intents = self._vocabulary.readings(question)
+        answer = self._answer(question, intents)
+        nearly = min(intents, key=lambda one: (len(one.unplaced), bool(one.objection), one.cost), default=None)
+        if answer.unplaced and nearly and nearly.unplaced and self._covers.explain(question, nearly):
+            shorter = question.without(nearly.unplaced)
+            own = [
+                one
+                for one in self._vocabulary.readings(shorter)
+                if one.topic.view.subjects == nearly.topic.view.subjects
+            ]
+            names = listed([f"“{one}”" for one in question.quote(nearly.unplaced)])
+            answer = self._answer(shorter, own)
+            answer.notes.append(f"No table prints {names}. It was taken for what the documents are about.")
+        return answer
+
+    def _answer(self, question: Question, intents: list[Intent]) -> Answer:
         whole = _whole(intents)
         try:
             _check_subjects(question, whole, intents)
@@ -75,9 +93,16 @@ class Planner:
         plans, open_ends, declines = _try_best(intents[:MOST_READINGS])
         if plans:
             outcomes = _distinct(map(self._run, plans))
+            if len(outcomes) > 1:  # a summary may print only some of a statement's figures
+                fullest = [
+                    one
+                    for one in outcomes
+                    if all(is_part_of(o.plan, one.plan, self._release) for o in outcomes if o is not one)
+                ]
+                outcomes = fullest[:1] or outcomes
             if len(outcomes) > 1:
                 raise Ambiguity("It can be read in several ways, and they give different answers.", list(plans))
-            return next(iter(plans.values())), outcomes[0]
+            return plans[outcomes[0].plan], outcomes[0]
         if not open_ends:
             raise next((one for one in declines if not one.lacks_data), declines[0])
         # What is left open does not matter where every row has the same value.
@@ -119,15 +144,23 @@ class Planner:
                 if are_named or not decline.lacks_data:
                     raise
                 continue
-            if len(outcome.answer.rows) != 1 or not isinstance(outcome.plan, Plan):
+            plan = outcome.plan
+            if isinstance(plan, Combination) and plan.step in ("max", "min"):
+                plan = self._winner(plan, outcome.answer.rows[0][-1])
+            if len(outcome.answer.rows) != 1 or not isinstance(plan, Plan):
                 raise Decline("These subjects print it in different types of table. Ask about one of them at a time.")
             parts.append(
-                Part(subject, next(one for one, mine in zip(intents, own, strict=True) if mine is chosen), outcome.plan)
+                Part(subject, next(one for one, mine in zip(intents, own, strict=True) if mine is chosen), plan)
             )
         if not parts:
             raise Decline("The model has no such figure for any subject.")
         lacking = [] if are_named else sorted(self._vocabulary.subjects.keys() - {part.subject for part in parts})
+        for part in parts if lacking else ():
+            check_subjects(part.intent, set(lacking), rows_of_members(part.intent), are_others=True)
         return self._run(combine(parts, [f"No such figure was found for {listed(lacking)}."] * bool(lacking)))
+
+    def _winner(self, extreme: Combination, value: object) -> Plan:
+        return next(plan for _, plan in extreme.parts if value in self._run(plan).answer.rows[0])
 
     def _run(self, plan: Plan | Combination) -> _Outcome:
         query = self._release.guard.check(write_sql(plan))
@@ -194,6 +227,8 @@ def _try_best(
         except Ambiguity as ambiguity:
             open_ends.append((intent, ambiguity))
         except Decline as decline:
+            if isinstance(decline, Shortfall) and (is_other_subject or not plans):
+                raise
             declines.append(decline)
             if decline.lacks_data:
                 continue
@@ -216,7 +251,8 @@ def _plans(intent: Intent) -> Sequence[Plan | Combination]:
         raise Decline("The change of each part cannot be taken at once. Name a part.")
     if intent.adds_measures and intent.operation == "sum" and len(intent.measures) > 1:
         return plan_sum_of_measures(intent)
-    plans, failures = [], []
+    plans: list[Plan] = []
+    failures = []
     for scope in scopes(intent):
         try:
             plans.append(shape(Rows(intent, scope)))
@@ -224,6 +260,10 @@ def _plans(intent: Intent) -> Sequence[Plan | Combination]:
             failures.append(failure)
     if not plans:
         raise failures[0]
+    is_one_figure = not (intent.groups or intent.per or intent.asked or intent.top or intent.times or intent.recency)
+    if intent.extreme and intent.is_of_prices and is_one_figure and len(plans) > 1 and not failures:
+        parts = tuple((intent.measures[0].printed, plan) for plan in plans)
+        return [Combination(parts, intent.extreme, (), label="part", alias=plans[0].values[0].alias)]
     return plans
 
 

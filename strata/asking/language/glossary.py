@@ -12,6 +12,7 @@ from importlib.resources import files
 from itertools import islice, product
 
 from strata.asking.language.places import countries_in
+from strata.asking.language.words import ENGLISH
 from strata_assets.profiles.words import fold
 
 type Wordings = tuple[str, ...]
@@ -53,12 +54,16 @@ def language_of(texts: Iterable[str]) -> str | None:
     text = " ".join(texts)
     if not _FOREIGN.search(text):
         return None
-    english = {word for line in _lines() for word in _LETTERS.findall(line[0].lower())}
     words = {word for word in _LETTERS.findall(fold(text)) if len(word) > 1}
-    foreign = [word for word in words if word not in english and word.removesuffix("s") not in english]
+    foreign = [word for word in words if not is_english(word)]
     known = {one: sum(bool(_parts(word, one)) for word in foreign) for one in _INFLECTIONS}
     best = max(known, key=known.__getitem__)
     return best if known[best] >= max(2, KNOWN_SHARE * len(words)) else None
+
+
+def is_english(word: str) -> bool:
+    """Whether it is among the glossary's English words."""
+    return not _english_words().isdisjoint([word.lower(), word.lower().removesuffix("s")])
 
 
 @lru_cache(1 << 14)
@@ -90,6 +95,8 @@ def _pieces(text: str, language: str) -> Iterator[Wordings]:
         size, wordings = _phrase(words[at:], language)
         if size and not (size == 1 and len(printed) == 1 and printed.isupper()):  # not the A of "Grupo A"
             yield wordings
+        elif country := countries_in(language).get(words[at]):
+            yield (country,)
         elif parts := _parts(words[at], language) if len(printed) > 1 else ():
             yield from (piece for part in parts for piece in (part, (" ",)))
         else:
@@ -145,6 +152,12 @@ def _changed(word: str, endings: str) -> Iterator[str]:
 def _lines() -> list[list[str]]:
     text = files(__package__).joinpath("glossary.txt").read_text(encoding="utf-8")
     return [line.split("|") for line in text.splitlines() if line and not line.startswith("#")]
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    texts = [*(line[0] for line in _lines()[1:]), *ENGLISH["synonyms"], ENGLISH["vague"]]
+    return frozenset(_LETTERS.findall(" ".join(texts).lower()))
 
 
 @cache

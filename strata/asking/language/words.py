@@ -81,4 +81,5 @@ SYNONYMS = [[meant(phrase) or stems(phrase) for phrase in line.split("|")] for l
 _SINGLE_WORDS = [{phrase[0] for phrase in line if len(phrase) == 1 and len(phrase[0]) > 2} for line in SYNONYMS]
 SAME_WORDS = {word: line for line in _SINGLE_WORDS for word in line}
 """The synonyms that are one word each."""
-PAYEES, LAYOFFS, CLASS_NOUNS, RUNNING = map(_listed, ("payees", "layoffs", "classes", "running"))
+PAYEES, LAYOFFS, CASES, PEOPLE = map(_listed, ("payees", "layoffs", "cases", "people"))
+CLASS_NOUNS, RUNNING = map(_listed, ("classes", "running"))

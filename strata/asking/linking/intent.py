@@ -30,6 +30,7 @@ class Intent:
     issues: list[When] = field(default_factory=list)  # "in the report of ..."
     issue_words: set[str] = field(default_factory=set)  # "in the laboratory reports"
     latest_issue: bool = False
+    names_subject: bool = False
     names_heading: bool = False  # it has a proper name that only headings print
     captions: dict[str, str] = field(default_factory=dict)  # names over some tables, which no column holds, as stems
 
@@ -37,7 +38,7 @@ class Intent:
     extreme: Literal["max", "min"] | None = None
     top: int | None = None
     pools_top: bool = False  # "the three largest combined"
-    change: Literal["rise", "fall", "difference", "more", "less"] | None = None
+    change: Literal["rise", "fall", "difference", "more", "less", "spread"] | None = None
     groups: list[Axis] = field(default_factory=list)  # "by site"
     per: list[Axis] = field(default_factory=list)  # "per year"
     asked: list[Axis] = field(default_factory=list)  # "which site"
@@ -56,3 +57,7 @@ class Intent:
     oddities: set[str] = field(default_factory=set)  # how the measure differs, unasked, from the plain thing named
     unplaced: set[int] = field(default_factory=set)
     objection: str | None = None  # why the words, though all placed, cannot mean this
+
+    @property
+    def is_of_prices(self) -> bool:
+        return bool(self.measures) and all(one.is_price for one in self.measures)

@@ -146,6 +146,10 @@ def objection(intent: Intent, mentions: list[Mention], question: Question) -> st
         return "The model is about one subject only."
     if denied := _unheeded_denial(intent, question):
         return f"It says “not {denied}”, which this reading cannot ensure."
+    for measure in intent.measures if not CHANGES & question.places.keys() and not intent.change else ():
+        headings = [text.rpartition(" / ")[0] for text in measure.about.printed_as if " / " in text]
+        if headings and all(re.search(r"\bchanges? in\b", text, re.IGNORECASE) for text in headings):
+            return f"{measure.name} is printed as a change, not as a level."
     if intent.topic.view.holds_totals and "member" not in kinds:
         return "It names no total."
     if intent.topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", question.text) and intent.measures:

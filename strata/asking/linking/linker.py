@@ -1,6 +1,7 @@
 """Gives every word of a question one meaning, for one view and one choice of measure."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+import re
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, product, takewhile
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
     BINDING,
+    CASES,
     CLASS_NOUNS,
     LAYOFFS,
     LIGHT,
     MONEY,
     PAYEES,
+    PEOPLE,
     QUALIFIERS,
     RUNNING,
     SAME_WORDS,
@@ -37,6 +40,9 @@ IN_TITLE = 0.15  # less, for a plain word that the type's titles have, as in "ba
 SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
 LONGEST_GLOSS = 3  # words that no name has taken
+EFFECTIVE = stem("effective")  # a rate's period is the day that it takes effect
+EXPENSES = frozenset(meant("cost expense charge"))
+GROWING = frozenset(meant("grow grew grown rise rose risen increase"))
 CONJUNCTIONS = frozenset({"and", "or", "vs", "versus", "than", "plus", "exceed"})
 JOINERS = CONJUNCTIONS | {"the", "of", "its", "their", "with"}
 
@@ -66,7 +72,10 @@ class _Linker:
         self._cost = TOTALS * topic.view.holds_totals
         self.mentions: list[Mention] = []
         if choice.hit:
-            self._take("measure", choice.hit.places, choice.measure, choice.hit.cost)
+            # A unit or a basis in a measure's heading does not make it a better match than one under a unit line.
+            cues = (cue for cue in question.cues if cue.kind == "current_prices" or getattr(cue.value, "scale", None))
+            self._named = choice.hit.places.difference(*(cue.places for cue in cues)) or choice.hit.places
+            self._take("measure", self._named, choice.measure, choice.hit.cost)
         self._is_unnamed = choice.measure is not None and (not choice.hit or topic.is_named_by_title(choice.measure))
         self._cost += UNNAMED_MEASURE * (self._is_unnamed or not choice.measure)
 
@@ -75,7 +84,7 @@ class _Linker:
         for naming in named:
             is_outdone = any(longest_partial.get(at, 0) > len(naming.places) for at in naming.places)
             if (naming.is_whole and not is_outdone) or len(naming.places) > 1:
-                self._take("member", naming.places, naming.options, naming.cost)
+                self._take_member(naming)
         for _ in others if self._choice.hit else ():
             if not any(self._take_listed_measure(other) for other in others):
                 break
@@ -83,14 +92,14 @@ class _Linker:
     def take_the_rest(self, named: list[Naming]) -> None:
         question, topic = self._question, self._topic
         for naming in named:
-            self._take("member", naming.places, naming.options, naming.cost)
+            self._take_member(naming)
         self._take_nouns(shortest=2)
         if topic.around.derived & CHANGES:
-            self._take_each("context", CHANGES)
+            self._take_each("context", self._words_of_growth())
         operations = {
             cue.kind for cue in question.cues if cue.kind in OPERATIONS | {"add"} and self._free >= set(cue.places)
         }
-        if len(operations) > 1:  # in "the highest median forecast", the median is what the table prints
+        if len(operations) > 1 or "median of" not in question.text.lower():  # it may be what the table prints
             self._take_each("context", {"median"} & (topic.around.everywhere | topic.nouns.keys()))
         for cue in question.cues:
             self._take(cue.kind, cue.places, cue.value)
@@ -100,7 +109,7 @@ class _Linker:
         for at in sorted(self._free & question.grammar):
             self._take("grammar", [at], cost=0)
         self._take_each("light", LIGHT)
-        self._take_each("light", self._words_that_fit() - topic.around.tables_with.keys())
+        self._take_each("light", self._words_that_fit() - (topic.around.tables_with.keys() - {EFFECTIVE}))
         self._take_each("vague", VAGUE - (topic.around.tables_with.keys() - topic.around.everywhere))
         self._cost -= IN_TITLE * sum(
             one.kind == "vague" and one.value in topic.around.everywhere for one in self.mentions
@@ -123,8 +132,8 @@ class _Linker:
         intent = Intent(topic, unplaced=set(self._free), cost=self._cost)
         intent.is_unnamed, intent.any_measure = self._is_unnamed and not choice.is_any, choice.is_any
         if choice.hit:
-            intent.named = choice.hit.places
-            intent.implied = {cue.kind for cue in question.cues if choice.hit.places.issuperset(cue.places)}
+            intent.named = self._named
+            intent.implied = {cue.kind for cue in question.cues if self._named.issuperset(cue.places)}
         elif choice.measure:
             intent.measures.append(choice.measure)
         interpret(intent, sorted(mentions, key=lambda one: one.places), question)
@@ -146,6 +155,21 @@ class _Linker:
         self.mentions.append(Mention(kind, tuple(sorted(wanted)), value))
         return True
 
+    def _take_member(self, naming: Naming) -> None:
+        """The row "Debt (% of GDP)", asked for as a share of GDP, does not bring in the row "GDP"."""
+        label, said = naming.options[0][0], set(map(self._stem, naming.places))
+        for other in self.mentions if naming.places <= self._free else ():
+            is_rival = other.kind == "member" and other.value[0][0] is label
+            is_inside = is_rival and said <= self._topic.around.words(str(other.value[0][1][0]))
+            if is_inside and not self._are_listed(other.places, naming.places, {"to", "from"}):
+                return
+        self._take("member", naming.places, naming.options, naming.cost)
+
+    def _are_listed(self, one: Collection[int], other: Collection[int], also: Collection[str] = ()) -> bool:
+        start, stop = (self._question.words[at] for at in (min(max(one), max(other)), max(min(one), min(other))))
+        words = self._question.text[start.end : stop.start].lower().replace(",", " and ").split()
+        return bool({*CONJUNCTIONS, *also}.intersection(words)) and {*JOINERS, *also}.issuperset(words)
+
     def _take_each(self, kind: str, stems: Container[str], test: Callable[[int], bool] | None = None) -> None:
         for at in sorted(self._free):
             if self._stem(at) in stems and (test is None or test(at)):
@@ -155,22 +179,19 @@ class _Linker:
         return self._question.words[at].stem
 
     def _is_count(self, at: int) -> bool:
-        """Not the 19 of COVID-19."""
+        """Not the 19 of COVID-19, nor the 14 of "14-day"."""
         words = self._question.words
+        if self._question.text.startswith("-", words[at].end):
+            return False
         return not (at and words[at].start - words[at - 1].end <= 1 and self._question.text[words[at].start - 1] != " ")
 
     def _take_listed_measure(self, other: Choice) -> bool:
         """A second measure stands in a list with the first: "turbidity and pH"."""
         assert other.hit is not None
-        first, last = min(other.hit.places), max(other.hit.places)
-        for mention in self.mentions:
-            if mention.kind == "measure" and mention.value is not other.measure:
-                start, stop = min(last, mention.places[-1]), max(first, mention.places[0])
-                between = self._question.text[self._question.words[start].end : self._question.words[stop].start]
-                words = between.lower().replace(",", " and ").split()
-                if CONJUNCTIONS & set(words) and JOINERS.issuperset(words):
-                    return self._take("measure", other.hit.places, other.measure, other.hit.cost)
-        return False
+        places = other.hit.places
+        measures = (one for one in self.mentions if one.kind == "measure" and one.value is not other.measure)
+        is_listed = any(self._are_listed(one.places, places) for one in measures)
+        return is_listed and self._take("measure", places, other.measure, other.hit.cost)
 
     def _take_nouns(self, shortest: int) -> None:
         """A run of words that all belong to the names of one label: "monitoring site"."""
@@ -196,8 +217,19 @@ class _Linker:
         word = self._question.words[run[0]].text.lower()
         if label.is_date:  # a Notice Date is the date of a notice, which is what a row is
             return label if word.endswith(("ed", "ive")) else "row"
+        if stems <= self._topic.around.tables_with.keys() and _is_modifier(word, label):
+            return None
         is_weak = stems <= LIGHT or not word.isalpha() or stems <= BINDING
         return None if is_weak and _share(stems, label) < 1 else label
+
+    def _words_of_growth(self) -> set[str]:
+        """In a table of changes, "how much did it grow in 2005" is a look-up."""
+        figures = self._question.figures
+        is_look_up = any(cue.kind == "threshold" for cue in figures) or not re.search(
+            r"\b(?:from|between|since|than)\b", self._question.text
+        )
+        words = {*CHANGES, *meant("rate real" if stem("volume") in self._topic.around.everywhere else "rate")}
+        return words | GROWING if is_look_up else words
 
     def _words_that_fit(self) -> set[str]:
         """Words that say nothing new about this kind of measure."""
@@ -207,17 +239,20 @@ class _Linker:
         is_pay = is_money and additivity == "none" and not any(cue.kind == "count" for cue in self._question.cues)
         return {
             *(MONEY if is_money else ()),
-            *(PAYEES if is_pay and self._is_about("salary") else ()),
+            *(PAYEES | PEOPLE if is_pay and self._is_about("salary") else ()),
             *(LAYOFFS if self._topic.is_listing and self._is_about("employee") and self._is_about("layoff") else ()),
+            *(CASES if not is_money and self._is_about("disease") and not self._has_column("case") else ()),
+            *(PEOPLE if not measure.is_money else ()),
+            *(EXPENSES if EXPENSES & self._topic.words_of(measure) else ()),
             *(RUNNING if additivity == "over_members" and not is_money else ()),
-            *([stem("effective")] if additivity != "additive" else ()),  # a rate's period is when it takes effect
+            *([EFFECTIVE] if additivity != "additive" else ()),
         }
 
     def _is_about(self, word: str) -> bool:
-        topic = self._topic
-        return stem(word) in topic.around.tables_with or any(
-            stem(word) in topic.words_of(one) for one in topic.fields.values()
-        )
+        return stem(word) in self._topic.around.tables_with or self._has_column(word)
+
+    def _has_column(self, word: str) -> bool:
+        return any(stem(word) in self._topic.words_of(one) for one in self._topic.fields.values())
 
     def _follows_a_rate(self, at: int) -> bool:
         """ "SOFR rate" and "CPI inflation" are the rows SOFR and CPI."""
@@ -278,9 +313,17 @@ class _Linker:
         for mention in list(self.mentions):
             before = mention.places[0] - 1
             if mention.kind == "document" and before in self._free and self._question.words[before].text.islower():
-                is_one_kind = len({title for _, title, *_ in self._topic.around.documents}) == 1
+                is_one_kind = len(self._topic.view.subjects) == 1 or not self._topic.around.strays
                 if is_one_kind and self._stem(before) not in BINDING | QUALIFIERS:
                     self._take("light", [before])
+
+
+def _is_modifier(word: str, label: Field) -> bool:
+    """Under "Visa Class" are classes, not visas."""
+    is_followed = re.compile(
+        rf"\b{re.escape(word.removesuffix('s'))} (?:class|type|category|group|kind|status)", re.IGNORECASE
+    )
+    return any(map(is_followed.search, label.about.printed_as))
 
 
 def _share(stems: set[str], label: Field) -> float:

@@ -7,11 +7,11 @@ from itertools import takewhile
 from typing import cast
 
 from strata.asking.language.question import Question, Threshold
-from strata.asking.language.words import LIGHT, OMISSIBLE, VAGUE, meant
+from strata.asking.language.words import LIGHT, OMISSIBLE, QUALIFIERS, VAGUE, meant
 from strata.asking.linking.brackets import passing
 from strata.asking.linking.intent import Members
 from strata.asking.linking.names import Hit, changes_meaning
-from strata.asking.linking.topics import Field, Member, Topic
+from strata.asking.linking.topics import CAPTION, Field, Member, Topic
 from strata_assets.matches.words import spelling
 
 PARTIAL = 0.4  # the cost of naming a member by some of its words
@@ -80,6 +80,13 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
     stems = [word.stem for word in words]
     if hit.strays or _spans_a_list(hit, question):
         return False
+    if label.name == CAPTION and not any(word.text[:1].isupper() for word in words) and label in topic.table_members:
+        captions = (
+            topic.table_members[label].get(table, ())
+            for table in set.intersection(*(topic.around.tables_with.get(one, set()) for one in stems))
+        )
+        if len(set().union(*captions)) > 1:  # tables under other captions have these words too
+            return False
     if hit.missing:
         return _is_short_for(hit, question, topic)
     if not any(one.isalpha() for one in stems):
@@ -150,4 +157,10 @@ def _options(
         spellings: dict[str, dict[str | int, None]] = defaultdict(dict)
         for value in kept:
             spellings[spelling(str(value))][value] = None
+        if len(spellings) == 1 and label in topic.lines:  # "Lead (sampled in 2019)" is lead, unless a document has both
+            [values] = spellings.values()
+            for _, hit, member in entries:
+                is_plain = not hit.missing and not (set(hit.name.stems) - question.places.keys()) & QUALIFIERS
+                if member.value not in values and is_plain and topic.never_meet(label, kept[0], member.value):
+                    values[member.value] = None
         yield from ((label, tuple(values)) for values in spellings.values())

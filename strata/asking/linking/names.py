@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from strata.asking.language.glossary import is_english
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
     LEGAL_FORMS,
@@ -20,7 +21,7 @@ from strata.asking.language.words import (
 )
 
 # What each liberty costs. A reading's costs are added up, and the cheapest is preferred.
-REWORDED = 0.3
+REWORDED = 0.4
 HALVED = 0.25
 OMITTED = 0.1
 GAP = 0.05
@@ -33,6 +34,7 @@ _NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(
 _ASIDE = re.compile(
     r"\([^()]*\)?|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
     r"|\b(?:und|u\.) \w+innen\b"  # the feminine of the word before
+    r"|, [Nn]et(?: of [^/]*)?$"  # as a balance is carried
 )
 _SYNONYMS_BY_FIRST: dict[str, list[tuple[tuple[str, ...], list[tuple[str, ...]]]]] = defaultdict(list)
 for _line in SYNONYMS:
@@ -97,15 +99,28 @@ def _name(printed: str, text: str) -> Name | None:
 
 
 def are_bilingual(labels: list[str]) -> bool:
-    """Whether most labels have two halves, of which only the first has letters that English lacks."""
-    halves = [two for label in labels if (two := _languages(_NUMBERING.sub("", label.rpartition(" / ")[2])))]
+    """Whether most labels have two halves, of which only the second is English."""
+    halves = [two for label in labels if (two := _halves(_NUMBERING.sub("", label.rpartition(" / ")[2])))]
+    if len(halves) <= len(labels) / 2:
+        return False
     first, second = (sum(not re.sub(r"\W", "", two[at]).isascii() for two in halves) for at in (0, 1))
-    return len(halves) > len(labels) / 2 and first >= len(halves) / 4 and second <= first / 4
+    if first >= len(halves) / 4 and second <= first / 4:
+        return True
+    first, second = (len({two[at] for two in halves if any(map(is_english, two[at].split()))}) for at in (0, 1))
+    return second >= max(2, len(halves) * 0.7) and not first
 
 
 def _languages(text: str) -> list[str]:
-    """A label in two languages starts its second with a capital: "Einkaneysla Private final consumption"."""
-    second = re.search(r"(?<=[^:\s])\s+(?:[/|–-]\s+)?(?=[A-Z])", text)
+    """Its two languages, each with the headings above it."""
+    halves = [_halves(part) or [part, part] for part in text.split(" / ")]
+    return [" / ".join(one) for one in zip(*halves, strict=True)] + _halves(text)
+
+
+def _halves(text: str) -> list[str]:
+    """The second language starts with a capital: "Einkaneysla Private final consumption"."""
+    starts = list(re.finditer(r"(?<=[^:\s])\s+(?:[/|–-]\s+)?(?=([A-Z]\w*))", text))
+    is_title_case = len(starts) > 1 and not re.search(r"\s[a-z]\w+\s", text) and text.isascii()
+    second = next((one for one in starts if not is_title_case or is_english(one[1].removesuffix("ed"))), None)
     return [text[: second.start()], text[second.end() :]] if second else []
 
 
@@ -226,6 +241,8 @@ def _gathered(
     strays = sum(at not in question.grammar and question.words[at].stem not in VAGUE for at in between)
     missing = tuple(one for one in dict.fromkeys(name.stems) if one in required and one not in found)
     cost = name.cost + OMITTED * len(set(name.stems) - found) + GAP * (len(between) + strays)
+    # Under "Goods and services", the line "Services" needs that word twice.
+    cost += REWORDED * (" / " in name.text and wanted[name.stems[-1]] > 0 and name.stems.count(name.stems[-1]) > 1)
     is_by_aside = bool(found & name.optional & QUALIFIERS)
     return Hit(name, frozenset(taken), missing, strays, cost + REWORDED * is_by_aside, is_by_aside)
 

@@ -24,7 +24,7 @@ class Mention(NamedTuple):
 _BY_KIND = {
     "measure": "M", "member": "m", "noun": "N", "time": "N", "document": "D", "vague": "v", "context": "c",
     "number": "#", "period": "P", "length": "l", "each": "e", "which": "W", "count": "H", "max": "X", "min": "X",
-    "latest": "L", "earliest": "L", "standing": "S", "all": "A", "except": "!", "list": "s", "unit": "u",
+    "latest": "L", "earliest": "L", "standing": "S", "all": "A", "except": "!", "list": "s", "plural": "s", "unit": "u",
 }  # fmt: skip
 _BY_WORD = {
     "by": "b", "per": "p", "what": "Q", "of": "o", "and": "&", "or": "&", "number of": "n", "single": "c",
@@ -55,6 +55,7 @@ class _Phrasing:
     def read(self) -> None:
         self._read_issues()
         self._read_exclusions()
+        self._read_spread()
         self._read_cues()
         self._read_recency()
         self._read_groups()
@@ -105,8 +106,9 @@ class _Phrasing:
             is_plural = self._text(self._within(found, "D")[0]).endswith("s")
             # "The reports in 2024" are no particular issue, and "did it report for 2024" has a verb.
             is_noun = re.search(r"[dAe][cmlL]*$", self._letters[: found.start()]) or found[0][0] == "P"
-            if is_noun and not (is_plural and found[0][0] == "D"):
-                self._intent.issues += [one.value for one in self._within(found, "P")]
+            times = [one.value for one in self._within(found, "P")]
+            if is_noun and not (is_plural and found[0][0] == "D" and len(times) == 1):
+                self._intent.issues += times
                 self._use(found, "PDN")
         for found in self._find(r"(?<=[dP_A])c+D|(?<=[dP_A])c+_"):
             self._intent.issue_words |= {one.value for one in self._within(found, "c")}
@@ -129,6 +131,21 @@ class _Phrasing:
                 label, members = mention.value
                 listed = self._intent.members.setdefault(label, [])
                 listed += [members] * (members not in listed)
+
+    def _read_spread(self) -> None:
+        """ "The difference between the highest and the lowest"."""
+        kinds = [one.kind for one in self._mentions]
+        if (
+            kinds.count("max") == kinds.count("min") == 1
+            and "difference" in kinds
+            and re.search("X&d?X", self._letters)
+        ):
+            self._intent.change = "spread"
+            self._letters = self._letters.replace("X", "_")
+            self._mentions = [
+                one._replace(kind="light") if one.kind in ("max", "min", "difference") else one
+                for one in self._mentions
+            ]
 
     def _read_cues(self) -> None:
         intent = self._intent
@@ -247,8 +264,16 @@ class _Phrasing:
                 axis = self._axis(found) if found["nouns"] else None
                 if axis or found[0][0] in "WQ":
                     intent.asked += self._required_axis(found)
-                intent.top = int(numbers[0].value) if numbers else intent.top
+                if numbers and found[0].startswith("Wod") and axis:  # "which of the three"
+                    intent.sizes += [(int(numbers[0].value), axis)]
+                elif numbers:
+                    intent.top = int(numbers[0].value)
                 self._use(found, "#NDv")
+        for found in self._find(r"[cX]c*N") if intent.extreme and intent.asked else ():  # "in a single notice"
+            if self._mentions[found.end() - 1].value == "row" and not self._text(
+                self._mentions[found.end() - 1]
+            ).endswith("s"):
+                intent.asked.append("row")
         if "when" in intent.cues and not intent.asked:
             intent.asked.append(intent.date or "period")
 
@@ -284,7 +309,8 @@ class _Phrasing:
                 )
                 self._leave([] if intent.by_parts else [self._mentions[found.end()]])
         for at, mention in enumerate(self._mentions):
-            if self._letters[at] in "#!p" or (self._letters[at] == "e" and not intent.members and not intent.times):
+            is_listed = len(intent.times) > 1 or any(len(named) > 1 for named in intent.members.values())
+            if self._letters[at] in "#!p" or (self._letters[at] == "e" and not is_listed):
                 self._leave([mention])
             is_label = self._letters[at] == "N" and isinstance(mention.value, Field)
             if is_label and not intent.measures and not intent.counted and mention.value not in intent.members:

@@ -21,7 +21,7 @@ from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
 from strata.asking.linking.members import fits_figures, namings
 from strata.asking.linking.names import REWORDED, Hit, NameIndex, changes_meaning
-from strata.asking.linking.topics import Field, Topic
+from strata.asking.linking.topics import SUBJECT, Field, Topic
 from strata.asking.release import Release
 
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
@@ -38,7 +38,8 @@ class Vocabulary:
         self._unnamed: dict[Topic, dict[Field, None]] = defaultdict(dict)
         """Measures called "Total" or "Result", which take their meaning from their tables' titles."""
         for name, (topic, measure) in entries:
-            if OMISSIBLE.issuperset(name.stems) or topic.is_named_by_title(measure):
+            is_sole_count = len(topic.measures) == 1 and not topic.is_listing and measure.about.semantic_type == "count"
+            if OMISSIBLE.issuperset(name.stems) or is_sole_count or topic.is_named_by_title(measure):
                 self._unnamed[topic][measure] = None
 
     @cached_property
@@ -81,6 +82,9 @@ class Vocabulary:
                 unnamed += [Choice(topic.measures[0], is_any=True)] if is_any else []
                 for choice in [*named[:MOST_CHOICES], *unnamed, Choice()]:
                     intents += link(question, topic, choice, named, members)
+        names_subject = bool(self.subjects_in(question))
+        for intent in intents:
+            intent.names_subject = names_subject or any(one.name == SUBJECT for one in intent.members)
         return sorted(intents, key=lambda one: one.cost)
 
     def _is_worth_trying(self, topic: Topic, question: Question) -> bool:
@@ -96,17 +100,18 @@ class Vocabulary:
         for hit, (topic, measure) in self.measures.find(question):
             if (
                 fits_figures(hit, question)
-                and not _hides_a_grouping(hit, question)
+                and not _hides_a_grouping(hit, question, topic)
                 and (cost := _cost(hit, topic)) is not None
             ):
                 found[topic].append((replace(hit, cost=cost), measure))
         return {topic: _plainest(_undominated(hits), question, topic) for topic, hits in found.items()}
 
 
-def _hides_a_grouping(hit: Hit, question: Question) -> bool:
+def _hides_a_grouping(hit: Hit, question: Question, topic: Topic) -> bool:
     """Asking for revenue by market is not asking for the total under that heading."""
     inside = {question.words[at].text.lower() for at in range(min(hit.places), max(hit.places))}
-    return "by" in inside and " by " not in hit.name.text.rpartition(" / ")[2].lower()
+    is_printed = " by " in hit.name.text.rpartition(" / ")[2].lower()
+    return bool(inside & {"by", "each"}) and (not is_printed or question.words[max(hit.places)].stem in topic.nouns)
 
 
 def _cost(hit: Hit, topic: Topic) -> float | None:

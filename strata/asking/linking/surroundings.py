@@ -3,9 +3,10 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from strata.asking.language.glossary import in_english, language_of
 from strata.asking.language.places import countries_using
@@ -13,9 +14,21 @@ from strata.asking.language.words import DERIVED, SAME_WORDS, meant, stems
 from strata.asking.linking.names import names_of
 from strata.asking.release import Release
 from strata_assets.ontology.records import ObjectType, Property
+from strata_resources.sql_text import literal
 
 SHARE_OF_ALL = 0.8  # a word printed around this share of a type's tables describes the type
+LIKE_HEADERS = 0.6  # of a table's header words, for it to be like a type's own
 LONGEST_LEAD = 200  # characters before a table
+
+
+class Stray(NamedTuple):
+    """A table of a document that has none in the type."""
+
+    table: str
+    document: str
+    subject: str
+    is_like: bool  # by its title or its headers
+    has_same_rows: bool  # by the header over them
 
 
 class Surroundings:
@@ -74,6 +87,23 @@ class Surroundings:
         titles = [set(stems(title)) & DERIVED for title in worded]
         return frozenset(set.intersection(*titles)) if titles else frozenset()
 
+    @cached_property
+    def strays(self) -> list[Stray]:
+        """One for each family and subject."""
+        names = [text for one in self._view.properties if one.role != "time" for text in one.printed_as]
+        labels = {meant(text) for one in self._view.properties if one.role == "dimension" for text in one.printed_as}
+        own, titles = {one for text in names for one in meant(text)}, set(map(meant, self._view.titles)) - {()}
+        found = []
+        for table, document, subject, title, headers in self._release.fetch(
+            "SELECT DISTINCT ON (family, subject) table_id, document, subject, t.title, headers "
+            "FROM warehouse.catalog.tables t JOIN warehouse.catalog.documents d USING (document) "
+            f"WHERE document NOT IN ({_listed(set(self.document_of.values()))}) ORDER BY ALL"
+        ):
+            words = {one for text in headers or () for one in meant(text) if one.isalpha()}
+            is_like = meant(title or "") in titles or len(words & own) >= max(2, LIKE_HEADERS * len(words))
+            found.append(Stray(table, document, subject, is_like, bool(headers) and meant(headers[0]) in labels - {()}))
+        return found
+
     def part_of(self, measure: Property) -> frozenset[str]:
         """What a measure is part of, where it stands under "Amounts include stock-based compensation"."""
         found = [_included(heading) for text in measure.printed_as if (heading := text.rpartition(" / ")[0])]
@@ -82,14 +112,19 @@ class Surroundings:
     @cached_property
     def _included_by_all(self) -> frozenset[str]:
         found = [_included(text[-LONGEST_LEAD:]) for (text,) in self._of_tables("concat_ws(' ', preceding, caption)")]
-        return frozenset().union(*found) if sum(map(bool, found)) > len(found) / 2 else frozenset()
+        return frozenset().union(*found) if sum(map(bool, found)) >= len(found) / 2 else frozenset()
 
     def _of_tables(self, columns: str) -> list[tuple[Any, ...]]:
+        tables = _listed(table for backing in self._view.backings for table in backing.tables)
         return self._release.fetch(
             f"SELECT {columns} FROM warehouse.catalog.tables t JOIN warehouse.catalog.documents d USING (document) "
-            "WHERE table_id IN (SELECT unnest(json_extract_string(?, '$[*]'))) ORDER BY ALL",
-            [json.dumps([table for backing in self._view.backings for table in backing.tables])],  # faster than a list
+            f"WHERE table_id IN ({tables}) ORDER BY ALL"
         )
+
+
+def _listed(texts: Iterable[str]) -> str:
+    """A query that gives these texts. It is faster than a list of any length."""
+    return f"SELECT unnest(json_extract_string({literal(json.dumps(list(texts)))}, '$[*]'))"
 
 
 def _included(text: str) -> frozenset[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from strata.asking.guard.joins import MAX_JOINS
 from strata.asking.language.glossary import in_english
 from strata.asking.language.places import countries
-from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stems
+from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stem, stems
 from strata.asking.linking.brackets import Bracket, ladder
 from strata.asking.linking.names import Name, NameIndex, are_bilingual, names_of
 from strata.asking.linking.surroundings import SHARE_OF_ALL, Surroundings
@@ -18,7 +18,7 @@ from strata.asking.release import Release
 from strata_assets.ontology.records import ObjectType, Property
 from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.words import slug
-from strata_resources.sql_text import quoted
+from strata_resources.sql_text import literal, quoted
 
 SUBJECT, BASIS, CAPTION, OCCURRENCE, PERIOD, ISSUE_DATE = (
     "subject", "basis", "caption", "occurrence", "period", "issue_date",
@@ -61,6 +61,11 @@ class Field:
     @property
     def is_money(self) -> bool:
         return self.about.semantic_type == "currency" or is_currency(self.about.unit)
+
+    @property
+    def is_price(self) -> bool:
+        """A price or a rate of pay, which is the same however long its period is."""
+        return self.is_money and self.about.additivity == "none"
 
     @property
     def in_words(self) -> str:
@@ -129,9 +134,17 @@ class Topic:
     @cached_property
     def is_price_grid(self) -> bool:
         """Whether its columns are one price under different conditions, as the lanes of a pay scale are."""
-        prices = [one for one in self.measures if one.is_money and one.about.additivity == "none"]
+        prices = [one for one in self.measures if one.is_price]
         units = {one.about.unit for one in self.measures} - {None}
         return len(prices) > max(2, SHARE_OF_ALL * len(self.measures)) and len(units) <= 1
+
+    def never_meet(self, label: Field, one: str | int, other: str | int) -> bool:
+        """Whether no table has both members, which may then be two spellings of one."""
+        both = f"{quoted(label.name)} IN ({literal(str(one))}, {literal(str(other))})"
+        return not self.release.fetch(
+            f"SELECT 1 FROM ontology.{quoted(label.view)} WHERE {both} "
+            f"GROUP BY _source_document HAVING count(DISTINCT {quoted(label.name)}) > 1 LIMIT 1"
+        )
 
     def words_of(self, field: Field) -> set[str]:
         """Every word of every name that it has."""
@@ -163,6 +176,10 @@ class Topic:
         for one in SUBJECT_NOUNS:
             found[one][self.fields.get(SUBJECT) or Field(self.name, SOLE_SUBJECT)] = None
         return {one: list(labels) for one, labels in found.items()}
+
+    @property
+    def lists_countries(self) -> bool:
+        return any(one.name != SUBJECT for one in self.nouns.get(stem("country"), ()))
 
     @cached_property
     def row_nouns(self) -> frozenset[str]:

@@ -33,10 +33,11 @@ def for_subject(intent: Intent, subject: str) -> Intent:
         return [one for one in axes if not is_subject(one)]
 
     column = intent.topic.fields.get(SUBJECT)
-    is_ranked = any(map(is_subject, intent.asked))
+    is_ranked = any(map(is_subject, intent.asked)) and not intent.any_measure
     return replace(
         intent,
         members=intent.members | ({column: [(subject,)]} if column else {}),
+        names_subject=True,
         groups=others(intent.groups),
         per=others(intent.per),
         asked=others(intent.asked),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from strata.asking.language.times import When
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import Field
-from strata.asking.planning.checks import check_reading
+from strata.asking.planning.checks import check_operation, check_reading
 from strata.asking.planning.plan import Change, Plan, Rank, Value, either
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
@@ -17,8 +17,16 @@ def plan_changes(intent: Intent) -> list[Plan]:
     """Each side is planned as a question of its own, and the two are set side by side."""
     is_ranked = intent.extreme == "max" and intent.change in ("rise", "fall") and not (intent.groups or intent.per)
     is_ranked &= bool(intent.asked) and all(isinstance(one, Field) for one in intent.asked) and not intent.pools_top
-    if (intent.extreme and not is_ranked) or intent.counted or intent.thresholds or not intent.measures:
+    is_of_extremes = "amount" in intent.cues and not (intent.asked or intent.top or intent.operation)
+    if (
+        (intent.extreme and not is_ranked and not is_of_extremes)
+        or intent.counted
+        or intent.thresholds
+        or not intent.measures
+    ):
         raise Decline("A difference can be taken only of a measure, its sum or its average.")
+    if intent.change == "spread":
+        return [_spread(Rows(intent, scope)) for scope in scopes(intent)]
     before, after = _sides(intent)
     pairs = [
         (one, other)
@@ -29,6 +37,16 @@ def plan_changes(intent: Intent) -> list[Plan]:
     if not pairs:
         raise Decline("Those periods differ in length, so they cannot be compared.")
     return [_compared(intent, Rows(before, one), Rows(after, other)) for one, other in pairs]
+
+
+def _spread(rows: Rows) -> Plan:
+    """The highest value less the lowest."""
+    if len(rows.intent.measures) > 1 or rows.intent.operation or rows.intent.asked:
+        raise Decline("The highest less the lowest is taken of one measure's own values.")
+    check_reading(rows)
+    check_operation(rows, "max", rows.groups)
+    plan = rows.aggregated("min", rows.groups)
+    return replace(plan, values=(*plan.values, *rows.values("max")), change=Change("difference"))
 
 
 def _sides(intent: Intent) -> tuple[Intent, Intent]:
@@ -71,7 +89,11 @@ def _compared(intent: Intent, before: Rows, after: Rows) -> Plan:
     for side, prefix in ((before, "from"), (after, "to")):
         own = tuple(one for one in side.selection.filters if one not in shared)
         check_reading(side)
-        value = side.values(reduction(side, keys) or "max")[0]  # any aggregate picks out a side of one row
+        if intent.extreme and not intent.asked:  # "by how much did the top salary rise"
+            check_operation(side, intent.extreme, keys)
+            value = side.values(intent.extreme)[0]
+        else:
+            value = side.values(reduction(side, keys) or "max")[0]  # any aggregate picks out a side of one row
         values.append(replace(value, alias=f"{prefix}_{side.values(None)[0].alias}", only=own))
     is_percent = bool(intent.unit and intent.unit.unit == "%")
     is_fall = intent.change in ("fall", "less")
@@ -79,5 +101,5 @@ def _compared(intent: Intent, before: Rows, after: Rows) -> Plan:
     sides = either([one.only for one in values]) if all(one.only for one in values) else ()
     selection = replace(before.selection, filters=(*shared, *sides))
     change = Change(f"percent_{name}" if is_percent else name, is_fall, is_percent)
-    rank = Rank(intent.top or 1, descending=True) if intent.extreme else None
+    rank = Rank(intent.top or 1, descending=True) if intent.extreme and intent.asked else None
     return selection.plan(keys=tuple(keys), values=tuple(values), change=change, rank=rank)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import BASIS, Field
+from strata.asking.planning.coverage import check_coverage
 from strata.asking.planning.describing import listed
 from strata.asking.planning.issues import (
     by_documents,
@@ -21,7 +22,8 @@ from strata.asking.planning.units import in_unit
 
 def scopes(intent: Intent) -> list[Scope]:
     """Several, where the question could mean periods of several lengths or any of a listing's dates."""
-    selection = _members(intent)
+    members = rows_of_members(intent)
+    selection = _printed(members, intent)
     documents = named_documents(intent)
     if documents is None and intent.latest_issue and not intent.times:
         documents = latest_documents(selection)
@@ -34,6 +36,7 @@ def scopes(intent: Intent) -> list[Scope]:
     slices = selection.slices(unit_column)
     if not slices:
         raise Decline(f"The model has no {what(intent)}.", lacks_data=True)
+    check_coverage(intent, members)
     scope = _on_basis(in_unit(Scope(selection, slices, unit_column), intent), intent)
     if documents and not intent.times and not intent.recency and not _is_over_time(intent):
         own = {one.covers.end for one in documents}
@@ -50,7 +53,7 @@ def scopes(intent: Intent) -> list[Scope]:
         return scopes(replace(intent, issues=intent.times, times=[]))
 
 
-def _members(intent: Intent) -> Selection:
+def rows_of_members(intent: Intent) -> Selection:
     axes = [*intent.groups, *intent.per, *intent.asked, *intent.over, intent.counted]
     fields = [one for one in (*intent.members, *intent.excluded, *axes) if isinstance(one, Field)]
     selection = Selection(intent.topic, tuple(dict.fromkeys(link for one in fields for link in one.path)))
@@ -58,6 +61,10 @@ def _members(intent: Intent) -> Selection:
         for label, named in chosen.items():
             values = tuple(dict.fromkeys(value for members in named for value in members))
             selection = selection.where(Condition(label.column, test, values))
+    return selection
+
+
+def _printed(selection: Selection, intent: Intent) -> Selection:
     printed = [
         (present(one.column),)
         for measure in intent.measures

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from strata.asking.linking.intent import TIME_AXES, Axis
-from strata.asking.linking.topics import ISSUE_DATE, PERIOD, SUBJECT
+from strata.asking.linking.topics import ISSUE_DATE, PERIOD, SUBJECT, Field
 from strata.asking.planning.checks import (
     NEVER_MIXED,
     check_gaps,
@@ -88,12 +88,21 @@ def _labels(rows: Rows) -> Plan:
 
 def _look_up(rows: Rows) -> Plan:
     keys = list(dict.fromkeys([*rows.keys(rows.intent.asked), *_listed_keys(rows)]))
-    if "list" in rows.intent.cues and "count" not in rows.intent.cues and not keys:
+    if not keys and _is_listed(rows):
         return rows.each(rows.columns(["row"]))
     for extreme in ("max", "min"):  # the highest of a column called "Highest level"
         if extreme in rows.intent.implied and (rows.intent.asked or rows.varying(keys)) and not _listed_keys(rows):
             return shape(Rows(replace(rows.intent, extreme=extreme), rows.scope))
     return _reduced(rows, keys)
+
+
+def _is_listed(rows: Rows) -> bool:
+    """ "What were imports from 2015 to 2018?" lists the years, and "what were imports in 2018?" adds its quarters."""
+    intent = rows.intent
+    if "count" in intent.cues or not intent.cues & {"list", "plural"}:
+        return False
+    is_span = any(when.last or when.reach != "in" for when in intent.times)
+    return "list" in intent.cues or (not intent.over and (is_span or not _adds_unasked(rows, rows.varying([]))))
 
 
 def _reduced(rows: Rows, keys: list[Column]) -> Plan:
@@ -174,6 +183,8 @@ def _count(rows: Rows, axis: Axis) -> Plan:
     intent = rows.intent
     if intent.extreme:
         raise Decline("A count and an extreme cannot be read together here.")
+    if isinstance(axis, Field) and len(intent.members.get(axis, ())) == 1:
+        raise Decline(f"It names one {axis.name}, so it cannot be counting them.", lacks_data=True)
     if intent.thresholds:
         return _count_passing(rows, axis)
     if axis == "row" and not intent.measures and not rows.topic.is_listing and rows.topic.view.kind != "dimension":

@@ -86,7 +86,9 @@ def _closing(intent: Intent, slices: list[Slice]) -> list[Slice]:
     if intent.times:
         return periods.at_end(intent.times, slices, what(intent))
     axes = {*intent.groups, *intent.per, *intent.asked, *intent.over, intent.length} & {*TIME_AXES}
-    kept = [one for one in slices if not axes or one.length in axes]
+    kept = [
+        one for one in slices if not axes or one.length in axes or (intent.recency and one.length in periods.POINTS)
+    ]
     if not kept or not (axes or intent.recency or intent.issues or intent.latest_issue):
         raise Decline("Name the period whose end you mean.", periods.offer(slices, what(intent)), lacks_data=True)
     return kept
@@ -116,7 +118,7 @@ def _lengths(options: dict[str | None, list[Slice]], intent: Intent) -> list[str
     )
     if named and not (is_divided and (intent.extreme or intent.operation in ("mean", "median"))):
         return named
-    if intent.extreme or intent.operation in ("mean", "median"):
+    if (intent.extreme and not intent.is_of_prices) or intent.operation in ("mean", "median"):
         several = [one for one in options if sum(held.rows for held in options[one]) > 1]
         options = {one: options[one] for one in several} or options
     is_by_year = bool(intent.times) and not any(when.parts.divides_year for when in intent.times)

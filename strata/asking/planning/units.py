@@ -12,8 +12,6 @@ from strata_assets.profiles.conversion import conversion
 from strata_assets.profiles.symbols import VAGUE_CURRENCIES, is_currency
 from strata_assets.profiles.units import Stated
 
-SMALLEST_AT_SCALE = Decimal("0.1")
-
 
 def asked_unit(intent: Intent) -> Stated | None:
     """In "the change, in percent", the unit is the change's and not the measure's."""
@@ -74,9 +72,9 @@ def conversion_of(scope: Scope, measure: Field, asked: Stated | None) -> Convers
 
 def _check_scale(scope: Scope, measure: Field, asked: Stated) -> None:
     """Nobody asks in millions for a few hundred dollars, so the table's own scale was probably not read."""
-    if asked.scale and measure.is_money:
+    if asked.scale:
         column = scope.selection.column(measure)
         [extremes] = scope.selection.fetch([], Value("high", "", column, "max"), Value("low", "", column, "min"))
-        if 0 < max(abs(one or 0) for one in extremes) < asked.scale * SMALLEST_AT_SCALE:
-            reason = f"Every value of {measure.name} is far below the scale asked for. Its table's scale may be unread."
+        if 0 < max(abs(one or 0) for one in extremes) < asked.scale:
+            reason = f"Every value of {measure.name} is below the scale asked for. Its table's scale may be unread."
             raise Decline(reason, lacks_data=True)
