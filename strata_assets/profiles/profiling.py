@@ -146,7 +146,7 @@ def _tidy(
     fields = [] if read.is_statement else labeller.fields()
     if not (read.is_statement or table.is_listing):
         table.is_listing = not labeller.tell_lines_apart(fields)
-    context = replace(read.raw.context, caption=(*read.raw.context.caption, *table.layout.titles, *table.dated_corner))
+    context = replace(read.raw.context, caption=(*read.raw.context.caption, *table.layout.titles))
     captions = tuple({id(span): span for span in (*context.caption, *title_spans, *read.unit.spans)}.values())
     pivot = Pivot(read, fields, citations, reader, context, title, captions)
     pivot.run()

@@ -8,7 +8,7 @@ from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount
 from strata_assets.profiles.citations import Citations
-from strata_assets.profiles.context.basis import context_basis
+from strata_assets.profiles.context.basis import context_basis, merged_basis
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts, Period
 from strata_assets.profiles.correcting import CorrectedCell
@@ -140,13 +140,14 @@ class Pivot:
     def _draft(self, lane: _Lane, line: int, identity: object) -> Draft:
         heading, stub = lane.heading, self.table.stubs[line]
         period, dating = self._place(heading.parts, stub.parts)
-        basis = heading.basis or stub.basis
+        of_table = None if self._basis == "forecast" and self._placer.is_history(period) else self._basis
+        basis = merged_basis(heading.basis, stub.basis, of_table)
         is_total = lane.closes or (not self.is_statement and line in self.numbers.audit.total_lines)
         is_total |= bool(stub.member and words.TOTAL.within(stub.member.text))
         member = stub.member.text if stub.member else heading.member
-        key = (identity, member, period, basis or self._basis, is_total, lane.closes and heading.path)
+        key = (identity, member, period, basis, is_total, lane.closes and heading.path)
         if (draft := self.drafts.get(key)) is None:
-            row = Row([], period, basis or self._basis, is_total, dating + (() if basis else self._basis_parents))
+            row = Row([], period, basis, is_total, dating + (self._basis_parents if of_table else ()))
             draft = self.drafts[key] = Draft(line, row)
             if stub.member:
                 draft.member = Value(self._citations.cite(stub.member.cell, "label"), text=member)

@@ -9,18 +9,32 @@ from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import without_vintage
 from strata_assets.profiles.context.names import without_name
 from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.words import tidy
 from strata_assets.profiles.shapes.headings import tidy_name, without_rise
 from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import one_line, split_numbering
 from strata_assets.tables.records import Context
-from strata_assets.tables.wording import DIVISION_LABEL, FIGURE_LABEL, NOTE_NUMBER, TABLE_LABEL, is_prose, last_sentence
+from strata_assets.tables.wording import (
+    DIVISION_LABEL,
+    FIGURE_LABEL,
+    NOTE_NUMBER,
+    TABLE_LABEL,
+    TIME_OF_DAY,
+    is_prose,
+    last_sentence,
+)
 
 LONGEST_TITLE = 200  # characters
 _SHORTEST_INTRODUCTION = 6  # words
 _HEADLINE = re.compile(r"[$€£]\s?\d|\b(?:raises|reaffirms|lowers|announces|increased|decreased|grew)\b", re.IGNORECASE)
-# How this year's pay was worked out.
-_RISE_IN_WORDS = re.compile(
-    r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?", re.IGNORECASE
+_ASIDE = re.compile(
+    r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)"
+    r"|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?"  # this year's pay
+    r"|\[[^\]]{32,}\]?|(?<=\w) \d\d?/(?!\S)"  # a headnote, and a note's mark
+    r"|(?-i:\b[A-Z]{3,} - \d+ - \d+\b)"
+    r"|(?:(?<=report)|(?<=bulletin)) (?:no\.? ?|[#–-] ?)?\d{1,3}\b(?! \w+ \d{4})"  # an issue
+    r"|(?<=[\w)]{2}\.) (?-i:[A-ZÀ-Þ])\S* (?:\S+ ){7,}\S+\.$",  # a sentence after the title
+    re.IGNORECASE,
 )
 # "3 Verwendung", "A.1 Teachers"; but not "10 Largest Employers" or "3 Month Rates".
 _BARE_NUMBER = re.compile(r"(?:\d|[A-Z]\.\d\d?)\s+(?=[A-ZÀ-Þ]\w)(?!Year|Month|Week|Day|Largest)")
@@ -31,7 +45,7 @@ def find_title(
 ) -> tuple[str, tuple[Span, ...]]:
     """The caption, else the sentence that introduces the table, else the nearest heading that names something."""
     introduction = _introduction(context.preceding)
-    own = [span for span in _under_name(context.caption, reader) if one_line(span.text) not in running_heads]
+    own = [span for span in _under_name(context.caption, reader) if _is_own(one_line(span.text), running_heads)]
     headings = ([heading] for heading in reversed(context.section) if not _HEADLINE.search(heading.text))
     for spans in ([*own, *titles], introduction, *headings, list(context.caption)):
         named = [(span, name) for span in _without_remarks(spans) if (name := name_in(span.text, reader))]
@@ -51,8 +65,15 @@ def name_in(text: str, reader: PeriodReader) -> str:
         for line in text[: 4 * LONGEST_TITLE].splitlines()
         if not words.UNIT.are(line.partition(":")[0])
     ]
-    found = reader.find(words.plain(_RISE_IN_WORDS.sub("", _without_subject(" ".join(lines), reader))))
-    return tidy_name(split_unit(tidy_name(without_rise(without_vintage(found.rest))))[1]).rstrip(".")
+    found = reader.find(words.plain(_ASIDE.sub("", _without_subject(" ".join(lines), reader))))
+    return tidy_name(
+        split_unit(tidy_name(without_rise(without_vintage(tidy(TIME_OF_DAY.sub("", found.rest))))))[1]
+    ).rstrip(".")
+
+
+def _is_own(line: str, running_heads: str) -> bool:
+    """A numbered heading is a caption, though it tops several pages."""
+    return line not in running_heads or bool(_BARE_NUMBER.match(line))
 
 
 def _introduction(paragraph: Span | None) -> list[Span]:
@@ -65,11 +86,15 @@ def _introduction(paragraph: Span | None) -> list[Span]:
 
 
 def _under_name(caption: tuple[Span, ...], reader: PeriodReader) -> tuple[Span, ...]:
-    """A statement's head starts at its company's name. What stands over that heads a part of the filing."""
-    for at, span in enumerate(caption[:-1]):
-        if not _without_subject(span.text, reader):
-            return caption[at:] if DIVISION_LABEL.match(caption[0].text) else caption
-    return caption
+    """A statement's head starts under its company's name, or under the numbered item of its filing."""
+    if not caption or not (DIVISION_LABEL.match(caption[0].text) or NOTE_NUMBER.match(caption[0].text)):
+        return caption
+    above = [
+        at
+        for at, span in enumerate(caption[:-1], 1)
+        if span.text.lower().startswith("item ") or not _without_subject(span.text, reader)
+    ]
+    return caption[max(above, default=0) :]
 
 
 def _without_remarks(spans: list[Span]) -> list[Span]:
@@ -77,7 +102,10 @@ def _without_remarks(spans: list[Span]) -> list[Span]:
 
 
 def _without_subject(text: str, reader: PeriodReader) -> str:
-    return without_name(text, reader.issue.subject) if reader.issue.subject_from == "printed" else text
+    subject = reader.issue.subject
+    if reader.issue.subject_from != "printed":
+        return text
+    return "" if " " in text and text.casefold() in subject.casefold() else without_name(text, subject)
 
 
 def _without_number(line: str, reader: PeriodReader) -> str:

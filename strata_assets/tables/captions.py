@@ -10,7 +10,7 @@ from strata_assets.tables.furniture import Furniture
 from strata_assets.tables.notes import is_note, split_notes
 from strata_assets.tables.outline import Heading
 from strata_assets.tables.records import Context, RawTable
-from strata_assets.tables.sheets import Sheet, Text, span_of
+from strata_assets.tables.sheets import Sheet, Text, span_of, upright
 from strata_assets.tables.surroundings import Surroundings
 from strata_assets.tables.wording import (
     TABLE_LABEL,
@@ -25,6 +25,7 @@ from strata_assets.tables.wording import (
 _SMALLER = 0.9
 _FEWEST_TITLE_WORDS = 4  # fewer, as in "Effective July 1, 2023", may only qualify the title above
 _HEADER_CELLS = 200
+_PART_GAP = 32  # points
 _DATE_PART = re.compile(r"[^\W\d_]+\.? \d\d?, |\d\d?\.? [^\W\d_]+ (?=\d{4})|\d")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
@@ -125,6 +126,13 @@ def inherit(context: Context, earlier: RawTable, around: Surroundings) -> Contex
         section = tuple(span for span in before.section if span not in caption)
         unit_line = context.unit_line or before.unit_line
         return replace(context, caption=caption, section=section, unit_line=unit_line, preceding=before.preceding)
+    if before.caption and not context.caption and _stands_right_under(earlier, around):
+        if before.caption[0].text == earlier.cells[0].text:  # each has its title in its corner
+            return replace(context, caption=tuple(map(span_of, around.grid.item.cells[:1])))
+        section = tuple(span for span in context.section if span not in before.caption)
+        return replace(
+            context, caption=before.caption, section=section, unit_line=context.unit_line or before.unit_line
+        )
     under_same_heading = context.section and before.unit_line and before.unit_line.text in context.section[-1].text
     has_no_title = not context.caption or context.caption[-1].text.endswith(":")
     if under_same_heading and has_no_title and not context.unit_line:
@@ -159,6 +167,14 @@ def _is_for_another_period(earlier: RawTable, context: Context, around: Surround
         return ours != theirs and _less_dates(ours) == _less_dates(theirs)
     captions = [[span.text for span in one.caption] for one in (earlier.context, context)]
     return ours == theirs and len(set(map(_less_dates, captions))) == 1 and not TABLE_LABEL.match(captions[1][0])
+
+
+def _stands_right_under(earlier: RawTable, around: Surroundings) -> bool:
+    """Two grids with no words and hardly any space between them are the parts of one captioned table."""
+    boxes = [cell.box for cell in earlier.cells[-_HEADER_CELLS:] if cell.box and cell.page == around.grid.item.page]
+    if not boxes or around.above or around.opens_page:
+        return False
+    return 0 <= around.grid.top - max(upright(box, around.grid.item.turn)[3] for box in boxes) <= _PART_GAP
 
 
 def _less_dates(texts: list[str]) -> str:

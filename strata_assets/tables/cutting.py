@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from strata_assets.documents.records import Document
 from strata_assets.tables.captions import inherit, is_same_caption, leave_masthead, table_context
 from strata_assets.tables.furniture import Furniture, find_furniture
-from strata_assets.tables.inlays import with_run_in_headings
 from strata_assets.tables.joining import Joined
 from strata_assets.tables.notes import is_note
 from strata_assets.tables.outline import front_matter, sections
 from strata_assets.tables.records import Context, DocumentTables, RawTable
+from strata_assets.tables.regrouping import regrouped
 from strata_assets.tables.sheets import Sheet, sheet_of
 from strata_assets.tables.surroundings import Surroundings, caption_among, surround
-from strata_assets.tables.wording import CONTINUED, TABLE_LABEL, has_words
+from strata_assets.tables.wording import CONTINUED, TABLE_LABEL, has_words, is_prose
 
 
 @dataclass
@@ -23,7 +23,7 @@ class _Table:
 
 
 def cut_tables(name: str, document: Document) -> DocumentTables:
-    sheets = [sheet_of(with_run_in_headings(page)) for page in document.pages]
+    sheets = [sheet_of(regrouped(page)) for page in document.pages]
     furniture = find_furniture(sheets)
     front = front_matter(sheets, furniture)
     headings = sections(sheets, furniture, front.title)
@@ -120,7 +120,8 @@ def _take_stranded_caption(around: Surroundings, before: Sheet, furniture: Furni
         if text not in furniture and text.item.turn == around.grid.item.turn
         if all(grid.is_above(text) for grid in before.grids)
     ]
-    if last:
+    is_cover = before.page.number == 1 and not before.grids and not any(is_prose(one.item.text) for one in last)
+    if last and not (is_cover and not any(TABLE_LABEL.match(text.item.text) for text in last)):
         last.sort(key=lambda text: -text.bottom)
         caption, around.preceding = caption_among(last, last[0].bottom)
         around.caption = [text for text in caption if not is_note(text.item, set(), is_close=True)]

@@ -9,6 +9,11 @@ from strata_assets.tables.wording import NOTE_LABEL, NOTE_MARK, has_words, is_pr
 
 _BARE_MARK = re.compile(r"\s*(\d\d?|[a-z])\.?\s+(?=\S)")
 _DEFINITION = re.compile(r"\s*\S{1,12}(?: \S{1,12})?\s?=\s?\w")  # "ND = not detected"
+_REMARK = re.compile(
+    r"^\W{1,3}represents\b|^\((?:NA|[DXZS])\) |\bnot (?:add|sum)\b|\b(?:due to|because of) rounding|rundungsdifferenz|"
+    r"\barrondis\b|\bredondeo\b|\barredondamento",
+    re.IGNORECASE,
+)
 
 
 def bare(mark: str) -> str:
@@ -24,6 +29,7 @@ def is_note(text: Span, marks: set[str], is_close: bool) -> bool:
     if mark in used or used.intersection(map(bare, text.marks)):
         return True
     looks_like_one = mark or NOTE_LABEL.match(text.text) or _DEFINITION.match(text.text)
+    looks_like_one = looks_like_one or (_REMARK.search(text.text) and not text.text.endswith(":"))
     return is_close and bool(looks_like_one or (text.marks and is_prose(text.text)))
 
 

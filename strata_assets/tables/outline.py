@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from strata_assets.documents.records import Block, Grid, Span
 from strata_assets.tables.furniture import Furniture
 from strata_assets.tables.records import FrontMatter
+from strata_assets.tables.regrouping import form_fields
 from strata_assets.tables.sheets import Placed, Sheet, Text, span_of
 from strata_assets.tables.wording import (
     DIVISION_LABEL,
@@ -16,6 +17,7 @@ from strata_assets.tables.wording import (
     NOTE_MARK,
     NOTE_NUMBER,
     TABLE_LABEL,
+    TIME_OF_DAY,
     UNREADABLE,
     has_words,
     is_prose,
@@ -53,9 +55,14 @@ class Heading(NamedTuple):
 def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
     printed = [sheet for sheet in sheets if sheet.items]
     cover = [text for sheet in printed[:_COVER_PAGES] for text in sheet.texts if text not in furniture.page_numbers]
+    spans = [replace(span_of(text.item), text=text.item.text) for text in cover[:_COVER_BLOCKS]]
+    if printed and printed[0].grids:  # a box of fields reads as the lines that it stands among
+        box = printed[0].grids[0]
+        at = sum(text.item.page == box.item.page and text.is_above(box) for text in cover)
+        spans[at:at] = form_fields(box.item.cells)
     return FrontMatter(
         title=_title([text for text in cover if text.item.page == cover[0].item.page]),
-        cover=tuple(replace(span_of(text.item), text=text.item.text) for text in cover[:_COVER_BLOCKS]),
+        cover=tuple(spans),
         running_heads=tuple(span_of(text.item) for text in furniture.firsts),
         prose=_prose(sheets),
     )
@@ -147,6 +154,7 @@ def _title(first_page: list[Text]) -> Span | None:
     """The largest words on the first page, with the lines of that size that follow them."""
     worded = [text for text in first_page if has_words(text.item.text) and not is_prose(text.item.text)]
     worded = [text for text in worded if UNREADABLE not in text.item.text[:1] and not NOTE_LABEL.match(text.item.text)]
+    worded = [text for text in worded if not TIME_OF_DAY.search(text.item.text)] or worded
     if not worded:
         return None
     largest = max(text.item.size for text in worded)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 _TABLE = (
-    "table|tab|tabelle|tableau|tabla|tabela|tabella|tabel|tabell|tafla|taulukko|tablo|tabulka|táblázat|cuadro|quadro|"
+    "table|tabl|tab|tabelle|tableau|tabla|tabela|tabella|tabel|tabell|tafla|taulukko|tablo|tabulka|táblázat|cuadro|quadro|"
     "tavola|prospetto|tablica|tabelul|lentelė|bảng|biểu|ตารางที่|übersicht|exhibit|таблица|таблиця|πίνακας|جدول|表|표"
 )
 _FIGURE = "figure|fig|chart|graph|map|abbildung|grafik|graphique|gráfico|grafico|figura|figuur|figur|mynd|рисунок|図|图"
@@ -12,7 +12,9 @@ _DIVISION = (
     "appendix|annex|annexe|anexo|anhang|anlage|allegato|bijlage|bilaga|bilag|vedlegg|liite|załącznik|příloha|"
     "attachment|schedule|part|chapter|article"
 )
-_NUMBER = r"\.?\s*(?:(?:no|nr|số|n[º°])\.?\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[-.]\d+)*|(?-i:[IVX]+|[A-Z])\b)"
+_NUMBER = (
+    r"\.?\s*(?:(?:no|nr|số|n[º°])\.?\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[-.]\d+)*(?: ?\(\d\d?\d?\))?|(?-i:[IVX]+|[A-Z])\b)"
+)
 _CONTINUED = (
     r"continued|continuation|concluded|cont(?:'d|’d|d|inues)?|fortsetzung|forts|suite|continuaci[oó]n|continua(?:ção)?|"
     r"conclusão|segue|vervolg|frh|jatkuu|продолжение|続き|续表?|續"
@@ -42,9 +44,16 @@ NOTE_MARK = re.compile(
     r"\s*(?:(?P<sign>[*†‡§¶#^]+|[¹²³⁴⁵⁶⁷⁸⁹⁰]+)\)?|[(\[](?P<closed>\d\d?|[a-z]|\*+)[)\]]|(?P<open>\d\d?|[a-z])[)/](?=\s))\s*(?=\S)"
 )
 _UNIT_LINE = re.compile(
-    rf"\(?\s*(?:(?:all\s+)?(?:amounts?|figures?|values?|dollars|shares|unaudited)\b.{{0,24}}?|\W{{0,3}}|[A-Z]{{3}}\s)?"
+    rf"\(?\s*(?:(?:all\s+)?(?:amounts?|figures?|values?|dollars|shares|unaudited|\$ and shares)\b.{{0,24}}?|"
+    rf"\W{{0,3}}|[A-Z]{{3}}\s)?"
     rf"(?:(?:in|en|em|í)\s+(?:\S+\s+)?)?(?:{_SCALES})\b|\(?(?:in|en|em)\s+(?:%|[$€£]|1[ .,]?000|(?-i:[A-Z]{{3}})\b)"
+    r"|\(?(?:all\s+)?(?:amounts|figures)\s+in\s|\((?:monatlich|jährlich|monthly|annual),?\s+in\s"
     r"|\(?(?:units?|einheit|unité|unidade?|単位|单位|單位|단위)\s*[:：]|[（(](?:単位|单位)|\(?[%$€£]\s?[mk]?\)?$",
+    re.IGNORECASE,
+)
+TIME_OF_DAY = re.compile(
+    r"\b(?:(?:at|by|um) )?\d\d?:\d\d(?::\d\d)?"
+    r"(?: ?(?:[ap]\.?m\b\.?|uhr|h\b|(?-i:[A-Z]{2,3}T|UTC)\b))*",
     re.IGNORECASE,
 )
 _ABBREVIATION = re.compile(r"\d{4} ?[rг]\.$")  # "2023 r." ends no sentence

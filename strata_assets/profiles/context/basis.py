@@ -21,10 +21,14 @@ _CONSTANT_PRICES = _any_of(
     r"chain(?:ed|[- ]linked)? volumes?(?: measures?)?|in real terms",
     rf"(?:in |zu )?(?:konstanten preisen|preisen von {_YEAR})|preisbereinigt(?:,? verkettet)?",
     r"valori concatenati|volúmenes encadenados|(?:valores|dados) encadeados",
-    r"volumes? (?:aux prix de l.année précédente )?chaînés",
+    r"(?:en )?volumes? (?:aux prix de l.année précédente )?chaînés",
     rf"(?:[aà] |en |aux )?(?:prix|euros|precios|preços|prezzi) (?:constante?s|costanti)(?: (?:de |del )?{_YEAR})?",
     rf"(?:[aà] |aux )?(?:prix|precios|preços|prezzi) del? {_YEAR}",
     rf"(?:á )?(?:föstu verðlagi|verðlagi(?: ársins)? {_YEAR})|(?:i )?fasta priser|(?:i )?faste priser",
+)
+_CURRENT_PRICES = _any_of(
+    r"(?:at|in) current prices|(?:in|zu) (?:jeweiligen|laufenden) preisen|(?:aux?|à) prix courants",
+    r"a (?:precios corrientes|preços correntes|prezzi correnti)|i löpande priser|i løpende priser",
 )
 _FORECAST = _any_of(
     r"forecasts?|projections?|projected|proj\.|guidance|outlook",
@@ -44,6 +48,17 @@ _VINTAGE = _any_of(
     r"vorläufige?|revidiert|provisoires?|révisée?s?|provisionales|preliminar(?:es)?|provisórios?|provvisori[oa]?",
     r"bráðabirgðatölur|bráðab\.|brt\.",
 )
+# The stages of a budget, as the whole of a column's name.
+_STAGES = {
+    None: _any_of(r"actuals?|outturn|ist|ergebnis|réalisé|realizado|ejecutado|consuntivo|utfall|regnskap"),
+    "budget": _any_of(
+        r"(?:adopted|approved|enacted|original)(?: budget)?",
+        r"budget(?:ed)?|plan|soll|ansatz|orçado|presupuesto|preventivo",
+    ),
+    "amended budget": _any_of(r"(?:amended|adjusted|modified)(?: budget)?"),
+    "proposed budget": _any_of(r"(?:proposed|requested|request|recommended)(?: budget)?"),
+    "estimate": _any_of(r"estimated?|estimated actuals?"),
+}
 _LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
 _BOTH = _any_of(
     r"actuals?|outturns?|results|historical|current (?:and constant|prices)|and current"
@@ -80,8 +95,28 @@ def find_basis(text: str) -> tuple[str | None, str]:
 
 def without_vintage(text: str) -> str:
     """A title keeps its word for a forecast, which says what the table is."""
-    rest = _VINTAGE.sub(" ", _CONSTANT_PRICES.sub(" ", _LETTER_AFTER_YEAR.sub(" ", text)))
+    rest = text
+    for pattern in (_LETTER_AFTER_YEAR, _CONSTANT_PRICES, _CURRENT_PRICES, _VINTAGE):
+        rest = pattern.sub(" ", rest)
     return text if rest == text else tidy(rest)
+
+
+def find_stage(name: str) -> tuple[str | None] | None:
+    """The basis that "Adopted" or "Actual" gives, if the name is only such a word."""
+    return next(((basis,) for basis, pattern in _STAGES.items() if pattern.fullmatch(name)), None)
+
+
+def is_survey(title: str) -> bool:
+    return bool(_SURVEY.search(title))
+
+
+@lru_cache(maxsize=1 << 10)
+def merged_basis(*nearest_first: str | None) -> str | None:
+    """A forecast at constant prices is both. Of two price bases, the nearer stands."""
+    kinds: dict[str, str] = {}
+    for basis in (one for text in nearest_first if text for one in text.split(", ")):
+        kinds.setdefault("prices" if basis.startswith("constant") or basis.endswith("=100") else basis, basis)
+    return ", ".join(sorted(kinds.values(), key=lambda basis: basis != "forecast")) or None
 
 
 def context_basis(context: Context) -> tuple[str | None, tuple[Span, ...]]:
@@ -92,7 +127,7 @@ def context_basis(context: Context) -> tuple[str | None, tuple[Span, ...]]:
         spans += heading
     stated = [(span, basis) for span in spans if (basis := find_basis(span.text)[0]) and not _BOTH.search(span.text)]
     if not stated:
-        survey = next((span for span in (*spans, context.title) if span and _SURVEY.search(span.text)), None)
+        survey = next((span for span in (*spans, context.title) if span and is_survey(span.text)), None)
         return ("forecast", (survey,)) if survey else (None, ())
     span, basis = max(stated, key=lambda pair: len(pair[1]))
     return basis, (span,)

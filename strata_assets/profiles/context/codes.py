@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from strata_assets.profiles.context.dates import full_year, numeric_date, valid_date
+from strata_assets.profiles.context.dates import LEAP_YEAR, full_year, numeric_date, valid_date
 from strata_assets.profiles.context.lexicon import ROMAN
 from strata_assets.profiles.context.records import Parts
 
@@ -45,9 +45,9 @@ def _fiscal_quarter(match: re.Match[str], _: bool | None) -> Parts:
 
 def _roman(match: re.Match[str], _: bool | None) -> Parts | None:
     """ "31 XII 2023" and "I–IX 2023". A range that ends by IV may be one of quarters."""
-    year, month, printed = int(match["year"]), _ROMAN_MONTHS.index(match["month"]) + 1, match.groupdict()
+    year, month, printed = int(match["year"] or 0) or None, _ROMAN_MONTHS.index(match["month"]) + 1, match.groupdict()
     if day := printed.get("day"):
-        return Parts(year=year, month=month, day=int(day)) if valid_date(year, month, int(day)) else None
+        return Parts(year=year, month=month, day=int(day)) if valid_date(year or LEAP_YEAR, month, int(day)) else None
     if printed["first"] not in _ROMAN_MONTHS[: month - 1]:
         return None
     return Parts(year=year, month=month, since=Parts(year=year, month=_ROMAN_MONTHS.index(printed["first"]) + 1))
@@ -81,6 +81,7 @@ _CODES = [
         (rf"{_YEAR}[ /-](?P<number>[369]|12)M", _so_far),
         (rf"(?P<number>[1-4])Q ?FY ?{_ANY_YEAR}", _fiscal_quarter),
         (rf"(?P<day>\d\d?)[ .]{_MONTH}[ .]{_YEAR}", _roman),
+        (r"(?P<day>3[01]) (?P<month>III|VI|IX|XII)(?P<year>)", _roman),
         (rf"(?P<first>[IVX]+) ?[-–] ?(?!I+ |IV ){_MONTH} {_YEAR}", _roman),
         (rf"^{_YEAR} ?[:./-]? ?[TQ]?{_QUARTER}\.?$", _numbered("quarter", 4)),
         (rf"^{_QUARTER} ?[/-] ?{_YEAR}$", _numbered("quarter", 4)),

@@ -49,7 +49,9 @@ def _complete(near: Parts, far: Parts) -> Parts:
         since = near.since or (far.since and replace(far.since, year=None))
         lent = replace(far, year=near.year or far.year, since=since if near.year else far.since)
         is_fiscal = (near.fiscal and not far.month) or far.fiscal  # a printed last day needs no fiscal calendar
-        return replace(lent, fiscal=is_fiscal, duration=near.duration or far.duration, to_date=near.to_date)
+        return replace(
+            lent, fiscal=is_fiscal, duration=near.duration or far.duration, to_date=near.to_date or far.to_date
+        )
     if near.month and not near.since and not near.duration and not near.opens and _ends_alike(near, far):
         near = replace(near, duration=far.duration, opens=far.opens)
     if near.year is None and far.year:

@@ -45,6 +45,8 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
     lead = kinds[: run.first].rstrip(Kind.SO_FAR + Kind.FISCAL)
     if lead.endswith(Kind.VERSUS) and "," not in text[tokens[len(lead) - 1].end : first.start]:
         return False
+    if kinds[: run.first].endswith("zx/"):  # "No. 5/2019"
+        return False
     if run.parts.since == replace(run.parts, since=None):  # "Dec-Dec" says how a rate is measured
         return False
     if run.parts.offset and (names_change(text) or re.search(r"w[ABt]$", kinds[: run.first])):  # "up on last year"
@@ -66,6 +68,8 @@ def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
         if cue.kind is not Kind.AT and parts.month and not parts.since and not parts.duration:
             length = (cue.value, cue.unit) if cue.value and parts.day else None  # "w/e", "week of"
             parts = replace(parts, opens=parts.opens or cue.kind is Kind.OPENS, duration=length)
+    if parts.week and not parts.since and kinds[:first].endswith(Kind.TO):  # "up to week 14"
+        parts, first = replace(parts, to_date=True), first - 1
     if parts.day and kinds[:first] == Kind.TO:  # "al 31.12.2023"
         first = 0
     if kinds[stop : stop + 1] == Kind.ONWARDS and parts.year and not parts.since:

@@ -10,6 +10,7 @@ from babel import Locale
 from strata_assets.profiles.context.tokens import YEARS
 from strata_assets.profiles.context.words import NUMERIC_DATE
 
+LEAP_YEAR = 2000  # checks a day and month that have no year yet
 _LAST_SHORT_YEAR = 68  # POSIX reads 68 as 2068 and 69 as 1969
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DAY_MONTH = re.compile(rf"\b\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}")

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from strata_assets.profiles.context.basis import without_base_years
+from strata_assets.profiles.context.basis import find_basis, without_base_years
 from strata_assets.profiles.context.combining import FISCAL_YEAR, combine
+from strata_assets.profiles.context.cues import names_change
 from strata_assets.profiles.context.dates import proven_order
 from strata_assets.profiles.context.language import month_locale, script_locale
 from strata_assets.profiles.context.lexicon import Kind, lexicon
@@ -64,7 +65,8 @@ def find_period(text: str, locale: str | None, habits: Habits) -> Found:
         return Found(Parts(to_date=True) if Kind.TO_DATE in kinds else None, text)
     if compared := _compared(text, mentions[0], locale, habits):
         return compared
-    mentions = _ranged(text, mentions)
+    if len(mentions) > 1:
+        mentions = _ranged(text, tuple(one for one in mentions if not dates_forecast(text, one)) or mentions)
     rest = _rest(text, mentions)
     parts = _stated(text, [one for one in mentions if _is_period(text, one)])
     if parts and (Kind.TO_DATE in kinds or (Kind.RUNNING in kinds and parts.is_year and _is_beside_year(kinds))):
@@ -88,6 +90,14 @@ def is_print_date(text: str, mention: Mention) -> bool:
     if not mention.parts.day:
         return bool(mention.parts.month and _EDITION.search(lead))
     return bool(_PRINT_DATE.search(lead) or _PRINT_TIME.match(text, mention.end))
+
+
+def dates_forecast(text: str, mention: Mention) -> bool:
+    """Beside another period, "June projection" says when a forecast was made."""
+    if not mention.parts.month or mention.parts.since or mention.parts.duration:
+        return False
+    beside = [*text[: mention.start].split()[-1:], *text[mention.end :].split()[:1]]
+    return any(find_basis(word)[0] == "forecast" for word in beside)
 
 
 def _is_period(text: str, mention: Mention) -> bool:
@@ -122,7 +132,7 @@ def _rest(text: str, mentions: tuple[Mention, ...]) -> str:
 def _stated(text: str, mentions: list[Mention]) -> Parts | None:
     if _lists_years(text, mentions):  # which of them a value is for, only its header can say
         label = re.sub(r"^\D+", "", text[mentions[0].start : mentions[-1].end])
-        return Parts(year=max(one.parts.year or 0 for one in mentions), event=label)
+        return Parts(year=max(one.parts.year or 0 for one in mentions), event=None if names_change(text) else label)
     if len(mentions) > 1 and mentions[-1].end == len(text) and text[: mentions[-1].start].endswith(": "):
         mentions = [mentions[-1], *mentions[:-1]]  # "Graduates of 1993, by sex: 2003"
     stated = sorted((one.parts for one in mentions), key=precision, reverse=True)
@@ -146,14 +156,27 @@ def _compared(text: str, first: Mention, locale: str | None, habits: Habits) -> 
     link = next(iter(tokenise(tail[:24], lexicon(locale))), None)
     if link is None or not first.parts.year or first.parts.opens:
         return None
-    if link.kind in (Kind.VERSUS, Kind.SLASH):
+    if link.kind in (Kind.VERSUS, Kind.SLASH) or link.key == "x":
         tail = tail[link.end :].lstrip(". ")
     elif first.parts.day or not first.parts.month or link.kind is not Kind.MONTH:
         return None
     base = next(iter(mentions_in(tail, locale, habits)), None)
     if base is None or tail[: base.start].strip() or not (step := _STEPS.get(_months_apart(first.parts, base.parts))):
         return None
-    return Found(first.parts, tidy(f"{text[: first.start]} vs previous {step} {tail[base.end :]}"))
+    return Found(first.parts, tidy(f"{text[: first.start] or 'Change'} vs previous {step} {tail[base.end :]}"))
+
+
+def named_by_lag(text: str, own: Parts, locale: str | None, habits: Habits) -> str:
+    """ "Change on March 2023", in the issue for March 2024, is the change on the previous year."""
+    if Kind.VERSUS not in kinds_in(text, locale):
+        return text
+    link = next(one for one in tokenise(text, lexicon(locale)) if one.kind is Kind.VERSUS)
+    tail = text[link.end :].lstrip(". ")
+    base = next(iter(mentions_in(tail, locale, habits)), None)
+    if base is None or base.start or not base.parts.year or not names_change(text) or base.parts.day:
+        return text
+    step = _STEPS.get(_months_apart(own if base.parts.divides_year else Parts(year=own.year), base.parts))
+    return tidy(f"{text[: link.start]} vs previous {step} {tail[base.end :]}") if step else text
 
 
 def _months_apart(later: Parts, earlier: Parts) -> int:

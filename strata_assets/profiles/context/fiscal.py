@@ -24,14 +24,26 @@ def _names_company(text: str) -> bool:
     return bool(TICKER.search(text)) or any(name.is_company for name in names_in(text))
 
 
-def follows_calendar(cover: Parts | None, stated: Iterable[Parts | None], issued: dt.date | None) -> bool:
-    """Whether the cover's quarter or half is shown to be the calendar's, by the last day that the tables name."""
-    if not cover or not cover.year or cover.fiscal or not (cover.quarter or cover.half):
-        return False
-    days = [(one.year or cover.year, one.month, one.day) for one in stated if one and one.month and one.day]
-    month = 3 * cover.quarter if cover.quarter else 6 * (cover.half or 0)
-    latest = (issued.year, issued.month, issued.day) if issued else (cover.year, 12, 31)  # later days are an outlook
-    return (cover.year, month, _last_day(month)) == max((day for day in days if day <= latest), default=None)
+def quarter_year_end(cover: Parts | None, stated: list[Parts | None], issued: dt.date | None) -> tuple[int, int] | None:
+    """From the number of the quarter or half that is reported on, and the last day that the tables name.
+
+    It holds only where the year is named by its end, and the quarters are whole months.
+    """
+    dated = [one for one in stated if one and one.year]
+    numbered = cover if cover and (cover.quarter or cover.half) else None
+    numbered = numbered or max(
+        (one for one in dated if one.quarter), key=lambda one: (one.year, one.quarter), default=None
+    )
+    if not (cover and numbered and numbered.year):
+        return None
+    days = [(one.year or numbered.year, one.month, one.day) for one in stated if one and one.month and one.day]
+    latest = (issued.year, issued.month, issued.day) if issued else (numbered.year, 12, 31)  # later days are an outlook
+    year, month, day = max((day for day in days if day <= latest), default=(0, 1, 1))
+    months_left = 12 - (3 * numbered.quarter if numbered.quarter else 6 * (numbered.half or 0))
+    years, end = divmod(month - 1 + months_left, 12)
+    are_months = all(_ends_month(one.month, one.day) for one in stated if one and one.month)
+    is_shown = year + years == numbered.year and _ends_month(month, day)
+    return (end + 1, _last_day(end + 1)) if is_shown and (end == 11 or (numbered.fiscal and are_months)) else None
 
 
 def compares_with_december(stated: Iterable[Parts | None]) -> bool:

@@ -7,16 +7,16 @@ from pathlib import PurePosixPath
 
 from babel import Locale, UnknownLocaleError
 
-from strata_assets.documents.records import Span
+from strata_assets.documents.records import Cell, Span
 from strata_assets.profiles.context.basis import find_basis, without_vintage
 from strata_assets.profiles.context.combining import combine
 from strata_assets.profiles.context.dates import proven_order, written_order
 from strata_assets.profiles.context.fiscal import (
     compares_with_december,
     counts_from_january,
-    follows_calendar,
     is_of_company,
     printed_year_end,
+    quarter_year_end,
 )
 from strata_assets.profiles.context.language import detect_locale
 from strata_assets.profiles.context.mentions import Mention
@@ -26,6 +26,7 @@ from strata_assets.profiles.context.resolving import last_day
 from strata_assets.profiles.context.subjects import masthead, printed_subject
 from strata_assets.profiles.context.words import tidy
 from strata_assets.tables.records import DocumentTables, FrontMatter
+from strata_assets.tables.regrouping import form_fields
 from strata_assets.tables.wording import DIVISION_LABEL, TABLE_LABEL, has_words, is_prose, squash
 from strata_resources.errors import StrataError
 
@@ -43,7 +44,7 @@ _DATELINE = 70  # characters into the first paragraph
 # What comes and goes around a title: a page or table number, a footnote mark, "Your".
 _ORNAMENT = re.compile(r"^(?:\d+(?:\.\d+)*\.?\s[\s•·|]*|(?:your|our|the)\s)|[\s•·|]+\d*$|[\s*†]+$", re.IGNORECASE)
 _NUMBERING = re.compile(
-    r"(?:(?:\b(?:no|nr|n[º°]|vol|volume|issue)\.?|#)\s*\d+[\s,|]*)+$|[–—-]\s*\d+\s*$|\s\d+$", re.IGNORECASE
+    r"(?:(?:\b(?:no|nr|n[º°]|vol|volume|issue)\.?|#)\s*\d+(?:/\d+)?[\s,|]*)+$|[–—-]\s*\d+\s*$|\s\d+$", re.IGNORECASE
 )
 
 
@@ -150,9 +151,11 @@ def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> t
     if year_end := printed_year_end([*in_front, *in_tables], is_company):
         return year_end
     issued = _printed_date(document.front, reader)
-    is_calendar = follows_calendar(issue.period_parts, in_tables, issued) or compares_with_december(in_tables)
-    is_calendar = is_calendar or counts_from_january([*in_front, *in_tables])
-    return (12, 31) if is_company and is_calendar else None
+    if not is_company:
+        return None
+    if year_end := quarter_year_end(issue.period_parts, in_tables, issued):
+        return year_end
+    return (12, 31) if compares_with_december(in_tables) or counts_from_january([*in_front, *in_tables]) else None
 
 
 def _is_excerpt(title: Span, document: DocumentTables) -> bool:
@@ -163,11 +166,15 @@ def _is_excerpt(title: Span, document: DocumentTables) -> bool:
 
 def _tops_first_header(span: Span, document: DocumentTables) -> bool:
     """A line right over the table's first cell, and neither taller nor wider, is the top of that cell's text."""
-    corner = next((cell for table in document.tables for cell in table.cells), None)
+    corner = _first_cell(document)
     if not (corner and corner.box and span.box and corner.page == span.page):
         return False
     (left, top, right, bottom), (x0, y0, x1, y1) = span.box, corner.box
     return x0 <= left and right <= x1 and bottom - top <= y1 - y0 and abs(y0 - bottom) < (bottom - top) / 2
+
+
+def _first_cell(document: DocumentTables) -> Cell | None:
+    return next((table.cells[0] for table in document.tables if table.cells and not form_fields(table.cells)), None)
 
 
 def _front_lines(front: FrontMatter) -> list[Span]:
@@ -221,7 +228,7 @@ def _is_short(span: Span, reader: PeriodReader) -> bool:
 
 
 def _is_under_first_table(span: Span, document: DocumentTables) -> bool:
-    corner = next((cell for table in document.tables for cell in table.cells), None)
+    corner = _first_cell(document)
     return bool(corner and corner.box and span.box and corner.page == span.page and span.box[1] > corner.box[3])
 
 
@@ -262,7 +269,8 @@ def _printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
 def _is_dateline(text: str, mention: Mention) -> bool:
     """ "Austin, Texas, October 24, 2023 - Acme today"."""
     return bool(
-        re.search(r"[,–—-]\s*(?:a |le |den )?$", text[: mention.start]) and re.match(r"\s*[–—/(-]", text[mention.end :])
+        re.search(r"[,–—-]\s*(?:a |le |den )?$", text[: mention.start])
+        and re.match(r"\s*[–—/(-]|\.\s+[A-Z]", text[mention.end :])
     )
 
 

@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from strata_assets.profiles.context.codes import find_codes
 from strata_assets.profiles.context.combining import combine
 from strata_assets.profiles.context.cues import LENGTH_ALONE, Run, lasting, stands_free, widened, with_cues
-from strata_assets.profiles.context.dates import ambiguous_year, full_year, numeric_date, valid_date
+from strata_assets.profiles.context.dates import LEAP_YEAR, ambiguous_year, full_year, numeric_date, valid_date
 from strata_assets.profiles.context.events import find_events
 from strata_assets.profiles.context.lexicon import Kind, Lexicon
 from strata_assets.profiles.context.records import Parts, TimeUnit
 from strata_assets.profiles.context.tokens import Token, tokenise
 
-_LEAP_YEAR = 2000  # checks a day and month that have no year yet
 _SHORT_MONTH = 3  # letters
 _LONGEST_RANGE = 60  # years
 
@@ -79,7 +78,8 @@ class Mention(NamedTuple):
 def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
     tokens = [token for token in tokenise(text, lexicon) if token.kind is not Kind.FILLER]
     kinds = _kinds(tokens)
-    if special := [Mention(*one) for one in (*find_events(text, tokens), *find_codes(text, habits.day_first))]:
+    codes = [_led_up_to(Mention(*one), text, tokens, lexicon) for one in find_codes(text, habits.day_first)]
+    if special := [*(Mention(*one) for one in find_events(text, tokens)), *codes]:
         for mention in special:
             text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
         return sorted(special + find_mentions(text, lexicon, habits), key=lambda mention: mention.start)
@@ -95,6 +95,12 @@ def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
     edges = ((run.parts, tokens[run.first].start, tokens[run.stop - 1].end) for run in runs)
     mentions = (Mention(parts, *widened(start, end, text, lexicon)) for parts, start, end in edges)
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _led_up_to(code: Mention, text: str, tokens: list[Token], lexicon: Lexicon) -> Mention:
+    lead = next((token for token in reversed(tokens) if token.end <= code.start), None)
+    start = lead.start if lead and lead.kind in (Kind.AT, Kind.OPENS) else code.start
+    return Mention(code.parts, *widened(start, code.end, text, lexicon))
 
 
 def _kinds(tokens: list[Token]) -> str:
@@ -140,7 +146,7 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
     if year and "next" in value:
         return _year_and_number(year, fields["next"], habits)
     month, day, week = value.get("month"), value.get("day"), value.get("week")
-    if month is not None and not valid_date(year or _LEAP_YEAR, month, value.get("day", 1)):
+    if month is not None and not valid_date(year or LEAP_YEAR, month, value.get("day", 1)):
         return None
     if week is not None and not 1 <= week <= 53:
         return None

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from strata_assets.profiles.context.combining import combine
 from strata_assets.profiles.context.cues import names_change
 from strata_assets.profiles.context.dates import locale_order, numeric_date, proven_order, valid_date
-from strata_assets.profiles.context.finding import find_period, kinds_in, mentions_in
+from strata_assets.profiles.context.finding import dates_forecast, find_period, kinds_in, mentions_in, named_by_lag
 from strata_assets.profiles.context.lexicon import Kind, lexicon
 from strata_assets.profiles.context.mentions import Habits, Mention
 from strata_assets.profiles.context.placing import Placed, Placer
@@ -44,6 +44,10 @@ class PeriodReader:
         """One header path, outermost first."""
         found = [self._find_level(text) for text in texts]
         self._keep_relatives_as_names(texts, found)
+        for at, text in enumerate(texts):
+            is_beside_year = any(one.parts and one.parts.year for other, one in enumerate(found) if other != at)
+            if is_beside_year and any(dates_forecast(text, one) for one in self.mentions(text)):
+                found[at] = Found(None, text)
         for at in range(len(texts) - 1):
             self._join_levels(texts, found, at)
         stated = [one.parts for one in found if one.parts]
@@ -63,12 +67,13 @@ class PeriodReader:
         return parts, tuple(found)
 
     def counted_in(self, name: str) -> str:
-        """ "week", "month" or "quarter", where a column has that name."""
+        """ "day", "week", "month" or "quarter", where a column has that name."""
         found = self.find(f"{name} 2")
         if found.is_whole and found.parts and (found.parts.week or found.parts.quarter):
             return "week" if found.parts.week else "quarter"
-        meaning = lexicon(self.issue.locale).phrases.get(keys(name))
-        return "month" if meaning == (Kind.UNIT, 1, "month") else ""
+        words = keys(name)
+        meaning = lexicon(self.issue.locale).phrases.get(words[:1] if words[1:] == ("of", "month") else words)
+        return meaning.unit if meaning and meaning[:2] == (Kind.UNIT, 1) else ""
 
     def resolve(self, parts: Parts | None) -> Period | None:
         return resolve(parts, self.issue) if parts else None
@@ -87,7 +92,11 @@ class PeriodReader:
         return [read[text] for text in cells]
 
     def _find_level(self, text: str) -> Found:
-        return self.find(f"{text} week" if self.issue.is_weekly and _ORDINALS.fullmatch(text) else text)
+        found = self.find(f"{text} week" if self.issue.is_weekly and _ORDINALS.fullmatch(text) else text)
+        own = self.issue.period_parts
+        if own and own.year and not found.parts:
+            return Found(None, named_by_lag(text, own, self.issue.locale, self._habits))
+        return found
 
     def _keep_relatives_as_names(self, texts: Sequence[str], found: list[Found]) -> None:
         """Under an absolute period or a word for change, "a week ago" names the column. Over years it is a period."""

@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from strata_assets.documents.records import Span
-from strata_assets.profiles.context.basis import context_basis
+from strata_assets.profiles.context.basis import context_basis, is_survey
 from strata_assets.profiles.context.combining import combine, is_complete, without_offset
 from strata_assets.profiles.context.dates import valid_date
 from strata_assets.profiles.context.events import counted_from_commencement
@@ -49,6 +49,11 @@ class Placer:
         if parts not in self._placed:
             self._placed[parts] = self._place(parts)
         return self._placed[parts]
+
+    def is_history(self, period: Period | None) -> bool:
+        """An outlook prints past periods beside those that it forecasts. A survey asks about both."""
+        issued = self._issue.date
+        return bool(period and period.end and issued and period.end < issued and self._looks_both_ways)
 
     def _place(self, parts: Parts | None) -> Placed:
         if parts and parts.to_date and not parts.divides_year:
@@ -119,8 +124,8 @@ class Placer:
         """Months look back from a report's own, and ahead in a forecast. A run from January stays in one year."""
         if near and far and near.month and not near.year and far.year and far.month and not (far.since or far.duration):
             if self._is_forecast:
-                return replace(near, year=far.year + (near.month < far.month))
-            if self._last_month and (last := combine(Parts(month=self._last_month), far)):
+                return replace(near, year=far.year + ((self._last_month or near.month) < far.month))
+            if self._last_month and len(self._beside) > 2 and (last := combine(Parts(month=self._last_month), far)):
                 return replace(near, year=last.year)
         return combine(near, far)
 
@@ -179,6 +184,12 @@ class Placer:
         return "forecast" in (context_basis(self._context)[0] or "")
 
     @cached_property
+    def _looks_both_ways(self) -> bool:
+        titles = (self._issue.title, *(span.text for span in self._close))
+        ends = (period.end for parts in self._beside if (period := self.place(parts)[0]) and period.end)
+        return max(ends, default=dt.date.min) > (self._issue.date or dt.date.max) and not any(map(is_survey, titles))
+
+    @cached_property
     def _is_schedule(self) -> bool:
         context = self._context
         spans = (*context.caption, *context.section, *context.page_heads, *filter(None, [context.title]))
@@ -188,7 +199,7 @@ class Placer:
     @cached_property
     def _last_month(self) -> int | None:
         months = [one.month for one in self._beside if one.month and not one.year]
-        return months[-1] if len(months) > 2 and months == sorted(months) else None
+        return months[-1] if len(months) > 1 and months == sorted(months) else None
 
     @cached_property
     def _around(self) -> list[tuple[Span, Parts, bool]]:

@@ -29,7 +29,8 @@ _LABELLED = re.compile(
 )
 # One authority reports on many of these, each in a document of its own.
 _SUPPLY_ZONE = re.compile(
-    r"^(?:(?:water )?supply zone|zone name|versorgungs(?:gebiet|zone)|wasserwerk|unité de distribution|"
+    r"^(?:(?:water )?supply zone|zone name|name of (?:facility|plant)|(?:facility|plant) name|"
+    r"versorgungs(?:gebiet|zone)|wasserwerk|unité de distribution|"
     r"zona de (?:abastecimiento|abastecimento|fornitura)|leveringsgebied)\s*:\s*(\S.{1,60})$",
     re.IGNORECASE | re.MULTILINE,
 )

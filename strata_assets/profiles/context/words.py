@@ -50,6 +50,6 @@ def keys(text: str) -> tuple[str, ...]:
 def tidy(text: str) -> str:
     """Close the gaps that cutting words out of a text leaves."""
     text = re.sub(r"[(\[][\s,;:/–—-]*[)\]]", " ", text)
-    text = re.sub(r"\s+(?=[,;:.](?:\s|$)|[)\]])|(?<=[(\[])[\s,;]+", "", " ".join(text.split()))
+    text = re.sub(r"(?<=[(\[])[\s,;]+|\s+(?=[,;:.](?:\s|$)|[)\]])", "", " ".join(text.split()))
     text = re.sub(r"[,;]+(?=[,;:.)\]])|(?<=\s)[–—-]\s(?=[–—-]\s)", "", text)
     return text.strip(" ,;:/|–—-").lstrip(". ")

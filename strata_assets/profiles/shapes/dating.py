@@ -2,10 +2,9 @@
 
 import re
 
-from msgspec import convert
+from msgspec.structs import replace
 
-from strata_assets.documents.records import Cell
-from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.basis import find_basis, is_survey
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading
@@ -15,7 +14,7 @@ from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import plain
 
 _ASIDE = re.compile(r"(.*\w.*?)\s*\(([^()]*\d[^()]*)\)")
-_MOST = {"week": 53, "month": 12, "quarter": 4}
+_MOST = {"day": 31, "week": 53, "month": 12, "quarter": 4}
 
 
 def date_by_asides(stubs: list[Stub], reader: PeriodReader) -> None:
@@ -43,18 +42,32 @@ def date_by_column_name(stubs: list[Stub], names: dict[int, Heading], kinds: lis
                 stub.parts = _under(plain(heading.printed), stub.parts, reader) if stub.line.cells[at] else stub.parts
 
 
-def take_dated_corner(names: dict[int, Heading], kinds: list[Kind], reader: PeriodReader) -> list[Cell]:
-    """A corner that is only a period, as "Year ended 31 March" is, speaks of the table, and names no labels."""
+def date_by_corner(stubs: list[Stub], names: dict[int, Heading], kinds: list[Kind], reader: PeriodReader) -> None:
+    """A corner that is only a period, as "Year ended 31 March" is, speaks of every line, and names no labels."""
     corner = names.get(0)
     if corner is None or not corner.path:
-        return []
+        return
     found = reader.find(" ".join(corner.path))
-    rest = find_basis(found.rest)[1]
+    basis, rest = find_basis(found.rest)
     is_a_column_name = kinds[0] in ("period", "date", "code") and not (found.parts and found.parts.year)
     if not found.parts or found.parts.offset or is_a_column_name or (rest and split_unit(rest)[1]):
-        return []
+        return
     corner.path = (rest,) if rest else ()
-    return list(corner.cells)
+    for stub in stubs:
+        stub.parts, stub.basis = combine(stub.parts, found.parts), stub.basis or basis
+        stub.givers += corner.cells
+
+
+def name_survey_rounds(headings: list[Heading], reader: PeriodReader) -> None:
+    """In May's survey, "April" and "May" say when it asked. What it asked about stands in the rows."""
+    own = reader.issue.period_parts
+    dated = [(one, one.parts) for one in headings if one.parts]
+    if not (own and own.month and dated and is_survey(reader.issue.title)):
+        return
+    lags = [(own.month - parts.month) % 12 if parts.month and not parts.day else None for _, parts in dated]
+    if set(lags) == {0, 1} and all(parts.year in (None, own.year, (own.year or 0) - 1) for _, parts in dated):
+        for (heading, _), lag in zip(dated, lags, strict=True):
+            heading.parts, heading.path = None, (*heading.path, "previous month" if lag else "this month")
 
 
 def _under(name: str, own: Parts | None, reader: PeriodReader) -> Parts | None:
@@ -70,14 +83,19 @@ def _number_the_year(stubs: list[Stub], at: int, heading: Heading, has_years: bo
     name = reader.find(plain(heading.printed))
     field = reader.counted_in(name.rest)
     numbered = [(stub, label) for stub in stubs if (label := stub.labels.get(at)) and label.text.isdecimal()]
-    if field not in _MOST or not (name.parts or has_years or (field == "week" and reader.issue.is_weekly)):
+    month = (
+        cover if (cover := reader.issue.period_parts) and cover == Parts(year=cover.year, month=cover.month) else None
+    )
+    is_of_year = name.parts or has_years or (field == "week" and reader.issue.is_weekly)
+    if field not in _MOST or not (month and month.month if field == "day" else is_of_year):
         return False
     if not numbered or not all(0 < int(label.text) <= _MOST[field] for _, label in numbered):
         return False
     for stub in stubs:
         if label := stub.labels.pop(at, None):
             if label.text.isdecimal():
-                stub.parts = combine(convert({field: int(label.text)}, Parts), stub.parts, name.parts)
+                own = replace(month if month and field == "day" else Parts(), **{field: int(label.text)})
+                stub.parts = combine(own, stub.parts, name.parts)
                 stub.givers += (label.cell,)
             else:
                 stub.summary = label

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles.context.periods import PeriodReader
@@ -41,7 +41,6 @@ class Table:
     stubs: list[Stub]
     is_listing: bool
     locale: str | None
-    dated_corner: list[Cell] = field(default_factory=list)
 
     @property
     def is_dated_across(self) -> bool:
@@ -77,13 +76,15 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
     }
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     blocks = [read_headings([header[at] for at in values], reader, locale) for header in layout.headers]
+    for headings in blocks:
+        dating.name_survey_rounds(headings, reader)
     series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
     table = Table(
         sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing, locale
     )
     if series and not is_listing:
-        table.dated_corner = dating.take_dated_corner(names, kinds, reader)
         dating.date_by_column_name(table.stubs, names, kinds, reader)
+        dating.date_by_corner(table.stubs, names, kinds, reader)
         _keep_one_time_axis(table, reader)
         nesting.close_sections(table.stubs)
         nesting.resume_sections(table.stubs)

@@ -1,20 +1,61 @@
-"""Headings that read as prose, because a note follows them on their line: "Metals *Limits are yearly averages."."""
+"""Text whose blocks are not its units of meaning: a heading with a note on its line, and the fields of a form."""
 
 import re
+from itertools import pairwise, zip_longest
 
 from msgspec.structs import asdict, replace
 
 from strata_assets.documents.records import Block, Cell, Grid, Page, Span
+from strata_assets.tables.sheets import span_of
 from strata_assets.tables.wording import is_prose
 
 _RUN_IN = re.compile(r"(?P<heading>[^\W\d_][^\n.:;*†‡]{2,100}?)\s+(?P<note>[*†‡]+ ?[^\W\d_]\S*\s.{12,})", re.DOTALL)
+_FIELD = re.compile(r"[^\W\d_][^:\d]{1,40}:\s+\S")
 _LONGEST_HEADING = 10  # words
+_LARGEST_FORM = 40  # cells
 
 
-def with_run_in_headings(page: Page) -> Page:
-    """Each such heading stands alone. Between two rows of a grid, it becomes a section row."""
-    if not any(isinstance(item, Grid) for item in page.items):
-        return page
+def regrouped(page: Page) -> Page:
+    has_grids = any(isinstance(item, Grid) for item in page.items)
+    return _with_run_in_headings(_with_fields_paired(page)) if has_grids else page
+
+
+def form_fields(cells: list[Cell]) -> list[Span]:
+    """The "Name: value" fields of a box that holds little else, or none."""
+    if len(cells) > _LARGEST_FORM:
+        return []
+    fields: list[Span] = []
+    used = 0
+    for cell, following in zip_longest(cells, cells[1:]):
+        if cell.text.endswith(":") and following and following.row == cell.row:
+            fields.append(span_of(following, f"{cell.text} {following.text}"))
+            used += 2
+        elif _FIELD.match(cell.text):
+            fields.append(span_of(cell))
+            used += 1
+    return fields if 4 * used >= 3 * len(cells) else []
+
+
+def _with_fields_paired(page: Page) -> Page:
+    """A block of names that end in colons, and the block of as many values beside it, are read line by line."""
+    items = list(page.items)
+    for at, (names, values) in enumerate(pairwise(page.items)):
+        if not (isinstance(names, Block) and isinstance(values, Block) and names.box and values.box):
+            continue
+        left, right = names.text.splitlines(), values.text.splitlines()
+        is_beside = abs(names.box[1] - values.box[1]) < 2 and names.box[2] < values.box[0]
+        if is_beside and len(left) == len(right) and sum(line.endswith(":") for line in left) > len(left) / 2:
+            text = "\n".join(map(" ".join, zip(left, right, strict=True)))
+            box = (*names.box[:2], *values.box[2:])
+            items[at : at + 2] = (
+                replace(names, text=text, box=box, char_start=None, char_end=None),
+                replace(values, text=""),
+            )
+    return replace(page, items=items)
+
+
+def _with_run_in_headings(page: Page) -> Page:
+    """ "Metals *Limits are yearly averages." is a heading and a note. Between rows, it is a section row."""
     items: list[Block | Grid] = []
     for item in page.items:
         items += _parted(item) if isinstance(item, Block) else [item]
@@ -56,8 +97,7 @@ def _row_under(heading: Block, grid: Grid) -> int | None:
 
 
 def _with_section(grid: Grid, heading: Block, row: int) -> Grid:
-    printed = {name: value for name, value in asdict(heading).items() if name in Span.__struct_fields__}
-    section = Cell(**printed, row=row, column=0, column_span=grid.column_count, bold=True)
+    section = Cell(**asdict(span_of(heading)), row=row, column=0, column_span=grid.column_count, bold=True)
     above = [cell for cell in grid.cells if cell.row < row]
     below = [replace(cell, row=cell.row + 1) for cell in grid.cells if cell.row >= row]
     return replace(grid, cells=[*above, section, *below], row_count=grid.row_count + 1)
