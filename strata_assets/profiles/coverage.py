@@ -9,6 +9,7 @@ from functools import lru_cache
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
 from strata_assets.profiles.natures import SHARES, Nature, Run, natures_of
+from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.stubs import Label
 from strata_assets.profiles.shapes.table import Table
@@ -18,6 +19,7 @@ from strata_assets.profiles.units import BARE, RELATIVE, Stated, read_unit
 from strata_assets.profiles.words import Words, fold, one_line
 
 NOTHING = Stated()
+_MILLIONS = Stated(None, Decimal(10**6), "m", is_bare=True)  # "4.1m" beside "£980m"
 LARGEST_PERCENTAGE = 1000  # a column of larger numbers is not what a caption's "%" speaks of
 _VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
 _CROWNS = {"is": "ISK", "sv": "SEK", "da": "DKK", "nb": "NOK", "no": "NOK"}
@@ -30,6 +32,8 @@ type Signs = list[list[Stated | None]]
 def cover(table: Table, amounts: Amounts, unit: TableUnit) -> list[list[Stated]]:
     """By series, then by line."""
     signs = [[_sign(table, one) if one else None for one in column] for column in amounts]
+    if any(sign and sign.scale and is_currency(sign.unit) for column in signs for sign in column):
+        signs = [[_MILLIONS if sign and sign.printed == "m" else sign for sign in column] for column in signs]
     lines = _line_senses(table, amounts, signs, unit)
     covered = []
     for at, columns in enumerate(_column_senses(table, amounts, signs, unit)):
@@ -162,9 +166,15 @@ def _column_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit
         ]
         natures = [nature if own else "amount" for own, nature in zip(names, natures_of(names, runs), strict=True)]
     units_by_line = "unit" not in table.kinds and any(stub.stated for stub in table.stubs)
+    decimal = [
+        at for at, series in enumerate(table.series) if not (whole_numbers[at] or is_companion(series.headings[0]))
+    ]
+    # Where every value has the same decimals whatever its line's unit, a column of whole numbers counts something.
+    precisions = {_precision([one]) for at in decimal for one in amounts[at][:100]} - {None}
+    are_decimals_alike = len(table.stubs) > 2 and len(precisions) == 1
     senses = []
     for at, series in enumerate(table.series):
-        stands_out = whole_numbers[at] and units_by_line and _is_among_decimals(amounts, at, whole_numbers)
+        stands_out = bool(names[at]) and whole_numbers[at] and units_by_line and are_decimals_alike
         is_signed = any(sign and is_currency(sign.unit) for sign in signs[at])
         blocks = []
         for heading in series.headings:
@@ -264,13 +274,6 @@ def _leads_with_percent(signs: Signs, at: int) -> bool:
     if not first or first.unit != "%" or any(sign and sign.unit != "%" for sign in signs[at]):
         return False
     return any(not (sign := column[0]) or sign.unit != "%" for column in signs) or all(signs[at][-1:])
-
-
-def _is_among_decimals(amounts: Amounts, at: int, whole_numbers: list[bool]) -> bool:
-    """Where every value has the same decimals whatever its line's unit, a column of whole numbers counts something."""
-    decimal = (column for column, is_whole in zip(amounts, whole_numbers, strict=True) if not is_whole)
-    precisions = {_precision([one]) for column in decimal for one in column[:100]} - {None}
-    return len(amounts[at]) > 2 and len(precisions) == 1
 
 
 @lru_cache(maxsize=1000)

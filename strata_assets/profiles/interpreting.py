@@ -16,7 +16,7 @@ from strata_assets.profiles.shapes.borrowing import under_header_of
 from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
-from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit
+from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit, is_of_accounts
 from strata_assets.profiles.totals.breakdowns import further_breakdowns
 from strata_assets.profiles.totals.scopes import complete_parents, end_per_share_sections, settle_scopes
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit
@@ -57,6 +57,7 @@ class Interpreter:
     locale: str | None
     decimal_mark: str | None
     corrector: Corrector
+    general_unit: TableUnit
     previous: Interpretation | None = None
 
     def interpret(self, raw: RawTable, corrections: list[FamilyCorrection]) -> Interpretation:
@@ -79,6 +80,8 @@ class Interpreter:
             unit = carried_unit(table, unit, self.previous.unit)
         elif self.previous and not unit.stated and _goes_on_across(self.previous, raw, table):
             unit = self.previous.unit
+        if self.general_unit.stated and not unit.stated and is_of_accounts(table):
+            unit = self.general_unit
         unit = self._correct_units(table, unit, corrections)
         if forced != "measures_across":
             orientation.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))

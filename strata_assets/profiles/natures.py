@@ -42,17 +42,18 @@ _PER_HEAD = Words(
     "aktienkurs"
 )
 _RATIO = Words(
-    "ratio return_on ro[aei]c?e? roic gearing *quote soliditet *rendite (?:median|average|mean)_age density "
-    "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) divida_liquida_ebitda"
+    "ratio return_on ro[aei]c?e? roic gearing *quote soliditet *rendite (?:median|average|mean)_age density dso "
+    "days_(?:sales|payables?|inventory) (?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) divida_liquida_ebitda"
 )
 _INDEX = Words("(?:19|20)\\d\\d_100")
 _MAY_BE_RATIO = Words(
     "margin rate percent* growth yield index indice days share times multiple *marge *marginal margem margen margine "
-    "taux tasa taxa tasso anteil *率"
+    "taux tasa taxa tasso anteil *率 *률"
 )
 _MAY_BE_EACH = Words(
     "price average mean median per preis kurs *durchschnitt* prix moyenne? precio preco prezzo medi[ao]"
 )
+_MARGIN = Words("margin *marge *marginal margem margen")
 _QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\d[.,]\d")
 
 
@@ -125,7 +126,7 @@ def _counts_shares(name: str, head: str, siblings: int) -> bool:
 
 def _by_numbers(name: str, run: Run, amounts: Run, is_habit: bool) -> Nature:
     finer = (run.places or 0) - (amounts.places or 0)
-    is_small = bool(run.places) and run.largest <= 100 and 20 * run.largest <= amounts.largest
+    is_small = (run.places or _MARGIN.within(name)) and run.largest <= 100 and 20 * run.largest <= amounts.largest
     ends = name.split()[-1:] if name.isascii() and not _MAY_BE_RATIO.opens(name) else name.split()[:1]
     if _MAY_BE_RATIO.within(name) and (finer > 0 or (is_small and any(map(_MAY_BE_RATIO.are, ends)))):
         return "ratio"

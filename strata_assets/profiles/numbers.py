@@ -20,7 +20,7 @@ _SPELLINGS = str.maketrans(
     dict.fromkeys(_MINUS, "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ",", "٬": "'", "·": ".", "≦": "≤", "≧": "≥"}
 )
 _RAISED = re.compile(r"(?<=[\d)%])[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+$")
-_NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]))+$|(?<=\d) ?[abcepr]$|^[*†‡]+")
+_NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]))+$|(?<=\d) ?[abcepr]$|(?<=\d) J$|^[*†‡]+")
 _AFFIX = r"%-[^\W\d]+\.?|[^\d\s()<>≤≥+\-.,=][^\d()<>≤≥+\-=]{0,14}?"
 _ROUGHLY = r"(?:[~≈]|(?:[Aa]pprox(?:imately|\.)|[Aa]bout|ca\.) )"
 _FIGURE = re.compile(
@@ -155,6 +155,8 @@ def _figure(text: str) -> Figure | None:
     if _BLANK.fullmatch(text):
         return Figure(qualifier=text.strip("$€£% "))
     text = _NOTE.sub("", text).strip()
+    if text.endswith(" U"):
+        text = f"<{text[:-2]}"  # a laboratory's mark for not detected at this limit
     found = _FIGURE.fullmatch(text)
     if not found:
         return Figure(qualifier=text) if _NO_VALUE.are(text) else None

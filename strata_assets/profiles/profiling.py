@@ -17,6 +17,7 @@ from strata_assets.profiles.interpreting import Interpretation, Interpreter, Unr
 from strata_assets.profiles.labelling import Labeller
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.records import Column, DocumentProfile, Mismatch, Profile, Row
+from strata_assets.profiles.table_unit import general_unit
 from strata_assets.profiles.tidying import Pivot
 from strata_assets.profiles.titling import find_title, name_in
 from strata_assets.profiles.words import one_line
@@ -32,7 +33,13 @@ def profile_document(document: DocumentTables, corrections: Corrections) -> Docu
     issue = corrector.issue(document)
     tables = corrector.with_cells_corrected(document.tables)
     mark = None if corrector.sets_locale else _evident_mark(tables, document.front.prose)
-    interpreter = Interpreter(PeriodReader(issue), issue.locale, mark or notation.locale_mark(issue.locale), corrector)
+    interpreter = Interpreter(
+        PeriodReader(issue),
+        issue.locale,
+        mark or notation.locale_mark(issue.locale),
+        corrector,
+        general_unit(document.front),
+    )
     running_heads = "\n".join(one_line(span.text) for span in document.front.running_heads)
     profiles = [_profile_or_set_aside(table, interpreter, running_heads) for table in tables]
     return DocumentProfile(

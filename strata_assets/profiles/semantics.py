@@ -11,7 +11,8 @@ from strata_assets.profiles.units import RELATIVE
 PROSE = 60  # characters, on average
 _STUFF = "kg g t ton lb L mL ML m³ ft³ gal bbl bu ha km² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE"
 _AMOUNTS_OF_STUFF = frozenset(_STUFF.split())
-_AVERAGE = words.Words("average weighted per_capita per_head")
+_AVERAGE = words.Words("average weighted per_capita per_head (?:share|stock|exercise)_price")
+_HELD = words.Words("number_of_(?:shares|stores) ^employees mitarbeiter number_of_employees")
 
 
 def measure_type(name: str, units: set[str | None], is_whole: bool, subject: str) -> SemanticType:
@@ -46,7 +47,7 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
         if not is_stuff or is_schedule or is_rate:
             return "none"
     is_stock = words.AT_A_MOMENT.within(name) or (
-        column.origin != "row" and words.STOCK.within(name) and not words.FLOW.within(name)
+        (_HELD if column.origin == "row" else words.STOCK).within(name) and not words.FLOW.within(name)
     )
     return "over_members" if is_stock or (is_instant and not words.NEW.within(name)) else "additive"
 

@@ -5,13 +5,21 @@ from dataclasses import dataclass
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles import words
+from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_currency
-from strata_assets.profiles.units import LONGEST_STATEMENT, RELATIVE, Stated, read_unit, split_unit
+from strata_assets.profiles.units import LONGEST_STATEMENT, RELATIVE, Stated, find_unit, read_unit, split_unit
 from strata_assets.profiles.words import fold, one_line
-from strata_assets.tables.records import Context
+from strata_assets.tables.records import Context, FrontMatter
 
 _BETWEEN_CLAUSES = re.compile(r";|, |\b(?:and|und|et|y|e|except(?: for)?)\b(?!\.)", re.IGNORECASE)
+_UNLESS = re.compile(
+    r"(?:unless|except (?:where|as)) (?:otherwise|stated|noted|indicated)|so(?:fern|weit) nicht anders"
+    r"|sauf (?:indication|mention)|salvo (?:que se )?indica|exceto (?:quando|se) indica|salvo diversa"
+    r"|(?:om|där) (?:inte|ej|inget) annat|tenzij anders",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[\w)]{4})\.\s|\.$")
 _WHICH_ARE = re.compile(r",? which (?:are|is)(?: \w+(?:ed|own))?", re.IGNORECASE)
 
 
@@ -34,7 +42,13 @@ def find_table_unit(table: Table, context: Context) -> TableUnit:
     found: list[tuple[Span, Stated | None]] = [(span, _corner_unit(one_line(span.text), table)) for span in corner]
     found += [(span, _announced(span.text) or split_unit(one_line(span.text))[0]) for span in close]
     introduction = [context.preceding] if context.preceding and context.preceding.text[-1:] in ":)" else []
-    for span in (*introduction, *context.section[-1:], *context.footnotes, *table.layout.notes, *context.page_heads):
+    for span in (
+        *introduction,
+        *reversed(context.section),
+        *context.footnotes,
+        *table.layout.notes,
+        *context.page_heads,
+    ):
         if not span.marks and (stated := _announced(span.text)):
             found.append((span, stated))
     result, spans, clauses = None, [], []
@@ -54,7 +68,7 @@ def find_table_unit(table: Table, context: Context) -> TableUnit:
 
 def _clauses(text: str) -> list[tuple[str, Stated]]:
     """The parts of a line that states several units, each with what it speaks of."""
-    if len(text) > LONGEST_STATEMENT:
+    if len(text) > LONGEST_STATEMENT or words.UNIT.are(text.replace("：", ":").partition(":")[0]):
         return []
     phrase = max(re.findall(r"[(\[]([^()\[\]]*)[)\]]", text), key=len, default=text)
     pieces = [piece.strip(" .") for piece in _BETWEEN_CLAUSES.split(_WHICH_ARE.sub("", phrase))]
@@ -62,6 +76,29 @@ def _clauses(text: str) -> list[tuple[str, Stated]]:
     clauses = [(rest, stated) for stated, rest in read if stated and len(rest.split()) <= 4]
     are_several = len({stated.scale for _, stated in clauses}) > 1 and any(rest for rest, _ in clauses)
     return clauses if are_several else []
+
+
+def general_unit(front: FrontMatter) -> TableUnit:
+    """ "All amounts are in SEK million unless otherwise stated", if the document says just one such thing."""
+    found: dict[tuple[object, ...], TableUnit] = {}
+    for span, text in (*((one, one.text) for one in (*front.cover, *front.running_heads)), (None, front.prose)):
+        for match in _UNLESS.finditer(text):
+            before, after = text[max(match.start() - 150, 0) : match.start()], text[match.end() : match.end() + 150]
+            sentence = f"{_SENTENCE_END.split(before)[-1]} {_SENTENCE_END.split(after)[0]}"
+            stated = find_unit(one_line(sentence))
+            if stated and stated.scale and is_currency(stated.unit):
+                found.setdefault((stated.unit, stated.scale), TableUnit(stated, (span,) if span else ()))
+    return found.popitem()[1] if len(found) == 1 else TableUnit()
+
+
+def is_of_accounts(table: Table) -> bool:
+    """Whether it holds sums of money that say nothing of their own scale."""
+    cells = (cell for stub in table.stubs[:20] for one in table.series if (cell := stub.line.cells[one.column]))
+    if table.is_listing or any(one.headings[0].stated and one.headings[0].stated.scale for one in table.series):
+        return False
+    if any(figure.affix[-1:].isalpha() for cell in cells for figure in read_figures(cell.text)):
+        return False
+    return 3 * sum(words.ACCOUNT.within(stub.name) for stub in table.stubs) >= len(table.stubs) > 2
 
 
 def _stems(text: str) -> set[str]:
@@ -100,6 +137,7 @@ def _announced(text: str) -> Stated | None:
     text = one_line(text).replace("：", ":").strip("（）")
     phrases = [text, text.partition(":")[2], *reversed(re.findall(r"\(([^()]*)\)", text))]
     if words.UNIT.are(text.partition(":")[0]):
-        return read_unit(phrases[1].strip()) or read_unit(re.sub(r"\S+:", " ", phrases[1]).strip())
+        listed = phrases[1].strip(" )")
+        return next(filter(None, map(read_unit, (listed, re.sub(r"\S+:", " ", listed), listed.split(",")[0]))), None)
     stated = next((one for phrase in phrases if len(phrase) > 3 and (one := read_unit(phrase))), None)
     return stated if stated and (stated.scale or " in " in f" {fold(text)}") else None

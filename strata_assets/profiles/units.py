@@ -112,6 +112,8 @@ class Stated(msgspec.Struct, frozen=True):
         """This statement, completed by one that covers more. A unit of another kind does not take the outer scale."""
         if outer is None or self.is_bare:
             return self
+        if self.unit is None and self.scale and (outer.unit in RELATIVE or outer.scale not in (None, self.scale)):
+            return Stated(None, self.scale, self.printed, is_bare=True)  # in a scale of its own, it is something else
         if self.unit is None:
             scale, printed = self.scale or outer.scale, self.printed or outer.printed
             return Stated(outer.unit, scale, printed, outer.exceptions, outer.is_bare)

@@ -120,18 +120,18 @@ OF_WHICH = Words(
     "das_quais do_qual waarvan varav heraf hvorav thar_af w_tym z_toho josta в_том_числе из_них"
 )
 COUNT = Words(
-    "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero "
-    "cantidad quantidade aantal antal fjoldi liczba pocet число количество employees persons people cases "
-    "deaths population respondents stores shares samples sites tests analyses exceedances proben muestras numeros"
+    "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero cantidad "
+    "quantidade aantal antal fjoldi liczba pocet число количество employees persons people cases deaths population "
+    "respondents stores shares samples sites tests analyses exceedances proben muestras numeros responses ^n$"
 )
 CODE = Words(
     "ma_so ma_nganh id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax "
-    "ref reference nr fips cusip isin sku serial naics sic nace isic exhibit"
+    "ref reference nr fips cusip isin sku serial naics sic nace isic exhibit method"
 )
 POSITION = Words(
     "no step steps point points pay_?point increment grade level band rank ranking rang rango position "
     "pos stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week "
-    "class tier line item zeile ligne category"
+    "class tier line item zeile ligne category day tag jour dia"
 )
 YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi nam год")
 UNIT = Words(
@@ -153,7 +153,7 @@ ACCOUNT = Words(
     "passifs? impots? dettes tresorerie depenses recettes ingresos gastos resultados? activos? pasivos? "
     "patrimonio impuestos? ventas receitas? despesas? lucro ativos? passivos? impostos? custos? ricavi "
     "costi utile imposte debiti crediti omzet kosten winst intakter kostnader выручка прибыль расходы "
-    "доходы активы"
+    "доходы активы 売上* *利益 *資産 *收入 *利润 *资产 매출* *이익 *자산"
 )
 RATE = Words(
     "rates? ratio med percent* pct per index indices indexes average avg mean median max maximum min minimum "
@@ -188,7 +188,7 @@ ORGANISATION = Words(
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words(
     "var change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione δ "
-    "evolution ecart forandring endring muutos zmiana diff *增减* *増減* *同比*"
+    "evolution ecart forandring endring muutos zmiana diff *增减* *増減* *同比* *증감*"
 )
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
 TARIFF = Words(
@@ -202,5 +202,8 @@ ACTUAL = Words("actuals? outturn ist realise realizado")
 BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"
 BALANCE = Words("balances? stand saldo solde (?:outstanding|unvested|non_?vested)_(?:at|as)")
-OVERLAP = Words("(?:previous|prior|last)_(?:year|month|week) vorjahr annee_precedente ano_anterior memo memorandum")
+OVERLAP = Words(
+    "(?:previous|prior|last)_(?:year|month|week) vorjahr annee_precedente ano_anterior memo memorandum "
+    "(?:carried|brought)_forward ubertrag a_reporter"
+)
 EXCLUDING = Words("excluding excl without ohne hors excluyendo excluindo")

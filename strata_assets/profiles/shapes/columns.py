@@ -54,7 +54,7 @@ def qualify_periods(table: Table) -> None:
             name = " ".join(heading.path)
             if heading.parts and any(map(str.isdigit, name)):  # a length of time that was not understood
                 heading.parts = Parts(year=heading.parts.year, event=" ".join(one_line(c.text) for c in heading.cells))
-            else:
+            elif not (words.YEAR.are(name) or words.TOTAL.are(name)):
                 heading.basis = ", ".join(filter(None, [heading.basis, name.lower()]))
             heading.path = ()
 

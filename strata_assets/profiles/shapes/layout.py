@@ -164,6 +164,10 @@ class _Builder:
             one.column_span == cell.column_span and texts[one.text] == 1 and not any(map(str.isdigit, one.text))
             for one in over[-1:]
         )
+        if any(
+            one.column in columns and one.row < cell.row < one.row + one.row_span for cells in rows for one in cells
+        ):
+            return False  # other headers reach down beside it
         is_centred = abs(cell.column + last - columns[0] - columns[-1]) <= 1
         if cell.column_span == 1:
             return len(columns) > 2 and is_centred and not is_own and cell.text.startswith("(")

@@ -89,22 +89,36 @@ def _unfold(cells: list[Cell], header_rows: int) -> tuple[list[Cell], list[Cell]
     header = [cell for cell in cells if cell.row < header_rows]
     names = [[one_line(c.text) for c in header if c.column <= at < c.column + c.column_span] for at in range(width)]
     for panel in range(2, width // 2 + 1):
-        is_repeated = width % panel == 0 and names[panel:] == names[:-panel]
-        if is_repeated and names[0] and names[0] != names[1] and any(names[1:panel]):
-            height = max(cell.row for cell in cells) + 1 - header_rows
-            spare = [cell for cell in header if cell.column >= panel]
-            kept = [cell for cell in cells if cell.row >= header_rows or cell.column < panel]
-            moved = [
-                replace(
-                    cell,
-                    row=cell.row + cell.column // panel * height,
-                    column=cell.column % panel,
-                    column_span=min(cell.column_span, panel - cell.column % panel),
-                )
-                for cell in kept
-            ]
-            return moved, spare
+        if width % panel or not names[0] or names[0] == names[1] or not any(names[1:panel]):
+            continue
+        unlike = [at for at in range(panel, width) if names[at] != names[at - panel]]
+        if all(at % panel == 0 and names[at] and _holds_labels(cells, at, header_rows) for at in unlike):
+            return _stack(cells, header_rows, panel, are_titled=bool(unlike))
     return cells, []
+
+
+def _holds_labels(cells: list[Cell], at: int, header_rows: int) -> bool:
+    texts = [cell.text for cell in cells[:_SAMPLE] if cell.column == at and cell.row >= header_rows]
+    before = [cell.text for cell in cells[:_SAMPLE] if cell.column == at - 1 and cell.row >= header_rows]
+    are_names = len(set(texts)) > max(1, 0.7 * len(texts)) and not any(map(read_figures, texts))
+    return are_names and 2 * sum(bool(read_figures(text)) for text in before) > len(before)
+
+
+def _stack(cells: list[Cell], header_rows: int, panel: int, *, are_titled: bool) -> tuple[list[Cell], list[Cell]]:
+    """Where the panels' labels have different headers, as "Assets" and "Liabilities", those become section rows."""
+    height = max(cell.row for cell in cells) + 1 - header_rows + are_titled
+    titles = {cell.column: cell for cell in cells if are_titled and cell.row < header_rows and not cell.column % panel}
+    moved, spare = [], []
+    for cell in cells:
+        number, column = divmod(cell.column, panel)
+        if titles.get(cell.column) is cell:
+            moved.append(replace(cell, row=header_rows + number * height, row_span=1, column=0, column_span=panel))
+        elif cell.row < header_rows and number:
+            spare.append(cell)
+        else:
+            row = cell.row + number * height + (are_titled and cell.row >= header_rows)
+            moved.append(replace(cell, row=row, column=column, column_span=min(cell.column_span, panel - column)))
+    return moved, spare
 
 
 def _is_row_of_money(cells: list[Cell], row: int) -> bool:

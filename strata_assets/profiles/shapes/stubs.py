@@ -83,7 +83,7 @@ def read_stubs(layout: Layout, kinds: list[Kind], reader: PeriodReader, is_listi
     if not is_listing and "value" in kinds:
         for at in columns[:-1]:
             _join_fragments(stubs, at)
-        _fill_down(stubs, columns)
+        _fill_down(stubs, [at for at in columns if kinds[at] != "code" or not _numbers_each_line(stubs, at)])
     return stubs
 
 
@@ -242,6 +242,12 @@ def _join_fragments(stubs: list[Stub], at: int) -> None:
         for stub in run:
             stub.labels[at] = Label(whole, stub.labels[at].cell)
             stub.givers += tuple(one.labels[at].cell for one in run if one is not stub)
+
+
+def _numbers_each_line(stubs: list[Stub], at: int) -> bool:
+    """Ranks and codes that end before the last lines do not go on over them."""
+    codes = [stub.labels[at].text for stub in stubs if at in stub.labels]
+    return len(set(codes)) == len(codes) > 2 and all(at in stub.labels for stub in stubs[: len(codes)])
 
 
 def _fill_down(stubs: list[Stub], columns: list[int]) -> None:

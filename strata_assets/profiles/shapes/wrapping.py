@@ -21,8 +21,11 @@ def join_wrapped_labels(rows: list[PrintedRow], sheet: Sheet) -> None:
     Unless the body opens with just such a label, and totals do not show where sections end: then that is their style.
     """
     _join_numbered(rows, sheet)
-    for row in rows:
-        if row.kind == "section" and _LINE_WITHOUT_SUM.opens(row.cells[0].text):
+    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+        if row.kind != "section":
+            continue
+        is_indented = above.kind == "data" and below.cells[0].indent > above.cells[0].indent + INDENT
+        if _LINE_WITHOUT_SUM.opens(row.cells[0].text) or (is_indented and words.OF_WHICH.are(row.cells[0].text)):
             row.kind = "empty"
     lone = [at for at, row in enumerate(rows) if row.kind == "section"]
     heads = {(words.plain(rows[at].cells[0].text), rows[at + 1].cells[0].text) for at in lone if at + 1 < len(rows)}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import chain
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
@@ -101,9 +102,17 @@ def _audit_lines(
     has_members = sum(claims.is_statistic(stub.name) for stub in sample) < len(sample) / 2
     is_styling_rare = sum(map(claims.is_styled, sample)) <= len(sample) / 2
     spans_periods = any(stub.summary for stub in stubs) or len({stub.parts for stub in stubs}) > len(stubs) / 2
+    are_changes = all(column[0].unit in RELATIVE for column in units) and any((one or 0) < 0 for one in chain(*numbers))
+    closing = claims.closing_statistics(stubs) if has_members else len(stubs)
     groups: dict[object, list[Entry]] = defaultdict(list)
     for at, stub in enumerate(stubs):
-        if claims.is_beside_the_parts(stub, has_members) or claims.counts_the_lines(stub.name, at):
+        is_rate = are_changes and words.OF_WHICH.opens(stub.name)
+        is_after = at > closing and stub.line.sections == stubs[closing].line.sections
+        if (
+            is_after
+            or claims.counts_the_lines(stub.name, at)
+            or (claims.is_beside_the_parts(stub, has_members) and not is_rate)
+        ):
             audit.total_lines.add(at)
             continue
         unit = units[0][at].unit
@@ -124,7 +133,9 @@ def _audit_lines(
         if len(entries) == 1 and stubs[entries[0].index].stated and len(groups) > 2:
             continue  # no other line has its unit
         _claim_countries(entries, stubs, table.locale)
-        sums, overlapping = sums_with_overlaps(entries, stubs, signed=not table.is_listing and not is_dated)
+        are_amounts = any(column[entries[0].index].unit not in RELATIVE for column in units)
+        signed = not table.is_listing and not is_dated
+        sums, overlapping = sums_with_overlaps(entries, stubs, signed=signed, are_amounts=are_amounts)
         audit.line_sums += sums
         audit.total_lines.update(overlapping, (one.total.index for one in sums))
         audit.total_lines.update(entry.index for entry in entries if entry.claim == "total")
@@ -171,7 +182,7 @@ def _named_and_largest(entries: list[Entry]) -> list[int]:
         others = [one.numbers[place] or 0 for one in entries if one is not end and not one.is_total]
         return (end.numbers[place] or 0) > max([0.8 * sum(others), *others]) > 0
 
-    ends = [entry for entry in (entries[0], entries[-1]) if entry.claim == "mentions" and len(entries) > 3]
+    ends = [entry for entry in (entries[0], entries[-1]) if entry.claim == "mentions" and len(entries) > 2]
     return [end.index for end in ends if any(dwarfs(end, place) for place in range(len(end.numbers)))]
 
 

@@ -28,6 +28,12 @@ def names_a_total(name: str) -> bool:
     return (words.TOTAL.within(name) and not _other_words(name)) or words.BOTH.are(name)
 
 
+def closing_statistics(stubs: list[Stub]) -> int:
+    """The line of the average or extreme after which only limits and the like follow, if there is one."""
+    last = range(max(len(stubs) - 4, 4), len(stubs))
+    return next((at for at in last if is_statistic(stubs[at].name) and len(stubs[at].labels) < 2), len(stubs))
+
+
 def counts_the_lines(name: str, above: int) -> bool:
     """ "18 States" under eighteen lines."""
     number, _, noun = name.partition(" ")

@@ -1,36 +1,56 @@
-"""Lines that overlap others without being named as totals: parts set under their whole, and unions of countries."""
+"""Finds sums among lines that overlap. Where a named total does not account for them all, other readings are tried."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from strata_assets.profiles import words
-from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.totals import overlaps
 from strata_assets.profiles.totals.search import Entry, Sum, find_sums, weigh
 
 CONVINCING_BITS = 6
-MOST_LEVELS = 5  # of indentation; labels at more are centred
-_UNIONS = words.Words(
-    "(?:eu|ue)(?:_?\\d\\d)? european_union euro_(?:area|zone) eurozone zone_euro euroraum oecd ocde g_?(?:7|20)"
-)
-_IN_EVERY_UNION = words.Words("france frankreich francia franca germany deutschland allemagne alemania germania")
+MOST_LINES = 500
+LONGEST_OF_WHICH = 5  # lines, of which only the first says so
+
+type Attempt = tuple[list[Sum], set[int]]
+"""The sums, and the lines that were left out of them."""
 
 
-def sums_with_overlaps(entries: list[Entry], stubs: list[Stub], signed: bool) -> tuple[list[Sum], set[int]]:
-    """The sums, and the lines that would be counted twice. A named total that fails may hold without those."""
-    unions = _unions(entries, stubs)
+def sums_with_overlaps(entries: list[Entry], stubs: list[Stub], *, signed: bool, are_amounts: bool) -> Attempt:
+    if len(entries) > MOST_LINES:
+        return find_sums(entries, signed), set()
+    unions = overlaps.unions_of_countries(entries, stubs) if are_amounts else set()
     entries = [entry for entry in entries if entry.index not in unions]
-    untouched = [replace(entry) for entry in entries] if len(entries) <= 500 else []
+    untouched = [replace(entry) for entry in entries]
     sums = find_sums(entries, signed)
-    failing = {entry.index for entry in entries if entry.claim in ("total", "mentions")} - _proven(sums)
-    parts = _set_under(untouched, stubs) - {one.total.index for one in sums}
-    parts -= {part.index for one in sums if one.holds for part in one.parts}
-    if failing and untouched:
-        rivals = [(find_sums([replace(one) for one in untouched if one.index not in parts]), parts)] if parts else []
-        for found, left_out in (*rivals, (_with_unnamed_subtotals(untouched, failing), set())):
-            if failing & _proven(found) and _proven(found) >= _proven(sums):
+    parts = overlaps.set_under_others(untouched, stubs) - _accounted(sums)
+    if are_amounts:
+        parts |= overlaps.overlapping_bands([one for one in entries if not one.is_total], stubs) - _accounted(sums)
+    named = {entry.index for entry in entries if entry.claim in ("total", "mentions")}
+    if named and len(_accounted(sums)) < len(entries):
+        for found, left_out in _rivals(untouched, stubs, parts, named):
+            is_whole = len(_accounted(found) | left_out) == len(entries)
+            if _proven(found) >= _proven(sums) and named & (_proven(found) - (set() if is_whole else _proven(sums))):
                 return found, unions | left_out
-    return sums, unions | (parts if 2 * len(parts) < len(entries) else set())
+    repeats = _like_proven_totals(entries, stubs)
+    return sums, unions | repeats | (parts if are_amounts and len(entries) - len(parts) > min(2, len(parts)) else set())
+
+
+def _rivals(entries: list[Entry], stubs: list[Stub], parts: set[int], named: set[int]) -> Iterator[Attempt]:
+    lines = {entry.index for entry in entries}
+    opened = [at for at in range(entries[0].index, entries[-1].index) if words.OF_WHICH.opens(stubs[at].name)]
+    runs = [set(range(at + 1, at + 1 + count)) & lines for at in opened[:3] for count in range(1, LONGEST_OF_WHICH)]
+    for left_out in filter(None, [parts, *runs]):
+        yield _inside_out([replace(one) for one in entries if one.index not in left_out], named), left_out
+    yield _with_unnamed_subtotals(entries, named), set()
+
+
+def _inside_out(entries: list[Entry], named: set[int]) -> list[Sum]:
+    """The unnamed sums first, since a grand total also equals the lines that follow a first subtotal."""
+    found = find_sums([entry for entry in entries if entry.index not in named], signed=False)
+    inner = {part.index for one in found for part in one.parts}
+    return found + find_sums([entry for entry in entries if entry.index not in inner], signed=False)
 
 
 def _with_unnamed_subtotals(entries: list[Entry], totals: set[int]) -> list[Sum]:
@@ -49,46 +69,20 @@ def _with_unnamed_subtotals(entries: list[Entry], totals: set[int]) -> list[Sum]
         for entry in entries
     ]
     whole = {entry.index: entry for entry in entries}
-    found = find_sums(lenient, signed=False)
+    found = _inside_out(lenient, totals) if places else []
     return [weigh(Sum(whole[one.total.index], [whole[part.index] for part in one.parts])) for one in found]
+
+
+def _like_proven_totals(entries: list[Entry], stubs: list[Stub]) -> set[int]:
+    """A label that is a total in half of its groups is one in the rest, where the numbers are too small to show it."""
+    times = Counter(stubs[entry.index].name for entry in entries)
+    proven = Counter(stubs[entry.index].name for entry in entries if entry.is_total)
+    return {entry.index for entry in entries if (name := stubs[entry.index].name) and 2 * proven[name] >= times[name]}
 
 
 def _proven(sums: list[Sum]) -> set[int]:
     return {one.total.index for one in sums if one.holds and (one.bits >= CONVINCING_BITS or not one.fails)}
 
 
-def _unions(entries: list[Entry], stubs: list[Stub]) -> set[int]:
-    found = {entry.index for entry in entries[:500] if _UNIONS.are(stubs[entry.index].name)}
-    return found if found and any(_IN_EVERY_UNION.are(stubs[entry.index].name) for entry in entries) else set()
-
-
-def _set_under(entries: list[Entry], stubs: list[Stub]) -> set[int]:
-    """The lines that are indented under another, and together no larger than it."""
-    labels = [label for entry in entries if (label := stubs[entry.index].own)]
-    if sum(label.text[0].isalpha() for label in labels) < 0.7 * len(entries):
-        return set()  # numbers are set flush right
-    if len(labels) < len(entries) or len({label.cell.column for label in labels}) > 1:
-        return set()
-    indents = [label.cell.indent for label in labels]
-    if not 1 < len({round(indent / INDENT) for indent in indents}) <= min(MOST_LEVELS, len(entries) / 2):
-        return set()
-    parts: set[int] = set()
-    for at, whole in enumerate(entries):
-        if whole.claim in ("total", "mentions") or whole.index in parts:
-            continue
-        runs = groupby(range(at + 1, len(entries)), key=lambda one: indents[one] > indents[at] + INDENT)
-        is_deeper, run = next(runs, (False, ()))
-        under = [one for one in run if entries[one].group == whole.group] if is_deeper else []
-        direct = [entries[one] for one in under if indents[one] < indents[under[0]] + INDENT]
-        if direct and _holds(whole, direct):
-            parts.update(entries[one].index for one in under)
-    return parts
-
-
-def _holds(whole: Entry, parts: list[Entry]) -> bool:
-    fits = [
-        0 < sum(part.numbers[place] or 0 for part in parts) < number
-        for place, number in enumerate(whole.numbers)
-        if number
-    ]
-    return 2 * sum(fits) > len(fits)
+def _accounted(sums: list[Sum]) -> set[int]:
+    return {entry.index for one in sums if one.holds for entry in (one.total, *one.parts)}
