@@ -31,7 +31,7 @@ def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]
         values = [draft.values.get(key) for draft in drafts]
         if any(values):
             _type_measure(measure, values, drafts, pivot)
-            if len(measure.series) == 1 and not pivot.is_statement:
+            if len(measure.series) == 1 and measure.column.origin in ("column", "caption"):
                 series = pivot.table.series[min(measure.series)]
                 if len(series.headings) == 1 and series.role != "second":
                     measure.column.printed = series.headings[0].printed or measure.column.printed

@@ -53,7 +53,9 @@ def name_crowns(units: list[list[Stated]], locale: str | None) -> None:
     """Each Nordic language is written in one country, and so says which "kr" is meant."""
     if code := _CROWNS.get((locale or "").partition("_")[0]):
         for column in units:
-            column[:] = [Stated(code, one.scale, one.printed) if one.unit == "kr" else one for one in column]
+            for at, one in enumerate(column):
+                if one.unit and one.unit.partition("/")[0] == "kr":
+                    column[at] = Stated(code + one.unit[2:], one.scale, one.printed)
 
 
 @dataclass(slots=True, frozen=True)
@@ -201,6 +203,8 @@ def _column_sense(
     if nature == "ratio" and not own:
         return _ColumnSense(BARE, True)
     if whole and whole.unit in RELATIVE:
+        if words.RATIO.are(name):
+            return _ColumnSense(BARE)
         sizes = [abs(one.number) for one in column if one and one.number is not None]
         if sum(size > LARGEST_PERCENTAGE for size in sizes) > len(sizes) / 4:
             return _ColumnSense(own)

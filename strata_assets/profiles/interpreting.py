@@ -86,6 +86,7 @@ class Interpreter:
         if forced != "measures_across":
             orientation.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
         columns.attach_repeated(table)
+        columns.spell_out(table, [*raw.context.footnotes, *table.layout.notes])
         rules = Notation(self.decimal_mark, mark, triangle_is_minus=(self.locale or "").startswith("ja"))
         numbers = read_numbers(table, rules, unit)
         name_crowns(numbers.units, self.locale)
@@ -115,6 +116,7 @@ class Interpreter:
         elif not table.is_listing:
             numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
             complete_parents(table.stubs, numbers.audit)
+            orientation.take_measures_from_sections(table)
             orientation.name_lone_measure(table)
         return Interpretation(raw, table, unit, numbers, is_statement)
 

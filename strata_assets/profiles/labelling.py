@@ -86,6 +86,7 @@ class Labeller:
                 stub.line.block,
                 stub.parts,
                 stub.basis,
+                stub.measure and stub.measure.text,
                 *(value.text.casefold() if value and value.text else None for value in values),
             )
             for stub, *values in zip(self._table.stubs, *labels, strict=True)

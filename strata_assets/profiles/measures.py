@@ -10,6 +10,7 @@ from strata_assets.profiles.citations import Citations
 from strata_assets.profiles.records import Column, Origin, Role
 from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.stubs import Label
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.words import one_line, slug
 
@@ -42,6 +43,12 @@ class Measures:
         measure = self._measure((), title, "caption", captions, "caption", self._table.series[at].column)
         measure.column.path = (title,) if title else ()
         return measure
+
+    def of_section(self, at: int, section: Label, heading: Heading) -> Measure:
+        path, order = (section.text, *heading.path), section.cell.row + at / 1000
+        return self._measure(
+            path, " ".join(path), "section", (section.cell,), "label", self._table.layout.width + order
+        )
 
     def of_line(self, line: int, path: tuple[str, ...], heading: Heading) -> Measure:
         own = self._table.stubs[line].own
@@ -86,7 +93,8 @@ def line_paths(table: Table, totals: set[int]) -> list[tuple[str, ...]]:
         seen[key := (slug(" ".join(path)), place)] += 1
         is_last = not any(stub.sections == stubs[at].sections for stub in stubs[at + 1 : at + 2])
         closes = is_last and at > 1 and stubs[at].sections == stubs[at - 2].sections != () and not stubs[at].stated
-        suffix = "Total" if seen[key] == 2 and closes else str(seen[key])
+        unit = stated.unit if (stated := stubs[at].stated) and stated != stubs[at - 1].stated else None
+        suffix = str(seen[key]) if seen[key] != 2 else "Total" if closes else unit or "2"
         paths.append((*path, suffix) if seen[key] > 1 or not path else path)
     return paths
 

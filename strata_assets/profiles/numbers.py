@@ -170,7 +170,7 @@ def _figure(text: str) -> Figure | None:
     point, comma = (_magnitude(found["digits"], mark, found["power"] or "") for mark in ".,")
     if point is None and comma is None:
         return None
-    return Figure(point, comma, signs == ["-"], opened, affix, found["limit"])
+    return Figure(point, comma, signs == ["-"], opened and signs != ["+"], affix, found["limit"])
 
 
 def _magnitude(digits: str, decimal_mark: str, power: str) -> Decimal | None:

@@ -54,7 +54,7 @@ _CURRENCIES = {
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD"})
 # Also initials or other units, so they are money only beside a scale: "R million", "ezer Ft".
 LOCAL_SIGNS = {
-    "R": "ZAR", "RM": "MYR", "Rp": "IDR", "Ft": "HUF", "TL": "TRY", "lei": "RON", "Fr": "CHF", "KSh": "KES",
+    "R": "ZAR", "RM": "MYR", "Rp": "IDR", "Ft": "HUF", "TL": "₺", "lei": "RON", "Fr": "CHF", "KSh": "KES",
     "KShs": "KES", "Tk": "BDT",
 }  # fmt: skip
 _MINOR = {"pence": "pence", "cents": "cents", "cent": "cents", "¢": "cents", "öre": "öre", "øre": "öre", "sen": "sen"}

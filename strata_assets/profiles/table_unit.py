@@ -73,7 +73,7 @@ def _clauses(text: str) -> list[tuple[str, Stated]]:
     phrase = max(re.findall(r"[(\[]([^()\[\]]*)[)\]]", text), key=len, default=text)
     pieces = [piece.strip(" .") for piece in _BETWEEN_CLAUSES.split(_WHICH_ARE.sub("", phrase))]
     read = [(one, "") if (one := read_unit(piece)) else split_unit(piece) for piece in pieces]
-    clauses = [(rest, stated) for stated, rest in read if stated and len(rest.split()) <= 4]
+    clauses = [(rest, stated) for stated, rest in read if stated and (rest or stated.scale) and len(rest.split()) <= 4]
     are_several = len({stated.scale for _, stated in clauses}) > 1 and any(rest for rest, _ in clauses)
     return clauses if are_several else []
 
@@ -118,18 +118,14 @@ def carried_unit(table: Table, unit: TableUnit, earlier: TableUnit) -> TableUnit
 
 
 def _corner_unit(text: str, table: Table) -> Stated | None:
-    """A unit in the stub's header is the labels' own, unless it stands alone or no other header names anything."""
+    """A unit in the corner is the labels' own, unless it stands alone, or is money or a scale over names."""
     stated, rest = split_unit(text)
     names = [stub.name for stub in table.stubs[:50]]
     are_bands = sum(any(map(str.isdigit, name)) for name in names) > len(names) / 2 and "period" not in table.kinds
     if not stated or (are_bands and not stated.exceptions):
         return None
-    names_measure = not table.has_named_columns
-    return (
-        stated
-        if not rest or stated.exceptions or (names_measure and (stated.scale or stated.unit in RELATIVE))
-        else None
-    )
+    is_of_values = stated.scale or is_currency(stated.unit) or (stated.unit in RELATIVE and not table.has_named_columns)
+    return stated if not rest or stated.exceptions or is_of_values else None
 
 
 def _announced(text: str) -> Stated | None:

@@ -91,7 +91,10 @@ class Pivot:
                 (lane, one) for lane in lanes[stub.line.block] if (one := self.numbers.amounts[lane.series][line])
             ]
             for lane, amount in filled:
-                measure = lane.measure or self.measures.of_line(line, paths[line], lane.heading)
+                if stub.measure:
+                    measure = self.measures.of_section(lane.series, stub.measure, lane.heading)
+                else:
+                    measure = lane.measure or self.measures.of_line(line, paths[line], lane.heading)
                 self._add(amount, measure, lane, line, identity, parents)
             if not table.series or (table.is_listing and not filled):
                 period, dating = self._place(None, stub.parts) if table.series else (None, ())

@@ -108,11 +108,13 @@ TOTAL = Words(
     "skupaj toplam jumlah итого всего всього общо 合計 合计 计 計 総計 总计 総数 小計 小计 합계 총계 소계 "
     "المجموع الإجمالي סה_כ σ\\w{1,2}νολο усього разом"
 )
-EVERY = Words("all alle tous toutes todos todas tutti world global globally nationwide national")
+EVERY = Words(
+    "all alle tous toutes todos todas tutti world global globally nationwide national indice_genera?l* general_index"
+)
 STATISTIC = Words(
     "quartile? decile? percentile avg average mean median max maximum min minimum highest lowest std_dev "
     "standard_deviation mittel mittelwert durchschnitt moyenne mediane media mediana promedio maximo "
-    "minimo massimo gemiddelde medaltal среднее moy mini maxi medio medel gem gjennomsnitt "
+    "minimo massimo gemiddelde medaltal среднее moy medio medel gem gjennomsnitt "
     "gennemsnit srednia prumer 平均"
 )
 OF_WHICH = Words(
@@ -162,9 +164,9 @@ RATE = Words(
     "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio "
     "precio preco por indice tasso prezzo *visitol* hlutfall"
 )
-RATIO = Words("ratio index indices indexes indice *visitol* factor multiple coefficient")
+RATIO = Words("ratio indici index indices indexes indice *visitol* factor multiple coefficient")
 STOCK = Words(
-    "cumulative cum cumul* households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "
+    "cumulative cum cumul* active households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "
     "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner"
 )
 AT_A_MOMENT = Words(
@@ -194,7 +196,7 @@ FLOW = Words("change changes increase decrease gain loss proceeds purchases? sal
 TARIFF = Words(
     "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? "
     "index indices steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? "
-    "tarifas?"
+    "tarifas? longevity stipends?"
 )
 PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")
 WHEN = Words("date released? rel founded established built opened completed since born died published datum fecha")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
+from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.context.basis import find_stage
@@ -12,6 +13,7 @@ from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.units import RELATIVE, Stated
 from strata_assets.profiles.words import fold, one_line
 
+_LEGEND = re.compile(r"(?<![\w=])([A-Z]) ?= ?([^\W\d][^=.;,]{2,60})(?=[.;,]|$)")
 _ANY_VERSION = words.Words(
     "current existing new old previous prior proposed pre post from effective as at on of the structure scales? rates?"
 )
@@ -90,6 +92,14 @@ def _attach(group: list[tuple[Heading, Heading]], dated: int) -> None:
     for left, twin in group[are_marked and bool(group[0][1].path) :]:
         twin.path = (*left.path, *(name for name in twin.path if name not in left.path))
         twin.parts, twin.member = twin.parts or left.parts, twin.member or left.member
+
+
+def spell_out(table: Table, notes: list[Span]) -> None:
+    """Headers of one letter, by a note such as "A = This week. B = Cumulative for the year."."""
+    legend = {found[1]: found[2].strip() for note in notes for found in _LEGEND.finditer(one_line(note.text))}
+    for heading in (heading for series in table.series for heading in series.headings) if legend else ():
+        if heading.path and (meaning := legend.get(heading.path[-1])):
+            heading.path = (*heading.path[:-1], meaning)
 
 
 def mark_asides(table: Table) -> None:

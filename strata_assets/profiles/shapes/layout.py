@@ -143,7 +143,8 @@ class _Builder:
                 self.layout.titles.append(cells[0])  # centred under the headers, it covers them all
                 continue
             for cell in cells:
-                for at in range(cell.column, cell.column + cell.column_span):
+                own = range(cell.column, cell.column + cell.column_span)
+                for at in (self._open_to(cell, rows) if stated else ()) or own:
                     header[at].append(cell)
         for at, above in enumerate(self.layout.headers[self._block] if self.layout.headers else ()):
             if not header[at] and at not in self._numeric:
@@ -164,14 +165,24 @@ class _Builder:
             one.column_span == cell.column_span and texts[one.text] == 1 and not any(map(str.isdigit, one.text))
             for one in over[-1:]
         )
-        if any(
-            one.column in columns and one.row < cell.row < one.row + one.row_span for cells in rows for one in cells
-        ):
-            return False  # other headers reach down beside it
+        if self._reaching_down(cell, rows):
+            return False
         is_centred = abs(cell.column + last - columns[0] - columns[-1]) <= 1
         if cell.column_span == 1:
             return len(columns) > 2 and is_centred and not is_own and cell.text.startswith("(")
         return " " in cell.text and (is_centred or not is_own)
+
+    def _reaching_down(self, cell: Cell, rows: list[list[Cell]]) -> set[int]:
+        """The columns of numbers whose headers reach down into a cell's row."""
+        tall = (one for cells in rows for one in cells if one.row < cell.row < one.row + one.row_span)
+        return {at for one in tall for at in range(one.column, one.column + one.column_span)} & self._numeric
+
+    def _open_to(self, unit: Cell, rows: list[list[Cell]]) -> list[int]:
+        """The columns that a lone unit is centred in, between headers that reach down beside it."""
+        taken = self._reaching_down(unit, rows)
+        free = sorted(self._numeric - taken) if taken else []
+        is_centred = free and abs(2 * unit.column + unit.column_span - 1 - free[0] - free[-1]) <= 1
+        return free if is_centred and len(free) == free[-1] - free[0] + 1 else []
 
     def _enter(self, run: list[Cell]) -> None:
         """Section rows in a run are a path, which replaces as many levels unless it nests under them."""

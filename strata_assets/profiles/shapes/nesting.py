@@ -79,6 +79,9 @@ def nest_by_numbering(stubs: list[Stub]) -> None:
 
 def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
     """A label that recurs, such as "Male" or "% of revenue", belongs to the nearest line above that it is set under."""
+    for (upper, lower), shares in zip(pairwise(stubs), pairwise(are_shares), strict=True):
+        if lower.own and lower.own.text == upper.name and shares == (False, True):
+            lower.own = lower.labels[max(lower.labels)] = Label(f"{lower.name} %", lower.own.cell)
     keys = [(stub.line.block, stub.parts, stub.basis, stub.path[-len(stub.labels) :]) for stub in stubs]
     times = Counter(keys)
     above: list[tuple[float, Stub]] = []  # lines that occur once, each indented more than the last

@@ -19,6 +19,7 @@ from strata_assets.profiles.units import Stated, split_unit
 from strata_assets.profiles.words import fold
 
 MOST_MEASURES = 150  # lines; a longer stub lists members
+MOST_SECTIONS = 12
 LONGEST_STATEMENT = 60  # lines, of one that nothing else marks as a statement
 ACCOUNT_SHARE = 0.3  # of a stub's labels that use the words of accounts
 _BAND = re.compile(r"\d+ ?(?:[-–]|to|bis) ?\d+(?: \w+)?|[<>≤≥] ?\d+(?: \w+)?|\d+ ?\+|(?:under|over|unter) \d+(?: \w+)?")
@@ -65,10 +66,28 @@ def take_sections(table: Table, units: list[Stated]) -> None:
             stub.member, stub.sections = stub.sections[0], stub.sections[1:]
 
 
+def take_measures_from_sections(table: Table) -> None:
+    """ "Revenue" and "Operating income", each over the same segments, are two measures."""
+    if any(one.path and not is_companion(one) for series in table.series for one in series.headings):
+        return
+    lines: dict[str, set[str]] = defaultdict(set)
+    units = set()
+    for stub in table.stubs:
+        lines[stub.sections[0].text if stub.sections else ""].add(stub.name)
+        units.add(stub.stated and stub.stated.unit)
+    if "" in lines or not 1 < len(lines) <= MOST_SECTIONS:
+        return
+    are_alike = 2 * len(set.intersection(*lines.values())) >= max(4, *map(len, lines.values()))
+    if are_alike and (_share_of_accounts(list(lines)) >= 2 * ACCOUNT_SHARE or len(units) == len(lines)):
+        for stub in table.stubs:
+            stub.measure, stub.sections = stub.sections[0], stub.sections[1:]
+            stub.givers += (stub.measure.cell,)
+
+
 def name_lone_measure(table: Table) -> None:
     """Where no header names the values, a corner such as "Inventories:" does, or the one section over all the lines."""
     headings = [one for series in table.series for one in series.headings if not is_companion(one)]
-    if not headings or any(one.path for one in headings):
+    if not headings or any(one.path for one in headings) or table.stubs[0].measure:
         return
     outermost = {id(stub.sections[0].cell): stub.sections[0] for stub in table.stubs if stub.sections}
     corner = next(iter(table.names.values()), Heading())

@@ -42,6 +42,7 @@ class Stub:
     summary: Label | None = None  # "Total" or "Average", where the other lines have periods
     own: Label | None = None  # the innermost label that is printed on this very line
     member: Label | None = None  # in a statement, the section that names a segment
+    measure: Label | None = None  # elsewhere, the section that names what is measured
     parent: Stub | None = None  # the line with values that this one is a part of
 
     @property

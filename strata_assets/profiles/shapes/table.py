@@ -119,7 +119,7 @@ def _lists_events(kinds: list[Kind], layout: Layout) -> bool:
         return False
     if kinds.count("date") > 1 or "value" not in kinds:
         return True
-    if kinds.index("date") > kinds.index("value"):
+    if kinds.index("date") > kinds.index("value") or "unit" in kinds:
         return False
     texts = [at for at, kind in enumerate(kinds) if kind == "text"]
     distinct = [len({cell.text for line in layout.lines if (cell := line.cells[at])}) for at in texts]

@@ -107,11 +107,12 @@ def _audit_lines(
     groups: dict[object, list[Entry]] = defaultdict(list)
     for at, stub in enumerate(stubs):
         is_rate = are_changes and words.OF_WHICH.opens(stub.name)
+        is_member = claims.is_statistic(stub.name) and claims.is_amid_members(stubs, at)
         is_after = at > closing and stub.line.sections == stubs[closing].line.sections
         if (
             is_after
             or claims.counts_the_lines(stub.name, at)
-            or (claims.is_beside_the_parts(stub, has_members) and not is_rate)
+            or (claims.is_beside_the_parts(stub, has_members) and not is_rate and not is_member)
         ):
             audit.total_lines.add(at)
             continue

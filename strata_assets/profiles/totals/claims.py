@@ -28,6 +28,14 @@ def names_a_total(name: str) -> bool:
     return (words.TOTAL.within(name) and not _other_words(name)) or words.BOTH.are(name)
 
 
+def is_amid_members(stubs: list[Stub], at: int) -> bool:
+    """Averages stand at the ends of their lines, so one in the middle, as "Media" among industries, is a member."""
+    near = stubs[max(at - 2, 0) : at + 4]
+    is_plain = len(near) == 6 and all(one.sections == stubs[at].sections and len(one.labels) == 1 for one in near)
+    is_alone = is_plain and sum(is_statistic(one.name) or words.TOTAL.within(one.name) for one in near) == 1
+    return is_alone and not is_styled(stubs[at]) and sum(one.name == stubs[at].name for one in stubs[:500]) == 1
+
+
 def closing_statistics(stubs: list[Stub]) -> int:
     """The line of the average or extreme after which only limits and the like follow, if there is one."""
     last = range(max(len(stubs) - 4, 4), len(stubs))
