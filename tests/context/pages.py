@@ -1,6 +1,15 @@
 """Builds documents from lines of text and rows of cells, laid out down the page."""
 
+from pathlib import Path
+
 from strata_assets.documents.records import Block, Cell, Document, Grid, Page
+
+
+def cases(name):
+    """The lines "locale: printed -> expected" of a file beside this one."""
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    pairs = (line.split(" ->") for line in lines if line and not line.startswith("#"))
+    return [(*printed.split(": ", 1), expected.strip()) for printed, expected in pairs]
 
 
 def heading(text, size=14):

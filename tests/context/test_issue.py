@@ -8,7 +8,7 @@ from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.tables.cutting import cut_tables
 from strata_assets.tables.records import Context
 from strata_resources.errors import StrataError
-from tests.context.pages import document, heading
+from tests.context.pages import cases, document, heading
 
 TABLE = ["!Item|2022|2023", "Sales|1|2"]
 
@@ -75,6 +75,15 @@ def test_period_and_date(lines, period, date):
     assert (read.period and read.period.label, read.date) == (period, dt.date.fromisoformat(date))
 
 
+@pytest.mark.parametrize(("locale", "printed", "expected"), cases("covers.txt"))
+def test_cover(locale, printed, expected):
+    lines = [heading(line[1:], 20) if line[0] == "!" else line.replace("\\n", "\n") for line in printed.split(" // ")]
+    body = ["The figures are set out in the table that follows this sentence.", ["!Item|Low|High", "Sales|1|2"]]
+    read = read_issue(cut_tables("a.pdf", document([*lines, *body])), locale=locale)
+    subject = read.subject if read.subject_from == "printed" else f"({read.subject})"
+    assert f"{subject} | {read.period.label if read.period else ''} | {read.date}" == expected
+
+
 def test_first_of_several_schedules_does_not_date_the_document():
     assert issue("Salaries", "Effective July 1, 2022", TABLE, "Effective July 1, 2023").period is None
 
@@ -120,6 +129,12 @@ def test_a_company_s_own_year_dates_its_columns(cover, caption, header, end):
     reader = PeriodReader(issue(*cover))
     period, _ = reader.place(reader.find(header).parts, Context(caption=(Span(text=caption, page=1),)))
     assert period.end == dt.date.fromisoformat(end)
+
+
+def test_a_bare_year_is_a_company_s_own_where_its_year_is_not_the_calendar_s():
+    reader = PeriodReader(issue("Acme Inc.", "For the fiscal year ended September 24, 2022"))
+    period, _ = reader.place(reader.find("2021").parts, Context())
+    assert (period.label, period.end) == ("FY2021", None)
 
 
 def test_corrections_win():

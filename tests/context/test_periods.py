@@ -1,6 +1,5 @@
 import datetime as dt
 from itertools import accumulate
-from pathlib import Path
 
 import pytest
 from babel.dates import format_date
@@ -13,8 +12,8 @@ from strata_assets.profiles.context.combining import combine, run_on
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue
 from strata_assets.tables.records import Context
+from tests.context.pages import cases
 
-LINES = Path(__file__).with_name("periods.txt").read_text(encoding="utf-8").splitlines()
 LOCALES = "en_US en_GB de fr es pt it nl is sv da fi pl cs hu ro tr ru uk el he ar hi id vi th lt ja zh ko".split()  # noqa: SIM905
 PIECES = [
     *("0", "1", "12", "31", "99", "2024", "2023", "1850", "2100", "-", "/", ".", ",", "'", "#", "3月", "²", "٣"),
@@ -31,36 +30,20 @@ def spans(*texts):
     return tuple(Span(text=text, page=1) for text in texts)
 
 
-@pytest.mark.parametrize("line", [line for line in LINES if line and not line.startswith("#")])
-def test_header(line):
-    printed, expected = line.split(" ->")
-    locale, path = printed.split(": ", 1)
+@pytest.mark.parametrize(("locale", "path", "expected"), cases("periods.txt"))
+def test_header(locale, path, expected):
     parts, found = reader(locale).find_path(path.split(" > "))
     period = reader(locale).resolve(parts)
     rest = " ".join(one.rest for one in found if one.rest)
-    assert (f"{period.label} | {period.length} | {rest}".strip() if period else "") == expected.strip()
+    assert (f"{period.label} | {period.length} | {rest}".strip() if period else "") == expected
 
 
-@pytest.mark.parametrize(
-    ("own", "caption", "label"),
-    [
-        ("Mar", "Water analysis (2019)", "2019-03"),
-        ("October", "1 July 2014 to 30 June 2015", "2014-10"),
-        ("February", "1 July 2014 to 30 June 2015", "2015-02"),
-        ("2022", "Year ended 30 June 2023", "2021-07-01 to 2022-06-30"),
-        ("2022", "Report of March 2023", "2022"),
-        ("2001", "Output 1998–2003", "2001"),
-        ("June 30, 2023", "Six months ended", "2023-H1"),
-        ("FY 2022", "Six months ended 30 June 2023", "FY2022"),
-        ("Full year 2022", "Six months ended 30 June 2023", "2022"),
-        ("Previous week", "Cases in week 12, 2024", "2024-W11"),
-        ("Prior year", "Results for Q2 2023", "2022-Q2"),
-        ("Total", "Data as of 26 February 2020", "2020-02-26"),
-    ],
-)
-def test_caption_completes_a_period(own, caption, label):
-    period, _ = reader().place(reader().find(own).parts, Context(caption=spans(caption)))
-    assert period.label == label
+@pytest.mark.parametrize(("locale", "printed", "expected"), cases("captions.txt"))
+def test_caption_completes_a_period(locale, printed, expected):
+    own, caption = printed.split(" @ ")
+    parts, _ = reader(locale).find_path(own.split(" > "))
+    period, _ = reader(locale).place(parts, Context(caption=spans(caption)))
+    assert f"{period.label} | {period.length}" == expected
 
 
 def test_relative_column_counts_from_its_row():

@@ -19,6 +19,15 @@ def is_of_company(issue: Issue) -> bool:
     return source is not None and issue.subject_from == "printed" and _names_company(source.text)
 
 
+def has_own_year(issue: Issue) -> bool:
+    """Whether a company shows that its year is not the calendar's, so that "2023" alone is its own 2023."""
+    cover = issue.period_parts
+    if issue.fiscal_year_end or not cover:
+        return issue.fiscal_year_end not in (None, (12, 31)) and is_of_company(issue)
+    is_in_weeks = bool(cover.duration and cover.month and not _ends_month(cover.month, cover.day))
+    return (cover.fiscal or is_in_weeks) and is_of_company(issue)
+
+
 @lru_cache(maxsize=1 << 10)
 def _names_company(text: str) -> bool:
     return bool(TICKER.search(text)) or any(name.is_company for name in names_in(text))

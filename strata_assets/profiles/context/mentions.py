@@ -79,7 +79,7 @@ def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
     tokens = [token for token in tokenise(text, lexicon) if token.kind is not Kind.FILLER]
     kinds = _kinds(tokens)
     codes = [_led_up_to(Mention(*one), text, tokens, lexicon) for one in find_codes(text, habits.day_first)]
-    if special := [*(Mention(*one) for one in find_events(text, tokens)), *codes]:
+    if special := [*(Mention(*one) for one in find_events(text)), *codes]:
         for mention in special:
             text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
         return sorted(special + find_mentions(text, lexicon, habits), key=lambda mention: mention.start)

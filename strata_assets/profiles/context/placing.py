@@ -14,6 +14,7 @@ from strata_assets.profiles.context.combining import combine, is_complete, witho
 from strata_assets.profiles.context.dates import valid_date
 from strata_assets.profiles.context.events import counted_from_commencement
 from strata_assets.profiles.context.finding import find_period, kinds_in, mentions_in, precision
+from strata_assets.profiles.context.fiscal import is_of_company
 from strata_assets.profiles.context.lexicon import Kind
 from strata_assets.profiles.context.mentions import Habits
 from strata_assets.profiles.context.records import Issue, Parts, Period, TimeUnit
@@ -83,6 +84,11 @@ class Placer:
     def _so_far(self, parts: Parts) -> Completed:
         """A year to date ends where the table's own period does, in whichever year it names."""
         own, cited = self._own()
+        if not (own and own.divides_year) or (
+            own.day and is_of_company(self._issue) and not self._issue.fiscal_year_end
+        ):
+            quarters = (one for one in self._beside if one.year and one.quarter and not one.to_date)
+            own = max(quarters, key=lambda one: (one.year, one.quarter), default=own)
         if not (own and own.year and own.divides_year) or own.opens:
             return self._complete(parts) if not parts.offset else (None, ())
         years = parts.year - own.year if parts.year else parts.offset[0] if parts.offset else 0
@@ -115,7 +121,7 @@ class Placer:
                 parts = completed
                 spans.append(span)
         if (not is_complete(parts) or self._is_reported_year(parts)) and self._issue.period:
-            completed = self._combine(parts, self._cover_for(parts)) if parts else self._issue.period_parts
+            completed = self._combine(parts, self._cover_for(parts)) if parts else self._cover_alone()
             if completed != parts:
                 return completed, (*spans, *self._cover_source)
         return parts, tuple(spans)
@@ -175,6 +181,12 @@ class Placer:
             return Parts(year=issued.year, month=issued.month)
         return cover
 
+    def _cover_alone(self) -> Parts | None:
+        """Among balances, a column with no date holds on the day that ends the report's period."""
+        cover = self._issue.period_parts
+        day = cover and replace(cover, duration=None)
+        return day if day in self._beside and all(one.is_day for one in self._beside) else cover
+
     @property
     def _cover_source(self) -> tuple[Span, ...]:
         return (self._issue.period_source,) if self._issue.period_source else ()
@@ -193,7 +205,7 @@ class Placer:
     def _is_schedule(self) -> bool:
         context = self._context
         spans = (*context.caption, *context.section, *context.page_heads, *filter(None, [context.title]))
-        opens = any((one.opens and one.month) or (one.event and not one.year) for one in self._beside)
+        opens = any((one.opens and one.month) or "commencement" in (one.event or "") for one in self._beside)
         return opens or any(_SCHEDULE.search(span.text) for span in spans)
 
     @cached_property
@@ -204,7 +216,9 @@ class Placer:
     @cached_property
     def _around(self) -> list[tuple[Span, Parts, bool]]:
         """Nearest first. Only a close text, the caption, may say more about a period that is already whole."""
-        far = [*self._lead_in(), *reversed(self._context.section), *self._context.page_heads]
+        far = [*self._lead_in(), *reversed(self._context.section)]
+        if not ((cover := self._issue.period_parts) and cover.day and cover.duration):  # which no running head betters
+            far += self._context.page_heads
         close = sorted(self._stated(self._close), key=lambda pair: precision(pair[1]), reverse=True)
         return [*((*pair, True) for pair in close), *((*pair, False) for pair in self._stated(far))]
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from strata_assets.profiles.context.codes import months_so_far
 from strata_assets.profiles.context.combining import without_offset
 from strata_assets.profiles.context.dates import valid_date
-from strata_assets.profiles.context.fiscal import is_of_company
+from strata_assets.profiles.context.fiscal import has_own_year, is_of_company
 from strata_assets.profiles.context.records import Issue, Parts, Period, TimeUnit
 from strata_assets.profiles.context.words import NUMERIC_DATE
 
@@ -161,7 +161,7 @@ def _part_of_year(parts: Parts, year: int, issue: Issue) -> Period:
         return Period(label=f"{length} ended in {year}", year=year, length=length)
     year_end = issue.fiscal_year_end
     counts_fiscal = year_end not in (None, (12, 31)) or bool(issue.period_parts and issue.period_parts.fiscal)
-    if not parts.fiscal and not (suffix and counts_fiscal):
+    if not parts.fiscal and not (counts_fiscal if suffix else has_own_year(issue)):
         if suffix and not year_end and is_of_company(issue):  # its first quarter may start in any month
             return Period(label=f"{year}{suffix}", year=year, length=_length(months, "month"))
         first = dt.date(year, 1, 1)

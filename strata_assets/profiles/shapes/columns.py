@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amounts
-from strata_assets.profiles.context.basis import find_stage
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading, tidy_name, without_rise
 from strata_assets.profiles.shapes.table import Table
@@ -48,7 +47,6 @@ def qualify_periods(table: Table) -> None:
         headings = [
             one for series in table.series if not is_companion(one := series.headings[block]) and not series.role
         ]
-        _name_stages([one for one in headings if one.parts])
         worded = [one for one in headings if one.path and one.parts and not one.parts.to_date]
         if not 0 < len(worded) <= sum(bool(one.parts and not one.path) for one in headings):
             continue
@@ -110,17 +108,6 @@ def mark_asides(table: Table) -> None:
             for heading in named:
                 name = " ".join(heading.path)
                 heading.is_aside = not (words.TOTAL.within(name) or words.STATISTIC.within(name))
-
-
-def _name_stages(dated: list[Heading]) -> None:
-    """ "2023 Actual" beside "2024 Adopted" is one measure. Where each year has both, they stay two columns."""
-    stages = [find_stage(" ".join(heading.path)) if heading.path else (None,) for heading in dated]
-    by_period = defaultdict(set)
-    for heading in dated:
-        by_period[heading.parts].add((heading.path, heading.basis))
-    if all(stages) and len(set(map(frozenset, by_period.values()))) > 1:
-        for heading, (basis,) in zip(dated, filter(None, stages), strict=True):
-            heading.basis, heading.path = heading.basis or basis, ()
 
 
 def date_changes(table: Table) -> None:

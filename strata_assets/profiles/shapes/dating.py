@@ -1,10 +1,12 @@
 """Periods that stand outside a table's headers of values: in its corner, and in brackets after its labels."""
 
 import re
+from collections import defaultdict
 
 from msgspec.structs import replace
 
-from strata_assets.profiles.context.basis import find_basis, is_survey
+from strata_assets.profiles.context.basis import find_basis, find_stage, is_survey
+from strata_assets.profiles.context.cues import names_change
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading
@@ -68,6 +70,18 @@ def name_survey_rounds(headings: list[Heading], reader: PeriodReader) -> None:
     if set(lags) == {0, 1} and all(parts.year in (None, own.year, (own.year or 0) - 1) for _, parts in dated):
         for (heading, _), lag in zip(dated, lags, strict=True):
             heading.parts, heading.path = None, (*heading.path, "previous month" if lag else "this month")
+
+
+def name_stages(headings: list[Heading]) -> None:
+    """ "2023 Actual" beside "2024 Adopted" is one measure. Where each year has both, they stay two columns."""
+    dated = [one for one in headings if one.parts and not names_change(" ".join(one.path))]
+    stages = [find_stage(" ".join(heading.path)) if heading.path else (None,) for heading in dated]
+    by_period = defaultdict(set)
+    for heading in dated:
+        by_period[heading.parts].add((heading.path, heading.basis))
+    if all(stages) and len(set(map(frozenset, by_period.values()))) > 1:
+        for heading, (basis,) in zip(dated, filter(None, stages), strict=True):
+            heading.basis, heading.path = heading.basis or basis, ()
 
 
 def _under(name: str, own: Parts | None, reader: PeriodReader) -> Parts | None:

@@ -78,6 +78,7 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
     blocks = [read_headings([header[at] for at in values], reader, locale) for header in layout.headers]
     for headings in blocks:
         dating.name_survey_rounds(headings, reader)
+        dating.name_stages(headings)
     series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
     table = Table(
         sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing, locale
