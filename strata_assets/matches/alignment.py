@@ -26,7 +26,7 @@ def aligned_links(
     informed.renamings = kinships.renamings
 
     def is_series(a: Concept, b: Concept) -> bool:
-        return not a.family.subjects.isdisjoint(b.family.subjects)
+        return not a.subjects.isdisjoint(b.subjects)
 
     def is_settled(a: Concept, b: Concept) -> bool:
         return is_series(a, b) and (columns.partition.together(a, b) or not types.together(a.family, b.family))

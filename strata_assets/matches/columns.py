@@ -38,7 +38,7 @@ def link_columns(nominees: Iterable[Nominee], kinships: Kinships, rules: tuple[R
 
 def _changes(a: Concept, b: Concept) -> set[Renaming]:
     """The parts in which the paths of two measures of one series differ."""
-    subjects = a.family.subjects & b.family.subjects if a.is_measure else ()
+    subjects = a.subjects & b.subjects if a.is_measure else ()
     parts = zip(reversed(a.path), reversed(b.path), strict=False)
     return {(min(subjects), frozenset(part)) for part in parts if subjects and part[0] != part[1]}
 
@@ -113,14 +113,12 @@ def _pair(kinships: Kinships, a: Concept, b: Concept) -> Pair:
 
 def _variants(group: Sequence[Concept]) -> dict[object, Concept]:
     """One member for each way in which the group is printed."""
-    return {(c.name.key, c.column.unit, c.column.semantic_type, c.is_unnamed): c for c in group}
+    return {(c.name.key, c.column.unit, c.column.semantic_type, c.is_unnamed, c.section): c for c in group}
 
 
 def _overlapping(small: Sequence[Concept], large: Sequence[Concept]) -> Iterator[tuple[Concept, Concept]]:
     for a in small:
-        yield from (
-            (a, b) for b in large if not a.family.subjects.isdisjoint(b.family.subjects) and _meet(a.family, b.family)
-        )
+        yield from ((a, b) for b in large if not a.subjects.isdisjoint(b.subjects) and _meet(a.family, b.family))
 
 
 def _meet(a: Family, b: Family) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from strata_assets.matches.names import contrast
 from strata_assets.matches.pairs import Pair
-from strata_assets.matches.values import level_ratio
+from strata_assets.matches.values import level_ratio, succeeds
 from strata_assets.matches.words import DERIVATIONS, QUALIFIERS
 
 type Weights = Mapping[str, float]  # by the name of the rule that gave each
@@ -14,7 +14,10 @@ type Weights = Mapping[str, float]  # by the name of the rule that gave each
 _CONJUNCTION = re.compile(r",(?! (?:net|total|and)\b)|&|(?<=[a-z]{2})/(?=[a-z]{2})|\b(?:and|und|et)\b")
 PROOF = 2.5  # the weight of one distinctive figure, reprinted
 SAME_SLOT = 1.6
+ALIKE_LABELS = 1.5  # the weight of a few shared labels, or of most of their words
 COSTS = frozenset({"expense", "cost", "tax", "development"})
+SHOWN_BY_LEVEL = frozenset({"new", "daily", "cumulative"})
+CURRENT = frozenset({("asset", "current"), ("current", "liability")})
 ADJUSTING = frozenset({"non", "adjusted"})
 NEAR_LEVEL = 4  # times; an abbreviation's values stay within this of the full name's
 
@@ -28,7 +31,7 @@ def said_otherwise(pair: Pair, _: Weights) -> str | None:
     derived = [[word for word in side if word in DERIVATIONS] for side in (ours, theirs)]
     if contrast(*derived):
         return f"one stands under “{derived[0][0]}” and the other under “{derived[1][0]}”"
-    if any(derived) and pair.kinship.is_series and (level_ratio(pair.a, pair.b) or 1) > NEAR_LEVEL:
+    if any(derived) and pair.is_series and (level_ratio(pair.a, pair.b) or 1) > NEAR_LEVEL:
         return f"only one stands under “{max(derived)[0]}”, and their values are of different sizes"
     return None
 
@@ -42,8 +45,10 @@ def word_of_its_own(pair: Pair, _: Weights) -> str | None:
     return None
 
 
-def qualified(pair: Pair, _: Weights) -> str | None:
-    if telling := [word for word in sorted(pair.unshared) if _narrows(word, pair)]:
+def qualified(pair: Pair, weights: Weights) -> str | None:
+    """Figures that go on in step show whether a count is new or cumulative, but not whether a mean is a median."""
+    unshared = pair.unshared - (SHOWN_BY_LEVEL if "succession" in weights else set())
+    if telling := [word for word in sorted(unshared) if _narrows(word, pair)]:
         return f"only one of them says “{telling[0]}”, and no reprint shows that it makes no difference"
     return None
 
@@ -71,25 +76,26 @@ def says_much_more(pair: Pair, weights: Weights) -> str | None:
 
 
 def words_swapped(pair: Pair, weights: Weights) -> str | None:
-    """Zinc may take the place of iron. A telling word will do where no reprint can come: between publishers, and for
-    the one measure that a table of the same caption exists to give.
+    """Zinc may take the place of iron. A telling word will do between publishers, for the one measure that a table
+    of the same caption exists to give, and for a table's only change of header, at the same place and level.
     """
     is_the_point = pair.a.is_sole and pair.b.is_sole and pair.kinship.title > 0.8 and weights.get("level", 0) > 0
-    if pair.likeness.relation == "different" and not (
-        pair.telling_words and (is_the_point or not pair.kinship.is_series)
-    ):
+    is_the_change = (
+        pair.kinship.leftovers == 1 and weights.get("slot") == SAME_SLOT and weights.get("level", 0) > 0
+    ) and succeeds(pair.a, pair.b)
+    is_total = ("total",) in (pair.likeness.left, pair.likeness.right) and pair.likeness.shared
+    is_told = pair.telling_words - QUALIFIERS and (is_the_point or is_the_change or not pair.is_series)
+    if pair.likeness.relation == "different" and not (is_told or (is_total and is_the_change)):
         return "one name has words in place of the other's, and no reprint shows a renaming"
     return None
 
 
-def under_another_heading(pair: Pair, _: Weights) -> str | None:
-    """A line of current liabilities is not the line of that name further down, nor one hedge's gain another's."""
+def only_one_current(pair: Pair, _: Weights) -> str | None:
+    """A line of current liabilities is not the line of that name further down."""
     for one, other in ((pair.a, pair.b), (pair.b, pair.a)):
-        for heading in set(one.path[:-1]).intersection(other.family.headings).difference(other.path):
-            is_elsewhere = pair.kinship.is_series and not one.family.headings.isdisjoint(other.path[-2:-1])
-            is_current = "current" in heading and "current" not in (*one.name.words, *other.name.words)
-            if is_current or (is_elsewhere and other.path[-2] not in one.path):
-                return f"only one stands under “{' '.join(heading)}”, a heading that both tables have"
+        is_current = CURRENT.intersection(one.path[:-1], other.family.headings).difference(other.path)
+        if is_current and {"current", "total"}.isdisjoint((*one.name.words, *other.name.words)):
+            return "only one stands among the current lines, which both tables have"
     return None
 
 
@@ -97,7 +103,7 @@ def anothers_line(pair: Pair, _: Weights) -> str | None:
     """Each publisher words its accounts its own way. Strategic investments stand where another's investments do."""
     a, b = pair.a, pair.b
     is_money = a.column.semantic_type == b.column.semantic_type == "currency"
-    if pair.kinship.is_series or not is_money or a.is_sole or b.is_sole:
+    if pair.is_series or not is_money or a.is_sole or b.is_sole:
         return None
     if pair.unshared - {"total", "net", "expense"}:
         return "two publishers' names differ in more than the words that accounts use alike"
@@ -108,7 +114,7 @@ def anothers_line(pair: Pair, _: Weights) -> str | None:
 
 type Doubt = Callable[[Pair, Weights], str | None]
 
-OF_MEANING: tuple[Doubt, ...] = (said_otherwise, qualified, lists_more, under_another_heading, anothers_line)
+OF_MEANING: tuple[Doubt, ...] = (said_otherwise, qualified, lists_more, only_one_current, anothers_line)
 OF_WORDING: tuple[Doubt, ...] = (
     word_of_its_own,
     words_swapped,
@@ -122,7 +128,7 @@ def first_doubt(pair: Pair, weights: Weights) -> str | None:
         return _labels_doubt(pair, weights)
     if adjusting := ADJUSTING.intersection(pair.a.shifts ^ pair.b.shifts):  # equal for now only by chance
         return f"only one of them says “{min(adjusting)}”"
-    if max(weights.get("reprint", 0), weights.get("precedent", 0)) >= PROOF:
+    if max(weights.get(rule, 0) for rule in ("reprint", "precedent", "identity")) >= PROOF:
         return None
     doubts = OF_MEANING if "succession" in weights else OF_MEANING + OF_WORDING
     return next(filter(None, (doubt(pair, weights) for doubt in doubts)), None)
@@ -130,11 +136,13 @@ def first_doubt(pair: Pair, weights: Weights) -> str | None:
 
 def _labels_doubt(pair: Pair, weights: Weights) -> str | None:
     """Where several columns label a table's rows, to hold things of one kind does not say which answers to which."""
-    a, b = pair.a, pair.b
-    are_keys = all(one.family.measures and not one.family.is_listing for one in (a, b))
-    if not are_keys or a.is_bookkeeping or pair.likeness.relation != "different" or pair.likeness.shared:
+    is_named_alike = pair.likeness.relation != "different" and (pair.is_series or not pair.unshared)
+    if is_named_alike or not pair.are_among_keys:
         return None
-    if max(len(a.family.dimensions), len(b.family.dimensions)) > 1 and weights.get("labels", 0) < 1:
+    is_renamed = pair.is_series and not pair.kinship.in_one_document
+    if not (pair.a.is_unnamed or pair.b.is_unnamed or pair.likeness.shared or is_renamed):
+        return "their headers share no word, so either would misname the other's labels"
+    if weights.get("labels", 0) < ALIKE_LABELS:
         return "neither their headers nor their labels are alike, and other columns label these rows too"
     return None
 
@@ -145,5 +153,5 @@ def _narrows(word: str, pair: Pair) -> bool:
     if word in ("total", "net") or (word == "rate" and is_money):
         return False
     if word[0].isdigit():  # a number in a caption that names two publishers' only measures is a band or a clause
-        return pair.kinship.is_series or not (pair.a.is_sole and pair.b.is_sole)
+        return pair.is_series or not (pair.a.is_sole and pair.b.is_sole)
     return word in DERIVATIONS or word in QUALIFIERS

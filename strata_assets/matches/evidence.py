@@ -10,8 +10,8 @@ from strata_assets.matches.kinship import ALIKE, FEW_LEFT
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
-from strata_assets.matches.values import carries_on, level_ratio, quoted_alike, shared_labels, tracking
-from strata_assets.matches.words import DEPENDENT, overlap
+from strata_assets.matches.values import carries_on, level_ratio, quoted_alike, shared_labels, succeeds, tracking
+from strata_assets.matches.words import DEPENDENT, QUALIFIERS, overlap
 from strata_assets.profiles.symbols import is_currency
 
 type Finding = tuple[float, str] | None
@@ -28,8 +28,10 @@ def name(pair: Pair) -> Finding:
     match likeness.relation:
         case "equal" if a.is_unnamed or b.is_unnamed:
             return 3.6, f"the caption makes “{a.printed}” the same name as “{b.printed}”"
-        case "equal" if DEPENDENT.issuperset(a.name.words) and not pair.kinship.is_series:
+        case "equal" if DEPENDENT.issuperset(a.name.words) and not pair.is_series:
             return 2.4, f"{pair.names} are the same name, which says little"
+        case "equal" if pair.are_among_keys and a.name.spelling == b.name.spelling:
+            return 12, f"both are headed “{a.printed}”"  # which comes before any likeness of their labels
         case "equal":
             return 3.6 + 0.1 * (a.name.spelling == b.name.spelling), f"{pair.names} are the same name"
         case "abbreviated":
@@ -59,11 +61,11 @@ def meaning(pair: Pair) -> Finding:
 def context(pair: Pair) -> Finding:
     if pair.kinship.answers_to_another and pair.a.is_measure and not pair.kinship.labels:
         return -0.5, "that publisher has another table that is more like this one"
-    weight = 2.2 * pair.context + 0.4 * pair.kinship.is_series
+    weight = 2.2 * pair.context + 0.4 * pair.is_series
     if not weight:
         return None
     alike = "are alike" if pair.context >= ALIKE else "have a little in common"
-    return weight, f"their tables {alike}" + (", and belong to one series" if pair.kinship.is_series else "")
+    return weight, f"their tables {alike}" + (", and belong to one series" if pair.is_series else "")
 
 
 def reprint(pair: Pair) -> Finding:
@@ -88,12 +90,26 @@ def precedent(pair: Pair) -> Finding:
 
 
 def succession(pair: Pair) -> Finding:
-    """A header is spelled out or cut short, and its figures go on from one issue to the next, member by member."""
-    if pair.likeness.relation == "equal" or not pair.kinship.is_series or not pair.a.is_measure:
+    """A header is reworded from one issue on. Its figures go on as they were."""
+    a, b, kinship = pair.a, pair.b, pair.kinship
+    if pair.likeness.relation == "equal" or not pair.is_series or not a.is_measure or not succeeds(a, b):
         return None
-    short, long = sorted((pair.a.name.words, pair.b.name.words), key=len)
-    if short and {word[:STEM] for word in short} <= {word[:STEM] for word in long} and carries_on(pair.a, pair.b):
-        return 3, "one takes up where the other left off, in step for every member"
+    short, long = sorted(({word[:STEM] for word in one.name.words} for one in (a, b)), key=len)
+    # Any two measures may be in step, since large members are large in all. So it takes a likeness of names too,
+    # or a table that rewords several headers at once, all of which carry on.
+    is_heir = kinship.heirs.get(a) is b and pair.context >= ALIKE
+    is_told = (short and short <= long) or (is_heir and (pair.telling_words - QUALIFIERS or kinship.is_reworded))
+    if is_told and carries_on(a, b):
+        return 3.5, "one takes up where the other left off, in step for every member"
+    return None
+
+
+def identity(pair: Pair) -> Finding:
+    """What is the sum of the same two columns is the same. A mere part of a total may be another."""
+    a, b, kinship = pair.a, pair.b, pair.kinship
+    is_heir = pair.is_series and a.column.parts and kinship.heirs.get(a) is b and succeeds(a, b)
+    if is_heir and {kinship.anchors.get(part) for part in _parts(a)} == set(_parts(b)):
+        return 3.5, "one stands where the other stood, as the sum of the same columns"
     return None
 
 
@@ -110,7 +126,7 @@ def slot(pair: Pair) -> Finding:
         return 0.9, "one stands where the other stood, beside the same neighbour"
     if any(kinship.anchors.get(total) in _sums(pair.b) for total in _sums(pair.a)):
         return 0.9, "one takes the other's part in the same sum"
-    if pair.unshared == {"total"} and kinship.is_series and (level_ratio(pair.a, pair.b) or math.inf) < SAME_LEVEL:
+    if pair.unshared == {"total"} and pair.is_series and (level_ratio(pair.a, pair.b) or math.inf) < SAME_LEVEL:
         return 0.5, "each table has one of the two and lacks the other, at the same level"
     return None
 
@@ -118,13 +134,13 @@ def slot(pair: Pair) -> Finding:
 def unrelated(pair: Pair) -> Finding:
     """A place says little for unrelated names where many columns come and go, or where publishers differ."""
     a, b, kinship = pair.a, pair.b, pair.kinship
-    if pair.likeness.relation != "different" or not (a.name.words and b.name.words):
+    if pair.likeness.relation != "different" or not (a.name.words and b.name.words) or succession(pair):
         return None
-    if a.is_measure and kinship.leftovers > FEW_LEFT and (kinship.is_series or not pair.likeness.shared):
+    if a.is_measure and kinship.leftovers > FEW_LEFT and (pair.is_series or not pair.likeness.shared):
         return -1 if pair.likeness.shared else -2, "their names differ, and many other columns come and go"
     if pair.likeness.shared:
         return None
-    if not kinship.is_series and pair.similarity < 0.35 and not (a.family.lists is a or a.is_sole):
+    if not pair.is_series and pair.similarity < 0.35 and not (a.family.lists is a or a.is_sole):
         return -1, "their names have nothing in common"
     return None
 
@@ -141,7 +157,7 @@ def labels(pair: Pair) -> Finding:
     if (alike := overlap(a.label_words, b.label_words)) >= 0.3:
         return 2.5 * alike, "their labels use the same words"
     are_long = min(len(a.spellings), len(b.spellings)) >= 3 and not pair.kinship.units_go_by_row
-    if not alike and are_long and pair.kinship.is_series and pair.likeness.relation == "different":
+    if not alike and are_long and pair.is_series and pair.likeness.relation == "different":
         return -1.5, "their labels have no word in common"
     return None
 
@@ -158,7 +174,7 @@ def role(pair: Pair) -> Finding:
     """Like tables list like things, and measure them in like units."""
     a, b = pair.a, pair.b
     is_free = pair.kinship.anchors.get(a, b) is b and pair.kinship.anchors.get(b, a) is a
-    if a.family.lists is a and b.family.lists is b and is_free and not pair.kinship.is_series:
+    if a.family.lists is a and b.family.lists is b and is_free and not pair.is_series:
         return 1.2 * graded(pair.context, 0, ALIKE), "each names the things that its table lists"
     if a.is_measure and a.column.unit and a.column.unit == b.column.unit and _alone_in_unit(a) and _alone_in_unit(b):
         return 1.0, f"each is its table's only measure in {a.column.unit}"
@@ -176,7 +192,7 @@ def level(pair: Pair) -> Finding:
     ratio = found[0] if found else level_ratio(pair.a, pair.b)
     if ratio is not None and ratio < SAME_LEVEL:
         return 0.5, "their values are of the same size"
-    if ratio is not None and ratio > 30 and pair.kinship.is_series:
+    if ratio is not None and ratio > 30 and pair.is_series:
         return -1.2, f"one's values are about {ratio:.0f} times the other's"
     return None
 
@@ -197,7 +213,8 @@ def told_apart(pair: Pair) -> Finding:
 
 
 RULES: tuple[Rule, ...] = (
-    name, meaning, context, reprint, precedent, succession, slot, labels, contents, role, level, unrelated, told_apart,
+    name, meaning, context, reprint, precedent, succession, identity, slot,
+    labels, contents, role, level, unrelated, told_apart,
 )  # fmt: skip
 
 
@@ -211,3 +228,7 @@ def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
 
 def _sums(concept: Concept) -> list[Concept]:
     return [total for total in concept.family.measures if concept.column.key in total.column.parts]
+
+
+def _parts(total: Concept) -> list[Concept]:
+    return [one for one in total.family.measures if one.column.key in total.column.parts]

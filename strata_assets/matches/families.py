@@ -8,6 +8,7 @@ from itertools import islice
 from statistics import fmean, median
 from zlib import crc32
 
+from strata_assets.matches import phrases
 from strata_assets.matches.headings import is_repeat, path_of, shift_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.numbers import is_distinctive
@@ -47,6 +48,12 @@ class Family:
     @cached_property
     def topic(self) -> frozenset[str]:
         return frozenset(words(self.gist))
+
+    @cached_property
+    def breakdown(self) -> frozenset[str]:
+        """What its caption says that it is broken down by."""
+        caption = phrases.topic(self.title)
+        return frozenset(words(" ".join(caption[len(phrases.before_by(caption)) + 1 :])))
 
     @cached_property
     def measures(self) -> list[Concept]:
@@ -115,6 +122,16 @@ class Family:
         return found
 
     @cached_property
+    def parallel(self) -> frozenset[tuple[str, ...]]:
+        """The headings of sections that print some of the same lines, in the same unit, as another section."""
+        sections = defaultdict(set)
+        for concept in self.measures:
+            said = [part for part in concept.path if not DEPENDENT.issuperset(part)]
+            if len(said) > 1:
+                sections[said[-1], concept.column.unit].add(said[-2])
+        return frozenset(heading for found in sections.values() if len(found) > 1 for heading in found)
+
+    @cached_property
     def by_name(self) -> dict[tuple[str, ...], Concept]:
         """Its columns by each of their names, less the names that two of them bear."""
         bearers = defaultdict(set)
@@ -136,6 +153,7 @@ class Concept:
     labels: Counter[str] = field(default_factory=Counter)  # as printed
     units: set[str] = field(default_factory=set)
     count: int = 0
+    subjects: set[str] = field(default_factory=set)
     tables: set[str] = field(default_factory=set)  # a statement's lines come and go within its family
 
     @cached_property
@@ -187,6 +205,11 @@ class Concept:
         return [read_name(part).key for part in path_of(self.column)]
 
     @cached_property
+    def section(self) -> frozenset[tuple[str, ...]]:
+        """Its headings that set it apart from like lines of its table."""
+        return self.family.parallel.intersection(self.path[:-1])
+
+    @cached_property
     def shifts(self) -> frozenset[str]:
         """The words of its header and headings that make it another measure than the rest would name."""
         *headings, own = path_of(self.column)
@@ -235,6 +258,14 @@ class Concept:
     @cached_property
     def latest(self) -> dict[FactKey, float]:
         return {key: next(reversed(vintages.values())) for key, vintages in self.facts.items()}
+
+    @cached_property
+    def sums(self) -> Counter[tuple[str, str]]:
+        """Over its members, for each subject and period."""
+        found = Counter[tuple[str, str]]()
+        for (subject, (period, _)), value in self.latest.items():
+            found[subject, period] += round(value)
+        return found
 
     @cached_property
     def issues(self) -> dict[int, dict[tuple[str, ...], float]]:

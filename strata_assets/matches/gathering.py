@@ -9,8 +9,8 @@ from strata_assets.matches.families import GIST_WORDS, Concept, Family, path_end
 from strata_assets.matches.headings import only_groups, path_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.rows import keyed_rows
-from strata_assets.matches.standards import standardised
-from strata_assets.matches.words import DEPENDENT, LEGAL_FORMS, caption_words, tokens
+from strata_assets.matches.standards import as_salary, standardised
+from strata_assets.matches.words import DEPENDENT, LEGAL_FORMS, caption_words, proper_nouns, tokens
 from strata_assets.profiles.context.records import Issue
 from strata_assets.profiles.records import Column, DocumentProfile, Profile
 
@@ -58,6 +58,7 @@ def _add_table(family: Family, profile: Profile, subject: str) -> None:
     concepts = _concepts_of(family, profile)
     for concept in concepts:
         concept.tables.add(profile.table_id)
+        concept.subjects.add(subject)
     for row_key, row in keyed_rows(profile):
         key = subject, row_key
         family.keys.add(key)
@@ -79,16 +80,28 @@ def _add_table(family: Family, profile: Profile, subject: str) -> None:
 def _concepts_of(family: Family, profile: Profile) -> list[Concept]:
     known = {concept.column.key: concept for concept in family.concepts}
     if any(column.key not in known for column in profile.columns):
-        for column, name in zip(profile.columns, _names(profile.columns), strict=True):
+        for at, (column, name) in enumerate(zip(profile.columns, _names(profile.columns), strict=True)):
             if column.key not in known:
-                text = name.text
-                is_unnamed = not name.words or (len(name.words) == 1 and text.isdigit() and len(text) <= 2)
-                if column.role == "measure" and (is_unnamed or column.path == (profile.title,)):
-                    ordinal = name.words if is_unnamed else ()
-                    name, is_unnamed = read_name(" ".join((family.gist, *ordinal)) if family.gist else ""), True
-                known[column.key] = Concept(family, column, name, is_unnamed)
+                known[column.key] = _concept(family, profile, at, name)
                 family.concepts.append(known[column.key])
     return [known[column.key] for column in profile.columns]
+
+
+def _concept(family: Family, profile: Profile, at: int, name: Name) -> Concept:
+    column = profile.columns[at]
+    is_unnamed = not name.words or (len(name.words) == 1 and name.text.isdigit() and len(name.text) <= 2)
+    if column.role != "measure":
+        return Concept(family, column, name, is_unnamed)
+    if column.additivity == "none" and column.semantic_type in AMOUNTS:
+        level = max((value.number or 0 for row in profile.rows[:GIST_WORDS] if (value := row.values[at])), default=0)
+        if (salary := as_salary(name, profile.title, float(level))) is not name:
+            return Concept(family, column, salary, is_unnamed or column.path == (profile.title,))
+    if is_unnamed or column.path == (profile.title,):
+        named = set(proper_nouns(profile.title))  # a site or a group, which a row's `caption` gives
+        said = [word for word in family.gist.split() if word not in named]
+        ordinal = name.words if is_unnamed else ()
+        name, is_unnamed = read_name(" ".join((*said, *ordinal)) if said else ""), True
+    return Concept(family, column, name, is_unnamed)
 
 
 def _names(columns: Sequence[Column]) -> list[Name]:
@@ -102,7 +115,8 @@ def _names(columns: Sequence[Column]) -> list[Name]:
     def shortest(column: Column, own: list[Name]) -> Name:
         is_itself = bare_uses[own[0].key] == 1 and all(map(only_groups, path_of(column)[:-1]))
         unique = (name for name in own if is_itself or uses[name.key, name.tally] == 1)
-        return next((name for name in unique if not DEPENDENT.issuperset(name.words)), own[-1])
+        telling = (name for name in unique if not DEPENDENT.issuperset(name.words) and not name.text.isdigit())
+        return next(telling, own[-1])
 
     names = list(map(shortest, columns, endings, strict=True))
     amounts = [at for at, one in enumerate(columns) if one.role == "measure" and one.semantic_type in AMOUNTS]

@@ -14,13 +14,26 @@ TERSE = 3  # words of a line that may be one member of its heading, as "Internat
 _BESIDE = re.compile(
     r"^\(\d\)\s+|\s*\((?:(?:see|refer|clause|note|section|siehe|voir|ver)\b[^()]*|[\d. ]+=[^()a-z]*)\)", re.IGNORECASE
 )
+_QUOTING = re.compile(
+    r"(?<=\w)(?:[,;:] | ?[(–—] ?| - | (?=net of))(?:(?P<net>(?:net of|less) (?:an )?(?:allowance|accumulated|reserve))"
+    r"|(?:\S+ ){0,2}(?:par value|shares? authori[sz]ed)|authori[sz]ed).*",
+    re.IGNORECASE,
+)
 _CHANGE_IN = re.compile(r"\w+(?: \(\w+\))? in\b", re.IGNORECASE)
 
 
 def path_of(column: Column) -> list[str]:
     """Its headings and then its own header, less numbering and references."""
     path = column.path[: -1 if is_repeat(column) else None] or (column.printed,)
-    return [_BESIDE.sub("", split_numbering(part)[1]) or part for part in path]
+    return [_BESIDE.sub("", _without_figures(split_numbering(part)[1])) or part for part in path]
+
+
+def _without_figures(line: str) -> str:
+    """A balance sheet's line may quote figures that change with each issue: "net of allowances of $422 and $650"."""
+    found = _QUOTING.search(line)
+    if not found or not re.search(r"\d{2}|\d\.\d", found[0]):
+        return line
+    return line[: found.start()] + ", net" * bool(found["net"])
 
 
 def is_repeat(column: Column) -> bool:

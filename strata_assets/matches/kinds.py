@@ -12,11 +12,13 @@ from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.records import Evidence, Side
+from strata_assets.matches.words import overlap
 
 COUNTERPARTS = Evidence(
     rule="counterparts", reason="of two publishers' tables, each is most like the other", weight=1.8
 )
 FEWEST_SHARED = 3
+SAME_TOTAL = 0.002  # the share by which rounded parts may miss
 MANY_COLUMNS = 24  # wider tables need share no more than tables of this width
 FEW_MEASURES = 2  # one more match may then decide a family's type
 
@@ -39,7 +41,7 @@ class Kinds:
             frozenset((x.a.family, x.b.family)) for x in columns.made if DECIDED in x.evidence and x.a.is_measure
         }
         self.met = [(link.a.family, link.b.family) for link in columns.made]
-        find = columns.partition.find
+        self.find = find = columns.partition.find
         self.outlines = {
             family: Outline(
                 frozenset(map(find, family.dimensions)),
@@ -134,18 +136,30 @@ class Kinds:
         if a.is_listing != b.is_listing and ours.dimensions != theirs.dimensions:
             return "one lists events and the other does not"
         kinship = self.kinships.of(a, b)
-        is_alike = (kinship.units_go_by_row or not kinship.is_series) and len(
-            ours.contents & theirs.contents
-        ) >= FEWEST_SHARED
+        shared = ours.contents & theirs.contents
+        is_alike = (kinship.units_go_by_row or not kinship.is_series) and len(shared) >= FEWEST_SHARED
+        # Each employer has its own words for the rungs of its pay scale.
+        is_alike |= not kinship.is_series and any(one.name.key == ("salary",) for one in shared)
         if ours.dimensions and theirs.dimensions and ours.dimensions.isdisjoint(theirs.dimensions) and not is_alike:
             return "their rows are labelled by different things"
         return None
 
+    def _share_a_total(self, a: Family, b: Family) -> bool:
+        """Whether other members of one document add up to the same, as securities do by kind and by maturity."""
+        if not self.kinships.of(a, b).in_one_document or not a.spellings or overlap(a.spellings, b.spellings) >= 0.5:
+            return False
+        theirs = {self.find(concept): concept.sums for concept in b.measures}
+        sums = [(c.sums, theirs[self.find(c)]) for c in a.measures if self.find(c) in theirs]
+        close = [math.isclose(x[key], y[key], rel_tol=SAME_TOTAL) for x, y in sums for key in x if x[key] and y[key]]
+        return 2 * sum(close) > len(close)
+
     def _counted_twice(self, a: Family, b: Family) -> str | None:
         """Two breakdowns of one measure, or a breakdown and its summary, would both be met by one SUM."""
         ours, theirs = self.outlines[a], self.outlines[b]
-        if ours.dimensions == theirs.dimensions or ours.periods.isdisjoint(theirs.periods):
+        if ours.periods.isdisjoint(theirs.periods):
             return None
+        if ours.dimensions == theirs.dimensions:
+            return f"{a.name} and {b.name} share out one total in two ways" if self._share_a_total(a, b) else None
         additive = [concept.column.additivity != "none" for concept in ours.contents & theirs.contents]
         if 2 * sum(additive) > len(additive) and not (a.is_listing and b.is_listing):
             return f"{a.name} and {b.name} break the same figures down in two ways"

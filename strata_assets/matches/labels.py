@@ -40,7 +40,7 @@ class Label:
 
     @cached_property
     def subjects(self) -> set[str]:
-        return {subject for concept in self.concepts for subject in concept.family.subjects}
+        return {subject for concept in self.concepts for subject in concept.subjects}
 
     def side(self) -> Side:
         samples = tuple(f"{size:.12g}" for size in self.sizes[:5])

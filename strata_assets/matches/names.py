@@ -40,6 +40,7 @@ class Name:
     tally: int | None  # which line of TALLIES its fillers are from
     asides: frozenset[str]  # words in brackets
     key: tuple[str, ...]  # equal for names that differ only in word order. Numbers keep theirs: 1 to 5 is not 5 to 1
+    usual: str = ""  # the trade's wording for it, where it has one. Its words are then that wording's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +71,13 @@ def compare(a: Name, b: Name) -> Likeness:
         return Likeness("contrasting", words(a.text), words(b.text))
     if a.spelling == b.spelling or (a.key == b.key and _direction(a) == _direction(b)):
         return Likeness("equal", shared=len(a.words))
+    if any(one.asides == {other.spelling} and _is_acronym(other.spelling, one) for one, other in ((a, b), (b, a))):
+        return Likeness("equal", shared=1)
     left = [word for word in dict.fromkeys(a.words) if word not in b.words]
     right = [word for word in dict.fromkeys(b.words) if word not in a.words]
     if not left and not right:
         return Likeness("contrasting", a.words, b.words)  # the same words, running the other way
-    _pair_off(left, right, _lost_letters)
+    _pair_off(left, right, lambda x, y: _lost_letters(x, y) or {x, y} == {"new", "daily"})
     if contrast(_unsigned(a, left), _unsigned(b, right)):
         return Likeness("contrasting", tuple(left), tuple(right))
     if not (left or right) or _without_ligatures(a.spelling) == _without_ligatures(b.spelling):
@@ -89,6 +92,11 @@ def compare(a: Name, b: Name) -> Likeness:
         return Likeness("respelled" if respelled else "abbreviated", shared=shared)
     shares_letters = any(word.isalpha() for word in a.words if word not in left)
     return Likeness("different" if left and right else "narrower", tuple(left), tuple(right), shared, shares_letters)
+
+
+def _is_acronym(word: str, of: Name) -> bool:
+    """Whether a name such as "Action Level (AL)" ends in its own initials."""
+    return word == "".join(one[0] for one in of.words[:-1]) != ""
 
 
 def _unsigned(name: Name, some: list[str]) -> list[str]:

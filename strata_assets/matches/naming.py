@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 
 from strata_assets.matches.families import Concept
-from strata_assets.matches.headings import is_member_of, is_repeat, needs_heading, path_of, shift_of
-from strata_assets.matches.names import contrast
-from strata_assets.matches.phrases import Words, before_by, fitted, is_vague, opening, topic, words_of
+from strata_assets.matches.headings import is_member_of, is_repeat, needs_heading, only_groups, path_of, shift_of
+from strata_assets.matches.names import contrast, read_name
+from strata_assets.matches.phrases import Words, before_by, fitted, is_vague, opening, topic, trimmed, words_of
 from strata_assets.matches.rows import total_line
+from strata_assets.matches.standards import is_by_usual_name
 from strata_assets.matches.values import is_vaguer
-from strata_assets.matches.words import FILLERS, LEGAL_FORMS, LOST_LETTERS, stem, words
-from strata_assets.profiles.words import ACCOUNT, MONEY, TOTAL, plain
+from strata_assets.matches.words import FILLERS, LEGAL_FORMS, LOST_LETTERS, proper_nouns, stem, words
+from strata_assets.profiles.words import ACCOUNT, MONEY, POSITION, TOTAL, plain
 
 MOSTLY = 3
 FROM_CAPTION = 44  # characters
@@ -76,14 +77,15 @@ def leader(group: Sequence[Concept]) -> Concept:
     documents, subjects = Counter[str](), defaultdict[tuple[str, ...], set[str]](set)
     for concept in group:
         documents[concept.name.spelling] += len(concept.family.documents)
-        subjects[concept.name.key] |= concept.family.subjects
+        subjects[concept.name.key] |= concept.subjects
 
-    def rank(c: Concept) -> tuple[bool, bool, bool, int, int, int, str]:
+    def rank(c: Concept) -> tuple[bool, bool, bool, int, bool, int, int, str]:
         name = c.name
         is_clipped = bool(name.clipped) or LOST_LETTERS in name.text or any(_clips(c, x) for x in group[:RIVALS_TRIED])
         said = words(name.text)
         is_one_sided = not DOWNWARD.isdisjoint(said) and not contrast(said, said)
-        support = -len(subjects[name.key]), -documents[name.spelling]
+        is_usual = set(said).issuperset(name.words)  # not just a known wording of it
+        support = -len(subjects[name.key]), not is_usual, -documents[name.spelling]
         return c.is_unnamed, is_clipped, is_one_sided, *support, len(said), c.id
 
     return min(group, key=rank)
@@ -91,7 +93,7 @@ def leader(group: Sequence[Concept]) -> Concept:
 
 def _clips(short: Concept, long: Concept) -> bool:
     ours, theirs = short.name.spelling, long.name.spelling
-    is_short = len(ours) <= 4 < len(theirs) and ours[:1] == theirs[:1]
+    is_short = len(ours) <= 4 < len(theirs) and ours[:1] == theirs[:1] and len(theirs) >= 2 * len(ours)
     return is_short and not long.is_unnamed and not set(short.name.words) < set(long.name.words)
 
 
@@ -101,7 +103,7 @@ def unit_of(group: Sequence[Concept]) -> str | None:
     for concept in group:
         if unit := concept.column.unit:
             documents[unit] += len(concept.family.documents)
-            subjects[unit] |= concept.family.subjects
+            subjects[unit] |= concept.subjects
     for vague, exact in permutations(subjects, 2):
         if is_vaguer(vague, exact):
             del documents[vague if subjects[vague] <= subjects[exact] else exact]
@@ -112,8 +114,10 @@ def _named(members: list[Concept]) -> _Column:
     concept = leader(members)
     if not concept.is_measure and (word := _said_by_labels(concept, members)):
         return _Column(members, word, [])
+    if is_by_usual_name(concept.name):
+        return _Column(members, _name([words_of(concept.name.usual)], concept), [])
     if concept.is_unnamed:
-        said = _measured(concept) if concept.is_measure else words_of(concept.name.text)
+        said = _measured(concept, members) if concept.is_measure else words_of(concept.name.text)
         whole = topic(concept.family.title, concept.family.publishers) if concept.is_measure else []
         return _Column(members, _name([said], concept), [(BY_CAPTION, _name([whole], concept))] * bool(whole))
     *above, own = map(plain, path_of(concept.column))
@@ -138,6 +142,9 @@ def _parts(path: list[str]) -> list[Words]:
 def _needed(headings: list[str], own: str, concept: Concept, members: list[Concept]) -> list[str]:
     """For each heading, as much of it as the name needs."""
     needed = [shift_of(heading, own, concept.column) for heading in headings]
+    for at in [at for at, heading in enumerate(headings) if read_name(heading).key in concept.section][-1:]:
+        if not only_groups(headings[at]) and not set(words(headings[at])) <= set(words(own)):
+            needed[at] = needed[at] or headings[at]
     top, at = own, len(headings)
     has_namesake = _has_namesake(concept) and not any(needed)
     while at and (needs_heading(top) or (has_namesake and top == own)):
@@ -181,17 +188,23 @@ def _neighbour(concept: Concept) -> Words:
     return ["after"] * (concept.column.origin == "row") + words_of(plain(measures[at - 1].column.printed))
 
 
-def _measured(concept: Concept) -> Words:
+def _measured(concept: Concept, members: list[Concept]) -> Words:
     """What a measure with no header holds: the revenue of "Revenue by market", or of the row "Total revenue"."""
     family = concept.family
     caption = topic(family.title, family.publishers)
+    for title in {member.family.title for member in members}:  # a site that only some captions name is no measure
+        elsewhere = set(proper_nouns(family.title)) - set(words_of(title))
+        caption = trimmed([word for word in caption if word not in elsewhere])
     ordinal = words_of(concept.column.printed) if concept.column.printed.isdigit() else []
     if before_by(caption) == caption and concept.column.semantic_type == "currency" and concept.is_sole:
         for text in _stub_and_totals(concept):
             said = words_of(TOTAL.removed(plain(text)))
-            if (ACCOUNT.within(text) or MONEY.within(text)) and not is_vague(said):
+            if (ACCOUNT.within(text) or MONEY.within(text)) and not POSITION.within(text) and not is_vague(said):
                 return opening(said, FROM_CAPTION)
     said = opening(before_by(caption), FROM_CAPTION)
+    if len(concept.units) > 1 or is_vague(said):  # each row names its own measure, or the caption names none
+        header = "" if concept.column.path == (family.title,) else plain(concept.column.printed)
+        return words_of(header) or ["value"]
     return [*(said[:-1] if len(said) > 1 and stem(said[-1]) in FILLERS else said), *ordinal]
 
 
@@ -202,9 +215,9 @@ def _stub_and_totals(concept: Concept) -> Iterator[str]:
 
 def _said_by_labels(concept: Concept, members: list[Concept]) -> str | None:
     """Under no header, or under one that most publishers do not print, "Band 1" and "Band 2" are bands."""
-    subjects = {subject for member in members for subject in member.family.subjects}
+    subjects = {subject for member in members for subject in member.subjects}
     said = set() if concept.is_unnamed else set(concept.name.words)
-    agreeing = {one for m in members if not said.isdisjoint(m.name.words) for one in m.family.subjects}
+    agreeing = {one for m in members if not said.isdisjoint(m.name.words) for one in m.subjects}
     if 2 * len(agreeing) > len(subjects) or concept.is_bookkeeping:
         return None
     labels = {label for member in members for label in member.labels}

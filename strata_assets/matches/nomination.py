@@ -98,6 +98,7 @@ def _kin(families: list[Family], nominees: Iterable[Nominee], kinships: Kinships
 def _by_neighbours(kinship: Kinship) -> Iterator[Nominee]:
     """In two like tables, the columns that answer to each other, and the best partners of the rest."""
     yield from kinship.anchors.items()
+    yield from kinship.heirs.items() if kinship.is_series else ()
     ours, theirs = (
         [c for c in (*family.measures, *family.texts) if c not in kinship.anchors] for family in (kinship.a, kinship.b)
     )

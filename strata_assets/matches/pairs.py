@@ -6,9 +6,9 @@ from itertools import product
 
 from strata_assets.matches.families import Concept
 from strata_assets.matches.kinship import Kinship
-from strata_assets.matches.names import Likeness, compare, contrast
+from strata_assets.matches.names import Likeness, compare, read_name
 from strata_assets.matches.values import Agreement, agreement
-from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS
+from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS, SIGNS
 from strata_assets.profiles.symbols import symbol_of
 
 
@@ -20,9 +20,16 @@ class Pair:
     has_precedent: bool = False  # their paths differ only by renamings that reprints have shown
 
     @cached_property
+    def is_series(self) -> bool:
+        """Two publishers' statements may be one family, so it is the columns that must share a subject."""
+        return not self.a.subjects.isdisjoint(self.b.subjects)
+
+    @cached_property
     def likeness(self) -> Likeness:
         """Of their names, read with or without the headings above them, whichever is closer."""
         found = compare(self.a.name, self.b.name)
+        if found.relation != "equal" and (self.a.name.usual or self.b.name.usual):
+            found = compare(read_name(self.a.name.text), read_name(self.b.name.text))
         if found.relation != "equal" and self.kinship.anchors.get(self.a) is self.b:
             longer = (compare(ours, theirs) for ours, theirs in product(self.a.endings, self.b.endings))
             return next((one for one in longer if one.relation == "equal"), found)
@@ -38,7 +45,7 @@ class Pair:
         implied = short.family.common_words | short.surroundings
         if not long.is_unnamed:  # "Degree" ends every name in its table
             implied |= long.family.common_words - QUALIFIERS - DERIVATIONS
-        signs = {word for word in long.name.asides if contrast([word], short.name.words)}  # "Income (loss)"
+        signs = long.name.asides & SIGNS  # "Income (loss)"
         units = {word for word in extra if long.column.unit and symbol_of(word, is_sure=True) == long.column.unit}
         return extra - implied - signs - units
 
@@ -48,6 +55,13 @@ class Pair:
         lines = (*self.a.family.measures, *self.b.family.measures)
         others = (line.name.words for line in lines if line.gist not in (self.a.gist, self.b.gist))
         return set(self.a.name.words).intersection(self.b.name.words).difference(HEADS, *others)
+
+    @cached_property
+    def are_among_keys(self) -> bool:
+        """Whether they are labels, and it takes several to name a figure. Which is which is then in doubt."""
+        is_label = not self.a.is_measure and not self.a.is_bookkeeping
+        families = self.a.family, self.b.family
+        return is_label and any(one.measures and not one.is_listing and len(one.dimensions) > 1 for one in families)
 
     @cached_property
     def similarity(self) -> float:

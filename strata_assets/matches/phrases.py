@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import dropwhile
 
-from strata_assets.matches.words import CAPTION_WORDS, DEPENDENT, FILLERS, GRAMMAR, LEGAL_FORMS, SHIFTS, stem
+from strata_assets.matches.words import CAPTION_WORDS, DEPENDENT, FILLERS, GRAMMAR, LEGAL_FORMS, SHIFTS, stem, words
 from strata_assets.profiles.words import slug
 
 type Words = list[str]
@@ -24,13 +24,14 @@ CLAUSES = frozenset({"that", "which", "who", "whose", "where", "we", "related"})
 FILLER = frozenset({
     "table", "tables", "tabelle", "tableau", "tabla", "tabela", "cuadro", "prospetto", "continued", "cont", "unaudited",
     "condensed", "consolidated", "appendix", "annex", "attachment", "following", "follows", "below", "each", "our",
-    "certain", "is", "are", "was", "were",
+    "certain", "announces", "reports", "is", "are", "was", "were",
 })  # fmt: skip
 _REFERENCE = (
     r"(?:note|part|anlage|annexe?|anexo|appendix|attachment|item|section|chapter|schedule) +(?:\d+|[ivx]+|[a-z])"
 )
 _ASIDES = re.compile(rf"\([^()]*\)|\b{_REFERENCE}\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])| – (?=[a-z])")
+_AFTERTHOUGHT = re.compile(r"([^,]+?)( by [^,]+), ([^,]+)")
 _POINTS_DOWN = re.compile(r"\b(?:following|follows|below)\b", re.IGNORECASE)
 _SHOWS = (
     r"(?:presents?|shows?|summari[sz]es?|provides?|outlines?|sets? (?:forth|out)|reflects?|lists?|details|gives?"
@@ -39,8 +40,9 @@ _SHOWS = (
 # How a sentence leads into its table, and out of it; and the headings above a filing's item.
 _FRAME = re.compile(
     rf"^.*\b(?:following(?: \w+)?|table(?: \w+)?|below) {_SHOWS} (?=\w)|^{_SHOWS} (?=\w+ \w+ \w)"
-    r"|^.*\b(?:item \d+[a-z]?\.(?: financial statements)?|includes?) (?=\w+[ -]\w)"
+    r"|^.*\b(?:item \d+[a-z]?\.|(?<!to )financial statements|includes?) (?=\w+[ -]\w)"
     r"|\b(?:a summary|details|information|the breakdown) (?:of|on|about|pertaining to|regarding)\b"
+    r"|(?<=\w) based (?:up)?on .*?(?= by |$)"
     r"|(?<=\w),? (?:(?:is|are|was|were|will \w+|apply|applies) )?as follows\b.*"
     r"|(?<=\w) (?:consist(?:s|ed)? of|(?:is|are|was|were) comprised of|comprises?d?|includes?d?) the following\b.*",
     re.IGNORECASE,
@@ -55,16 +57,21 @@ def words_of(text: str) -> Words:
 
 def topic(caption: str, subjects: Iterable[str] = ()) -> Words:
     """What a caption says that its table holds, less the names of `subjects`."""
+    languages = caption.split(" / ")
+    if len(plain := [one for one in languages if one.isascii()]) == 1 < len(languages) == 2 and " " in plain[0]:
+        caption = plain[0]  # of a bilingual caption, the half that loses no letters
     sentences = _SENTENCE_END.split(caption)
     if pointing := [one for one in sentences if _POINTS_DOWN.search(one)]:
         caption = pointing[-1] if len(sentences[0].split()) > 8 else sentences[0]  # a heading, or prose
     caption = _FRAME.sub(" ", caption)
-    words = (words_of(_ASIDES.sub(" ", caption)) or words_of(caption))[:LONGEST_CAPTION]
-    text = f" {' '.join(words)} "
+    if (found := _AFTERTHOUGHT.fullmatch(caption)) and not SHIFTS.isdisjoint(words(found[3])):
+        caption = f"{found[1]} {found[3]}{found[2]}"  # "Output by industry, volume indices"
+    said = (words_of(_ASIDES.sub(" ", caption)) or words_of(caption))[:LONGEST_CAPTION]
+    text = f" {' '.join(said)} "
     for subject in subjects:
         text = text.replace(f" {' '.join(word for word in words_of(subject) if word not in LEGAL_FORMS)} ", " ")
     text = re.sub(r".* (?:report|statistics|bulletin) (?:of|on)(?= \w+ \w)", "", text)  # after the publisher
-    is_company = not LEGAL_FORMS.isdisjoint(text.split()[:1]) and text.split() != words
+    is_company = not LEGAL_FORMS.isdisjoint(text.split()[:1]) and text.split() != said
     return trimmed([word for word in text.split()[is_company:] if word not in FILLER and not word.isdigit()])
 
 
@@ -84,16 +91,24 @@ def opening(words: Words, room: int) -> Words:
     words = trimmed(words[:clause])
     if _length(words) <= room:
         return words
+    head = before_by(words)
+    if rest := words[len(head) + 1 :]:  # what it is broken down by tells it from its neighbours
+        tail = [words[len(head)], *opening(rest, room // 2)]
+        short = opening(head, room - _length(tail) - 1)
+        if not is_vague(short) and (short == head or head[len(short)] in SMALL_WORDS) and _length(short + tail) <= room:
+            return short + tail
     ends = [at for at, word in enumerate(words) if at and word in SMALL_WORDS - JOINERS]
     if ends and words[ends[0]] not in BY and is_vague(words[: ends[0]]):  # "Total number of", and then what matters
         return opening(words[ends[0] + 1 :], room)
     fitting = [at for at in ends if room / 3 < _length(words[:at]) <= room]
     if fitting:
         return trimmed(words[: fitting[-1]])
-    # A long noun phrase ends in its point: "subscription and support revenue constant currency growth".
+    # A long noun phrase may end in its point: "subscription revenue constant currency growth".
     phrase, kept = words[: next((at for at in ends if _length(words[:at]) > room), None)], _cut(words, room)
-    point = [word for word in phrase[len(kept) - 1 :] if word in SHIFTS - {"non"}][:1]
-    return _cut(words, room - _length(point) - 1) + point if point and point != kept[-1:] else kept
+    if _length(phrase) <= LONG_NAME and any(stem(word) in SHIFTS - {"non"} for word in phrase[len(kept) :]):
+        return phrase
+    joined = [at for at, word in enumerate(kept) if word in JOINERS and _length(kept[:at]) > room / 2]
+    return kept[: joined[-1]] if joined and words[len(kept)] not in SMALL_WORDS else kept
 
 
 def before_by(words: Words) -> Words:
@@ -113,7 +128,7 @@ def fitted(parts: list[Words]) -> str:
     if _length([word for part in parts for word in part]) > LONG_NAME:
         parts = [[word for word in part if word not in SMALL_WORDS - TELLING] or part for part in parts]
     *headings, leaf = parts
-    room = LONGEST_NAME - sum(min(_length(part), LONGEST_NAME * 2 // 5 // len(headings)) + 1 for part in headings)
+    room = LONGEST_NAME - sum(min(_length(part), LONGEST_NAME // (len(headings) + 1)) + 1 for part in headings)
     name = _cut(leaf, room)
     for left, heading in reversed(list(enumerate(headings, 1))):
         name = _cut(heading, (LONGEST_NAME - _length(name)) // left - 1) + name

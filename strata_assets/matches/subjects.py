@@ -13,6 +13,7 @@ from strata_assets.matches.decisions import Decisions
 from strata_assets.matches.gathering import in_order
 from strata_assets.matches.numbers import could_be_revised, is_distinctive
 from strata_assets.matches.partition import Partition
+from strata_assets.matches.phrases import topic
 from strata_assets.matches.records import Evidence, Side
 from strata_assets.matches.rows import RowKey, keyed_rows
 from strata_assets.matches.words import LEGAL_FORMS, spelling, tokens, words
@@ -187,18 +188,23 @@ def _by_reprint(a: Issued, b: Issued) -> Link[Issued] | None:
 
 def _with_one_layout(titled: list[Issued]) -> list[tuple[Issued, Issued]]:
     def families(issue: Issued) -> list[str]:
-        return sorted({profile.family for profile in issue.document.profiles if profile.rows})
+        tables = [profile for profile in issue.document.profiles if profile.rows]
+        return sorted({one.family for one in tables} | {" ".join(topic(one.title)) for one in tables} - {""})
 
     return [(a, b) for a, b in dict.fromkeys(pairs_sharing(titled, families, window=2)) if a.subject != b.subject]
 
 
 def _by_layout(a: Issued, b: Issued) -> Link[Issued] | None:
     """One layout may be a form that many fill in, so it joins only titles of which one holds the other."""
-    if not a.rows.isdisjoint(b.rows):
+    is_one_form = not {one.family for one in a.document.profiles}.isdisjoint(o.family for o in b.document.profiles)
+    ours, theirs = (one.rows if is_one_form else {period for period, _ in one.rows} for one in (a, b))
+    if not ours.isdisjoint(theirs):
         return None
     short, long = sorted((re.sub(r"\d{4,}| ", "", issue.subject) for issue in (a, b)), key=len)
     layout = Evidence(rule="layout", reason="they print one layout, for different periods", weight=5)
     is_reworded = short == long or (len(short) >= SHORTEST_TITLE and short in long)
+    if not (is_reworded or is_one_form):  # a caption alone is too little to ask about
+        return None
     return Link(a, b, (layout,), None if is_reworded else "their titles differ, and they name no subject")
 
 

@@ -13,7 +13,7 @@ ROUNDING = 0.01  # one document may print a figure twice, at two precisions
 FEWEST_SHARED_LABELS = 3
 FEWEST_IN_STEP = 6  # members
 IN_STEP = 0.3  # how unevenly members may move, beside how much they differ
-LARGEST_MOVE = 3  # times, from one issue to the next
+LARGEST_MOVE = 2.5  # times, from one issue to the next
 FEWEST_ROUND_VALUES = 5  # such as legal limits
 VAGUE_SIGNS = {
     "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP",
@@ -42,6 +42,8 @@ def exact_factor(source: str | None, target: str | None) -> Decimal | None:
 
 def is_vaguer(vague: str, exact: str) -> bool:
     (sign, _, ours), (code, _, theirs) = vague.partition("/"), exact.partition("/")
+    if not ours and theirs == "share":  # earnings per share are often printed in plain dollars
+        return code == sign
     return ours == theirs and code in VAGUE_SIGNS.get(sign, "").split()
 
 
@@ -92,14 +94,18 @@ def tracking(a: Concept, b: Concept) -> tuple[float, float] | None:
     return median(map(ratio, ours, theirs, strict=True)), median(ratio(value, middle) for value in ours)
 
 
+def succeeds(a: Concept, b: Concept) -> bool:
+    """Whether one is last printed before the other is first printed, in the same unit."""
+    in_turn = a.issues and b.issues and (max(a.issues) < min(b.issues) or max(b.issues) < min(a.issues))
+    return bool(in_turn) and factor(a, b) == 1
+
+
 def carries_on(a: Concept, b: Concept) -> bool:
-    """Whether one ends before the other begins, and then each member's figure has moved by about one factor."""
-    if not (a.issues and b.issues):
-        return False
+    """Whether, from one's last issue to its successor's first, each member's figure has moved by about one factor."""
     earlier, later = sorted((a.issues, b.issues), key=min)
     last, first = earlier[max(earlier)], later[min(later)]
     members = [labels for labels in last.keys() & first.keys() if last[labels] > 0 and first[labels] > 0]
-    if max(earlier) >= min(later) or len(members) < FEWEST_IN_STEP or factor(a, b) != 1:
+    if len(members) < FEWEST_IN_STEP:
         return False
     moves = [math.log(first[labels] / last[labels]) for labels in members]
     sizes = [math.log(last[labels]) for labels in members]

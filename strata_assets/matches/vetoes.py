@@ -5,7 +5,7 @@ from collections.abc import Callable
 from strata_assets.matches.names import contrast
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
-from strata_assets.matches.values import factor
+from strata_assets.matches.values import factor, shared_labels
 
 type Veto = Callable[[Pair], str | None]
 
@@ -44,6 +44,28 @@ def contrasting_qualifiers(pair: Pair) -> str | None:
     return f"one says “{' '.join(left)}” where the other says “{' '.join(right)}”"
 
 
+def other_section(pair: Pair) -> str | None:
+    """Where a series' tables all have both sections, one hedge's gain is not another's, whatever it is called."""
+    a, b = pair.a, pair.b
+    ours, theirs = (
+        sorted(other.family.parallel.intersection(one.path[:-1]).difference(other.path))
+        for one, other in ((a, b), (b, a))
+    )
+    if ours and theirs and pair.is_series and pair.likeness.relation != "different":
+        return f"one stands under “{' '.join(ours[0])}” and the other under “{' '.join(theirs[0])}”"
+    return None
+
+
+def other_breakdown(pair: Pair) -> str | None:
+    """The rows of "by region" are not those of "by product", though neither has a header."""
+    a, b = pair.a, pair.b
+    ours, theirs = a.family.breakdown, b.family.breakdown
+    is_bare = not a.is_measure and a.is_unnamed and b.is_unnamed and a.is_sole and b.is_sole
+    if is_bare and ours and theirs and ours.isdisjoint(theirs) and shared_labels(a, b)[0] < 2:
+        return f"one table is by {' '.join(sorted(ours))} and the other by {' '.join(sorted(theirs))}"
+    return None
+
+
 def different_bases(pair: Pair) -> str | None:
     """One document that prints a measure on two bases prints two measures."""
     ours, theirs = pair.a.family.bases, pair.b.family.bases
@@ -75,7 +97,14 @@ def values_apart(pair: Pair) -> str | None:
     return None
 
 
-OF_NAMES: tuple[Veto, ...] = (printed_together, different_kinds, conflicting_units, contrasting_qualifiers)
+OF_NAMES: tuple[Veto, ...] = (
+    printed_together,
+    different_kinds,
+    conflicting_units,
+    contrasting_qualifiers,
+    other_section,
+    other_breakdown,
+)
 OF_VALUES: tuple[Veto, ...] = (different_bases, stock_and_flow, values_apart)
 
 

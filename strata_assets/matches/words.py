@@ -13,6 +13,7 @@ _WORD = re.compile(r"(?:[^\W\d_]|\ufffd)+|\d+(?:[.,]\d+)*|[<>≤≥%]|\+(?!\s*\d
 _SILENT = re.compile(r"\(s\)|(?<=\w)['’][sS]\b")
 _NUMBER_SIGN = re.compile(r"\bno\b(?=\.|\s+of\b|\s*$)")  # any other "no" denies
 _CLIPPED_AND = re.compile(r"(?<=\w )u\. ?(?=\w\w)")  # German, between two words
+_LAST_DAY = re.compile(r"\b(?:in )?(?:the )?(?:last|past) 24 ?(?:h|hrs?|hours)\b", re.IGNORECASE)
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -57,6 +58,7 @@ DERIVATIONS = frozenset(_read(_LEXICON["derivations"]))
 RELATIVES = frozenset(_read(_LEXICON["relatives"]))
 LINES = tuple(line.split(", ") for line in _LEXICON["lines"])
 DEGREES = {word: line[0] for line in map(_read, _LEXICON["degrees"]) for word in line}
+SIGNS = frozenset(_read(_LEXICON["signs"]))
 SHIFTS = frozenset(_read(_LEXICON["shifts"]))
 GROUPINGS = frozenset(_read(_LEXICON["groupings"]))
 LEGAL_FORMS = frozenset(_LEXICON["legal_forms"].split())
@@ -69,7 +71,7 @@ SYNONYMS = {word: line[0] for line in map(_read, _LEXICON["synonyms"]) for word 
 @lru_cache(CACHED_TEXTS)
 def words(text: str) -> tuple[str, ...]:
     """The words that carry its meaning, each in one form. `DO` alone, or `EL` before a number, is no grammar."""
-    every = tokens(text)
+    every = tokens(_LAST_DAY.sub("daily", text))
     is_code = len(every) == 2 and every[1][0].isdigit()
     meant = [stem(word) for word in every if is_code or word not in GRAMMAR] or every
     return tuple(SYNONYMS.get(word, word) for word in meant)
@@ -79,6 +81,15 @@ def caption_words(title: str) -> tuple[str, ...]:
     """What a caption says that its table is about."""
     kept = (word for word in tokens(title) if stem(word) not in CAPTION_WORDS and stem(word) not in FILLERS)
     return tuple(word for word in kept if word not in GRAMMAR)
+
+
+def proper_nouns(title: str) -> tuple[str, ...]:
+    """The capitalised words inside a caption that is otherwise in lower case."""
+    parts = re.findall(r"([.:–—] +|^\W*)?([^\W\d_]+(?:-\w+)*)", title)
+    inner = [word for at, (stop, word) in enumerate(parts) if at and not stop]
+    nouns = [word for word in inner if word[0].isupper() and not word.isupper()]
+    common = caption_words(" ".join(word for word in inner if word.islower()))
+    return tokens(" ".join(nouns)) if len(nouns) <= len(common) + 1 and common else ()
 
 
 def overlap[T](a: frozenset[T] | set[T], b: frozenset[T] | set[T]) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from operator import attrgetter
 
 from strata_assets.matches.phrases import SMALL_WORDS, Words, before_by, is_vague, opening, topic, trimmed, words_of
@@ -13,7 +14,7 @@ from strata_assets.ontology.synthesis.gathering import is_unheaded
 from strata_assets.ontology.synthesis.words import snake
 from strata_assets.profiles.words import TOTAL, plain
 
-ROOM = 48  # characters; `_totals_history` then brings a name to PostgreSQL's limit
+ROOM = 48  # characters, as a rule
 PART = 28  # characters of one part of a name that has two
 MOST_SUBJECTS = 40  # whose names are taken out of captions
 CALENDAR_LENGTHS = ("day", "week", "month", "quarter", "year")
@@ -50,7 +51,8 @@ def _wishes(draft: Draft, namesakes: list[Draft], captions: dict[Draft, Words]) 
     content = whole or (opening(words_of(main.name), PART) if (main := _main_fact(draft)) else ["rows"])
     short = opening(caption, ROOM)
     head = before_by(short)
-    if is_vague(head) and not (len(head) == 1 and stem(head[0]) in FILLERS):  # "Readings" will do
+    is_enough = (len(head) == 1 and stem(head[0]) in FILLERS) or (head != short and len(content) > 2 and not whole)
+    if is_vague(head) and not is_enough:  # "Readings" will do, and so will "Information by segment" over many lines
         short = [*content, *by]
     elif draft.is_listing:  # whatever its caption says, it is no summary
         short = trimmed([word for word in short if word != "summary"]) or short
@@ -65,12 +67,11 @@ def _wishes(draft: Draft, namesakes: list[Draft], captions: dict[Draft, Words]) 
     if whole and any(not _is_in_percent(other) and captions[other] == caption for other in rivals):
         yield whole if len(whole) > 1 else [*opening(short, PART), *whole]
     elsewhere = {word for other in rivals for word in captions[other]}
-    start = opening(short, ROOM - PART // 2)
     if rivals and (rest := [word for word in caption if word not in {*short, *elsewhere} | SMALL_WORDS]):
-        yield [*start, *rest[:2]]
+        yield [*short, *rest[:2]]
     yield short
-    yield [*start, *trimmed([word for word in content if word not in start])]
-    yield [*start, *by]
+    yield [*short, *trimmed([word for word in content if word not in short])]
+    yield [*short, *by]
 
 
 def _is_in_percent(draft: Draft) -> bool:
@@ -80,6 +81,9 @@ def _is_in_percent(draft: Draft) -> bool:
 def _summed(draft: Draft) -> Words:
     """What its tables add up to: the other assets of a last line called "Total other assets"."""
     said = words_of(TOTAL.removed(plain(total_line(draft.sheets[-1].profile))))
+    if is_vague(said):  # a bare "Total", under a heading that all its lines have
+        paths = {column.path[:-1] for column in draft.sheets[-1].profile.columns if column.role == "measure"}
+        said = words_of(" ".join(paths.pop())) if len(paths) == 1 else []
     return [] if is_vague(said) else opening(said, ROOM)
 
 
@@ -94,11 +98,17 @@ def _by(draft: Draft) -> Words:
 def _caption(draft: Draft, headings: set[str]) -> Words:
     """The tables' captions. With no word common to them, their one measure says more than a heading further up."""
     own = [sheet for sheet in draft.sheets if sheet.profile.title not in headings]
+    if not draft.labels and own:  # a statement gives its name to the excerpts that reprint some of its lines
+        most = max(len(sheet.fields) for sheet in own)
+        own = [sheet for sheet in own if 2 * len(sheet.fields) > most]
     held, printed = ({field for sheet in sheets for field in sheet.fields} for sheets in (own, draft.sheets))
-    if caption := caption_of(own if 4 * len(held) >= 3 * len(printed) else draft.sheets):
+    speak_for_all = 4 * len(held) >= 3 * len(printed) and {s.subject for s in own} == {s.subject for s in draft.sheets}
+    if caption := caption_of(own if speak_for_all else draft.sheets):
         return caption
     if (measure := _main_fact(draft)) and measure.role == "measure" and _is_the_only_measure(measure):
         return []
+    if all(row.basis == "forecast" for sheet in draft.sheets for row in sheet.profile.rows):
+        return ["forecasts"]
     return caption_of(draft.sheets, lambda sheet: " ".join(sheet.profile.section[-1:])) or caption_of(
         draft.sheets, lambda sheet: sheet.issue.title
     )
@@ -127,12 +137,18 @@ def caption_of(sheets: list[Sheet], said: Callable[[Sheet], str] = attrgetter("p
 
     # Words that over half of the captions have; failing that, a third of the tables, captioned or not.
     for least in (max(counts.total() / 2, len(sheets) / 4), len(sheets) / 3):
-        common = ([word for word in words if uses[word] > least] for words in worded.values())
-        if best := trimmed(max(common, key=support, default=[])):
-            return _without_echo(best)
+        common = (_longest_run(words, {word for word in words if uses[word] > least}) for words in worded.values())
+        best, *others = sorted(map(trimmed, common), key=support, reverse=True) or [[]]
+        # Where as many tables are about something else, to name the type after these would mislead.
+        if best and not any(set(best).isdisjoint(one) and _most(one, uses) >= _most(best, uses) for one in others):
+            return best
     return []
 
 
-def _without_echo(words: Words) -> Words:
-    """A caption that begins again, as where a heading is followed by its sentence, ends there."""
-    return trimmed(words[: next((at for at in range(2, len(words)) if words[at : at + 2] == words[:2]), None)])
+def _longest_run(words: Words, common: set[str]) -> Words:
+    runs = (trimmed(list(run)) for is_in, run in groupby(words, (common | SMALL_WORDS).__contains__) if is_in)
+    return max(runs, key=lambda run: len(set(run) - SMALL_WORDS), default=[])
+
+
+def _most(words: Words, uses: Counter[str]) -> int:
+    return max((uses[word] for word in words), default=0)

@@ -115,5 +115,6 @@ def _checks(printing: Printing, tables: Collection[Counter[Field]]) -> Iterator[
     """For each measure that a finer table prints too, whether its rows add up to this one's."""
     for field in printing.facts:
         sums = [parts[field] for parts in tables if parts[field]]
-        if (number := _number(printing, field)) and sums and _may_add(field, printing.sheet):
+        adds = any(column.additivity != "none" for _, column in field.columns) and _may_add(field, printing.sheet)
+        if (number := _number(printing, field)) and sums and adds:
             yield any(abs(number - total) <= ROUNDING * abs(number) for total in sums)
