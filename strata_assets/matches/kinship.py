@@ -166,7 +166,9 @@ class Kinship:
         """Whether most measures changed their headers at once, and each one's figures carry on."""
         pairs = [(ours, self.heirs[ours]) for ours in self.a.measures if ours in self.heirs]
         is_most = len(pairs) >= max(FEWEST_REWORDED, len(self.a.measures) / 2)
-        return is_most and all(succeeds(*pair) and carries_on(*pair) for pair in pairs)
+        return is_most and all(
+            succeeds(a, b) and carries_on(a, b) and compare(a.name, b.name).relation != "contrasting" for a, b in pairs
+        )
 
     @cached_property
     def leftovers(self) -> int:
