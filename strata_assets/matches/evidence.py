@@ -94,11 +94,11 @@ def succession(pair: Pair) -> Finding:
     a, b, kinship = pair.a, pair.b, pair.kinship
     if pair.likeness.relation == "equal" or not pair.is_series or not a.is_measure or not succeeds(a, b):
         return None
-    short, long = sorted(({word[:STEM] for word in one.name.words} for one in (a, b)), key=len)
-    # Any two measures may be in step, since large members are large in all. So it takes a likeness of names too,
-    # or a table that rewords several headers at once, all of which carry on.
+    stems = ({"total" if word == "cumulative" else word[:STEM] for word in one.name.words} for one in (a, b))
+    short, long = sorted(stems, key=len)
+    # Any two measures may be in step, since large members are large in all. So it takes a likeness of names too.
     is_heir = kinship.heirs.get(a) is b and pair.context >= ALIKE
-    is_told = (short and short <= long) or (is_heir and (pair.telling_words - QUALIFIERS or kinship.is_reworded))
+    is_told = (short and short <= long) or (is_heir and pair.telling_words - QUALIFIERS)
     if is_told and carries_on(a, b):
         return 3.5, "one takes up where the other left off, in step for every member"
     return None

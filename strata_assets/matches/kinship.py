@@ -12,7 +12,7 @@ from strata_assets.matches.meanings import Meanings, graded
 from strata_assets.matches.names import compare
 from strata_assets.matches.numbers import ratio
 from strata_assets.matches.partition import Partition
-from strata_assets.matches.values import agreement, carries_on, factor, shared_labels, succeeds
+from strata_assets.matches.values import agreement, factor, shared_labels
 from strata_assets.matches.words import DERIVATIONS, WHOLES, overlap
 
 type Slot = tuple[Concept | None, Concept | None]  # the anchors before and after a column, as columns of `b`
@@ -21,7 +21,6 @@ type Renaming = tuple[str, frozenset[tuple[str, ...]]]  # a subject, and the key
 ALIKE = 0.45  # the strength from which two tables are versions of each other
 FEW_LEFT = 4  # measures that come or go between two tables, of which any may be a renaming
 SIBLING_LEVELS = 5  # sites differ, but by less than this factor on most measures
-FEWEST_REWORDED = 3
 SIBLING_SHARE = 0.6
 WHOLE_RATIO = 1.2  # parts may overlap a little, or leave a small one out
 
@@ -160,15 +159,6 @@ class Kinship:
         even = (run for run in runs.values() if self.a is not self.b and len(run[self.a]) == len(run[self.b]))
         pairs = [pair for run in even for pair in zip(run[self.a], run[self.b], strict=True)]
         return dict(pairs) | {theirs: ours for ours, theirs in pairs}
-
-    @cached_property
-    def is_reworded(self) -> bool:
-        """Whether most measures changed their headers at once, and each one's figures carry on."""
-        pairs = [(ours, self.heirs[ours]) for ours in self.a.measures if ours in self.heirs]
-        is_most = len(pairs) >= max(FEWEST_REWORDED, len(self.a.measures) / 2)
-        return is_most and all(
-            succeeds(a, b) and carries_on(a, b) and compare(a.name, b.name).relation != "contrasting" for a, b in pairs
-        )
 
     @cached_property
     def leftovers(self) -> int:
