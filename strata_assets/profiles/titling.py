@@ -9,7 +9,6 @@ from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import without_vintage
 from strata_assets.profiles.context.names import without_name
 from strata_assets.profiles.context.periods import PeriodReader
-from strata_assets.profiles.context.words import tidy
 from strata_assets.profiles.shapes.headings import tidy_name, without_rise
 from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import one_line, split_numbering
@@ -19,7 +18,6 @@ from strata_assets.tables.wording import (
     FIGURE_LABEL,
     NOTE_NUMBER,
     TABLE_LABEL,
-    TIME_OF_DAY,
     is_prose,
     last_sentence,
 )
@@ -33,6 +31,7 @@ _ASIDE = re.compile(
     r"|\[[^\]]{32,}\]?|(?<=\w) \d\d?/(?!\S)"  # a headnote, and a note's mark
     r"|(?-i:\b[A-Z]{3,} - \d+ - \d+\b)"
     r"|(?:(?<=report)|(?<=bulletin)) (?:no\.? ?|[#–-] ?)?\d{1,3}\b(?! \w+ \d{4})"  # an issue
+    r"|^\d+ (?:record|row|result)\S* found$"
     r"|(?<=[\w)]{2}\.) (?-i:[A-ZÀ-Þ])\S* (?:\S+ ){7,}\S+\.$",  # a sentence after the title
     re.IGNORECASE,
 )
@@ -66,9 +65,7 @@ def name_in(text: str, reader: PeriodReader) -> str:
         if not words.UNIT.are(line.partition(":")[0])
     ]
     found = reader.find(words.plain(_ASIDE.sub("", _without_subject(" ".join(lines), reader))))
-    return tidy_name(
-        split_unit(tidy_name(without_rise(without_vintage(tidy(TIME_OF_DAY.sub("", found.rest))))))[1]
-    ).rstrip(".")
+    return tidy_name(split_unit(tidy_name(without_rise(without_vintage(found.rest))))[1]).rstrip(".")
 
 
 def _is_own(line: str, running_heads: str) -> bool:

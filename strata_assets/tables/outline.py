@@ -59,7 +59,7 @@ def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
     if printed and printed[0].grids:  # a box of fields reads as the lines that it stands among
         box = printed[0].grids[0]
         at = sum(text.item.page == box.item.page and text.is_above(box) for text in cover)
-        spans[at:at] = form_fields(box.item.cells)
+        spans[at:at] = form_fields(box.item.cells) or ([] if at else _banner(box.item))
     return FrontMatter(
         title=_title([text for text in cover if text.item.page == cover[0].item.page]),
         cover=tuple(spans),
@@ -140,6 +140,12 @@ def _rank(block: Block, body: float) -> Rank | None:
         is_division = bool(DIVISION_LABEL.match(text) or NOTE_NUMBER.match(text))
         return Rank(is_division, round(block.size), block.bold, is_upper)
     return None
+
+
+def _banner(grid: Grid) -> list[Span]:
+    """A page with no words over its table may have its dateline in a cell across the top."""
+    wide = (cell for cell in grid.cells[:2] if cell.row == 0 and cell.column_span >= max(grid.column_count - 1, 3))
+    return list(map(span_of, wide))
 
 
 def _body_size(sheets: list[Sheet]) -> float:

@@ -51,6 +51,10 @@ def test_relative_column_counts_from_its_row():
     assert reader().place(parts, Context(caption=spans("Sales in 2023")))[0].label == "2022-03"
 
 
+def test_the_year_in_an_agreement_s_name_is_no_period():
+    assert reader().place(None, Context(page_heads=spans("Elm Enterprise Agreement 2016"))) == (None, ())
+
+
 def test_year_runs_on_down_a_column():
     rows = accumulate((reader().find(text).parts for text in ("2022 Q4", "2023 Q1", "Q2")), lambda a, b: run_on(b, a))
     assert [reader().resolve(parts).label for parts in rows] == ["2022-Q4", "2023-Q1", "2023-Q2"]

@@ -17,7 +17,8 @@ _CHANGE = re.compile(
     r"mutatie|breyting|zmiana|změna)|增减|増減|同比|증감",
     re.IGNORECASE,
 )
-_CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(?:from|on)\s+$", re.IGNORECASE)
+CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(from|on)\s+", re.IGNORECASE)
+_LOOKALIKE = re.compile(r"\d [^\W\d]{1,2}$|\bA[ (/]{1,2}H[12]$")  # two tonnes, and a type of influenza
 _OTHER_LENGTH = re.compile(r"(?:\b(?:for|during) the )?\b(?:three|six|3|6)-? (?:and|&) $", re.IGNORECASE)
 _STATUS_LETTER = re.compile(r"(?<=\d)(?:\s?\([AEFPRaefpr]\)|[AEFPRaefpr]\b| [pr]$)")
 
@@ -51,7 +52,10 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
         return False
     if run.parts.offset and (names_change(text) or re.search(r"w[ABt]$", kinds[: run.first])):  # "up on last year"
         return run.parts.offset[0] == 0 and run.parts.offset[1] != "year" and not names_change(text)
-    if run.stop - run.first == 1 and first.kind is Kind.YEAR and _CHANGE_FROM.search(text, 0, first.start):
+    base = CHANGE_FROM.search(text)
+    if base and base.end() == first.start and not run.parts.since and not (run.parts.day and base[1] == "on"):
+        return False
+    if not run.parts.year and first.kind in "QH" and _LOOKALIKE.search(text, max(first.start - 3, 0), last.end):
         return False
     is_short_word = run.stop - run.first == 1 and first.kind in "MQH" and first.end - first.start <= 3
     if is_short_word and first.kind is not Kind.QUARTER and first.key.isalpha():
@@ -62,11 +66,13 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
 def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
     """Take in the words that lead up to a mention: "for the three months ended", "with effect from"."""
     parts, first, stop = _with_length(run, tokens, kinds)
-    while first and (kinds[first - 1] in (Kind.AT, Kind.OPENS) or (kinds[first - 1] == Kind.ENDED and parts.day)):
+    while first and _leads_up_to(tokens[first - 1], parts):
         first -= 1
         cue = tokens[first]
         if cue.kind is not Kind.AT and parts.month and not parts.since and not parts.duration:
-            length = (cue.value, cue.unit) if cue.value and parts.day else None  # "w/e", "week of"
+            length = (
+                (cue.value, cue.unit) if cue.value and (parts.day or cue.unit == "year") else None
+            )  # "w/e", "week of"
             parts = replace(parts, opens=parts.opens or cue.kind is Kind.OPENS, duration=length)
     if parts.week and not parts.since and kinds[:first].endswith(Kind.TO):  # "up to week 14"
         parts, first = replace(parts, to_date=True), first - 1
@@ -75,6 +81,12 @@ def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
     if kinds[stop : stop + 1] == Kind.ONWARDS and parts.year and not parts.since:
         return Run(replace(parts, opens=True), first, stop + 1)
     return Run(parts, first, stop + (kinds[stop:] == Kind.AT))
+
+
+def _leads_up_to(cue: Token, parts: Parts) -> bool:
+    return cue.kind in (Kind.AT, Kind.OPENS) or (
+        cue.kind is Kind.ENDED and bool(parts.day or (cue.value and parts.month))
+    )
 
 
 def _with_length(run: Run, tokens: list[Token], kinds: str) -> Run:

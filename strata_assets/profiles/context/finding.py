@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from strata_assets.profiles.context.basis import find_basis, without_base_years
 from strata_assets.profiles.context.combining import FISCAL_YEAR, combine
-from strata_assets.profiles.context.cues import names_change
+from strata_assets.profiles.context.cues import CHANGE_FROM, names_change
 from strata_assets.profiles.context.dates import proven_order
 from strata_assets.profiles.context.language import month_locale, script_locale
 from strata_assets.profiles.context.lexicon import Kind, lexicon
@@ -16,6 +16,7 @@ from strata_assets.profiles.context.mentions import Habits, Mention, find_mentio
 from strata_assets.profiles.context.records import Found, Parts
 from strata_assets.profiles.context.tokens import tokenise
 from strata_assets.profiles.context.words import tidy
+from strata_assets.tables.wording import TIME_OF_DAY
 
 _PRINT_DATE = re.compile(
     r"\b(?:print(?:ed)?|generated|created|run|downloaded|retrieved|accessed|extracted|published|released?|issued|"
@@ -31,6 +32,7 @@ _EDITION = re.compile(
 )
 _ABBREVIATION = re.compile(r"\s\([A-Z]{3,}-?\d\d\)")  # it shows that the year before it is part of a name
 _PRINT_TIME = re.compile(r",?\s*\d\d?:\d\d(?::\d\d|\s?[ap]m\b)", re.IGNORECASE)
+_TIME = re.compile(rf"^[\s,–-]*(?:{TIME_OF_DAY.pattern}|(?:ore|kl\.?|h\.?) \d\d?[.:]\d\d)", re.IGNORECASE)
 _AND = re.compile(r"[\s,]*(?:(?:and|&|und|et|y|e|en|och|og|ja|i|oraz)\s*)?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\b(?:between|zwischen|entre|tra|fra|tussen|mellan|mellom|mellem)\s+$", re.IGNORECASE)
 _SHORTEST_FISCAL = 10  # letters: "fiscal" or "exercice" alone may be any other word
@@ -125,7 +127,9 @@ def _ranged(text: str, mentions: tuple[Mention, ...]) -> tuple[Mention, ...]:
 
 def _rest(text: str, mentions: tuple[Mention, ...]) -> str:
     gaps = [text[one.end : other.start] for one, other in pairwise(mentions) if not _are_listed(text, one, other)]
-    rest = tidy(" ".join([text[: mentions[0].start], *gaps, text[mentions[-1].end :]]))
+    tail = text[mentions[-1].end :]
+    tail = _TIME.sub("", tail, count=1) if mentions[-1].parts.day else tail
+    rest = tidy(" ".join([text[: mentions[0].start], *gaps, tail]))
     return rest if any(letter.isalnum() or letter in "%$€£¥" for letter in rest) else ""
 
 
@@ -168,15 +172,18 @@ def _compared(text: str, first: Mention, locale: str | None, habits: Habits) -> 
 
 def named_by_lag(text: str, own: Parts, locale: str | None, habits: Habits) -> str:
     """ "Change on March 2023", in the issue for March 2024, is the change on the previous year."""
-    if Kind.VERSUS not in kinds_in(text, locale):
+    if word := CHANGE_FROM.search(text):
+        start, end = word.span(1)
+    elif Kind.VERSUS in kinds_in(text, locale):
+        start, end = next(one[-2:] for one in tokenise(text, lexicon(locale)) if one.kind is Kind.VERSUS)
+    else:
         return text
-    link = next(one for one in tokenise(text, lexicon(locale)) if one.kind is Kind.VERSUS)
-    tail = text[link.end :].lstrip(". ")
+    tail = text[end:].lstrip(". ")
     base = next(iter(mentions_in(tail, locale, habits)), None)
     if base is None or base.start or not base.parts.year or not names_change(text) or base.parts.day:
         return text
     step = _STEPS.get(_months_apart(own if base.parts.divides_year else Parts(year=own.year), base.parts))
-    return tidy(f"{text[: link.start]} vs previous {step} {tail[base.end :]}") if step else text
+    return tidy(f"{text[:start]} vs previous {step} {tail[base.end :]}") if step else text
 
 
 def _months_apart(later: Parts, earlier: Parts) -> int:

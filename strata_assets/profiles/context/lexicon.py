@@ -77,7 +77,7 @@ _CUES = {
     "week_from": Meaning(Kind.OPENS, 1, "week"),
     "week_to": Meaning(Kind.ENDED, 1, "week"),
     "rolling": Meaning(Kind.ROLLING, 12, "month"),
-    "year_to": Meaning(Kind.ROLLING, 1, "year"),
+    "year_to": Meaning(Kind.ENDED, 1, "year"),
     "same_period": Meaning(Kind.RELATIVE, 0, "month"),
     **{kind.name.lower(): Meaning(kind) for kind in map(Kind, "FEBOTKtvzfAw")},
 }

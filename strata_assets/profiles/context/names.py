@@ -4,7 +4,6 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
 from typing import NamedTuple
 
 from babel import Locale
@@ -19,7 +18,7 @@ _SUBSIDIARIES = re.compile(r"^(?:and|&)\s+(?:its\s+)?(?:consolidated\s+)?subsidi
 _LABEL = re.compile(r"Public Water System(?= [A-Z])", re.IGNORECASE)
 _PORTFOLIO = re.compile(r"(?i:department|ministry) (?i:of|for) (?:[A-Z]\w+,? ){2,9}(?i:and) ")  # its commas are its own
 _ARTICLES = ("A", "O", "Die", "Der", "Il")  # capitalised only because they open a sentence
-_CENTRES = ("centre", "center", "centers")
+_BODY = re.compile(r"\b(?:cent(?:re|ers?) for|water (?:&|and) (?:power|sewer|light)|water works)\b", re.IGNORECASE)
 _LONGEST_NAME = 12  # words
 _ACRONYM = 3  # letters
 
@@ -114,7 +113,7 @@ def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
     words = run[kept[0] : kept[-1] + 1] if kept else []
     keys = {fold(word) for word in words}
     bodies = {key for key in keys if key in known.bodies or key.endswith(tuple(known.body_endings))}
-    bodies |= {one for one, then in pairwise(map(fold, words)) if one in _CENTRES and then == "for"}
+    bodies |= {fold(word) for phrase in _BODY.findall(" ".join(words)) for word in phrase.split()}
     distinctive = keys - bodies - known.links - known.common - known.adjectives - known.unions
     if len(words) > _LONGEST_NAME or not any(len(key) > 1 for key in distinctive):
         return None

@@ -104,7 +104,9 @@ class PeriodReader:
         are_years = all((parts := found[at].parts) and parts.is_year for at in absolute)
         is_change = any(map(names_change, texts[:-1]))
         for at, one in enumerate(found):
-            if one.parts and one.parts.offset and (absolute or is_change):
+            if is_change and one.parts and one.parts.opens and texts[at].lower().startswith("from"):
+                found[at] = Found(None, texts[at])
+            elif one.parts and one.parts.offset and (absolute or is_change):
                 is_alike = one.parts.is_alike and are_years and (self.issue.is_weekly or at < min(absolute, default=0))
                 found[at] = one if is_alike and not is_change else Found(None, texts[at])
 
@@ -117,7 +119,7 @@ class PeriodReader:
         ends_in_cue = not upper.parts and upper.rest.startswith(f"{joined.rest} ") and not upper.rest[-1].isdigit()
         if joined.is_whole:
             found[at] = found[at + 1] = joined
-        elif lower.is_whole and joined.parts and ends_in_cue:
+        elif ends_in_cue and lower.is_whole and joined.parts and (joined.parts.day or joined.parts != lower.parts):
             found[at], found[at + 1] = joined, Found(joined.parts, "", True)
 
     def _date(self, text: str, habits: Habits) -> dt.date | None:

@@ -25,10 +25,11 @@ from strata_assets.tables.wording import introduces, last_sentence
 type Placed = tuple[Period | None, tuple[Span, ...]]
 type Completed = tuple[Parts | None, tuple[Span, ...]]
 
+_AGREEMENT = re.compile(r"\b(?:enterprise|collective|bargaining|certified) agreement", re.IGNORECASE)
 # Under these words, a bare day is the one from which the amounts apply.
 _SCHEDULE = re.compile(
     r"\b(?:(?:salary|wage|pay|compensation|fee) (?:schedule|scale|grid|guide|spine)|rates of pay|"
-    r"(?:enterprise|collective|bargaining) agreement|(?:entgelt|gehalts|lohn|besoldungs)ta(?:belle|fel)|"
+    rf"{_AGREEMENT.pattern}|(?:entgelt|gehalts|lohn|besoldungs)ta(?:belle|fel)|"
     r"(?:tarif|kollektiv)vertrag|(?:grille|échelle)s? (?:des? )?(?:salai?r|indiciaire|traitement)|"
     r"convention collective|"
     r"tab(?:la|ela)s? salaria|convenio colectivo|tabell[ae] retributiv|minimi tabellari|(?:salaris|loon)(?:scha|tabel)|"
@@ -63,6 +64,8 @@ class Placer:
             return self._relative(parts, parts.offset)
         else:
             parts, cited = self._complete(parts)
+        if parts and parts.is_year and cited and _AGREEMENT.search(cited[0].text):
+            return None, ()  # the year of its making, and not all that it covers
         if parts and self._is_schedule:
             parts = counted_from_commencement(parts)
             parts = replace(parts, opens=True) if parts.is_day else parts

@@ -20,7 +20,13 @@ _AFTER_NO_YEAR = re.compile(
     r"|\s(?:(?:Senior|Convertible)\s)*Notes\b(?!\s[a-z])|\s(?:Equity|Stock|Omnibus|Incentive)\s(?:\w+\s){0,2}Plan\b"
 )
 # "2023 $" heads a column, while "2000 mg" is an amount: only a round number is doubted for its unit.
-_UNIT_AFTER = re.compile(r"\s?(?:[$€£](?!\s?['’]?\d|[mk]\b)|(?:mg|kg|km|ml|[mg](?!\.)|ft|hours|hrs|kw|kwh|ppm|ppb)\b)")
+_UNIT_AFTER = re.compile(
+    r"\s?(?:[$€£](?!\s?['’]?\d|[mk]\b)|(?:mg|kg|km|ml|[mg](?!\.)|ft|hours|hrs|kw|kwh|ppm|ppb|cc|Euro)\b)"
+)
+_BAND_BEFORE = re.compile(
+    r"\b(?:under|unter|below|moins de|menos de|(?!18|19|20)\d{3,4}\s?(?:[-–]|to|bis))\s?$", re.IGNORECASE
+)
+_BAND_AFTER = re.compile(r"\s(?:or more|and over|und mehr|et plus|y más|bis unter)|\s?(?:[-–]|to|bis)\s?(?!19|20)\d{4}")
 _ROUND = 50
 
 
@@ -44,11 +50,18 @@ def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
         meaning = meaning or _plain(word, text)
         if meaning.kind is Kind.DURATION and meaning.unit == "week" and _ORDINAL.match(text, word.start):
             meaning = meaning._replace(kind=Kind.WEEK)  # "12th week"
+        elif meaning.kind is Kind.NUMBER and _is_in_name(word, tokens):
+            meaning = Meaning(Kind.OTHER)
         elif word.key == ":" and tokens and tokens[-1].kind in _LEADING:
             meaning = Meaning(Kind.FILLER)
         at += size
         tokens.append(Token(*meaning, word.key, word.start, words[at - 1].end))
     return tokens
+
+
+def _is_in_name(number: Word, before: list[Token]) -> bool:
+    """The 19 of "COVID-19" is no day."""
+    return [one.kind for one in before[-2:]] == [Kind.WORD, Kind.DASH] and before[-2].end + 1 == number.start
 
 
 def _is_count(key: str) -> bool:
@@ -89,6 +102,11 @@ def _counted(meaning: Meaning, count: int | None) -> Meaning:
     return meaning._replace(value=meaning.value + count if meaning.kind is Kind.YEAR else meaning.value * count)
 
 
+def _is_amount(word: Word, text: str) -> bool:
+    after = _UNIT_AFTER.match(text, word.end) or _BAND_AFTER.match(text, word.end)
+    return bool(after or _BAND_BEFORE.search(text, max(word.start - 12, 0), word.start))
+
+
 def _plain(word: Word, text: str) -> Meaning:
     key = word.key
     if not key[0].isdigit():
@@ -102,6 +120,6 @@ def _plain(word: Word, text: str) -> Meaning:
         and int(key) in YEARS
         and not _BEFORE_NO_YEAR.search(text, max(word.start - 6, 0), word.start)
         and not _AFTER_NO_YEAR.match(text, word.end)
-        and not (int(key) % _ROUND == 0 and _UNIT_AFTER.match(text, word.end))
+        and not (int(key) % _ROUND == 0 and _is_amount(word, text))
     )
     return Meaning(Kind.YEAR, int(key)) if is_year else Meaning(Kind.OTHER)

@@ -11,7 +11,7 @@ NUMERIC_DATE = re.compile(r"(\d{1,4})[\s\u200f]?([./-])\s?(\d{1,2})[\s\u200f]?\2
 
 _WORD = re.compile(
     rf"""(?P<date>{NUMERIC_DATE.pattern.replace(r"\2", r"\3")})
-    | (?P<count>\d\d?)(?:(?:st|nd|rd|th|er|re|ème|ro|do|to|de|ste|:[ae]|[eo°])(?![^\W_])|\.?[ºª])
+    | (?<![^\W\d])(?P<count>\d\d?)(?:(?:st|nd|rd|th|er|re|ème|ro|do|to|de|ste|:[ae]|[eo°])(?![^\W_])|\.?[ºª])
     | \d\d?(?=,(?:19|20)\d\d(?!\d))
     | \d+(?:[.,:]\d+)*
     | [{UNSPACED}]

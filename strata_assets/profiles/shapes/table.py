@@ -131,6 +131,8 @@ def _lists_events(kinds: list[Kind], layout: Layout) -> bool:
 def _settled(kind: Kind, at: int, kinds: list[Kind], is_listing: bool) -> Kind:
     if "value" not in kinds and kind in ("unit", "note", "period"):
         return "text"
+    if kind == "period" and is_listing and "date" in kinds[:at]:
+        return "text"  # a span of days that describes the event
     if kind == "date" and not is_listing and "value" in kinds and at < kinds.index("value"):
         return "period"
     return kind
