@@ -80,6 +80,9 @@ class Interpreter:
             unit = carried_unit(table, unit, self.previous.unit)
         elif self.previous and not unit.stated and _goes_on_across(self.previous, raw, table):
             unit = self.previous.unit
+        elif self.previous and not unit.stated and _is_twin(self.previous, raw, table):
+            stub, stated = self.previous.table.stubs[0], self.previous.numbers.units[0][0]
+            unit = TableUnit(stated, (*self.previous.unit.spans, *stub.givers))
         if self.general_unit.stated and not unit.stated and is_of_accounts(table):
             unit = self.general_unit
         unit = self._correct_units(table, unit, corrections)
@@ -112,7 +115,7 @@ class Interpreter:
             title = " ".join(span.text[-200:] for span in about)
             is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
         if is_statement:
-            orientation.take_sections(table, numbers.units[0])
+            orientation.take_sections(table, numbers.units[0], numbers.audit)
         elif not table.is_listing:
             numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
             complete_parents(table.stubs, numbers.audit)
@@ -164,3 +167,16 @@ def _goes_on_across(earlier: Interpretation, raw: RawTable, table: Table) -> boo
     ours, theirs = ([stub.name for stub in one.stubs] for one in (earlier.table, table))
     is_next = not raw.context.caption and not raw.context.preceding and raw.pages[0] - earlier.raw.pages[-1] <= 1
     return is_next and len(ours) > 2 and ours == theirs and table.has_named_columns and earlier.table.has_named_columns
+
+
+def _is_twin(earlier: Interpretation, raw: RawTable, table: Table) -> bool:
+    """The next of a run of like statements, whose line of units was left out."""
+    if not earlier.is_statement or not earlier.numbers.units[0][0].scale or raw.pages[0] - earlier.raw.pages[-1] > 1:
+        return False
+    ours, theirs = ([(one.headings[0].parts, one.headings[0].path) for one in t.series] for t in (earlier.table, table))
+    known = {stub.name for stub in earlier.table.stubs}
+    if ours != theirs or table.series[0].headings[0].stated or table.stubs[0].stated or table.stubs[0].sections:
+        return False
+    return not any("%" in cell.text for cell in raw.cells if cell.column) and sum(
+        stub.name in known for stub in table.stubs
+    ) >= max(10, 0.8 * len(table.stubs))

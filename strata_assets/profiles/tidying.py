@@ -15,8 +15,9 @@ from strata_assets.profiles.correcting import CorrectedCell
 from strata_assets.profiles.interpreting import Interpretation
 from strata_assets.profiles.labelling import Field
 from strata_assets.profiles.measures import Measure, Measures, line_paths
+from strata_assets.profiles.notes import note_on, notes_by_mark
 from strata_assets.profiles.numbers import scaled
-from strata_assets.profiles.records import Reading, Row, Value
+from strata_assets.profiles.records import Column, Reading, Row, Value
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.units import Stated
@@ -74,6 +75,7 @@ class Pivot:
             if base := _INDEX_BASE.search(span.text):
                 self._basis, spans = f"{base[1]}=100", (span,)  # a rebased index is another series, and no revision
         self._basis_parents = citations.cite_all(spans, "caption")
+        self._notes = notes_by_mark(context.footnotes)
         self._placed: dict[object, tuple[Period | None, tuple[int, ...]]] = {}
         self._readings: dict[object, int] = {}
 
@@ -99,6 +101,9 @@ class Pivot:
             if not table.series or (table.is_listing and not filled):
                 period, dating = self._place(None, stub.parts) if table.series else (None, ())
                 self.drafts[identity] = Draft(line, Row([], period, parents=dating))
+
+    def note_on(self, column: Column) -> str | None:
+        return note_on(self._citations.sources[column.headers[-1]], self._notes) if column.headers else None
 
     def _lanes(self, block: int) -> list[_Lane]:
         headings = [series.headings[block] for series in self.table.series]
@@ -146,7 +151,7 @@ class Pivot:
         of_table = None if self._basis == "forecast" and self._placer.is_history(period) else self._basis
         basis = merged_basis(heading.basis, stub.basis, of_table)
         is_total = lane.closes or (not self.is_statement and line in self.numbers.audit.total_lines)
-        is_total |= bool(stub.member and words.TOTAL.within(stub.member.text))
+        is_total |= bool(stub.member and stub.member.text in self.numbers.audit.total_members)
         member = stub.member.text if stub.member else heading.member
         key = (identity, member, period, basis, is_total, lane.closes and heading.path)
         if (draft := self.drafts.get(key)) is None:

@@ -19,6 +19,7 @@ from strata_assets.profiles.words import Words, fold, one_line
 
 LONGEST_STATEMENT = 300  # characters
 _BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
+_LETTERS = re.compile(r"[adsCF]|[a-z](?:, ?[a-z])+")  # marks, and positions in a molecule
 _EXCEPT = re.compile(
     r"[,;(]?\s*\b(?:except|excluding|other than|sauf|au(?:ß|ss)er|ausgenommen|excepto|exceto|salvo|tranne)\b([^)]*)\)?",
     re.IGNORECASE,
@@ -165,7 +166,7 @@ def split_unit(text: str) -> tuple[Stated | None, str]:
     if not (text.isalpha() and len(text) == 1) and (whole := _read(text, is_sure=False))[0] and not whole[1]:
         return whole[0], ""
     for found in reversed(list(_BRACKETED.finditer(text))):
-        if (stated := read_unit(found[1])) and not (len(found[1]) == 1 and found[1] in "adsCF"):
+        if (stated := read_unit(found[1])) and not _LETTERS.fullmatch(found[1]):
             return stated, one_line(f"{text[: found.start()]} {text[found.end() :]}").strip(" ,")
     return _trailing(text) or (find_unit(text), text)
 
@@ -257,7 +258,7 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
             units.append(unit)
             printed.append(token)
         else:
-            unread += not (_FILLER.are(token) or (scales and _COUNTED.are(token)))
+            unread += not ((_FILLER.are(token) and "." not in token) or (scales and _COUNTED.are(token)))
     units = [unit for unit in units if unit not in VAGUE_CURRENCIES] or units
     if not printed or len(set(units)) > 1 or len(set(scales)) > 1 or (scales and set(units) & RELATIVE):
         return None, len(tokens)

@@ -13,7 +13,7 @@ _UNDECOMPOSED = str.maketrans({"ø": "o", "ð": "d", "þ": "th", "æ": "ae", "ł
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[a-z]\)|\([a-z]\)|[IVX]{1,4}\.)\s+(?=[^\W\d]{2})")
 _NOTE_MARKS = re.compile(r"(?:\s?(?:[*†‡§]|(?<= )\d/|\((?:\d|[a-h])\)|\[(?:\d\d?|[a-z])\])){1,6}$")
-_BULLET = re.compile(r"^(?:[•▪◦●■] ?|[-–] (?=[^\W\d]))")
+_BULLET = re.compile(r"^(?:[•▪◦●■] ?|#(?=[A-Z]{2})|[-–] (?=[^\W\d]))")
 _CLOSED_COMPOUNDS = frozenset({"de", "nl", "sv", "da", "nb", "no", "is", "fi"})
 _BREAK = re.compile(r"(?<=[a-zà-ÿ])- ?(?!(?:und|oder|bzw|u|o|en|och|og|ja)\b)(?=[a-zà-ÿ]{2})")
 _BREAK_BEFORE_ENDING = re.compile(r"(?<=[a-z]{2})- ?(?=(?:[ts]ions?|ments?|ings?|ity|ance|ence|ated|ción|ção)\b)")

@@ -1,4 +1,4 @@
-"""The cases in numbers.txt, units.txt and tables.txt."""
+"""The cases in numbers.txt, units.txt and tables/."""
 
 from decimal import Decimal
 from pathlib import Path
@@ -9,9 +9,11 @@ from strata_assets.profiles.conversion import conversion
 from strata_assets.profiles.units import split_unit
 from tests.profiles.printing import facts_of, profile_of, raw_table, rows_of
 
+HERE = Path(__file__).parent
+
 
 def read(name):
-    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
     return "\n".join(line for line in lines if not line.startswith("#"))
 
 
@@ -55,7 +57,10 @@ def test_only_exact_conversions(source, target, factor):
     assert conversion(source, target) == (factor and Decimal(factor))
 
 
-@pytest.mark.parametrize("case", read("tables.txt").split("\n== ")[1:], ids=lambda case: case.partition("\n")[0])
+TABLES = [case for file in sorted(HERE.glob("tables/*.txt")) for case in read(file).split("\n== ")[1:]]
+
+
+@pytest.mark.parametrize("case", TABLES, ids=lambda case: case.partition("\n")[0])
 def test_a_table(case):
     printed, expected = case.partition("\n")[2].split("\n--\n")
     options = {"caption": [], "header_rows": [], "prose": []}

@@ -97,7 +97,10 @@ class _Builder:
         start, end = heading[0], heading[-1] + 1
         while start < end - 1 and self._is_title(rows[start].cells, rows[start + 1].cells):
             start += 1
-        while end < len(rows) and rows[end].kind == "header" and all(row.cells[0].column for row in rows[start:end]):
+        bottom = max(cell.row + cell.row_span for row in rows[start:end] for cell in row.cells)
+        while end < len(rows) and rows[end].kind == "header":
+            if rows[end].at >= bottom and not all(row.cells[0].column for row in rows[start:end]):
+                break
             end += 1  # the stub's header, set lower than the others
         return start, end
 

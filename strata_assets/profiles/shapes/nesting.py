@@ -89,12 +89,14 @@ def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
     for stub, key, is_share in zip(stubs, keys, are_shares, strict=True):
         if not stub.own or stub.parent or stub.summary:
             continue
-        outer = [(indent, one) for indent, one in above if indent < stub.own.cell.indent - INDENT]
+        depth = stub.own.cell.indent - 2 * INDENT * stub.own.cell.bold
+        outer = [(indent, one) for indent, one in above if indent < depth - INDENT]
         is_under = bool(outer) and outer[-1][1].line.sections == stub.line.sections and len(stub.labels) == 1
-        if times[key] == 1 and is_under and is_share and has_amounts and words.CHANGE.within(stub.name):
+        is_indented = is_under and (over := outer[-1][1].own) and over.cell.indent < stub.own.cell.indent - INDENT
+        if times[key] == 1 and is_indented and is_share and has_amounts and words.CHANGE.within(stub.name):
             stub.parent = outer[-1][1]  # "Growth" says nothing by itself, even where it is printed once
         elif times[key] == 1:
-            above = [*outer, (stub.own.cell.indent, stub)]
+            above = [*outer, (depth, stub)]
         elif len(stub.labels) == 1 and above and above[-1][1].line.sections == stub.line.sections:
             if (is_share and has_amounts) or words.OF_WHICH.opens(stub.name):
                 stub.parent = above[-1][1]

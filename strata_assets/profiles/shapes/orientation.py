@@ -13,7 +13,7 @@ from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.stubs import Stub, stub_columns
 from strata_assets.profiles.shapes.table import Table
-from strata_assets.profiles.symbols import is_currency
+from strata_assets.profiles.symbols import is_concentration, is_currency
 from strata_assets.profiles.totals.audit import Audit
 from strata_assets.profiles.units import Stated, split_unit
 from strata_assets.profiles.words import fold
@@ -22,6 +22,7 @@ MOST_MEASURES = 150  # lines; a longer stub lists members
 MOST_SECTIONS = 12
 LONGEST_STATEMENT = 60  # lines, of one that nothing else marks as a statement
 ACCOUNT_SHARE = 0.3  # of a stub's labels that use the words of accounts
+_WHOLE_BUSINESS = words.Words("consolidated group konzern koncernen groupe grupo consolidado")
 _BAND = re.compile(r"\d+ ?(?:[-–]|to|bis) ?\d+(?: \w+)?|[<>≤≥] ?\d+(?: \w+)?|\d+ ?\+|(?:under|over|unter) \d+(?: \w+)?")
 _CODE = re.compile(r"(?:[^\W\d]+[ .-]*){0,3}\d[\w.]{0,4}")
 
@@ -30,6 +31,10 @@ def take_members(table: Table, locale: str | None, is_forced: bool) -> None:
     """Moves the level of the header that names members, if one does, out of the measures' paths."""
     for block in range(len(table.layout.headers)):
         headings = [series.headings[block] for series in table.series if series.headings[block].path]
+        if not is_forced and (sites := _under_sites(table, headings)):
+            for heading in sites:
+                heading.member, heading.path = heading.path[0], heading.path[1:]
+            continue
         for level in (0, -1):
             names = list(dict.fromkeys(heading.path[level] for heading in headings))
             if len(names) > 1 and (is_forced or _are_members(names, locale) or (level == 0 and _partition(headings))):
@@ -49,7 +54,7 @@ def take_segments(table: Table, audit: Audit) -> None:
             take_members(table, None, is_forced=True)
 
 
-def take_sections(table: Table, units: list[Stated]) -> None:
+def take_sections(table: Table, units: list[Stated], audit: Audit) -> None:
     """Sections of a statement that each print the same accounts, in the same units, are members."""
     sections: dict[str, list[Stub]] = defaultdict(list)
     forms: dict[str, list[object]] = defaultdict(list)
@@ -62,6 +67,10 @@ def take_sections(table: Table, units: list[Stated]) -> None:
     if len(alike) < max(2, len(sections) - 1) or any(one.member for series in table.series for one in series.headings):
         return
     if _share_of_accounts([stub.name for stub in alike[0]]) >= 2 * ACCOUNT_SHARE:
+        summed = {id(table.stubs[found.total.index]) for found in audit.block_sums if found.holds}
+        for name, lines in sections.items():
+            if words.TOTAL.within(name) or _WHOLE_BUSINESS.are(name) or id(lines[0]) in summed:
+                audit.total_members.add(name)
         for stub in chain(*alike):
             stub.member, stub.sections = stub.sections[0], stub.sections[1:]
 
@@ -114,6 +123,18 @@ def _are_members(names: list[str], locale: str | None) -> bool:
     parts = [fold(name) for name in names if not words.TOTAL.within(name)]
     known = sum(name in place_names(locale) or bool(_BAND.fullmatch(name)) for name in parts)
     return known >= max(2, 0.7 * len(parts))
+
+
+def _under_sites(table: Table, headings: list[Heading]) -> list[Heading]:
+    """Where each line has its own unit, spanners over the same statistics say where it was measured."""
+    spanned = [one for one in headings if len(one.cells) > 1 and len(one.path) > 1 and one.cells[0].column_span > 1]
+    under: dict[str, set[str]] = defaultdict(set)
+    for heading in spanned:
+        under[heading.path[0]].add(heading.path[1])
+    forms = list(under.values())
+    if len(forms) < 2 or any(form != forms[0] for form in forms) or not any(map(words.STATISTIC.within, forms[0])):
+        return []
+    return spanned if any(is_concentration(stub.stated and stub.stated.unit) for stub in table.stubs) else []
 
 
 def _partition(headings: list[Heading]) -> bool:

@@ -15,6 +15,7 @@ type Slots = list[Cell | None]
 type Place = tuple[int, int]
 
 _TRAILING_SIGNS = frozenset({"%", ")", ")%", "%)", ") %"})
+_RULES = frozenset({"|", "¦", ":", ".:"})
 _SAMPLE = 500  # cells that show which way a table is read
 _ORNAMENTS = frozenset("▲▼△▽↑↓=")
 
@@ -53,6 +54,7 @@ def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
         cells = [replace(one, row=one.column, column=one.row, row_span=1, column_span=1) for one in cells]
         header_rows = 1
     sheet = Sheet(_slots(cells), header_rows, spare=spare, is_key_value=is_key_value)
+    _drop_rulings(sheet)
     _attach_signs(sheet)
     _reach_values(sheet)
     return sheet
@@ -149,6 +151,20 @@ def _is_key_value(cells: list[Cell], header_rows: int) -> bool:
     numbers = sum(bool(read_figures(text)) for text in values)
     is_mixed = numbers and len(values) - numbers >= max(2, len(values) / 4)
     return header_rows == 0 and bool(is_mixed)
+
+
+def _drop_rulings(sheet: Sheet) -> None:
+    """Typewritten tables rule their columns with bars or colons, and recognition reads a rule as one."""
+    for at in range(sheet.width):
+        cells = (cell for row in sheet.rows[sheet.header_rows :] if (cell := row[at]))
+        if all(cell.text in _RULES for cell in cells) and not any(
+            (cell := row[at]) and cell.column_span == 1 and cell.text not in _RULES
+            for row in sheet.rows[: sheet.header_rows]
+        ):
+            for row in sheet.rows:
+                if (cell := row[at]) and cell.text in _RULES:
+                    sheet.spare.append(cell)
+                    row[at] = None
 
 
 def _attach_signs(sheet: Sheet) -> None:

@@ -148,9 +148,9 @@ def _move_recurring_spans(stubs: list[Stub], columns: list[int]) -> None:
         if (cell := stub.line.cells[at]) and not words.TOTAL.within(cell.text)
         if (inner := [one for one in columns if at < one < at + cell.column_span and not stub.line.cells[one]])
     ]
-    times = Counter(cell.text for _, cell, _ in spanning)
+    times = Counter({id(cell): cell.text for _, cell, _ in spanning}.values())
     for line, cell, inner in spanning:
-        if times[cell.text] > 1 and len(spanning) < len(stubs) / 3:
+        if times[cell.text] > 1 and times.total() < len(stubs) / 3:
             line.cells = [cell if at == inner else None if one is cell else one for at, one in enumerate(line.cells)]
 
 

@@ -36,6 +36,7 @@ class Audit:
     block_sums: list[Sum] = field(default_factory=list)  # of the same line in other blocks
     column_sums: list[tuple[int, Sum]] = field(default_factory=list)  # with their block
     total_lines: set[int] = field(default_factory=set)  # also averages, extremes and "of which" lines
+    total_members: set[str] = field(default_factory=set)  # the segments of a statement that are totals
     adding: set[int] = field(default_factory=set)  # series that are shown to add down their lines
     not_adding: set[int] = field(default_factory=set)
     checked: int = 0

@@ -77,7 +77,11 @@ def _like_proven_totals(entries: list[Entry], stubs: list[Stub]) -> set[int]:
     """A label that is a total in half of its groups is one in the rest, where the numbers are too small to show it."""
     times = Counter(stubs[entry.index].name for entry in entries)
     proven = Counter(stubs[entry.index].name for entry in entries if entry.is_total)
-    return {entry.index for entry in entries if (name := stubs[entry.index].name) and 2 * proven[name] >= times[name]}
+    return {
+        entry.index
+        for entry in entries
+        if (name := stubs[entry.index].name)[:1].isalpha() and 2 * proven[name] >= times[name]
+    }
 
 
 def _proven(sums: list[Sum]) -> set[int]:
