@@ -4,8 +4,6 @@ import sqlite3
 from collections.abc import Mapping
 from contextlib import suppress
 
-from rapidfuzz import fuzz, process
-
 from strata.asking.language.question import Question
 from strata.asking.language.words import meant
 from strata.asking.linking.readings import Vocabulary
@@ -49,5 +47,7 @@ def nearest(question: Question, unplaced: list[str], vocabulary: Vocabulary, lik
 
 
 def _alike(words: str, offers: Mapping[str, str]) -> list[str]:
+    from rapidfuzz import fuzz, process
+
     found = process.extract(words, offers, scorer=fuzz.ratio, processor=str.lower, score_cutoff=MISSPELT, limit=2)
     return [offer for _, _, offer in found]

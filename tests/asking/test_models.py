@@ -137,6 +137,66 @@ MODELS = {
             )
         )
     ],
+    "german": [
+        document(
+            "a.pdf",
+            table(
+                """@Land | @Geschlecht | year | Lehrlinge | Arbeiter und Arbeiterinnen | Jahresnettolohn | Sauen
+                Österreich | Frauen | 2020 | 11 | 13 | 17000 | 5 // Österreich | Männer | 2020 | 19 | 23 | 29000 | 6
+                Schweiz | Frauen | 2020 | 31 | 37 | 41000 | 7""",
+                "Beschäftigte nach Land und Geschlecht",
+            ),
+        )
+    ],
+    "portuguese": [
+        document(
+            "a.pdf",
+            table(
+                """@Indicador | year | Hoje | Há 1 semana
+                Dívida líquida (% do PIB) | 2021 | 61 | 62 // PIB | 2021 | 3 | 4 // Radiação | 2021 | 7 | 8""",
+                "Expectativas de mercado",
+            ),
+        )
+    ],
+    "sections": [
+        document(
+            "a.pdf",
+            table(
+                """@Source | @Parameter | year | Samples
+                Lake Raw Water | Iron | 2020 | 3 // Town Finished Water | Iron | 2020 | 5""",
+                "Raw and finished water",
+            ),
+        )
+    ],
+    "renamed": [
+        document("a.pdf", table("@Substance | year | Tests // Lead | 2020 | 4 // Zinc | 2020 | 1")),
+        document("b.pdf", table("@Substance | year | Analyses // Lead | 2021 | 9 // Zinc | 2021 | 2")),
+    ],
+    "respelled": [
+        document("a.pdf", table("@Substance | year | Tests // Lead | 2020 | 4 // Zinc | 2020 | 1")),
+        document("b.pdf", table("@Substance | year | Tests // Lead (at the tap) | 2021 | 9 // Zinc | 2021 | 2")),
+    ],
+    "split": [
+        document("a.pdf", table("@Site | year | Visits // Upton | 2020 | 4", "Visits by site", cluster="one")),
+        document("b.pdf", table("@Site | year | Callers // Upton | 2021 | 9", "Visits by site", cluster="other")),
+    ],
+    "visas": [
+        document(
+            "a.pdf",
+            table(
+                """@Post | @Visa Class | year | Issuances
+                Accra | F1 | 2020 | 30 // Accra | J1 | 2020 | 12 // Oslo | F1 | 2020 | 7 // Lima | F1 | 2020 | 8""",
+                "Visa Issuances by Post",
+            ),
+        )
+    ],
+    "balances": [
+        document(
+            "a.pdf",
+            statement("year | Receivables, net [$] | Imports of goods and services [$] // 2021 | 50 | 7", "position"),
+            statement("year | Changes in / Receivables [$] | Changes in / Stocks [$] // 2021 | -5 | 2", "flows"),
+        )
+    ],
     "costs": [document("a.pdf", statement("year | Interest expense [EUR] // 2021 | -5 // 2022 | -9", "income"))],
     "companies": [
         document(
@@ -206,6 +266,40 @@ lanes: What is the highest stipend in any lane? -> no_matching_model
 listing: What was the highest number of employees in 2021 (by date)? -> 45
 costs: highest interest expense -> no_matching_model
 costs: interest expense in 2021 -> -5
+costs: How much was spent on interest in 2021? -> 5
+german: How many female apprentices were there in Austria in 2020? -> 11
+german: How many apprentices were there in Austria in 2020? -> 30
+german: How many male blue-collar workers were there in 2020? -> 23
+german: How many male labourers (Arbeiter) were there in 2020? -> 23
+german: What was the annual net wage of women in Switzerland in 2020? -> 41000
+german: How many breeding sows (Sauen) were there in Switzerland in 2020? -> 7
+german: How many breeding sows were there in Switzerland in 2020? -> no_matching_model
+german: What was the annual gross wage of women in Switzerland in 2020? -> no_matching_model
+german: How many students were there in Austria in 2020? -> no_matching_model
+german: How many apprentices were there in Germany in 2020? -> no_matching_model
+german: How many apprentices (not blue-collar workers) were there in Switzerland in 2020? -> 31
+german: How many apprentices (not women) were there in Austria in 2020? -> no_matching_model
+portuguese: What is the current forecast of net debt for 2021, in percent of GDP? -> 61
+portuguese: What is the current forecast of Brazil's GDP for 2021? -> 3
+portuguese: What is the current forecast of Chile's GDP for 2021? -> no_matching_model
+portuguese: What was the forecast of radiation for 2021 one week ago? -> 8
+sections: How many iron samples of raw water were there in 2020? -> 3
+renamed: What is the highest number of tests for lead in any report? -> no_matching_model
+renamed: How many tests for lead were there in 2020? -> 4
+respelled: What is the highest number of tests for lead in any report? -> 9
+split: What is the highest number of visits in any report? -> no_matching_model
+split: How many visits did Upton have in 2020? -> 4
+visas: How many visas were issued in Accra in 2020? -> 42
+visas: Which of the three posts had the most issuances in 2020? -> 42
+visas: What is the difference between Oslo's and Lima's issuances in 2020? -> 1
+visas: How many visas were issued in Oslo or Lima in 2020? -> 15
+balances: What were receivables in 2021? -> 50
+balances: What were stocks in 2021? -> no_matching_model
+balances: What were imports of services in 2021? -> no_matching_model
+lanes: What is the difference between the highest and the lowest MA salary in 2021? -> 4000
+lanes: By how much did the highest PhD salary rise from 2020 to 2021? -> 3000
+listing: What is the largest number of employees in a single notice, and which company filed it? -> 45
+listing: How many employees were affected in O'Hare? -> no_matching_model
 countries: How many visas went to African countries in 2020? -> 15
 countries: visas for the Democratic Republic of the Congo in 2020 -> 7
 countries: visas for Congo in 2020 -> ambiguous

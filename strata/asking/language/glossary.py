@@ -80,8 +80,9 @@ def in_english(text: str, language: str | None) -> tuple[str, ...]:
 
 
 def _joined(pieces: Iterable[str]) -> str:
-    """ "Arbeiter und Arbeiterinnen" is one thing in English."""
-    return re.sub(r"\b(\w[\w -]*) and \1\b", r"\1", "".join(pieces))
+    """ "Arbeiter und Arbeiterinnen" is one thing in English, and "há 4 semanas" puts its "ago" last."""
+    text = re.sub(r"\b(\w[\w -]*) and \1\b", r"\1", "".join(pieces))
+    return re.sub(r"\b(ago|earlier) (\d+ \w+)", r"\2 \1", text)
 
 
 def _pieces(text: str, language: str) -> Iterator[Wordings]:
@@ -156,7 +157,7 @@ def _lines() -> list[list[str]]:
 
 @cache
 def _english_words() -> frozenset[str]:
-    texts = [*(line[0] for line in _lines()[1:]), *ENGLISH["synonyms"], ENGLISH["vague"]]
+    texts = [*(line[0] for line in _lines()[1:]), *ENGLISH["synonyms"], ENGLISH["values"], ENGLISH["vague"]]
     return frozenset(_LETTERS.findall(" ".join(texts).lower()))
 
 

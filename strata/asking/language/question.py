@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from strata.asking.language.places import places_named_by
 from strata.asking.language.times import When, find_times
-from strata.asking.language.words import ENGLISH, LIGHT, VAGUE, Word, is_grammar, split, stems
+from strata.asking.language.words import ENGLISH, LIGHT, VAGUE, Word, is_grammar, relatives, split, stems
 from strata_assets.profiles.symbols import scale_of, symbol_of
 from strata_assets.profiles.units import Stated, read_unit
 
@@ -71,7 +71,7 @@ class Question:
         for place, word in enumerate(self.words):
             self.places[word.stem].append(place)
         for place, word in enumerate(self.words[1:], 1):
-            for name in places_named_by(word.text):
+            for name in places_named_by(word.text) | relatives(word.text):
                 self.places[name].append(place)
         self.places.default_factory = None
         self.grammar = frozenset(at for at, word in enumerate(self.words) if is_grammar(word))

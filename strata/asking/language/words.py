@@ -39,6 +39,17 @@ def stem(word: str) -> str:
     return _DOUBLED.sub(r"\1", _SUFFIX.sub("", singular)) if len(singular) > 3 else singular
 
 
+def relatives(word: str) -> set[str]:
+    """The stems of the nouns that a verb may give, "arrival" for "arrived", or of the adjective of an adverb."""
+    if word.endswith("ally"):
+        return {stem(word[:-2])} - {"annual", "total"}
+    if word in ("spend", "spent", "pay", "paid"):
+        return {"payment"}
+    root = word[:-2] if word.endswith("ed") and word.islower() and len(word) > 5 else None
+    endings = ("al", "ment", "ement", "ion", "tion", "ption", "ation", "ance", "y")
+    return {stem(root + ending) for ending in endings} if root else set()
+
+
 def split(text: str) -> list[Word]:
     found = []
     for match in _WORD.finditer(text):
@@ -67,7 +78,8 @@ def _listed(name: str) -> frozenset[str]:
 
 
 GRAMMAR = frozenset(ENGLISH["grammar"].split())
-LIGHT, VAGUE, MONEY, OMISSIBLE = map(_listed, ("light", "vague", "money", "omissible"))
+LIGHT, VALUES, MONEY, OMISSIBLE = map(_listed, ("light", "values", "money", "omissible"))
+VAGUE = VALUES | _listed("vague")
 BINDING, DERIVED, SUBJECT_NOUNS, ROW_NOUNS, EVENT_NOUNS = map(
     _listed, ("binding", "derived", "subjects", "rows", "events")
 )
@@ -82,4 +94,4 @@ _SINGLE_WORDS = [{phrase[0] for phrase in line if len(phrase) == 1 and len(phras
 SAME_WORDS = {word: line for line in _SINGLE_WORDS for word in line}
 """The synonyms that are one word each."""
 PAYEES, LAYOFFS, CASES, PEOPLE = map(_listed, ("payees", "layoffs", "cases", "people"))
-CLASS_NOUNS, RUNNING = map(_listed, ("classes", "running"))
+CLASS_NOUNS, RUNNING, OUTFLOWS = map(_listed, ("classes", "running", "outflows"))

@@ -31,6 +31,7 @@ class Intent:
     issue_words: set[str] = field(default_factory=set)  # "in the laboratory reports"
     latest_issue: bool = False
     names_subject: bool = False
+    asks_outflow: bool = False  # "how much did it spend"
     names_heading: bool = False  # it has a proper name that only headings print
     captions: dict[str, str] = field(default_factory=dict)  # names over some tables, which no column holds, as stems
 

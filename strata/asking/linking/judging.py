@@ -5,6 +5,7 @@ import re
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
     LIGHT,
+    OMISSIBLE,
     QUALIFIERS,
     RIVALS,
     RUNNING,
@@ -14,7 +15,7 @@ from strata.asking.language.words import (
 )
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.phrasing import Mention
-from strata.asking.linking.topics import SUBJECT, Field
+from strata.asking.linking.topics import SUBJECT, Field, Topic
 
 CHANGES = frozenset(map(stem, ("change", "growth")))
 ADJUSTED = frozenset(map(stem, ("non", "adjusted", "underlying", "excluding")))
@@ -114,9 +115,27 @@ def oddities(intent: Intent, question: Question) -> set[str]:
             found.add("derived")
         if (whole := topic.around.part_of(measure.about)) and not whole & asked:
             found.add("part")
+        if (heading := _kept_heading(measure, topic)) and not heading & asked:
+            found.add("narrower")
         if any(set(meant(text)) & ADJUSTED - asked for text in measure.about.printed_as):
             found.add("adjusted")
     return found
+
+
+def _kept_heading(measure: Field, topic: Topic) -> set[str]:
+    """The words of its own name that come from a heading, as "deaths" does where it stands over "Cases"."""
+    paths = [text.rpartition(" / ") for text in measure.about.printed_as]
+    headings, lines = (topic.around.words(*(path[at] for path in paths if path[0])) for at in (0, 2))
+    return headings & topic.around.words(measure.in_words) - lines - OMISSIBLE
+
+
+def _is_one_of_them(measure: Field, at: int, question: Question) -> bool:
+    """ "The notice" is not the column "Notices"."""
+    before, word, after = (
+        question.words[one].text.lower() if 0 <= one < len(question.words) else "" for one in range(at - 1, at + 2)
+    )
+    is_singular = measure.about.semantic_type == "count" and measure.printed.lower() == f"{word}s"
+    return is_singular and before in ("the", "a", "which", "single", "largest") and stem(after) not in VAGUE | OMISSIBLE
 
 
 def _unheeded_denial(intent: Intent, question: Question) -> str | None:
@@ -150,6 +169,11 @@ def objection(intent: Intent, mentions: list[Mention], question: Question) -> st
         headings = [text.rpartition(" / ")[0] for text in measure.about.printed_as if " / " in text]
         if headings and all(re.search(r"\bchanges? in\b", text, re.IGNORECASE) for text in headings):
             return f"{measure.name} is printed as a change, not as a level."
+    is_summed_up = (intent.operation or intent.extreme or intent.groups) and stem("summary") not in question.places
+    if intent.topic.is_listing and intent.length and not is_summed_up:
+        return f"{intent.topic.name} lists events, and has no figures by {intent.length}."
+    if len(intent.named) == 1 and _is_one_of_them(intent.measures[0], min(intent.named), question):
+        return f"{intent.measures[0].name} counts them, and says nothing of any one."
     if intent.topic.view.holds_totals and "member" not in kinds:
         return "It names no total."
     if intent.topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", question.text) and intent.measures:

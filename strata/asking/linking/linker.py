@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, product, takewhile
+from itertools import islice, product
 from typing import Any
 
 from strata.asking.language.question import Question
@@ -14,13 +14,14 @@ from strata.asking.language.words import (
     LAYOFFS,
     LIGHT,
     MONEY,
+    OUTFLOWS,
     PAYEES,
     PEOPLE,
     QUALIFIERS,
     RUNNING,
-    SAME_WORDS,
     VAGUE,
     meant,
+    relatives,
     stem,
 )
 from strata.asking.linking.intent import Intent, Members
@@ -39,7 +40,8 @@ TOTALS = 0.5
 IN_TITLE = 0.15  # less, for a plain word that the type's titles have, as in "balance sheet"
 SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
-LONGEST_GLOSS = 3  # words that no name has taken
+LONGEST_GLOSS = 4  # words
+TELLING = QUALIFIERS | BINDING  # no gloss explains these away
 EFFECTIVE = stem("effective")  # a rate's period is the day that it takes effect
 EXPENSES = frozenset(meant("cost expense charge"))
 GROWING = frozenset(meant("grow grew grown rise rose risen increase"))
@@ -71,6 +73,7 @@ class _Linker:
         self._free = set(range(len(question.words)))
         self._cost = TOTALS * topic.view.holds_totals
         self.mentions: list[Mention] = []
+        self._named: frozenset[int] = frozenset()
         if choice.hit:
             # A unit or a basis in a measure's heading does not make it a better match than one under a unit line.
             cues = (cue for cue in question.cues if cue.kind == "current_prices" or getattr(cue.value, "scale", None))
@@ -103,7 +106,8 @@ class _Linker:
             self._take_each("context", {"median"} & (topic.around.everywhere | topic.nouns.keys()))
         for cue in question.cues:
             self._take(cue.kind, cue.places, cue.value)
-        self._take_each("number", {word.stem for word in question.words if word.stem.isdecimal()}, self._is_count)
+        numbers = {word.stem for word in question.words if word.stem.isdecimal()}
+        self._take_each("number", numbers - set(map(self._stem, self._named)), self._is_count)
         self._take_nouns(shortest=1)
         self._take_each("noun", topic.row_nouns)
         for at in sorted(self._free & question.grammar):
@@ -119,6 +123,9 @@ class _Linker:
         )
         self._take_each("light", self._other_spellings() - BINDING)
         self._take_each("light", self._words_of_members() - BINDING)
+        for at in sorted(self._free):
+            if relatives(question.words[at].text) & (topic.around.everywhere | self._other_spellings()):
+                self._take("light", [at])
         self._take_each("light", CLASS_NOUNS, self._follows_a_rate)
         self._take_glosses()
         self._take_kind_of_document()
@@ -131,8 +138,10 @@ class _Linker:
         mentions = [one._replace(value=next(picks)) if one.kind == "member" else one for one in self.mentions]
         intent = Intent(topic, unplaced=set(self._free), cost=self._cost)
         intent.is_unnamed, intent.any_measure = self._is_unnamed and not choice.is_any, choice.is_any
+        intent.asks_outflow = not OUTFLOWS.isdisjoint(question.places)
         if choice.hit:
-            intent.named = self._named
+            units = (cue.places for cue in question.cues if cue.kind == "unit")
+            intent.named = self._named.difference(*units) or self._named
             intent.implied = {cue.kind for cue in question.cues if self._named.issuperset(cue.places)}
         elif choice.measure:
             intent.measures.append(choice.measure)
@@ -140,6 +149,8 @@ class _Linker:
         narrow_by_context(intent, mentions, question)
         intent.oddities = oddities(intent, question)
         intent.cost += ODDITY * len(intent.oddities)
+        if topic.is_listing and intent.counted == "row" and not intent.measures:
+            intent.cost -= UNNAMED_MEASURE + COSTS["noun"]  # its rows are as good as a summary's count of them
         intent.objection = intent.objection or objection(intent, mentions, question)
         return intent
 
@@ -235,13 +246,14 @@ class _Linker:
         """Words that say nothing new about this kind of measure."""
         if (measure := self._choice.measure) is None:
             return set()
+        columns = set().union(*map(self._topic.words_of, self._topic.measures))
         additivity, is_money = measure.about.additivity, measure.is_money or measure.about.semantic_type == "number"
         is_pay = is_money and additivity == "none" and not any(cue.kind == "count" for cue in self._question.cues)
         return {
             *(MONEY if is_money else ()),
             *(PAYEES | PEOPLE if is_pay and self._is_about("salary") else ()),
             *(LAYOFFS if self._topic.is_listing and self._is_about("employee") and self._is_about("layoff") else ()),
-            *(CASES if not is_money and self._is_about("disease") and not self._has_column("case") else ()),
+            *(CASES - columns if not measure.is_money and any(map(self._is_about, ("disease", "covid"))) else ()),
             *(PEOPLE if not measure.is_money else ()),
             *(EXPENSES if EXPENSES & self._topic.words_of(measure) else ()),
             *(RUNNING if additivity == "over_members" and not is_money else ()),
@@ -249,10 +261,8 @@ class _Linker:
         }
 
     def _is_about(self, word: str) -> bool:
-        return stem(word) in self._topic.around.tables_with or self._has_column(word)
-
-    def _has_column(self, word: str) -> bool:
-        return any(stem(word) in self._topic.words_of(one) for one in self._topic.fields.values())
+        topic = self._topic
+        return stem(word) in topic.around.tables_with.keys() | set().union(*map(topic.words_of, topic.fields.values()))
 
     def _follows_a_rate(self, at: int) -> bool:
         """ "SOFR rate" and "CPI inflation" are the rows SOFR and CPI."""
@@ -298,13 +308,13 @@ class _Linker:
             is_name = mention.kind in ("measure", "member") or self._stem(first) in printed
             if not (is_name and first and "(" in text[words[first - 1].end : words[first].start]):
                 continue
-            before = takewhile(
-                lambda at: at not in self._question.grammar and words[at].text.islower(), reversed(range(first))
-            )
-            if mention.kind == "member":
-                before = takewhile(self._free.__contains__, before)
-            for at in [at for at in before if at in self._free][:LONGEST_GLOSS]:
-                if at < first - 1 and self._stem(at) in (QUALIFIERS | BINDING | SAME_WORDS.keys()):
+            joiners = ("and", "of") if self._topic.around.language or not words[first].text.isascii() else ()
+            for at in reversed(range(max(first - LONGEST_GLOSS - len(joiners), 0), first)):
+                if words[at].text in joiners:
+                    continue
+                is_telling = at in self._free and at < first - 1 and self._stem(at) in TELLING
+                is_past = at not in self._free and mention.kind == "member" and not joiners
+                if at in self._question.grammar or not words[at].text.islower() or is_telling or is_past:
                     break
                 self._take("light", [at])
 

@@ -11,7 +11,7 @@ from strata.asking.language.words import LIGHT, OMISSIBLE, QUALIFIERS, VAGUE, me
 from strata.asking.linking.brackets import passing
 from strata.asking.linking.intent import Members
 from strata.asking.linking.names import Hit, changes_meaning
-from strata.asking.linking.topics import CAPTION, Field, Member, Topic
+from strata.asking.linking.topics import CAPTION, FEW_MEMBERS, Field, Member, Topic
 from strata_assets.matches.words import spelling
 
 PARTIAL = 0.4  # the cost of naming a member by some of its words
@@ -88,7 +88,7 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
         if len(set().union(*captions)) > 1:  # tables under other captions have these words too
             return False
     if hit.missing:
-        return _is_short_for(hit, question, topic)
+        return _is_short_for(hit, label, question, topic)
     if not any(one.isalpha() for one in stems):
         return _has_noun_beside(hit.places, label, question, topic) or not stems[0].isdecimal()
     if len(words) > 1:
@@ -103,7 +103,7 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
     return is_written_as_name or not (is_plain or (topic.is_listing and stems[0] in topic.around.everywhere))
 
 
-def _is_short_for(hit: Hit, question: Question, topic: Topic) -> bool:
+def _is_short_for(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
     """A proper name may go by its first words. "Sudan" is not South Sudan, nor "revenue" "Revenue growth"."""
     first = next((at for at in sorted(hit.places) if question.words[at].stem == hit.name.required[0]), min(hit.places))
     stem = question.words[first].stem
@@ -113,8 +113,12 @@ def _is_short_for(hit: Hit, question: Question, topic: Topic) -> bool:
         return False
     if any(not one.isalpha() for one in hit.missing) or any(first in cue.places for cue in question.cues):
         return False
-    if topic.is_listing and stem in topic.nouns:  # "closures", under Layoff/Closure
-        return True
+    if topic.is_listing and stem in topic.nouns:  # "closures", under Layoff/Closure, but no City of Industry
+        is_kind = label in topic.nouns[stem] and any("/" in text for text in label.about.printed_as)
+        if is_kind or question.words[first].text.islower():
+            return is_kind and len(topic.members_of(label)) <= FEW_MEMBERS
+    if topic.is_listing and question.words[first - 1].text == "in" and label.about.semantic_type != "location":
+        return False  # "in Ohio" is not Ohio Steel
     is_proper = question.is_proper(first) and hit.name.text[:1].isupper()
     return is_proper and (question.has_capitals or not changes_meaning(hit.missing))
 

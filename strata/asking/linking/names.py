@@ -31,6 +31,7 @@ LONGEST_NAME = 24  # words; a longer text is prose
 SHORTEST_ABBREVIATION = 3  # letters
 _STATISTICS = frozenset(map(stem, ("mean", "median", "maximum", "minimum")))
 _NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(?=\D)")
+_END_OF_RANGE = re.compile(r"^range(?: of)?(.*) / (low|high)$", re.IGNORECASE)
 _ASIDE = re.compile(
     r"\([^()]*\)?|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
     r"|\b(?:und|u\.) \w+innen\b"  # the feminine of the word before
@@ -72,11 +73,20 @@ class Hit:
 def names_of(printed: str, is_bilingual: bool = False) -> tuple[Name, ...]:
     """The name as printed, less its numbering, in each of its languages, by its synonyms and by its initials."""
     plain = _NUMBERING.sub("", printed)
-    texts = dict.fromkeys(_languages(plain) if is_bilingual else (), HALVED) | {printed: 0, plain: 0}
+    texts = {f"{end[2]}est {end[1]}": REWORDED for end in _END_OF_RANGE.finditer(plain)}
+    texts |= dict.fromkeys(_abbreviations(plain), HALVED)
+    texts |= dict.fromkeys(_languages(plain) if is_bilingual else (), HALVED) | {printed: 0, plain: 0}
     names = [replace(name, cost=cost) for text, cost in reversed(texts.items()) if (name := _name(printed, text))]
     reworded = [other for name in names for other in _reworded(name)]
     twice = [other for name in reworded[:8] for other in _reworded(name) if len(name.stems) > 1]
     return (*names, *reworded, *twice, *(short for text in texts for short in _initials(printed, text)))
+
+
+def _abbreviations(text: str) -> Iterator[str]:
+    """ "Haloacetic acids (HAA)" prints its own short name. The NTU after "Turbidity" is none."""
+    found = re.fullmatch(r"([^/]+?)(?:, | \()([A-Z]{3,})(s|\d)?\)?", text)
+    if found and re.match(".*".join(found[2]), found[1], re.IGNORECASE):
+        yield found[2] + (found[3] or "")
 
 
 def _name(printed: str, text: str) -> Name | None:
@@ -198,6 +208,9 @@ def hits(name: Name, question: Question) -> Iterator[Hit]:
                 yield _gathered(name, question, options, anchor or "", place, compact=True)
             # "Step 15, master's" does not name the M15 lane, nor "the mean of the highest" the highest mean.
             is_order_free = all(map(str.isalpha, name.stems)) and len(_STATISTICS.intersection(name.stems)) < 2
+            inside = {question.words[at].stem for at in set(range(min(hit.places), max(hit.places))) - hit.places}
+            if _STATISTICS.intersection(name.stems) and _STATISTICS & inside - {*name.stems, stem("median")}:
+                continue
             if is_order_free or (not hit.strays and _is_in_order(hit, question)):
                 yield hit
 

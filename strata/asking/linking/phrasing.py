@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from strata.asking.language.question import Question
 from strata.asking.language.times import When
-from strata.asking.language.words import VAGUE
+from strata.asking.language.words import VAGUE, VALUES
 from strata.asking.linking.intent import Axis, Intent
 from strata.asking.linking.topics import PERIOD, Field
 from strata_assets.profiles.context.records import Parts
@@ -164,7 +164,14 @@ class _Phrasing:
                 case "unit":
                     self._set("unit", mention.value.over(intent.unit), mention, may_replace=self._agrees(mention))
                 case "length":
-                    self._set("length", mention.value, mention)
+                    # An annual average may be said to be of monthly values.
+                    is_mean = {"mean", "max", "min"}.intersection(one.kind for one in self._mentions) == {"mean"}
+                    self._set(
+                        "length",
+                        mention.value,
+                        mention,
+                        may_replace=is_mean and intent.length == "year" and len(intent.times) < 2,
+                    )
                 case "sum" | "add" if intent.operation in (None, "sum"):
                     intent.operation = "sum"
                     intent.adds_measures |= self._text(mention) != "total" or self._letters[at + 1 :][:1] == "o"
@@ -238,6 +245,9 @@ class _Phrasing:
             if axis or not intent.measures or found[0][0] == "H":
                 intent.counted = next(iter(self._required_axis(found)), None)
             self._use(found, "Hn#NDv")
+        for found in self._find("m&d?m") if "count" in intent.cues and not intent.operation else ():
+            if self._text(self._mentions[found.start() + 1]) == "or":  # "how many in Irvine or Oakland" is one number
+                intent.operation = "sum"
         for most in () if intent.measures else self._find(rf"X{_BEFORE_NOUN}{_NOUNS}"):
             if self._text(self._mentions[most.start()]) in ("most", "fewest", "least"):
                 intent.counted = self._axis(most)
@@ -262,7 +272,8 @@ class _Phrasing:
                 if numbers and not intent.extreme:
                     continue
                 axis = self._axis(found) if found["nouns"] else None
-                if axis or found[0][0] in "WQ":
+                is_of_values = all(one.value in VALUES for one in self._within(found, "v"))  # "what lead level"
+                if axis or (found[0][0] in "WQ" and not is_of_values):
                     intent.asked += self._required_axis(found)
                 if numbers and found[0].startswith("Wod") and axis:  # "which of the three"
                     intent.sizes += [(int(numbers[0].value), axis)]

@@ -25,6 +25,7 @@ from strata.asking.linking.topics import SUBJECT, Field, Topic
 from strata.asking.release import Release
 
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
+NAMELESS = OMISSIBLE | {stem("actual")}
 ANNUAL = stem("annual")
 MOST_CHOICES = 12  # measures tried in one view
 
@@ -38,8 +39,8 @@ class Vocabulary:
         self._unnamed: dict[Topic, dict[Field, None]] = defaultdict(dict)
         """Measures called "Total" or "Result", which take their meaning from their tables' titles."""
         for name, (topic, measure) in entries:
-            is_sole_count = len(topic.measures) == 1 and not topic.is_listing and measure.about.semantic_type == "count"
-            if OMISSIBLE.issuperset(name.stems) or is_sole_count or topic.is_named_by_title(measure):
+            is_sole = len(topic.measures) == 1 and not topic.is_listing
+            if NAMELESS.issuperset(name.stems) or is_sole or topic.is_named_by_title(measure):
                 self._unnamed[topic][measure] = None
 
     @cached_property

@@ -138,6 +138,9 @@ class Topic:
         units = {one.about.unit for one in self.measures} - {None}
         return len(prices) > max(2, SHARE_OF_ALL * len(self.measures)) and len(units) <= 1
 
+    def members_of(self, label: Field) -> list[str]:
+        return self._labels_by_property.get(label.name, [])
+
     def never_meet(self, label: Field, one: str | int, other: str | int) -> bool:
         """Whether no table has both members, which may then be two spellings of one."""
         both = f"{quoted(label.name)} IN ({literal(str(one))}, {literal(str(other))})"
@@ -201,7 +204,7 @@ class Topic:
     @cached_property
     def ladders(self) -> dict[Field, list[Bracket]]:
         """The labels whose members are ranges of a number."""
-        found = {one: ladder(one.in_words, self._labels_by_property.get(one.name, [])[:SAMPLE]) for one in self.lines}
+        found = {one: ladder(one.in_words, self.members_of(one)[:SAMPLE]) for one in self.lines}
         return {label: brackets for label, brackets in found.items() if brackets}
 
     @cached_property
@@ -225,7 +228,7 @@ class Topic:
         """The labels that have a few members, as sections do, with the members that have each telling word."""
         found = {}
         for label in self.lines:
-            members = self._labels_by_property.get(label.name, [])
+            members = self.members_of(label)
             owners = defaultdict(set)
             for member in members if len(members) <= FEW_MEMBERS else ():
                 for one in self.around.words(member):
@@ -257,7 +260,7 @@ class Topic:
 
     def _nouns_from_members(self, label: Field) -> set[str]:
         """An unheaded column of "Step 1", "Step 2" holds steps, and one of countries' names holds countries."""
-        members = self._labels_by_property.get(label.name, [])[:SAMPLE] if not label.path else []
+        members = self.members_of(label)[:SAMPLE] if not label.path else []
         counts = Counter(one for member in members for one in set(meant(member)) if one.isalpha())
         if len(members) >= FEWEST_COUNTRIES:
             counts.update(dict.fromkeys(stems("country nation"), sum(one.casefold() in countries() for one in members)))

@@ -100,6 +100,7 @@ def _compared(intent: Intent, before: Rows, after: Rows) -> Plan:
     name = "fall" if intent.change == "fall" else "change" if intent.change == "rise" else "difference"
     sides = either([one.only for one in values]) if all(one.only for one in values) else ()
     selection = replace(before.selection, filters=(*shared, *sides))
-    change = Change(f"percent_{name}" if is_percent else name, is_fall, is_percent)
+    is_unsigned = intent.change == "difference" and not is_percent and before.intent.times == after.intent.times
+    change = Change(f"percent_{name}" if is_percent else name, is_fall, is_percent, is_unsigned)
     rank = Rank(intent.top or 1, descending=True) if intent.extreme and intent.asked else None
     return selection.plan(keys=tuple(keys), values=tuple(values), change=change, rank=rank)

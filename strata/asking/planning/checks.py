@@ -19,10 +19,15 @@ def check_reading(rows: Rows) -> None:
 
 def check_signs(rows: Rows) -> None:
     """Where costs are printed as negative amounts, "the highest" may be either end."""
-    for measure in rows.intent.measures:
-        highest = Value("high", "", rows.selection.column(measure), "max")
-        if measure.is_money and (rows.selection.fetch([], highest)[0][0] or 0) < 0:
-            raise Decline(f"{measure.name} is printed as negative amounts, so either end could be meant. List them.")
+    if is_negative(rows):
+        name = rows.intent.measures[0].name
+        raise Decline(f"{name} is printed as negative amounts, so either end could be meant. List them.")
+
+
+def is_negative(rows: Rows) -> bool:
+    money = [one for one in rows.intent.measures[:1] if one.is_money]
+    highest = (rows.selection.fetch([], Value("high", "", rows.selection.column(one), "max")) for one in money)
+    return any((value or 0) < 0 for [(value,)] in highest)
 
 
 def _every_member_has_rows(rows: Rows) -> None:

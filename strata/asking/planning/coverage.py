@@ -6,7 +6,7 @@ from strata.asking.language.words import OMISSIBLE, RIVALS, meant
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import PERIOD, SUBJECT, Field, Topic
 from strata.asking.planning.describing import listed
-from strata.asking.planning.plan import Column, Combination, Plan, Value, among, present
+from strata.asking.planning.plan import Column, Combination, Plan, Value, among
 from strata.asking.planning.selection import Decline, Selection
 from strata.asking.planning.writing import write_sql
 from strata.asking.release import Release
@@ -70,7 +70,7 @@ def is_part_of(short: Plan | Combination, full: Plan | Combination, release: Rel
 
 
 def _twins(measure: Field, members: Selection, *, by_name: bool) -> list[str]:
-    """Like measures that fill its gaps. One that ever stands beside it is something else."""
+    """Like measures that fill its gaps. One that a document prints beside it is something else."""
     topic = members.topic
     words = topic.words_of(measure)
     rivals = {one for word in words for one in RIVALS.get(word, ())} - words
@@ -83,7 +83,9 @@ def _twins(measure: Field, members: Selection, *, by_name: bool) -> list[str]:
     counts = [Value(f"c{at}", "", one.column, "count") for at, one in enumerate(like)]
     if not like or not any(in_gaps := members.where(among(measure.column, None)).fetch([], *counts)[0]):
         return []
-    beside = Selection(topic).where(present(measure.column)).fetch([], *counts)[0]
+    documents = [topic.column("_source_document")]
+    each = Selection(topic).fetch(documents, Value("own", "", measure.column, "count"), *counts)
+    beside = [any(row[1] and row[at + 2] for row in each) for at in range(len(like))]
     return [one.name for one, fills, stands in zip(like, in_gaps, beside, strict=True) if fills and not stands]
 
 

@@ -63,6 +63,10 @@ def listed(things: Sequence[object], word: str = "and") -> str:
     return f" {word} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
+def in_quotes(texts: Iterable[str]) -> str:
+    return listed([f"“{one}”" for one in texts])
+
+
 def _value(value: Value) -> str:
     if value.only:
         return f"{value.label} where {_conditions(value.only)}"

@@ -1,6 +1,7 @@
 """Narrows a selection to what certain documents print: "in the report of 17 July 2020"."""
 
 import datetime as dt
+import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -63,6 +64,18 @@ def latest_documents(selection: Selection) -> list[Document]:
     ]
 
 
+def own_periods(documents: list[Document], slices: list[Slice]) -> list[Slice]:
+    """Those that the documents report on, and not their comparatives: a year's report may print it month by month."""
+    spans = [(one.covers.start, one.covers.end) for one in documents if one.covers.start and one.covers.end]
+    closing = [one for one in slices if one.end and one.end in {own.covers.end for own in documents}]
+    if all(one.length in ("day", "week", "month") and (one.start, one.end) not in spans for one in closing):
+        inside = [
+            one for one in slices if one.start and one.end and any(a <= one.start and one.end <= b for a, b in spans)
+        ]
+        return inside or closing
+    return closing
+
+
 def is_day_of_issue(when: When, topic: Topic) -> bool:
     parts, period = when.parts, period_of(when.parts)
     is_one_day = parts.day and not (parts.duration or parts.opens or when.last) and when.reach == "in"
@@ -94,7 +107,7 @@ def issues_of(when: When, documents: list[Document]) -> list[Document]:
         return day is not None and is_within(when, Slice(str(day), day.year, "day", day, day, None, None, None, 0))
 
     def is_called_so(one: Document) -> bool:
-        named = find_times(PurePosixPath(one.name).stem.replace("_", " "))
+        named = find_times(re.sub(r"(?<=\d)_(?=\d)", "-", PurePosixPath(one.name).stem).replace("_", " "))
         return any(other.parts == when.parts and other.last == when.last for other, _, _ in named)
 
     tests = [lambda one: is_named(when, one.covers), lambda one: is_within(when, one.covers), is_called_so]

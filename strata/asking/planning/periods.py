@@ -143,7 +143,7 @@ def at_end(times: list[When], slices: list[Slice], what: str) -> list[Slice]:
 
     def closes(when: When, one: Slice) -> bool:
         span = stretch(when)
-        if when.last or when.reach != "in":
+        if (when.last and not when.last.day) or when.reach != "in":
             return one.length == "year" and is_within(when, one)
         if is_named(when, one) or not (span and span.end):
             return is_named(when, one)

@@ -81,6 +81,7 @@ class Change:
     alias: str
     is_fall: bool = False
     is_percent: bool = False
+    is_unsigned: bool = False  # the difference between two things
 
 
 @dataclass(frozen=True)

@@ -117,14 +117,21 @@ class Rows:
             raise Decline(f"{self.topic.name} has no periods.", lacks_data=True)
         slices, column = self.scope.slices, self.topic.column
         if axis == "year":
-            is_one_each = len({one.period for one in slices}) == len({one.year for one in slices})
-            is_labelled = is_one_each and any(one.period != str(one.year) for one in slices)
-            return [column("period_year"), *[column(PERIOD)] * is_labelled]
+            return self._periods if len(self._periods) > 1 else [column("period_year")]
         if axis == "period" or axis == "day" or axis == slices[0].length:
-            return [column(PERIOD)]
+            return self._periods
         if any(one.start is None for one in slices):
             raise Decline(f"The periods of {self.topic.name} cannot be grouped by {axis}.")
         return [Column(self.topic.name, "period_start", axis)]
+
+    @cached_property
+    def _periods(self) -> list[Column]:
+        """One period a year, such as "FY2023", is shown with its year."""
+        slices = self.scope.slices
+        years = {one.year for one in slices}
+        is_one_each = len({one.period for one in slices}) == len(years) and None not in years
+        is_labelled = is_one_each and any(one.period != str(one.year) for one in slices)
+        return [*[self.topic.column("period_year")] * is_labelled, self.topic.column(PERIOD)]
 
     def _row_labels(self) -> list[Column]:
         if self.topic.is_listing:
@@ -138,7 +145,7 @@ class Rows:
             return [column(ISSUE_DATE)]
         document = column("_source_document")
         if self.topic.is_dated and not self.selection.varying([document], [column(PERIOD)]):
-            return [column(PERIOD), document]
+            return [*self._periods, document]
         if self.topic.has_reprints:
             raise Decline("Some of these figures are printed in several documents. Ask by period instead.")
         return [document]

@@ -12,6 +12,7 @@ from strata.asking.planning.issues import (
     is_day_of_issue,
     latest_documents,
     named_documents,
+    own_periods,
     printed_in,
 )
 from strata.asking.planning.plan import Condition, either, present
@@ -38,10 +39,9 @@ def scopes(intent: Intent) -> list[Scope]:
         raise Decline(f"The model has no {what(intent)}.", lacks_data=True)
     check_coverage(intent, members)
     scope = _on_basis(in_unit(Scope(selection, slices, unit_column), intent), intent)
-    if documents and not intent.times and not intent.recency and not _is_over_time(intent):
-        own = {one.covers.end for one in documents}
-        if mine := [one for one in scope.slices if one.end in own and one.end]:
-            return list(in_periods(scope, intent, mine))
+    is_undated = not (intent.times or intent.recency or _is_over_time(intent))
+    if documents and is_undated and (own := own_periods(documents, scope.slices)):
+        return list(in_periods(scope, intent, own))
     try:
         return list(in_dates(scope, intent) if is_by_date(scope, intent) else in_periods(scope, intent, scope.slices))
     except Decline:

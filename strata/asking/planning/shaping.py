@@ -11,6 +11,7 @@ from strata.asking.planning.checks import (
     check_reading,
     check_signs,
     check_units,
+    is_negative,
     left_open,
     may_mix_subjects,
 )
@@ -30,7 +31,17 @@ def shape(rows: Rows) -> Plan:
         return _pooled_top(rows) if intent.pools_top else _extreme(rows)
     if intent.thresholds:
         return _passing(rows)
-    return _aggregate(rows) if intent.operation else _look_up(rows)
+    return _with_size(_aggregate(rows) if intent.operation else _look_up(rows), rows)
+
+
+def _with_size(plan: Plan, rows: Rows) -> Plan:
+    """What was spent is shown as an amount too, where it is printed as a negative one."""
+    if not rows.intent.asks_outflow or len(plan.values) != 1 or plan.summary or plan.rank or not is_negative(rows):
+        return plan
+    [value] = plan.values
+    factors = tuple((unit, -factor) for unit, factor in value.conversion.factors)
+    size = replace(value, alias="amount", label="its size", conversion=replace(value.conversion, factors=factors))
+    return replace(plan, values=(value, size))
 
 
 def reduction(rows: Rows, keys: list[Column], otherwise: Aggregate | None = None) -> Aggregate | None:

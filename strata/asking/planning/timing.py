@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from strata.asking.language.words import ENGLISH, stems
 from strata.asking.linking.intent import TIME_AXES, Intent
 from strata.asking.linking.topics import ISSUE_DATE, PERIOD, SUBJECT
 from strata.asking.planning import periods
-from strata.asking.planning.describing import listed
+from strata.asking.planning.describing import in_quotes, listed
 from strata.asking.planning.plan import Column, Filter, Value, among, either
 from strata.asking.planning.selection import Decline, Scope, Selection, Slice, what
 
@@ -46,7 +47,7 @@ def in_dates(scope: Scope, intent: Intent) -> Iterator[Scope]:
         if selection.count():
             found.append(replace(scope, selection=selection, date=date.column))
     if not found:
-        asked = listed([f"“{when.text}”" for when in intent.times])
+        asked = in_quotes(when.text for when in intent.times)
         raise Decline(f"The model has no {what(intent)} for {asked}.", lacks_data=True)
     return iter(found)
 
@@ -65,6 +66,9 @@ def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Sc
         if intent.times or intent.recency or intent.length:
             raise Decline(f"{topic.name} has no periods.", lacks_data=True)
         yield _first_printed(scope, intent)
+        return
+    if topic.is_listing and not (intent.times or intent.recency):  # events add up, however long each one's period is
+        yield scope
         return
     if "closing" in intent.cues:
         slices = _closing(intent, slices)
@@ -106,6 +110,8 @@ def _lengths(options: dict[str | None, list[Slice]], intent: Intent) -> list[str
         finer: list[str | None] = [
             one for one in options if one in (*TIME_AXES[: TIME_AXES.index(axes[0])], *periods.POINTS)
         ]
+        if intent.is_of_prices and intent.length and not intent.recency:
+            _check_rate(intent)
         if not finer and None not in options:
             held = listed(sorted(map(str, options)))
             raise Decline(f"The model has {what(intent)} by {held}, not by {axes[0]}.", lacks_data=True)
@@ -125,6 +131,14 @@ def _lengths(options: dict[str | None, list[Slice]], intent: Intent) -> list[str
     if "year" in options and is_by_year and (len(intent.times) > 1 or intent.times[0].last):
         return ["year"]
     return sorted(options, key=str)
+
+
+def _check_rate(intent: Intent) -> None:
+    """A "monthly salary" needs a table that says so. One that says nothing gives pay by the year."""
+    words = intent.topic.around.everywhere | intent.topic.words_of(intent.measures[0])
+    printed = {length for length, line in ENGLISH["lengths"].items() if {length, *stems(line.split("|")[0])} & words}
+    if intent.length not in (printed or {"year"}):
+        raise Decline(f"The model does not give {what(intent)} by the {intent.length}.", lacks_data=True)
 
 
 def _most_recent(scope: Scope, slices: list[Slice], intent: Intent) -> tuple[list[Slice], tuple[Filter, ...]]:

@@ -1,5 +1,6 @@
 """The unit and scale that a question asks for."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -12,10 +13,16 @@ from strata_assets.profiles.conversion import conversion
 from strata_assets.profiles.symbols import VAGUE_CURRENCIES, is_currency
 from strata_assets.profiles.units import Stated
 
+_AS_WHAT = re.compile(r"\s+(?:as\s+)?(?:[A-Z][a-z]?\d?)+$")  # "mg/L as CaCO3"
+
 
 def asked_unit(intent: Intent) -> Stated | None:
-    """In "the change, in percent", the unit is the change's and not the measure's."""
-    return None if intent.change and intent.unit and intent.unit.unit in ("%", "pp") else intent.unit
+    """In "the change, in percent", the unit is the change's. A row's label may state the unit that its column lacks."""
+    if not intent.unit or intent.unit.unit not in ("%", "pp"):
+        return intent.unit
+    is_in_label = any("%" in str(members[0]) for named in intent.members.values() for members in named)
+    is_unstated = not any(one.about.unit or intent.topic.companions(one, "unit") for one in intent.measures)
+    return None if intent.change or (is_in_label and is_unstated) else intent.unit
 
 
 def in_unit(scope: Scope, intent: Intent) -> Scope:
@@ -53,7 +60,7 @@ def factor(stored: str | None, measure: Field, asked: Stated | None) -> Decimal 
     elif is_currency(stored) and is_currency(asked.unit):
         ratio = Decimal(1) if _may_be_one_currency(stored.partition("/")[0], asked.unit.partition("/")[0]) else None
     else:
-        ratio = conversion(stored, asked.unit)
+        ratio = conversion(stored, asked.unit) or conversion(_AS_WHAT.sub("", stored), asked.unit)
     return ratio and ratio / (asked.scale or 1)
 
 
