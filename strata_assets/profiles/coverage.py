@@ -1,7 +1,7 @@
 """Which unit and scale cover each value: its own signs, then its line, its column and its table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -21,6 +21,7 @@ from strata_assets.profiles.words import Words, fold, one_line
 NOTHING = Stated()
 _MILLIONS = Stated(None, Decimal(10**6), "m", is_bare=True)  # "4.1m" beside "£980m"
 LARGEST_PERCENTAGE = 1000  # a column of larger numbers is not what a caption's "%" speaks of
+MOST_SHARES = 10**12  # no company has more
 _VAGUE = Words("data amounts? figures information values? numbers? for where as otherwise noted indicated stated")
 _CROWNS = {"is": "ISK", "sv": "SEK", "da": "DKK", "nb": "NOK", "no": "NOK"}
 _AND = re.compile(r",|&|\b(?:and|und|et|y|e)\b")
@@ -29,17 +30,24 @@ _MINOR_LETTER = re.compile(r"\d\)? ?([pc])\)?$")
 type Signs = list[list[Stated | None]]
 
 
-def cover(table: Table, amounts: Amounts, unit: TableUnit) -> list[list[Stated]]:
-    """By series, then by line."""
+def cover(table: Table, amounts: Amounts, unit: TableUnit, summed: Container[int] = ()) -> list[list[Stated]]:
+    """By series, then by line. The `summed` lines are amounts, whatever their names suggest."""
     signs = [[_sign(table, one) if one else None for one in column] for column in amounts]
     if any(sign and sign.scale and is_currency(sign.unit) for column in signs for sign in column):
         signs = [[_MILLIONS if sign and sign.printed == "m" else sign for sign in column] for column in signs]
     lines = _line_senses(table, amounts, signs, unit)
+    lines = [_LineSense(line.stated) if at in summed else line for at, line in enumerate(lines)]
     covered = []
     for at, columns in enumerate(_column_senses(table, amounts, signs, unit)):
         spread, column = None, []
+        are_signed = 2 * sum(bool(sign and is_currency(sign.unit)) for sign in signs[at]) >= len(lines)
         for stub, line, sign, amount in zip(table.stubs, lines, signs[at], amounts[at], strict=True):
-            if line.nature == "per_share" and amount and (letter := _MINOR_LETTER.search(amount.cell.text)):
+            if (
+                (line.nature == "per_share" or are_signed)
+                and not sign
+                and amount
+                and (letter := _MINOR_LETTER.search(amount.cell.text))
+            ):
                 sign = Stated("pence" if letter[1] == "p" else "cents", None, letter[1])
             if sign and is_currency(sign.unit) and line.nature != "per_share" and not sign.scale:
                 spread = sign.unit  # printed on the first line, and meant for those under it
@@ -234,8 +242,12 @@ def _combine(sign: Stated | None, line: _LineSense, column: _ColumnSense, spread
 
 def _rescale_shares(covered: list[list[Stated]], amounts: Amounts, natures: list[Nature]) -> None:
     """Captions are careless about the scale of shares. Earnings divided by earnings per share tell it."""
-    if "shares" not in natures or "per_share" not in natures or len(natures) > 100:
+    if "shares" not in natures or len(natures) > 100:
         return
+    for units, column in zip(covered, amounts, strict=True):
+        for at, (nature, one) in enumerate(zip(natures, column, strict=True)):
+            if nature == "shares" and one and (one.number or 0) * (units[at].scale or 0) > MOST_SHARES:
+                units[at] = BARE
     votes = []
     for units, column in zip(covered, amounts, strict=True):
         sizes: dict[Nature, list[Decimal]] = {"amount": [], "per_share": [], "shares": []}

@@ -121,6 +121,8 @@ class Interpreter:
             complete_parents(table.stubs, numbers.audit)
             orientation.take_measures_from_sections(table)
             orientation.name_lone_measure(table)
+            if table.series:
+                orientation.set_odd_lines_apart(table, numbers.units[0], numbers.audit)
         return Interpretation(raw, table, unit, numbers, is_statement)
 
     def _overrides(self, corrections: list[FamilyCorrection]) -> tuple[Orientation | None, str | None]:

@@ -16,8 +16,8 @@ type Nature = Literal["amount", "shares", "count", "per_share", "each", "ratio"]
 
 USUAL_SHARE = 0.7  # of the amounts, for their precision to tell other things from them with no word
 PER_SHARE = Words(
-    "per_(?:\\w+_){0,3}(?:share|unit|ads) [ed]ps (?:je|pro|per|pr)_(?:\\w+_)?*a(?:ktie|ksje|andeel) par_action "
-    "por_acc?(?:ion|ao) per_azione na_(?:\\w+_)?akc(?:je|ii) osakekohtai* на_акцию *株当たり* *每股* 주당*"
+    "per_(?:\\w+_){0,3}(?:share|unit(?!_sold)|ads) [ed]ps (?:je|pro|per|pr)_(?:\\w+_)?*a(?:ktie|ksje|andeel) "
+    "par_action por_acc?(?:ion|ao) per_azione na_(?:\\w+_)?akc(?:je|ii) osakekohtai* на_акцию *株当たり* *每股* 주당*"
 )
 SHARES = Words("shares aktien actions acciones acoes azioni aktier aksjer aandelen")
 _INSTRUMENTS = Words("awards options warrants securities rsus units")
@@ -31,7 +31,7 @@ _COUNTS = Words(
     "number_of no_of count headcount anzahl zahl_der nombre_de numero_d[ei] antal* aantal liczba *人数 *員数"
 )
 _HEADS = Words(
-    "(?:(?:total|average|full_time)_)*(?:employees|ftes?|workforce|stores|branches) mitarbeiter(?:zahl|innen)? "
+    "(?:(?:total|average|full_time)_){0,2}(?:employees|ftes?|workforce|stores|branches) mitarbeiter(?:zahl|innen)? "
     "mitarbeitende beschaftigte effectifs? salaries_\\d+ empleados plantilla funcionarios colaboradores dipendenti "
     "anstallda ansatte medewerkers"
 )
@@ -42,8 +42,9 @@ _PER_HEAD = Words(
     "aktienkurs"
 )
 _RATIO = Words(
-    "ratio return_on ro[aei]c?e? roic gearing *quote soliditet *rendite (?:median|average|mean)_age density dso "
-    "days_(?:sales|payables?|inventory) (?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) divida_liquida_ebitda"
+    "ratio return_on_(?!plan|pension)\\w+ ro[aei]c?e? roic gearing *quote soliditet *rendite "
+    "(?:median|average|mean)_age density dso days_(?:sales|payables?|inventory) "
+    "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) divida_liquida_ebitda"
 )
 _INDEX = Words("(?:19|20)\\d\\d_100")
 _MAY_BE_RATIO = Words(
@@ -54,6 +55,7 @@ _MAY_BE_EACH = Words(
     "price average mean median per preis kurs *durchschnitt* prix moyenne? precio preco prezzo medi[ao]"
 )
 _MARGIN = Words("margin *marge *marginal margem margen")
+_PREPOSITION = Words("of at on in from for")
 _QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\d[.,]\d")
 
 
@@ -127,8 +129,7 @@ def _counts_shares(name: str, head: str, siblings: int) -> bool:
 def _by_numbers(name: str, run: Run, amounts: Run, is_habit: bool) -> Nature:
     finer = (run.places or 0) - (amounts.places or 0)
     is_small = (run.places or _MARGIN.within(name)) and run.largest <= 100 and 20 * run.largest <= amounts.largest
-    ends = name.split()[-1:] if name.isascii() and not _MAY_BE_RATIO.opens(name) else name.split()[:1]
-    if _MAY_BE_RATIO.within(name) and (finer > 0 or (is_small and any(map(_MAY_BE_RATIO.are, ends)))):
+    if _MAY_BE_RATIO.within(name) and (finer > 0 or (is_small and _is_headed_by_ratio(name))):
         return "ratio"
     if finer <= 0:
         return "amount"
@@ -138,3 +139,11 @@ def _by_numbers(name: str, run: Run, amounts: Run, is_habit: bool) -> Nature:
         return "amount"
     # In any language. Among whole millions a small amount may be given one decimal, but a larger one is not.
     return "each" if finer >= 2 else "ratio" if 10 <= run.largest < 1000 else "amount"
+
+
+def _is_headed_by_ratio(name: str) -> bool:
+    """ "Effective tax rate" and "Taux de marge" are; "Effect of exchange rate" and "Share of profit" are not."""
+    first, last = name.split()[0], name.split()[-1]
+    return (_MAY_BE_RATIO.are(first) and fold(first) != "share") or (
+        _MAY_BE_RATIO.are(last) and not _PREPOSITION.within(name)
+    )

@@ -20,7 +20,9 @@ _SPELLINGS = str.maketrans(
     dict.fromkeys(_MINUS, "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ",", "٬": "'", "·": ".", "≦": "≤", "≧": "≥"}
 )
 _RAISED = re.compile(r"(?<=[\d)%])[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+$")
-_NOTE = re.compile(r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]))+$|(?<=\d) ?[abcepr]$|(?<=\d) J$|^[*†‡]+")
+_NOTE = re.compile(
+    r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]))+$|(?<=\d) ?[abcepr]$|(?<=\d\))[cp]$|(?<=\d) J$|^[*†‡]+"
+)
 _AFFIX = r"%-[^\W\d]+\.?|[^\d\s()<>≤≥+\-.,=][^\d()<>≤≥+\-=]{0,14}?"
 _ROUGHLY = r"(?:[~≈]|(?:[Aa]pprox(?:imately|\.)|[Aa]bout|ca\.) )"
 _FIGURE = re.compile(
@@ -75,7 +77,8 @@ def read_figures(text: str) -> tuple[Figure, ...]:
         return ()
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _RAISED.sub("", text).replace("´", "'")).translate(_SPELLINGS)
-    text = one_line(text)
+        text = "".join(str(unicodedata.decimal(one, one)) for one in text)
+    text = one_line(text).replace("./. ", "-")
     if found := _ARROW.search(text):
         return _with_arrow(found[0], text.replace(found[0], "").strip(), leads=found.start() == 0)
     if text.endswith(")"):
@@ -153,7 +156,7 @@ def _figure(text: str) -> Figure | None:
         number = Decimal(text)
         return Figure(number, number, zero_led=len(text) > 1 and text[0] == "0")
     if _BLANK.fullmatch(text):
-        return Figure(qualifier=text.strip("$€£% "))
+        return Figure(qualifier=text.strip("$€£% "), affix=text[0] if text[0] in "$€£" else "")
     text = _NOTE.sub("", text).strip()
     if text.endswith(" U"):
         text = f"<{text[:-2]}"  # a laboratory's mark for not detected at this limit

@@ -9,7 +9,10 @@ from strata_assets.profiles.coverage import cover
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.table_unit import TableUnit
 from strata_assets.profiles.totals.audit import Audit, audit_table
+from strata_assets.profiles.totals.search import BITS_NEEDED
 from strata_assets.profiles.units import Stated
+
+MOST_LINES = 200
 
 
 @dataclass(slots=True)
@@ -32,7 +35,21 @@ def read_numbers(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
 def _read(table: Table, rules: Notation, unit: TableUnit) -> Numbers:
     amounts = read_amounts(table, rules)
     units = cover(table, amounts, unit)
+    if summed := _summed_with_amounts(table, amounts, unit, units):
+        units = cover(table, amounts, unit, summed)
     return Numbers(amounts, units, audit_table(table, amounts, units))
+
+
+def _summed_with_amounts(table: Table, amounts: Amounts, unit: TableUnit, units: list[list[Stated]]) -> set[int]:
+    """The lines that were taken for ratios or counts, but add up with the amounts around them."""
+    doubtful = {at for at, one in enumerate(units[0] if units else ()) if one.is_bare and not table.stubs[at].stated}
+    if not doubtful or len(table.stubs) > MOST_LINES:
+        return set()
+    audit = audit_table(table, amounts, cover(table, amounts, unit, doubtful))
+    proven = (one for one in audit.line_sums if not one.fails and one.bits >= BITS_NEEDED["styled"])
+    alike = (one for one in proven if all(min(part.steps) == min(one.total.steps) for part in one.parts))
+    sums = ({entry.index for entry in (one.total, *one.parts)} for one in alike)
+    return {at for lines in sums if lines - doubtful for at in lines & doubtful}
 
 
 def _rivals(table: Table, ours: Numbers, rules: Notation) -> Iterator[Notation]:

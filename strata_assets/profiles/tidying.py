@@ -65,7 +65,9 @@ class Pivot:
         self.fields, self.title = fields, title
         self.measures = Measures(self.table, citations)
         self.drafts: dict[object, Draft] = {}
-        self.lines_differ_in_unit = len({stub.stated.unit for stub in self.table.stubs if stub.stated}) > 1
+        self.lines_differ_in_unit = (
+            len({stub.stated.unit for stub in self.table.stubs if stub.stated and not stub.measure}) > 1
+        )
         self.bare: set[int] = set()  # the sources of values that are known to have no unit
         self._citations, self._captions = citations, captions
         self._placer = reader.placer(context, self.table.periods)

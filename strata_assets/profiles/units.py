@@ -74,7 +74,7 @@ _PHRASES = [
         (r"\btriệu(?= (?:VND|USD|người))", "million"),
         (r"\btỷ(?= (?:VND|USD))", "billion"),
         (r"\b(?:mil millones|miles de millones)\b", "bn"),
-        (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|\bmil(?= (?:reais|euros))", "thousand"),
+        (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|(?<![\d$] )(?<!\$)\bmil(?= [^\W\d])", "thousand"),
         (r"(?:\bdeg(?:rees?)?\.?|[°º]) ?([CF])(?:elsius|ahrenheit)?\b", lambda found: f"°{found[1].upper()}"),
         (r"\b(?:sq\.?|square) ?(km|m|ft|mi)\b\.?", r"\1²"),
         (r"\b(?:sq\.?|square) (k?)(?:ilo)?met(?:er|re)s?\b", r"\1m²"),
@@ -129,6 +129,7 @@ class Stated(msgspec.Struct, frozen=True):
             self.scale is None
             and outer.scale
             and takes_scale
+            and not outer.is_bare
             and not is_spelt_out
             and (is_currency(unit) or outer.unit == unit)
         ):
@@ -263,7 +264,8 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
     if not printed or len(set(units)) > 1 or len(set(scales)) > 1 or (scales and set(units) & RELATIVE):
         return None, len(tokens)
     exceptions = fold(excepted[1]).strip() if excepted else ""
-    return Stated(units[0] if units else None, scales[0] if scales else None, " ".join(printed), exceptions), unread
+    is_bare = not units and any(map(_COUNTED.are, tokens))
+    return Stated(next(iter(units), None), next(iter(scales), None), " ".join(printed), exceptions, is_bare), unread
 
 
 def _tokens(text: str) -> list[str]:

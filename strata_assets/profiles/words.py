@@ -146,16 +146,16 @@ MEASURE_AXIS = Words(
     "показател*"
 )
 ACCOUNT = Words(
-    "revenues? sales income profit loss losses earnings expenses? expenditures? costs? margin assets "
-    "liabilities equity cash tax taxes interest depreciation amorti[sz]ation dividends? ebitda? "
-    "receivables? payables? inventor(?:y|ies) goodwill debt borrowings consumption exports? imports? gdp "
-    "gross net surplus deficit balance capital compensation subsidies investments? proceeds payments? "
-    "umsatz* *ertrage? *aufwand *aufwendungen *ergebnis *gewinn *vermogen* verbindlichkeiten *kapital "
-    "*steuern abschreibungen *ausgaben *einnahmen chiffre_d_affaires resultat charges produits actifs? "
-    "passifs? impots? dettes tresorerie depenses recettes ingresos gastos resultados? activos? pasivos? "
-    "patrimonio impuestos? ventas receitas? despesas? lucro ativos? passivos? impostos? custos? ricavi "
-    "costi utile imposte debiti crediti omzet kosten winst intakter kostnader выручка прибыль расходы "
-    "доходы активы 売上* *利益 *資産 *收入 *利润 *资产 매출* *이익 *자산"
+    "revenues? sales income profit loss losses earnings expenses? expenditures? costs? margin assets liabilities "
+    "equity cash tax taxes interest depreciation amorti[sz]ation dividends? ebitda? receivables? payables? "
+    "inventor(?:y|ies) goodwill debt borrowings consumption exports? imports? gdp gross net surplus deficit balance "
+    "capital compensation subsidies investments? proceeds payments? umsatz* *ertrage? *aufwand *aufwendungen "
+    "*ergebnis *gewinn *vermogen* verbindlichkeiten *kapital *steuern abschreibungen *ausgaben *einnahmen "
+    "chiffre_d_affaires resultat charges produits actifs? passifs? impots? dettes tresorerie depenses recettes "
+    "ingresos gastos resultados? activos? pasivos? patrimonio impuestos? ventas receitas? despesas? lucro ativos? "
+    "passivos? impostos? custos? ricavi costi utile imposte debiti crediti omzet kosten winst intakter kostnader "
+    "выручка прибыль расходы *forbrug* *konsum* eksport* bnp bip pib pil investering* consommation consum[oi] "
+    "[ie][mx]porta* доходы активы 売上* *利益 *資産 *收入 *利润 *资产 매출* *이익 *자산"
 )
 RATE = Words(
     "rates? ratio med percent* pct per index indices indexes average avg mean median max maximum min minimum "

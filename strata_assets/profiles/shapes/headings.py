@@ -53,6 +53,7 @@ def read_headings(columns: list[list[Cell]], reader: PeriodReader, locale: str |
         last = plain(heading.cells[-1].text) if heading.cells else ""
         if heading.parts and heading.parts.offset and last in leaves and last not in heading.path:
             heading.parts, heading.path = None, (*heading.path, last)  # "a week ago" names the other columns too
+            heading.printed = last
         elif in_unit_row and len(headings) >= SELF_NAMING and heading.path and leaves[heading.path[-1]] == 1:
             heading.path = heading.path[-1:]
     return headings

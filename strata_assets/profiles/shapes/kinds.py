@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from strata_assets.profiles import words
@@ -23,6 +23,7 @@ QUARTERS = ("I", "II", "III", "IV")
 _SHORT_CODE = re.compile(r"\d\d? ?[^\W\d]?")
 _ABBREVIATED = re.compile(r"[A-Z]{1,5}(?: ?[=:] ?[\d.,]+)?")
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])\d{1,4}([/.-])\d\d?\1(?:\d{4}|\d\d?)(?![\d/])")
+_IDENTIFIES = words.Words("\\w+_(?:number|no|cent(?:re|er))\\W?$ invoice account voucher")
 _LETTERED = re.compile(r"\d\d?[a-c]")
 _OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
 
@@ -91,7 +92,7 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         return "code" if _are_codes(texts, figures, header, is_first and in_stub, in_stub) else "value"
     if _are_dates(texts, reader):
         return "date"
-    if in_stub and _are_periods(texts, reader):
+    if in_stub and (_are_periods(texts, reader) or _open_with_years(texts)):
         return "period"
     return "unit" if not is_first and _are_units(texts, header) else "text"
 
@@ -145,6 +146,12 @@ def _are_units(texts: list[str], header: str) -> bool:
     return not are_codes and (units >= 0.8 * len(sample) or is_headed)
 
 
+def _open_with_years(texts: list[str]) -> bool:
+    """A schedule of payments goes on with its total and what is taken off it."""
+    years = [int(text[:4]) for text in takewhile(_ANY_YEAR.match, texts)]
+    return len(years) >= max(4, len(texts) / 3) and all(b - a == 1 for a, b in pairwise(years))
+
+
 def _are_years(texts: list[str]) -> bool:
     numbers = [text for text in texts if read_figures(text)]
     return len(numbers) >= len(texts) / 2 and sum(bool(_ANY_YEAR.fullmatch(text)) for text in numbers) >= 0.95 * len(
@@ -184,6 +191,8 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
     are_plain = all(text.isdecimal() for text in texts if read_figures(text))
     is_counted = words.COUNT.within(header) and not words.CODE.within(header)
     if words.CODE.within(header) and (are_plain or words.CODE.are(header)):
+        return True
+    if are_plain and _IDENTIFIES.within(header) and len(set(map(len, texts))) == 1 and len(texts[0]) > 3:
         return True
     if are_plain and words.PLACE.are(header) and not words.ACCOUNT.within(header) and max(map(len, texts)) < 3:
         return True  # numbered regions

@@ -89,6 +89,9 @@ def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
     for stub, key, is_share in zip(stubs, keys, are_shares, strict=True):
         if not stub.own or stub.parent or stub.summary:
             continue
+        if above and len(stub.labels) == 1 and words.OF_WHICH.opens(stub.name) and times[key] == 1:
+            stub.parent = above[-1][1]
+            continue
         depth = stub.own.cell.indent - 2 * INDENT * stub.own.cell.bold
         outer = [(indent, one) for indent, one in above if indent < depth - INDENT]
         is_under = bool(outer) and outer[-1][1].line.sections == stub.line.sections and len(stub.labels) == 1
@@ -100,7 +103,7 @@ def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
         elif len(stub.labels) == 1 and above and above[-1][1].line.sections == stub.line.sections:
             if (is_share and has_amounts) or words.OF_WHICH.opens(stub.name):
                 stub.parent = above[-1][1]
-            elif is_under and not words.TOTAL.within(stub.name):
+            elif is_under and not words.TOTAL.opens(stub.name):
                 stub.parent = outer[-1][1]
 
 

@@ -15,7 +15,7 @@ from strata_assets.profiles.shapes.stubs import Stub, stub_columns
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_concentration, is_currency
 from strata_assets.profiles.totals.audit import Audit
-from strata_assets.profiles.units import Stated, split_unit
+from strata_assets.profiles.units import RELATIVE, Stated, split_unit
 from strata_assets.profiles.words import fold
 
 MOST_MEASURES = 150  # lines; a longer stub lists members
@@ -23,6 +23,7 @@ MOST_SECTIONS = 12
 LONGEST_STATEMENT = 60  # lines, of one that nothing else marks as a statement
 ACCOUNT_SHARE = 0.3  # of a stub's labels that use the words of accounts
 _WHOLE_BUSINESS = words.Words("consolidated group konzern koncernen groupe grupo consolidado")
+_SITE = re.compile(r"[A-Z]{1,4}-\d{1,3}[A-Z]?\b")  # "MW-4D"
 _BAND = re.compile(r"\d+ ?(?:[-–]|to|bis) ?\d+(?: \w+)?|[<>≤≥] ?\d+(?: \w+)?|\d+ ?\+|(?:under|over|unter) \d+(?: \w+)?")
 _CODE = re.compile(r"(?:[^\W\d]+[ .-]*){0,3}\d[\w.]{0,4}")
 
@@ -37,6 +38,13 @@ def take_members(table: Table, locale: str | None, is_forced: bool) -> None:
             continue
         for level in (0, -1):
             names = list(dict.fromkeys(heading.path[level] for heading in headings))
+            are_samples = _measures_substances(table) and sum(bool(_SITE.match(one)) for one in names) >= max(
+                3, len(names) - 2
+            )
+            if are_samples and level == 0:
+                for heading in (one for one in headings if _SITE.match(one.path[0])):
+                    heading.member, heading.path = heading.path[0], heading.path[1:]
+                break
             if len(names) > 1 and (is_forced or _are_members(names, locale) or (level == 0 and _partition(headings))):
                 for heading in headings:
                     heading.member = heading.path[level]
@@ -93,6 +101,18 @@ def take_measures_from_sections(table: Table) -> None:
             stub.givers += (stub.measure.cell,)
 
 
+def set_odd_lines_apart(table: Table, units: list[Stated], audit: Audit) -> None:
+    """A rate of change or a median under the members is in another unit, and so is a measure of its own."""
+    [(usual, times)] = Counter(one.unit for one in units).most_common(1)
+    if times < max(3, 0.7 * len(units)) or is_concentration(usual) or usual in RELATIVE:
+        return
+    for at, (stub, stated) in enumerate(zip(table.stubs, units, strict=True)):
+        is_derived = stated.unit in RELATIVE or words.STATISTIC.opens(stub.name)
+        if stub.own and stated.unit != usual and is_derived and not (stub.measure or stub.parent):
+            stub.measure = stub.own
+            audit.total_lines.add(at)
+
+
 def name_lone_measure(table: Table) -> None:
     """Where no header names the values, a corner such as "Inventories:" does, or the one section over all the lines."""
     headings = [one for series in table.series for one in series.headings if not is_companion(one)]
@@ -134,7 +154,12 @@ def _under_sites(table: Table, headings: list[Heading]) -> list[Heading]:
     forms = list(under.values())
     if len(forms) < 2 or any(form != forms[0] for form in forms) or not any(map(words.STATISTIC.within, forms[0])):
         return []
-    return spanned if any(is_concentration(stub.stated and stub.stated.unit) for stub in table.stubs) else []
+    return spanned if _measures_substances(table) else []
+
+
+def _measures_substances(table: Table) -> bool:
+    stated = (*(stub.stated for stub in table.stubs[:200]), *(one.headings[0].stated for one in table.series))
+    return any(one and is_concentration(one.unit) for one in stated)
 
 
 def _partition(headings: list[Heading]) -> bool:

@@ -24,6 +24,7 @@ LONGEST_HEADING = 120  # characters; more is a remark
 YEAR = re.compile(r"(?:19|20)\d\d")
 _STUB_LETTERS = frozenset("ABАБ")  # Latin and Cyrillic
 _FORMULA = re.compile(r"(?=.*[+(])(?:[\d\s()+=-]|to)+")  # "(3 to 6)+14"
+_COLUMN_LETTER = re.compile(r"\([a-z](?: ?[-+/x*=] ?[a-z])*\)")
 _COLUMN_NUMBER = re.compile(
     r"(?:col(?:umn|\.)?|spalte|colonne|columna|coluna)? ?[(\[]?(\d{1,2})[)\].]?(?: ?=.*| ?\(\d+ ?[-+/].*)?",
     re.IGNORECASE,
@@ -95,6 +96,8 @@ def _numbers_the_columns(cells: list[Cell]) -> bool:
 
     Some print a formula, as "3=1+2", and some letter the stub: "A B 1 2 3".
     """
+    if len(cells) > 2 and all(_COLUMN_LETTER.fullmatch(cell.text) for cell in cells):
+        return True
     starts_over_stub = cells[0].column == 0
     cells = list(dropwhile(lambda cell: cell.text in _STUB_LETTERS, cells))
     found = [_COLUMN_NUMBER.fullmatch(one_line(cell.text)) for cell in cells]

@@ -66,6 +66,8 @@ def stub_columns(kinds: list[Kind]) -> list[int]:
 
 
 def read_stubs(layout: Layout, kinds: list[Kind], reader: PeriodReader, is_listing: bool) -> list[Stub]:
+    if is_listing:
+        _repeat_entries(layout.lines, kinds)
     stubs = [Stub(line, {}) for line in layout.lines]
     _read_sections(stubs, reader)
     columns = stub_columns(kinds)
@@ -137,6 +139,18 @@ def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
                 stub.stated = stated.over(stub.stated)
             if stub.own is None or any(map(str.isalpha, name)) or not words.TOTAL.within(stub.own.text):
                 stub.own = stub.labels[at]
+
+
+def _repeat_entries(lines: list[Line], kinds: list[Kind]) -> None:
+    """An entry for several sites prints its date and name on the first line only."""
+    if "value" not in kinds:
+        return
+    for above, line in pairwise(lines):
+        first = next(at for at, cell in enumerate(line.cells) if cell)
+        if not 1 < first < kinds.index("value") or kinds[first] != "text" or not all(above.cells[: first + 1]):
+            continue
+        if line.cells[kinds.index("value")] and not any(cell and words.TOTAL.within(cell.text) for cell in line.cells):
+            line.cells = [*above.cells[:first], *line.cells[first:]]
 
 
 def _move_recurring_spans(stubs: list[Stub], columns: list[int]) -> None:
@@ -259,7 +273,11 @@ def _fill_down(stubs: list[Stub], columns: list[int]) -> None:
         members
     )
     for previous, stub in pairwise(stubs if are_groups else ()):
-        if stub.summary or previous.line.sections != stub.line.sections or words.TOTAL.within(previous.name):
+        opens_group = len(previous.labels) > 1 and all(
+            one.cell.row == previous.line.row for one in previous.labels.values()
+        )
+        is_closed = words.TOTAL.within(previous.name) and not opens_group
+        if stub.summary or previous.line.sections != stub.line.sections or is_closed:
             continue
         for at in columns:
             if at in stub.labels and stub.labels[at].text != getattr(previous.labels.get(at), "text", None):

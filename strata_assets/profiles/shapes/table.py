@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from strata_assets.documents.records import Cell
+from strata_assets.profiles import words
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.numbers import read_figures
@@ -18,6 +19,7 @@ from strata_assets.profiles.shapes.stubs import Stub, read_stubs
 from strata_assets.profiles.words import one_line
 
 ROLES = ("", "low", "high", "second", "margin")
+_NAMES_TIME = words.Words("date$ ^years?$ ^jahr$ ^annees?$ ^anos?$")
 _ASIDE = re.compile(r"\s*\(([^()]+)\)")
 
 
@@ -87,6 +89,7 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
         dating.date_by_column_name(table.stubs, names, kinds, reader)
         dating.date_by_corner(table.stubs, names, kinds, reader)
         _keep_one_time_axis(table, reader)
+        _unname_corner(table)
         nesting.close_sections(table.stubs)
         nesting.resume_sections(table.stubs)
         nesting.nest_by_numbering(table.stubs)
@@ -112,6 +115,19 @@ def _keep_one_time_axis(table: Table, reader: PeriodReader) -> None:
     else:
         table.kinds = ["text" if kind == "period" else kind for kind in table.kinds]
         table.stubs = read_stubs(table.layout, table.kinds, reader, is_listing=False)
+
+
+def _unname_corner(table: Table) -> None:
+    """The corner may name the header's rows ("Sample date"), or the first section ("Assets"), and not the labels."""
+    at = next(iter(table.names), None)
+    if at is None or table.kinds[at] != "text":
+        return
+    corner = table.names[at]
+    sections = {section.text for stub in table.stubs for section in stub.sections} - {corner.printed}
+    is_section = words.ACCOUNT.are(corner.printed) and any(map(words.ACCOUNT.are, sections))
+    are_worded = not any(map(str.isdigit, table.stubs[0].name))
+    if is_section or (table.is_dated_across and are_worded and _NAMES_TIME.within(corner.printed)):
+        corner.path = ()
 
 
 def _lists_events(kinds: list[Kind], layout: Layout) -> bool:

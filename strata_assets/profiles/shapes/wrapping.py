@@ -47,7 +47,7 @@ def join_wrapped_labels(rows: list[PrintedRow], sheet: Sheet) -> None:
     # A table sets its values on the first line of every wrapped label, or on the last.
     wraps_down = 2 * sum(_leads_into(rows[at], rows[at + 1], room) for at in loose) >= len(loose) > 1
     if wraps_down:
-        loose += [at for at in after_total if at + 2 < len(rows) and words.TOTAL.within(rows[at + 2].cells[0].text)]
+        loose += [at for at in after_total if _heads_one_line(rows, at)]
     for at in loose:
         rows[at].kind = "empty"
         cell, above, below = rows[at].cells[0], rows[at - 1], rows[at + 1]
@@ -73,6 +73,12 @@ def _join_numbered(rows: list[PrintedRow], sheet: Sheet) -> None:
         if rows[at].kind == "section" and rows[at + 1].kind == "data" and number and not below and after:
             rows[at].kind = "empty"
             _wrap(sheet, rows[at + 1], [rows[at].cells[0], rows[at + 1].cells[0]])
+
+
+def _heads_one_line(rows: list[PrintedRow], at: int) -> bool:
+    """A total follows that line, or the line states the label's unit again."""
+    stated, own = (split_unit(one_line(row.cells[0].text))[0] for row in rows[at : at + 2])
+    return bool(stated and stated == own) or any(words.TOTAL.within(row.cells[0].text) for row in rows[at + 2 : at + 3])
 
 
 def _is_last_word(above: Cell, cell: Cell, below: Cell, room: int) -> bool:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from strata_assets.profiles import words
 from strata_assets.profiles.shapes.rows import INDENT
-from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.totals.search import Entry
 
 MOST_LEVELS = 5  # of indentation; labels at more are centred
@@ -56,7 +56,7 @@ def set_under_others(entries: list[Entry], stubs: list[Stub]) -> set[int]:
     indents = [label.cell.indent for label in labels]
     levels = len({round(indent / INDENT) for indent in indents})
     are_worded = sum(label.text[0].isalpha() for label in labels) >= 0.7 * len(labels)  # numbers are set flush right
-    if not are_worded or not 1 < levels <= min(MOST_LEVELS, len(entries) / 2):
+    if not are_worded or _are_centred(labels) or not 1 < levels <= min(MOST_LEVELS, len(entries) / 2):
         return set()
     found: set[int] = set()
     for at, whole in enumerate(entries):
@@ -69,6 +69,12 @@ def set_under_others(entries: list[Entry], stubs: list[Stub]) -> set[int]:
         elif direct and _is_larger(whole, direct):
             found.update(entries[one].index for one in under)
     return found
+
+
+def _are_centred(labels: list[Label]) -> bool:
+    boxes = [label.cell.box for label in labels if label.cell.box and label.cell.page == labels[0].cell.page]
+    lefts, centres = [box[0] for box in boxes], [(box[0] + box[2]) / 2 for box in boxes]
+    return bool(boxes) and 2 * (max(centres) - min(centres)) < max(lefts) - min(lefts)
 
 
 def _lines_under(at: int, entries: list[Entry], indents: list[float]) -> list[int]:
