@@ -11,7 +11,7 @@ from strata_assets.profiles.coverage import name_crowns
 from strata_assets.profiles.ladders import blank_fillers, is_ladder
 from strata_assets.profiles.records import Shape
 from strata_assets.profiles.rivals import Numbers, read_numbers
-from strata_assets.profiles.shapes import columns, orientation
+from strata_assets.profiles.shapes import columns, dating, orientation
 from strata_assets.profiles.shapes.borrowing import under_header_of
 from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
@@ -73,6 +73,7 @@ class Interpreter:
         table = read_table(make_sheet(raw.cells, raw.header_rows), self.reader, self.locale, as_listing)
         if not table.stubs:
             raise Unreadable("it has no rows under its header")
+        dating.date_by_notes(table.dated, raw.context.footnotes, self.reader)
         unit = find_table_unit(table, raw.context)
         if lent and not unit.stated:
             unit = lent

@@ -19,7 +19,7 @@ from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.records import Column, DocumentProfile, Mismatch, Profile, Row
 from strata_assets.profiles.table_unit import general_unit
 from strata_assets.profiles.tidying import Pivot
-from strata_assets.profiles.titling import find_title, name_in
+from strata_assets.profiles.titling import find_title, section_names
 from strata_assets.profiles.words import one_line
 from strata_assets.tables.records import DocumentTables, RawTable
 
@@ -114,7 +114,7 @@ def _profile(raw: RawTable, interpreter: Interpreter, running_heads: str) -> Pro
         document=raw.document,
         family=family,
         title=title,
-        section=tuple(filter(None, (name_in(span.text, interpreter.reader) for span in raw.context.section))),
+        section=section_names(raw.context, interpreter.reader),
         shape=shape,
         grain=semantics.grain(shape, columns, any(row.period for row in rows), any(row.basis for row in rows)),
         columns=columns if rows else [],

@@ -18,6 +18,7 @@ from strata_assets.tables.wording import (
     FIGURE_LABEL,
     NOTE_NUMBER,
     TABLE_LABEL,
+    introduces,
     is_prose,
     last_sentence,
 )
@@ -25,6 +26,8 @@ from strata_assets.tables.wording import (
 LONGEST_TITLE = 200  # characters
 _SHORTEST_INTRODUCTION = 6  # words
 _HEADLINE = re.compile(r"[$€£]\s?\d|\b(?:raises|reaffirms|lowers|announces|increased|decreased|grew)\b", re.IGNORECASE)
+_EXHIBIT = re.compile(r"(?:exhibit|schedule) [A-Z]-?\d+", re.IGNORECASE)
+_SHARE_OF = re.compile(r"as a (?:percent(?:age)?|share|%) of (?:total |net )*\w+(?=[.:,]| for | were | was )")
 _ASIDE = re.compile(
     r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)"
     r"|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?"  # this year's pay
@@ -53,8 +56,14 @@ def find_title(
         distinct = [name for name in names if not any(other.endswith(f" {name}") for other in names)]
         title = (" / " if is_bilingual else " ").join(distinct)
         if any(map(str.isalpha, title)) and (spans is not introduction or len(title) <= LONGEST_TITLE):
-            return title[:LONGEST_TITLE], tuple(span for span, _ in named)
+            return _qualified(title[:LONGEST_TITLE], tuple(span for span, _ in named), context.preceding)
     return "", ()
+
+
+def section_names(context: Context, reader: PeriodReader) -> tuple[str, ...]:
+    """Under no heading, an exhibit's own number is all that may tell it from the next."""
+    names = tuple(filter(None, (name_in(span.text, reader) for span in context.section)))
+    return names or tuple(span.text for span in context.caption[:1] if _EXHIBIT.fullmatch(span.text))
 
 
 def name_in(text: str, reader: PeriodReader) -> str:
@@ -66,6 +75,15 @@ def name_in(text: str, reader: PeriodReader) -> str:
     ]
     found = reader.find(words.plain(_ASIDE.sub("", _without_subject(" ".join(lines), reader))))
     return tidy_name(split_unit(tidy_name(without_rise(without_vintage(found.rest))))[1]).rstrip(".")
+
+
+def _qualified(title: str, spans: tuple[Span, ...], paragraph: Span | None) -> tuple[str, tuple[Span, ...]]:
+    """Only the sentence before a table may say what its percentages are of."""
+    sentence = last_sentence(paragraph.text) if paragraph else ""
+    share = _SHARE_OF.search(sentence)
+    if paragraph and share and introduces(sentence) and share[0].lower() not in title.lower():
+        return f"{title} {share[0]}", (*spans, paragraph)
+    return title, spans
 
 
 def _is_own(line: str, running_heads: str) -> bool:

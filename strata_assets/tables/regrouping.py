@@ -10,6 +10,7 @@ from strata_assets.tables.sheets import span_of
 from strata_assets.tables.wording import is_prose
 
 _RUN_IN = re.compile(r"(?P<heading>[^\W\d_][^\n.:;*†‡]{2,100}?)\s+(?P<note>[*†‡]+ ?[^\W\d_]\S*\s.{12,})", re.DOTALL)
+_STARRED_SENTENCE = re.compile(r"\*+\w+(?: [a-z]+){4}")
 _FIELD = re.compile(r"[^\W\d_][^:\d]{1,40}:\s+\S")
 _LONGEST_HEADING = 10  # words
 _LARGEST_FORM = 40  # cells
@@ -74,7 +75,7 @@ def _with_run_in_headings(page: Page) -> Page:
 def _parted(block: Block) -> list[Block]:
     """The note comes first, so that the heading is the nearer of the two to a table under them."""
     match = _RUN_IN.fullmatch(block.text)
-    if not match or not is_prose(block.text):
+    if not match or not (is_prose(block.text) or _STARRED_SENTENCE.match(match["note"])):
         return [block]
     words = match["heading"].split("(")[0].split()
     if len(words) > _LONGEST_HEADING or any(word.islower() and len(word) > 3 for word in words[::-1][:1] + words[:1]):

@@ -45,6 +45,10 @@ def down(corner, *labels):
             ["Sales for the three- and nine-month periods ended July 1, 2023 and June 25, 2022 were as follows:"],
             "Sales were as follows",
         ),
+        (
+            [heading("Results"), "The following table gives the costs as a percentage of revenue."],
+            "Results as a percentage of revenue",
+        ),
         (["Metals in 2023", ["!Site|Iron|Tin", "North|1|2"]], "Metals"),
     ],
 )
@@ -56,6 +60,12 @@ def test_corner_is_the_title_where_the_last_heading_is_far():
     table = down("Mineral analysis", "North", "South")
     built = document([heading("Report", 20), heading("Home filters"), PROSE, PROSE, PROSE, table])
     assert last_profile(built).title == "Mineral analysis"
+
+
+def test_a_note_on_a_year_narrows_it_or_makes_it_a_forecast():
+    notes = ["a) January to June.", "b) Forecast."]
+    rows = last_profile(document([heading("Output", 20), across("2022", "2023^a", "2024^b"), *notes])).rows
+    assert {(row.period.label, row.basis) for row in rows} == {("2022", None), ("2023-H1", None), ("2024", "forecast")}
 
 
 def test_run_in_heading_between_rows_is_a_section():
@@ -70,6 +80,11 @@ def test_run_in_heading_between_rows_is_a_section():
     ("lines", "table", "periods"),
     [
         (["Output"], across("2022", "2021", corner="Three Months Ended September 30,"), "2022-Q3; 2021-Q3"),
+        (
+            ["Acme Inc.", ["!Item|October 30, 2022|July 31, 2022", "Cash|1|2"], "Sales, three months ended"],
+            across("October 30, 2022", "October 31, 2021"),
+            "2022-08-01 to 2022-10-30; quarter ended 2021-10-31",
+        ),
         (["Output, June 2021"], down("2019/20", "North", "South"), "2019-20"),
         (["Output"], down("Fiscal year", "2021", "2022"), "FY2021; FY2022"),
         (["Output"], down("Week ending", "7 January 2024"), "2024-01-01 to 2024-01-07"),

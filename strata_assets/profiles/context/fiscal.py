@@ -2,15 +2,18 @@
 
 import calendar
 import datetime as dt
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from strata_assets.profiles.context.dates import valid_date
 from strata_assets.profiles.context.names import names_in
 from strata_assets.profiles.context.records import Issue, Parts
 from strata_assets.profiles.context.subjects import TICKER
 
 _YEAR_SO_FAR = {(1, "year"): 12, (9, "month"): 9, (6, "month"): 6}  # "twelve months ended" may be any twelve
 _COMMON_YEAR = 2001
+_MOST = 0.75
 _FIRST_NAMED_BY_END = 3  # retailers whose year ends in January name it by its start or by its end
 
 
@@ -25,7 +28,7 @@ def has_own_year(issue: Issue) -> bool:
     if issue.fiscal_year_end or not cover:
         return issue.fiscal_year_end not in (None, (12, 31)) and is_of_company(issue)
     is_in_weeks = bool(cover.duration and cover.month and not _ends_month(cover.month, cover.day))
-    return (cover.fiscal or is_in_weeks) and is_of_company(issue)
+    return (cover.fiscal or is_in_weeks or bool(issue.closing_days)) and is_of_company(issue)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -67,6 +70,20 @@ def compares_with_december(stated: Iterable[Parts | None]) -> bool:
 def counts_from_january(stated: Iterable[Parts | None]) -> bool:
     """ "January–September" or "January–December" is a year so far. "January–March" may be any quarter."""
     return any(one and one.since and one.since.month == 1 and one.month in (9, 12) for one in stated)
+
+
+def closing_days(in_headers: Iterable[Parts | None], in_labels: Iterable[Parts | None]) -> tuple[dt.date, ...]:
+    """The days that end a company's periods, if they keep to one day of the week and not to the ends of months."""
+    days = _days(in_headers)
+    weekday, count = max(Counter(day.weekday() for day in days).items(), key=lambda pair: pair[::-1], default=(0, 0))
+    if count < max(2, _MOST * len(days)) or all(_ends_month(day.month, day.day) for day in days):
+        return ()
+    return tuple(sorted(day for day in days | _days(in_labels) if day.weekday() == weekday))
+
+
+def _days(stated: Iterable[Parts | None]) -> set[dt.date]:
+    days = (valid_date(one.year, one.month, one.day) for one in stated if one and one.year and one.month and one.day)
+    return set(filter(None, days))
 
 
 def printed_year_end(stated: Iterable[Parts | None], is_company: bool) -> tuple[int, int] | None:

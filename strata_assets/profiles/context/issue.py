@@ -7,11 +7,19 @@ from pathlib import PurePosixPath
 
 from babel import Locale, UnknownLocaleError
 
-from strata_assets.documents.records import Cell, Span
+from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import find_basis, without_vintage
-from strata_assets.profiles.context.combining import combine
+from strata_assets.profiles.context.cover import (
+    covered_period,
+    first_cell,
+    front_lines,
+    is_under_first_table,
+    lasts_a_week,
+    printed_date,
+)
 from strata_assets.profiles.context.dates import proven_order, written_order
 from strata_assets.profiles.context.fiscal import (
+    closing_days,
     compares_with_december,
     counts_from_january,
     is_of_company,
@@ -19,28 +27,17 @@ from strata_assets.profiles.context.fiscal import (
     quarter_year_end,
 )
 from strata_assets.profiles.context.language import detect_locale
-from strata_assets.profiles.context.mentions import Mention
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue, Parts, Period
 from strata_assets.profiles.context.resolving import last_day
 from strata_assets.profiles.context.subjects import masthead, printed_subject
 from strata_assets.profiles.context.words import tidy
 from strata_assets.tables.records import DocumentTables, FrontMatter
-from strata_assets.tables.regrouping import form_fields
 from strata_assets.tables.wording import DIVISION_LABEL, TABLE_LABEL, has_words, is_prose, squash
 from strata_resources.errors import StrataError
 
 _SAMPLED_CELLS = 300  # of each table
-_SHORT_LINE = 5  # words besides the period
-_AS_OF = re.compile(
-    r"\b(?:as (?:of|at|on|reported)|(?:daten)?stand|(?:situation|données) au|corte|datos al|dati al)\b", re.IGNORECASE
-)
-_ISSUED = re.compile(r"\b(?:publi|release|issued|paru|veröffentlicht|pubblicato)\w*(?: date)?\W*$", re.IGNORECASE)
-_NEXT = re.compile(
-    r"\b(?:next|nächste|prochaine?|próxim[ao]|prossim[ao]|volgende|nästa|neste|næste)\b\D*$", re.IGNORECASE
-)
-_COVERS = re.compile(r"\b(?:testing|sampl|data\b|results|(?:calendar|reporting) year|berichtsjahr)", re.IGNORECASE)
-_DATELINE = 70  # characters into the first paragraph
+_YEAR = re.compile(r"\d{4}")
 # What comes and goes around a title: a page or table number, a footnote mark, "Your".
 _ORNAMENT = re.compile(r"^(?:\d+(?:\.\d+)*\.?\s[\s•·|]*|(?:your|our|the)\s)|[\s•·|]+\d*$|[\s*†]+$", re.IGNORECASE)
 _NUMBERING = re.compile(
@@ -70,12 +67,16 @@ def read_issue(
     head = _dated_head(front, reader)
     issue.title = _title(head or front.title, front, reader)
     _name_subject(issue, document, subject, head)
-    issue.period_parts, issue.period_source = (_stated(period, reader), None) if period else _covered(document, reader)
+    issue.period_parts, issue.period_source = (
+        (_stated(period, reader), None) if period else covered_period(document, reader)
+    )
     dated = filter(None, (issue.period_parts, *(reader.find(text).parts for text in captions)))
-    issue.is_weekly = any(one.week or _lasts_a_week(one, reader) for one in dated)
+    issue.is_weekly = any(one.week or lasts_a_week(one, reader) for one in dated)
     issue.fiscal_year_end = fiscal_year_end or _year_end(document, issue, reader)
+    if is_of_company(issue) and not fiscal_year_end:
+        issue.closing_days = _closing_days(document, reader)
     issue.period = reader.resolve(issue.period_parts)
-    issue.date = _printed_date(front, reader) or _latest_day(document, issue.period, reader)
+    issue.date = printed_date(front, reader) or _latest_day(document, issue.period, reader)
     return issue
 
 
@@ -103,7 +104,7 @@ def _stated(period: str, reader: PeriodReader) -> Parts:
 
 def _dated_head(front: FrontMatter, reader: PeriodReader) -> Span | None:
     """Where the largest words name no year, as a slogan does not, a running head that names one is the title."""
-    if front.title and re.search(r"\d{4}", front.title.text):
+    if front.title and _YEAR.search(front.title.text):
         return None
     for span in front.running_heads:
         found = reader.find(span.text)
@@ -146,11 +147,11 @@ def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> t
         texts += [span.text for span in table.context.caption]
         texts += [cell.text for cell in table.cells[:_SAMPLED_CELLS] if cell.row < table.header_rows]
     in_tables = [reader.find(text).parts for text in texts]
-    in_front = [reader.find(span.text).parts for span in _front_lines(document.front)]
+    in_front = [reader.find(span.text).parts for span in front_lines(document.front)]
     is_company = is_of_company(issue)
     if year_end := printed_year_end([*in_front, *in_tables], is_company):
         return year_end
-    issued = _printed_date(document.front, reader)
+    issued = printed_date(document.front, reader)
     if not is_company:
         return None
     if year_end := quarter_year_end(issue.period_parts, in_tables, issued):
@@ -158,120 +159,26 @@ def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> t
     return (12, 31) if compares_with_december(in_tables) or counts_from_january([*in_front, *in_tables]) else None
 
 
+def _closing_days(document: DocumentTables, reader: PeriodReader) -> tuple[dt.date, ...]:
+    cells = [(cell, table) for table in document.tables for cell in table.cells[:_SAMPLED_CELLS]]
+    headers = (reader.find(cell.text).parts for cell, table in cells if cell.row < table.header_rows)
+    labels = (reader.find(cell.text).parts for cell, _ in cells if cell.column == 0 and _YEAR.search(cell.text))
+    return closing_days(headers, labels)
+
+
 def _is_excerpt(title: Span, document: DocumentTables) -> bool:
     """Pages cut from a longer document have no title, only whatever heading is largest."""
     is_heading = bool(DIVISION_LABEL.match(title.text))
-    return is_heading or _is_under_first_table(title, document) or _tops_first_header(title, document)
+    return is_heading or is_under_first_table(title, document) or _tops_first_header(title, document)
 
 
 def _tops_first_header(span: Span, document: DocumentTables) -> bool:
     """A line right over the table's first cell, and neither taller nor wider, is the top of that cell's text."""
-    corner = _first_cell(document)
+    corner = first_cell(document)
     if not (corner and corner.box and span.box and corner.page == span.page):
         return False
     (left, top, right, bottom), (x0, y0, x1, y1) = span.box, corner.box
     return x0 <= left and right <= x1 and bottom - top <= y1 - y0 and abs(y0 - bottom) < (bottom - top) / 2
-
-
-def _first_cell(document: DocumentTables) -> Cell | None:
-    return next((table.cells[0] for table in document.tables if table.cells and not form_fields(table.cells)), None)
-
-
-def _front_lines(front: FrontMatter) -> list[Span]:
-    heads = [span for span in front.running_heads if not is_prose(span.text)]
-    return [*([front.title] if front.title else []), *masthead(front), *heads]
-
-
-def _covered(document: DocumentTables, reader: PeriodReader) -> tuple[Parts | None, Span | None]:
-    """The period in the title, else in the lines around it. A bare day is only the last resort."""
-    front = document.front
-    lines = [
-        span for span in _front_lines(front) if not _is_under_first_table(span, document) or span in front.running_heads
-    ]
-    named = [(parts, span) for span in lines if (parts := reader.find(span.text).parts)]
-    stated = [(parts, span) for parts, span in named if parts.year]
-    if not stated:
-        return None, None
-    parts, span = max(stated, key=lambda pair: _says_coverage(pair[0], pair[1], front, reader))
-    parts, span = next((pair for pair in stated if _says_better(*pair, parts, reader)), (parts, span))
-    week = next((pair for pair in named if pair[0].week and not pair[0].year), None)
-    if week and not parts.divides_year:  # its year is on a line of its own
-        parts, span = combine(week[0], parts) or parts, week[1]
-    return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
-
-
-def _says_better(parts: Parts, span: Span, chosen: Parts, reader: PeriodReader) -> bool:
-    """A week within the title's year or season; or a past year, where the other line is only the day of issue."""
-    assert parts.year and chosen.year
-    if chosen.is_day:
-        return not parts.divides_year and parts.year == chosen.year - 1 and _is_short(span, reader)
-    if chosen.is_year and parts.year == chosen.year - 1 and _COVERS.search(span.text):
-        return not parts.divides_year or (parts.month == 12 and bool(parts.since))  # "Testing performed in 2022"
-    years = range((chosen.since and chosen.since.year) or chosen.year, chosen.year + 1)
-    is_part = parts.week or parts.quarter or (parts.day and (_AS_OF.search(span.text) or _is_few_days(parts)))
-    return bool(is_part) and not chosen.divides_year and parts.year in years and len(years) <= 2
-
-
-def _is_few_days(parts: Parts) -> bool:
-    is_range = parts.since and parts.month and parts.since.month in (parts.month, parts.month - 1)
-    return bool(is_range) or parts.duration == (1, "week")
-
-
-def _lasts_a_week(parts: Parts, reader: PeriodReader) -> bool:
-    period = reader.resolve(parts)
-    return period is not None and period.length == "week"
-
-
-def _is_short(span: Span, reader: PeriodReader) -> bool:
-    """A date in a longer line is often that of something else, such as a law."""
-    return len(reader.find(span.text).rest.split()) <= _SHORT_LINE
-
-
-def _is_under_first_table(span: Span, document: DocumentTables) -> bool:
-    corner = _first_cell(document)
-    return bool(corner and corner.box and span.box and corner.page == span.page and span.box[1] > corner.box[3])
-
-
-def _dates_only_one_table(parts: Parts, document: DocumentTables, reader: PeriodReader) -> bool:
-    """A document that opens with the first of several years' schedules is not about that year."""
-    stated = [{reader.find(span.text).parts for span in table.context.caption} - {None} for table in document.tables]
-    opens_with_table = bool(stated) and document.tables[0].pages[0] == document.front.cover[0].page
-    return opens_with_table and parts in stated[0] and any(others and parts not in others for others in stated)
-
-
-def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> tuple[bool, ...]:
-    is_bare_day = parts.is_day
-    is_more_than_year = parts.divides_year or bool(parts.since) or parts.fiscal
-    in_title = span is front.title and not is_bare_day
-    stands_alone = reader.find(span.text).is_whole
-    is_telling = not is_bare_day and (is_more_than_year or stands_alone)
-    is_aside = is_bare_day and not _is_short(span, reader) and not _AS_OF.search(span.text)
-    return bool(parts.duration), in_title, is_telling, not is_aside, is_more_than_year
-
-
-def _printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
-    """A day that is said to be that of issue, else the first on the cover, else that of a dateline."""
-    first_page = [span.text for span in front.cover if span.page == front.cover[0].page]
-    lines = [span.text for span in _front_lines(front)] + [text for text in first_page if not is_prose(text)]
-    days = [(text, one) for text in lines for one in reader.mentions(text) if one.parts.day]
-    days.sort(key=lambda pair: not _ISSUED.search(pair[0], 0, pair[1].start))
-    for text in first_page:
-        lead = text[:_DATELINE]
-        is_capitals = re.match(r"\s*[A-Z]{3}[^a-z]*[,(–—-]", text)
-        days += [(lead, one) for one in reader.mentions(lead) if is_capitals or _is_dateline(lead, one)]
-    for text, mention in days:
-        period = reader.resolve(mention.parts)
-        if period and period.length == "day" and period.start and not _NEXT.search(text, 0, mention.start):
-            return period.start
-    return None
-
-
-def _is_dateline(text: str, mention: Mention) -> bool:
-    """ "Austin, Texas, October 24, 2023 - Acme today"."""
-    return bool(
-        re.search(r"[,–—-]\s*(?:a |le |den )?$", text[: mention.start])
-        and re.match(r"\s*[–—/(-]|\.\s+[A-Z]", text[mention.end :])
-    )
 
 
 def _latest_day(document: DocumentTables, period: Period | None, reader: PeriodReader) -> dt.date | None:

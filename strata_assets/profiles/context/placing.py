@@ -18,7 +18,7 @@ from strata_assets.profiles.context.fiscal import is_of_company
 from strata_assets.profiles.context.lexicon import Kind
 from strata_assets.profiles.context.mentions import Habits
 from strata_assets.profiles.context.records import Issue, Parts, Period, TimeUnit
-from strata_assets.profiles.context.resolving import WEEKS_IN_YEAR, relative, resolve
+from strata_assets.profiles.context.resolving import WEEKS_IN_YEAR, last_day, relative, resolve
 from strata_assets.tables.records import Context
 from strata_assets.tables.wording import introduces, last_sentence
 
@@ -54,7 +54,9 @@ class Placer:
 
     def is_history(self, period: Period | None) -> bool:
         """An outlook prints past periods beside those that it forecasts. A survey asks about both."""
-        issued = self._issue.date
+        own, issued = self._issue.period, self._issue.date
+        if own and issued == last_day(own):  # no date is printed, and the forecast may be older than that
+            issued = own.start
         return bool(period and period.end and issued and period.end < issued and self._looks_both_ways)
 
     def _place(self, parts: Parts | None) -> Placed:

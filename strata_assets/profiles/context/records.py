@@ -77,3 +77,4 @@ class Issue(msgspec.Struct, kw_only=True, omit_defaults=True):
     fiscal_year_end: tuple[int, int] | None = None  # month, day
     day_first: bool | None = None  # the order that the document's own numeric dates prove
     is_weekly: bool = False  # its cover or a caption names one week
+    closing_days: tuple[dt.date, ...] = ()  # those that a company prints, where its quarters are counted in weeks

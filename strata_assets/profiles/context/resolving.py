@@ -41,7 +41,7 @@ def resolve(parts: Parts, issue: Issue) -> Period | None:
     if parts.year is None or (parts.fiscal and parts.month):
         return _undated(parts)
     if parts.month:
-        return _dated(parts, parts.year, parts.month)
+        return _dated(parts, parts.year, parts.month, issue.closing_days)
     if parts.week:
         return _week(parts.year, parts.week)
     return _part_of_year(parts, parts.year, issue)
@@ -129,7 +129,7 @@ def _to_date(parts: Parts, issue: Issue) -> Period | None:
     return Period(label=f"{last.year} to {last.label}", year=last.year, length=TO_DATE, end=last.end)
 
 
-def _dated(parts: Parts, year: int, month: int) -> Period | None:
+def _dated(parts: Parts, year: int, month: int, closing_days: tuple[dt.date, ...]) -> Period | None:
     start = valid_date(year, month, parts.day or 1)
     if start is None:
         return None
@@ -141,11 +141,13 @@ def _dated(parts: Parts, year: int, month: int) -> Period | None:
     if not parts.duration or not parts.duration[0]:
         return between(start, end)
     count, unit = parts.duration
-    period = between(_shift(end + DAY, -count, unit), end)
-    if unit in ("month", "year") and end != _month_end(year, month):
-        # "Three months ended April 29" is a retailer's 13 weeks or so: its first day is not printed.
-        return Period(label=f"{_length(count, unit)} ended {end}", year=year, length=_length(count, unit), end=end)
-    return period
+    if unit in ("day", "week") or (end == _month_end(year, month) and end not in closing_days):
+        return between(_shift(end + DAY, -count, unit), end)
+    # "Three months ended April 29" is a retailer's 13 weeks or so. It starts after a closing day, if that is printed.
+    length = _length(count, unit)
+    spans = (between(day + DAY, end) for day in closing_days if day < end and end in closing_days)
+    unknown = Period(label=f"{length} ended {end}", year=year, length=length, end=end)
+    return next((span for span in spans if span.length == length), unknown)
 
 
 def _week(year: int, week: int) -> Period:

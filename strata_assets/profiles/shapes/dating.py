@@ -1,10 +1,12 @@
-"""Periods that stand outside a table's headers of values: in its corner, and in brackets after its labels."""
+"""What a table's corner, column names, brackets and notes add to the periods and bases of its headers and lines."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from strata_assets.documents.records import Cell, Span
 from strata_assets.profiles.context.basis import find_basis, find_stage, is_survey
 from strata_assets.profiles.context.cues import names_change
 from strata_assets.profiles.context.periods import PeriodReader, combine
@@ -14,8 +16,11 @@ from strata_assets.profiles.shapes.kinds import Kind
 from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import plain
+from strata_assets.tables.notes import bare
 
 _ASIDE = re.compile(r"(.*\w.*?)\s*\(([^()]*\d[^()]*)\)")
+_MARK = re.compile(r"(?<=\d{4}) ?\(?([*†‡]+)\)?$")
+_SHORT_NOTE = 8  # words
 _MOST = {"day": 31, "week": 53, "month": 12, "quarter": 4}
 
 
@@ -58,6 +63,21 @@ def date_by_corner(stubs: list[Stub], names: dict[int, Heading], kinds: list[Kin
     for stub in stubs:
         stub.parts, stub.basis = combine(stub.parts, found.parts), stub.basis or basis
         stub.givers += corner.cells
+
+
+def date_by_notes(
+    dated: list[tuple[Heading | Stub, Sequence[Cell]]], notes: Sequence[Span], reader: PeriodReader
+) -> None:
+    """A short note on a year may say that it is only a part of one, or a forecast."""
+    short = {bare(mark): note.text for note in notes if len(note.text.split()) <= _SHORT_NOTE for mark in note.marks}
+    for holder, cells in dated if short else ():
+        marks = (mark for cell in cells for mark in (*cell.marks, *_MARK.findall(cell.text)))
+        for text in filter(None, map(short.get, map(bare, marks))):
+            found = reader.find(text)
+            holder.basis = holder.basis or find_basis(text)[0]
+            if found.is_whole and (part := found.parts) and part.divides_year and holder.parts and holder.parts.is_year:
+                is_same_year = part.year in (None, holder.parts.year)
+                holder.parts = combine(holder.parts, replace(part, year=None)) if is_same_year else holder.parts
 
 
 def name_survey_rounds(headings: list[Heading], reader: PeriodReader) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from strata_assets.documents.records import Cell
@@ -51,8 +52,13 @@ class Table:
     @property
     def periods(self) -> list[Parts]:
         """What its headers and lines say of periods, each once."""
-        across = (heading.parts for series in self.series for heading in series.headings)
-        return list(dict.fromkeys(filter(None, (*across, *(stub.parts for stub in self.stubs)))))
+        return list(dict.fromkeys(holder.parts for holder, _ in self.dated if holder.parts))
+
+    @property
+    def dated(self) -> list[tuple[Heading | Stub, Sequence[Cell]]]:
+        """Each header and line that names a period, with the cells that may print it."""
+        across = [(one, one.cells) for series in self.series for one in series.headings if one.parts]
+        return [*across, *((stub, stub.givers) for stub in self.stubs if stub.parts)]
 
     @property
     def has_named_columns(self) -> bool:

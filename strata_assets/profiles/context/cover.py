@@ -1,0 +1,126 @@
+"""The period that a document's cover says it covers, and the date that it prints."""
+
+import datetime as dt
+import re
+
+from strata_assets.documents.records import Cell, Span
+from strata_assets.profiles.context.combining import combine
+from strata_assets.profiles.context.mentions import Mention
+from strata_assets.profiles.context.periods import PeriodReader
+from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.context.subjects import masthead
+from strata_assets.tables.records import DocumentTables, FrontMatter
+from strata_assets.tables.regrouping import form_fields
+from strata_assets.tables.wording import is_prose
+
+_SHORT_LINE = 5  # words besides the period
+_AS_OF = re.compile(
+    r"\b(?:as (?:of|at|on|reported)|(?:daten)?stand|(?:situation|données) au|corte|datos al|dati al)\b", re.IGNORECASE
+)
+_ISSUED = re.compile(r"\b(?:publi|release|issued|paru|veröffentlicht|pubblicato)\w*(?: date)?\W*$", re.IGNORECASE)
+_NEXT = re.compile(
+    r"\b(?:next|nächste|prochaine?|próxim[ao]|prossim[ao]|volgende|nästa|neste|næste)\b\D*$", re.IGNORECASE
+)
+_COVERS = re.compile(r"\b(?:testing|sampl|data\b|results|(?:calendar|reporting) year|berichtsjahr)", re.IGNORECASE)
+_DATELINE = 70  # characters into the first paragraph
+
+
+def first_cell(document: DocumentTables) -> Cell | None:
+    return next((table.cells[0] for table in document.tables if table.cells and not form_fields(table.cells)), None)
+
+
+def front_lines(front: FrontMatter) -> list[Span]:
+    heads = [span for span in front.running_heads if not is_prose(span.text)]
+    return [*([front.title] if front.title else []), *masthead(front), *heads]
+
+
+def covered_period(document: DocumentTables, reader: PeriodReader) -> tuple[Parts | None, Span | None]:
+    """The period in the title, else in the lines around it. A bare day is only the last resort."""
+    front = document.front
+    lines = [
+        span for span in front_lines(front) if not is_under_first_table(span, document) or span in front.running_heads
+    ]
+    named = [(parts, span) for span in lines if (parts := reader.find(span.text).parts)]
+    stated = [(parts, span) for parts, span in named if parts.year]
+    if not stated:
+        return None, None
+    parts, span = max(stated, key=lambda pair: _says_coverage(pair[0], pair[1], front, reader))
+    parts, span = next((pair for pair in stated if _says_better(*pair, parts, reader)), (parts, span))
+    week = next((pair for pair in named if pair[0].week and not pair[0].year), None)
+    if week and not parts.divides_year:  # its year is on a line of its own
+        parts, span = combine(week[0], parts) or parts, week[1]
+    return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
+
+
+def _says_better(parts: Parts, span: Span, chosen: Parts, reader: PeriodReader) -> bool:
+    """A week within the title's year or season; or a past year, where the other line is only the day of issue."""
+    assert parts.year and chosen.year
+    if chosen.is_day:
+        return not parts.divides_year and parts.year == chosen.year - 1 and _is_short(span, reader)
+    if chosen.is_year and parts.year == chosen.year - 1 and _COVERS.search(span.text):
+        return not parts.divides_year or (parts.month == 12 and bool(parts.since))  # "Testing performed in 2022"
+    years = range((chosen.since and chosen.since.year) or chosen.year, chosen.year + 1)
+    is_part = parts.week or parts.quarter or (parts.day and (_AS_OF.search(span.text) or _is_few_days(parts)))
+    return bool(is_part) and not chosen.divides_year and parts.year in years and len(years) <= 2
+
+
+def _is_few_days(parts: Parts) -> bool:
+    is_range = parts.since and parts.month and parts.since.month in (parts.month, parts.month - 1)
+    return bool(is_range) or parts.duration == (1, "week")
+
+
+def lasts_a_week(parts: Parts, reader: PeriodReader) -> bool:
+    period = reader.resolve(parts)
+    return period is not None and period.length == "week"
+
+
+def _is_short(span: Span, reader: PeriodReader) -> bool:
+    """A date in a longer line is often that of something else, such as a law."""
+    return len(reader.find(span.text).rest.split()) <= _SHORT_LINE
+
+
+def is_under_first_table(span: Span, document: DocumentTables) -> bool:
+    corner = first_cell(document)
+    return bool(corner and corner.box and span.box and corner.page == span.page and span.box[1] > corner.box[3])
+
+
+def _dates_only_one_table(parts: Parts, document: DocumentTables, reader: PeriodReader) -> bool:
+    """A document that opens with the first of several years' schedules is not about that year."""
+    stated = [{reader.find(span.text).parts for span in table.context.caption} - {None} for table in document.tables]
+    opens_with_table = bool(stated) and document.tables[0].pages[0] == document.front.cover[0].page
+    return opens_with_table and parts in stated[0] and any(others and parts not in others for others in stated)
+
+
+def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> tuple[bool, ...]:
+    is_bare_day = parts.is_day
+    is_more_than_year = parts.divides_year or bool(parts.since) or parts.fiscal
+    in_title = span is front.title and not is_bare_day
+    stands_alone = reader.find(span.text).is_whole
+    is_telling = not is_bare_day and (is_more_than_year or stands_alone)
+    is_aside = is_bare_day and not _is_short(span, reader) and not _AS_OF.search(span.text)
+    return bool(parts.duration), in_title, is_telling, not is_aside, is_more_than_year
+
+
+def printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
+    """A day that is said to be that of issue, else the first on the cover, else that of a dateline."""
+    first_page = [span.text for span in front.cover if span.page == front.cover[0].page]
+    lines = [span.text for span in front_lines(front)] + [text for text in first_page if not is_prose(text)]
+    days = [(text, one) for text in lines for one in reader.mentions(text) if one.parts.day]
+    days.sort(key=lambda pair: not _ISSUED.search(pair[0], 0, pair[1].start))
+    for text in first_page:
+        lead = text[:_DATELINE]
+        is_capitals = re.match(r"\s*[A-Z]{3}[^a-z]*[,(–—-]", text)
+        days += [(lead, one) for one in reader.mentions(lead) if is_capitals or _is_dateline(lead, one)]
+    for text, mention in days:
+        period = reader.resolve(mention.parts)
+        if period and period.length == "day" and period.start and not _NEXT.search(text, 0, mention.start):
+            return period.start
+    return None
+
+
+def _is_dateline(text: str, mention: Mention) -> bool:
+    """ "Austin, Texas, October 24, 2023 - Acme today"."""
+    return bool(
+        re.search(r"[,–—-]\s*(?:a |le |den )?$", text[: mention.start])
+        and re.match(r"\s*[–—/(-]|\.\s+[A-Z]", text[mention.end :])
+    )
