@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Callable, Mapping
 
-from strata_assets.matches.names import contrast
+from strata_assets.matches.families import Concept
+from strata_assets.matches.names import contrast, read_name
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.values import level_ratio, succeeds
 from strata_assets.matches.words import DERIVATIONS, QUALIFIERS
@@ -56,7 +57,9 @@ def qualified(pair: Pair, weights: Weights) -> str | None:
 def lists_more(pair: Pair, _: Weights) -> str | None:
     """ "Selling, general and administrative" covers more than "general and administrative"."""
     ours, theirs = (len(_CONJUNCTION.findall(one.gist)) for one in (pair.a, pair.b))
-    if pair.likeness.relation == "narrower" and pair.unshared - {"total", "net"} and ours != theirs:
+    adds_words = pair.likeness.relation == "narrower" and pair.unshared - {"total", "net"}
+    repeats_words = abs(len(pair.a.name.words) - len(pair.b.name.words)) > 1 and pair.a.name.key == pair.b.name.key
+    if (adds_words or repeats_words) and ours != theirs:
         return "one name lists more things than the other, and no reprint shows a renaming"
     return None
 
@@ -107,7 +110,7 @@ def anothers_line(pair: Pair, _: Weights) -> str | None:
         return None
     if pair.unshared - {"total", "net", "expense"}:
         return "two publishers' names differ in more than the words that accounts use alike"
-    if a.name.spelling != b.name.spelling and a.sign * b.sign < 0 and not COSTS.isdisjoint(a.name.words):
+    if a.name.spelling != b.name.spelling and _sign(a) != _sign(b) and not COSTS.isdisjoint(a.name.words):
         return "one publisher prints it with a minus, and the other without"
     return None
 
@@ -145,6 +148,12 @@ def _labels_doubt(pair: Pair, weights: Weights) -> str | None:
     if weights.get("labels", 0) < ALIKE_LABELS:
         return "neither their headers nor their labels are alike, and other columns label these rows too"
     return None
+
+
+def _sign(cost: Concept) -> int:
+    """Where its figures go both ways, "Benefit (provision)" says that a cost has a minus."""
+    printed = read_name(cost.name.text)
+    return cost.sign or (-1 if "benefit" in set(printed.words) - printed.asides else 1)
 
 
 def _narrows(word: str, pair: Pair) -> bool:

@@ -73,7 +73,8 @@ def reprint(pair: Pair) -> Finding:
     found = pair.agreement
     if not found.shared and not pair.kinship.in_one_document and (share := quoted_alike(pair.a, pair.b)):
         return PROOF * (1 + share), "both give the same labels the same values, whatever the period or publisher"
-    if found.shared and not found.equal and pair.likeness.relation != "equal" and pair.kinship.has_comparatives:
+    is_other = found.shared and not found.equal and not found.is_revision
+    if is_other and pair.likeness.relation != "equal" and pair.kinship.has_comparatives:
         return -1.5 * min(found.shared, 3), "its neighbours reprint their figures, and it does not"
     if not found.equal or (2 * found.equal < found.shared and found.distinctive < 2):
         return None
@@ -99,6 +100,9 @@ def succession(pair: Pair) -> Finding:
     # Any two measures may be in step, since large members are large in all. So it takes a likeness of names too.
     is_heir = kinship.heirs.get(a) is b and pair.context >= ALIKE
     is_told = (short and short <= long) or (is_heir and pair.telling_words - QUALIFIERS)
+    is_akin = is_told or (len(pair.telling_words) > 1 and pair.context >= ALIKE)
+    if is_akin and pair.agreement.is_revision:
+        return 3.5, "one takes up where the other left off, with nearly the same figures for the same periods"
     if is_told and carries_on(a, b):
         return 3.5, "one takes up where the other left off, in step for every member"
     return None

@@ -119,7 +119,7 @@ def _names(columns: Sequence[Column]) -> list[Name]:
         return next(telling, own[-1])
 
     names = list(map(shortest, columns, endings, strict=True))
-    amounts = [at for at, one in enumerate(columns) if one.role == "measure" and one.semantic_type in AMOUNTS]
+    amounts = [at for at, one in enumerate(columns) if one.role == "measure" and one.unit != "%"]
     for at, name in zip(amounts, standardised([names[at] for at in amounts]), strict=True):
         names[at] = name
     return names

@@ -1,5 +1,6 @@
 """Groups the row labels of one concept into members: a country or a site, however it is spelled."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -13,7 +14,7 @@ from strata_assets.matches.clustering import Grouping, Link, cluster
 from strata_assets.matches.decisions import Decision
 from strata_assets.matches.families import Concept
 from strata_assets.matches.names import Likeness, Name, compare, read_name
-from strata_assets.matches.numbers import is_distinctive, ratio
+from strata_assets.matches.numbers import FEWEST_REVISED, SLIGHT_REVISION, is_distinctive, ratio
 from strata_assets.matches.records import Evidence, Side
 from strata_assets.matches.words import DERIVATIONS, QUALIFIERS, spelling, words
 from strata_assets.profiles.records import Profile
@@ -134,6 +135,8 @@ def _weigh(a: Label, b: Label) -> Link[Label] | None:
     if likeness.relation == "contrasting":
         return None
     found = [_by_name(a, b, likeness, names), _by_reprint(a, b) or _by_members(a, b), _by_slot(a, b)]
+    if found[2] and likeness.relation == "different" and likeness.shared > max(2, len(likeness.left + likeness.right)):
+        found[1] = found[1] or _by_revision(a, b)
     evidence = tuple(filter(None, found))
     if not (found[0] or found[1]):
         return None
@@ -195,6 +198,15 @@ def _by_reprint(a: Label, b: Label) -> Evidence | None:
     if same and 2 * len(same) > comparable and a.documents.keys().isdisjoint(b.documents) and a.subjects & b.subjects:
         reason = "both print the same values for the same periods"
         return Evidence(rule="reprint", reason=reason, weight=min(1.6 * len(same), 6))
+    return None
+
+
+def _by_revision(a: Label, b: Label) -> Evidence | None:
+    """A word is changed in a long label, in an issue that also revises its figures a little."""
+    ours, theirs = (dict(sorted(label.prints)) for label in (a, b))
+    close = [math.isclose(ours[at], theirs[at], rel_tol=SLIGHT_REVISION) for at in ours.keys() & theirs.keys()]
+    if len(close) >= FEWEST_REVISED and all(close) and a.subjects & b.subjects:
+        return Evidence(rule="revision", reason="they give nearly the same values for the same periods", weight=3)
     return None
 
 

@@ -105,7 +105,7 @@ def opening(words: Words, room: int) -> Words:
         return trimmed(words[: fitting[-1]])
     # A long noun phrase may end in its point: "subscription revenue constant currency growth".
     phrase, kept = words[: next((at for at in ends if _length(words[:at]) > room), None)], _cut(words, room)
-    if _length(phrase) <= LONG_NAME and any(stem(word) in SHIFTS - {"non"} for word in phrase[len(kept) :]):
+    if _length(phrase) <= LONGEST_NAME and any(stem(word) in SHIFTS - {"non"} for word in phrase[len(kept) :]):
         return phrase
     joined = [at for at, word in enumerate(kept) if word in JOINERS and _length(kept[:at]) > room / 2]
     return kept[: joined[-1]] if joined and words[len(kept)] not in SMALL_WORDS else kept

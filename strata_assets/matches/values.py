@@ -6,7 +6,7 @@ from decimal import Decimal
 from statistics import median
 
 from strata_assets.matches.families import Concept
-from strata_assets.matches.numbers import REVISION, is_distinctive, ratio
+from strata_assets.matches.numbers import FEWEST_REVISED, REVISION, SLIGHT_REVISION, is_distinctive, ratio
 from strata_assets.profiles.conversion import conversion
 
 ROUNDING = 0.01  # one document may print a figure twice, at two precisions
@@ -31,6 +31,11 @@ class Agreement:
     equal: int = 0
     distinctive: int = 0  # different values among the equal ones that chance would not repeat
     apart: int = 0  # too far apart to be revisions
+    close: int = 0  # equal, or slightly revised
+
+    @property
+    def is_revision(self) -> bool:
+        return self.close >= max(FEWEST_REVISED, 0.8 * self.shared)
 
 
 def exact_factor(source: str | None, target: str | None) -> Decimal | None:
@@ -58,13 +63,14 @@ def agreement(a: Concept, b: Concept) -> Agreement:
     if not keys or (scale := factor(a, b)) is None:
         return Agreement()
     usual = min((a.level or 0) * scale, b.level or 0)
-    shared = equal = apart = 0
+    shared = equal = apart = close = 0
     distinctive: set[float] = set()
     for key in keys:
         ours, theirs = a.facts[key], b.facts[key]
         documents = ours.keys() & theirs.keys()
         pairs = [(ours[d] * scale, theirs[d]) for d in documents]
         pairs = pairs or [(x * scale, y) for x in ours.values() for y in theirs.values()]
+        close += any(x and math.isclose(x, y, rel_tol=SLIGHT_REVISION) for x, y in pairs)
         if same := [y for x, y in pairs if math.isclose(x, y)]:
             distinctive.update(filter(is_distinctive, same[:1]))
             equal += any(same)
@@ -75,7 +81,7 @@ def agreement(a: Concept, b: Concept) -> Agreement:
         elif key[1][0]:  # undated values in two documents may be of two dates
             shared += 1
             apart += not any(math.isclose(x, y, rel_tol=REVISION, abs_tol=REVISION * usual) for x, y in pairs)
-    return Agreement(shared, equal, len(distinctive), apart)
+    return Agreement(shared, equal, len(distinctive), apart, close)
 
 
 def level_ratio(a: Concept, b: Concept) -> float | None:

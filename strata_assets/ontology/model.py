@@ -11,7 +11,7 @@ TEXT, COUNT, POINTS = pa.string(), pa.int32(), pa.float64()
 BOOKKEEPING = pa.schema(
     {
         "_row_id": TEXT,  # shared by every printing of one row
-        "_precedence": COUNT,  # among those printings, the lowest that has a value stands
+        "_precedence": COUNT,  # among those printings, the lowest that has a value stands; one below 0 is history
         "_is_total": pa.bool_(),
         "_conflict": pa.bool_(),
         "_issue_date": pa.date32(),

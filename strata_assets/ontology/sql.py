@@ -51,6 +51,8 @@ def type_select(object_type: ObjectType, staging: Callable[[Backing], str]) -> s
     if object_type.kind != "dimension":
         is_total = _column("_is_total")
         standing.where(is_total if object_type.holds_totals else is_total.not_(), copy=False)
+    if object_type.kind != "history" and any(one.name == "as_of" and not one.lineage for one in object_type.properties):
+        standing.where(_column("_precedence") >= 0, copy=False)  # less the forecasts that a later issue replaced
     standing.set("group", exp.Group(all=True))
     return _written({"printed": printed, "vintages" if object_type.kind == "history" else "standing": standing})
 

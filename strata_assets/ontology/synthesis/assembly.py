@@ -13,7 +13,7 @@ from strata_assets.ontology.synthesis import dimensions, gate, keys, naming, vie
 from strata_assets.ontology.synthesis.backings import typed_tables
 from strata_assets.ontology.synthesis.catalog import Catalog
 from strata_assets.ontology.synthesis.columns import outputs
-from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, Draft, Printing, Wish
+from strata_assets.ontology.synthesis.drafts import AS_OF, PERIOD, SUBJECT, UNIT, Draft, Printing, Wish
 from strata_assets.ontology.synthesis.failures import setting_aside
 from strata_assets.ontology.synthesis.gathering import gather_rows, outline
 from strata_assets.ontology.synthesis.listings import listed_events
@@ -91,7 +91,10 @@ class _Assembly:
     def work_out(self, draft: Draft, before: ObjectType | None) -> _Outcome:
         naming.name_fields(draft, before, self.retired[draft.name])
         gather_rows(draft)
-        keys.choose_key(draft)
+        published = {one.name for one in before.properties} if before else set()
+        if (draft.wish and draft.wish.is_declared) or any(field.name == AS_OF.name for field in draft.fields):
+            keys.drop_from_key(draft, AS_OF)
+        keys.choose_key(draft, has_unit=UNIT.name in published or bool(draft.wish and draft.wish.has_unit))
         reveal_totals(draft)
         keys.fill_from_captions(draft)
         keys.choose_totals_key(draft)

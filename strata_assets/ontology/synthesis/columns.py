@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from strata_assets.ontology.records import ObjectType, Property
 from strata_assets.ontology.synthesis.drafts import (
+    AS_OF,
     BASIS,
     CAPTION,
     OCCURRENCE,
@@ -77,6 +78,8 @@ def outputs(draft: Draft, before: ObjectType | None, *, frozen: bool) -> list[Ou
         for field, value in printing.facts.items():
             values[field].append(value)
     held.update(field for field in (CAPTION, BASIS, OCCURRENCE, UNIT, PERIOD) if field.name in published)
+    if AS_OF.name in published and not published[AS_OF.name].lineage:
+        held.add(AS_OF)
     if SUBJECT.name not in published and (frozen or not _names_its_subject(draft)):
         held.discard(SUBJECT)
     found = [
@@ -84,6 +87,11 @@ def outputs(draft: Draft, before: ObjectType | None, *, frozen: bool) -> list[Ou
     ]
     if PERIOD in held:
         found += (_period_column(*column) for column in PERIOD_COLUMNS)
+    if AS_OF in held:
+        dated = Property(
+            name=AS_OF.name, data_type="DATE", semantic_type="date", role="attribute", description=AS_OF.description
+        )
+        found.append(Output(dated, AS_OF, lambda printing: printing.coordinates.get(AS_OF)))
     for field in draft.fields:
         if field.holds_facts and values[field]:
             found += _fact_columns(field, values[field], published, shares_unit=UNIT in held)
@@ -156,8 +164,7 @@ def _fact_columns(
         data_type = _number_type((value.number for value in values), published.get(field.name), int(is_continuous))
         role: Literal["measure", "attribute"] = "measure" if field.role == "measure" else "attribute"
         yield Output(_printed(field, role, data_type), field, reading(attrgetter("number")))
-    is_qualified = field.is_withdrawn or any(needs_qualifier(field, value) for value in values)
-    if is_qualified or f"{field.name}_qualifier" in published:
+    if any(needs_qualifier(field, value) for value in values) or f"{field.name}_qualifier" in published:
         yield companion("qualifier", "VARCHAR", f"What was printed in place of a plain number for `{field.name}`.")
     if any(value.limit is not None for value in values) or f"{field.name}_limit" in published:
         data_type = _number_type((value.limit for value in values), published.get(f"{field.name}_limit"))
@@ -182,7 +189,8 @@ def _printed(field: Field, role: Literal["dimension", "measure", "attribute"], d
         dict.fromkeys(name for column in columns for name in (column.printed, " / ".join(column.path)) if name)
     )
     headers = list(dict.fromkeys(" ".join(column.printed.split()) for column in columns if column.printed))
-    said = next((column.description for column in columns if column.description), "").rstrip(".")
+    told = {column.description.rstrip(".") for column in columns} - {""}
+    said = told.pop() if len(told) == 1 else ""  # one table's may quote a caption that is false of the others
     quoted = ", ".join(f'"{header}"' for header in headers[:MOST_NAMES_DESCRIBED])
     sentences = [said, f"Printed as {quoted}" if headers else "Printed with no header"]
     described = Property(

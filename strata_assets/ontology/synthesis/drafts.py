@@ -10,7 +10,7 @@ from strata_assets.matches.records import MatchGroup
 from strata_assets.profiles.context.records import Issue, Period
 from strata_assets.profiles.records import Column, Profile, Row, Value
 
-type Coordinate = str | int | Period
+type Coordinate = str | int | Period | dt.date
 type Status = Literal["standing", "reprint", "rounded", "superseded"]
 
 PERIOD_PARTS = ("period_year", "period_length", "period_start", "period_end")
@@ -38,7 +38,6 @@ class Field:
     columns: list[tuple[Sheet, Column]] = field(default_factory=list)
     unit: str | None = None
     unit_varies: bool = False
-    is_withdrawn: bool = False  # in some row a later dash stands for an earlier figure, which takes a qualifier column
 
     @property
     def holds_facts(self) -> bool:
@@ -57,6 +56,7 @@ OCCURRENCE = Field("occurrence", "context", "Counts, in printed order, a documen
 UNIT = Field("unit", "context", "The unit of the row's measures, where a column has no unit of its own.")
 PERIOD = Field("period", "context", "The period that the row covers, as a label.")
 CONTEXT = (SUBJECT, CAPTION, BASIS, OCCURRENCE, UNIT, PERIOD)
+AS_OF = Field("as_of", "context", "For a forecast, the date of the issue that gave it.")  # never in the key
 
 
 @dataclass(eq=False, slots=True)
@@ -130,7 +130,6 @@ class Draft:
     describing: list[Field] = field(default_factory=list)  # labels that tell no members apart
     totals_key: list[Field] = field(default_factory=list)  # those of them that tell totals apart
     residuals: list[Residual] = field(default_factory=list)
-    unqualified: set[Field] = field(default_factory=set)  # those to which a frozen model denies a qualifier column
 
     @property
     def labels(self) -> list[Field]:

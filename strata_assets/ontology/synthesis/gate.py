@@ -179,7 +179,6 @@ def _keep_columns(draft: Draft, before: ObjectType) -> None:
     """Holds back whatever would need a key, qualifier or unit column that the frozen type lacks."""
     published = {one.name: one for one in before.properties}
     companions = {(one.of, one.semantic_type) for one in before.properties}
-    draft.unqualified = {field for field in draft.fields if (field.name, "qualifier") not in companions}
     tables = {table for backing in before.backings for table in backing.tables}
     old = [printing for printing in draft.printings() if printing.sheet.profile.table_id in tables]
     held = {field for printing in draft.printings() for field in printing.coordinates}

@@ -9,7 +9,7 @@ from strata_assets.ontology.synthesis.gathering import is_unheaded
 HEADINGS = ("section", "subsection", "parent")  # the keys that profiling gives to rows printed above other rows
 
 
-def choose_key(draft: Draft) -> None:
+def choose_key(draft: Draft, *, has_unit: bool) -> None:
     """Every label and context that rows have, less the labels that only some tables print beside the true ones."""
     _read_row_units(draft)
     held = {field for printing in draft.printings() for field in printing.coordinates}
@@ -21,6 +21,14 @@ def choose_key(draft: Draft) -> None:
     # A unit that one issue leaves unprinted must not split a reprint from its fact.
     if UNIT in held and _is_determined(draft.printings(), UNIT, [field for field in draft.key if field is not UNIT]):
         draft.key.remove(UNIT)
+        if not has_unit and _has_bare_counts(draft):  # each measure then states its own unit
+            drop_from_key(draft, UNIT)
+
+
+def _has_bare_counts(draft: Draft) -> bool:
+    """Whether most tables print a measure with no unit, to which a row's `unit` would seem to apply."""
+    bare = (field for field in draft.fields if field.role == "measure" and not (field.unit or field.unit_varies))
+    return any(2 * len(field.columns) > len(draft.sheets) for field in bare)
 
 
 def _read_row_units(draft: Draft) -> None:
@@ -50,7 +58,10 @@ def _only_describes(draft: Draft, label: Field) -> bool:
     if not all(any(printing.at(other_labels)) for printing in members) or not members:
         return False
     if _is_determined(members, label, others):
-        return True
+        # A trainee's scale may repeat the general one's figures, and must not lend its label to those rows.
+        labelled = {(one.sheet.document, one.at(others)) for one in members if label in one.coordinates}
+        bare = ((one.sheet.document, one.at(others)) for one in members if label not in one.sheet.fields)
+        return is_heading or is_prose or labelled.isdisjoint(bare)
     # Issues may group the same members differently. A heading over a whole document is no grouping.
     documents = defaultdict(list)
     for printing in members:

@@ -103,7 +103,7 @@ def _caption(draft: Draft, headings: set[str]) -> Words:
         own = [sheet for sheet in own if 2 * len(sheet.fields) > most]
     held, printed = ({field for sheet in sheets for field in sheet.fields} for sheets in (own, draft.sheets))
     speak_for_all = 4 * len(held) >= 3 * len(printed) and {s.subject for s in own} == {s.subject for s in draft.sheets}
-    if caption := caption_of(own if speak_for_all else draft.sheets):
+    if caption := caption_of(own if speak_for_all and 4 * len(own) >= len(draft.sheets) else draft.sheets):
         return caption
     if (measure := _main_fact(draft)) and measure.role == "measure" and _is_the_only_measure(measure):
         return []
@@ -146,8 +146,10 @@ def caption_of(sheets: list[Sheet], said: Callable[[Sheet], str] = attrgetter("p
 
 
 def _longest_run(words: Words, common: set[str]) -> Words:
+    """The longest phrase of common words; or all of them, as in "Flow at weir", where none is two words long."""
     runs = (trimmed(list(run)) for is_in, run in groupby(words, (common | SMALL_WORDS).__contains__) if is_in)
-    return max(runs, key=lambda run: len(set(run) - SMALL_WORDS), default=[])
+    longest = max(runs, key=lambda run: len(set(run) - SMALL_WORDS), default=[])
+    return longest if len(longest) > 1 else [word for word in words if word in common]
 
 
 def _most(words: Words, uses: Counter[str]) -> int:

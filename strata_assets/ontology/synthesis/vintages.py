@@ -6,18 +6,23 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from strata_assets.ontology.synthesis.agreement import agree, is_blank, is_equal, is_rounding
-from strata_assets.ontology.synthesis.drafts import Draft, Field, Printing
+from strata_assets.ontology.synthesis.drafts import AS_OF, Draft, Field, Printing
 
 
 def settle(draft: Draft, printings: list[Printing]) -> None:
     """Leaves one row's printings so that, in order of precedence, the first value of each field is the standing one."""
     if len(printings) == 1:
         return
+    replaced, withdrawn = _replaced_forecasts(printings)
     by_field = defaultdict(list)
     for printing in printings:
         for field in printing.facts:
             by_field[field].append(printing)
     for field, holders in by_field.items():
+        if field in withdrawn:
+            for printing in replaced.intersection(holders):
+                printing.mark(field, "superseded")
+            holders = [printing for printing in holders if printing not in replaced]
         if len(holders) > 1:
             _settle_fact(draft, field, holders)
     latest_first = sorted(printings, key=lambda printing: printing.date or dt.date.min, reverse=True)
@@ -26,11 +31,28 @@ def settle(draft: Draft, printings: list[Printing]) -> None:
         one
         for one in printings
         if "superseded" not in (one.statuses or {}).values() and _spelled_labels(one).items() <= labels.items()
+        if one not in replaced
     ]
     # A view's source is the earliest issue that prints the row as it stands.
     source = max(current, key=lambda printing: len(printing.facts), default=latest_first[0])
     for precedence, printing in enumerate(latest_first, 1):
-        printing.precedence = 0 if printing is source else precedence
+        printing.precedence = 0 if printing is source else -precedence if printing in replaced else precedence
+
+
+def _replaced_forecasts(printings: list[Printing]) -> tuple[set[Printing], set[Field]]:
+    """A forecast stands as one issue gave it. Returns the printings with figures that the latest omits, and those."""
+    latest = printings[-1]
+    if AS_OF not in latest.coordinates or not latest.date:
+        return set(), set()
+    earlier = [one for one in printings if one.date and one.date < latest.date]
+    given = {field for one in printings[len(earlier) :] for field, value in one.facts.items() if not is_blank(value)}
+    omitted = set(latest.sheet.fields) - given
+    replaced = {
+        one
+        for one in earlier
+        if one.facts.keys() <= omitted | given and any(not is_blank(one.facts[f]) for f in one.facts.keys() & omitted)
+    }
+    return replaced, omitted if replaced else set()
 
 
 def _spelled_labels(printing: Printing) -> dict[Field, str]:
@@ -60,19 +82,7 @@ def _settle_fact(draft: Draft, field: Field, holders: list[Printing]) -> None:
 
 
 def _without_blanks(draft: Draft, field: Field, holders: list[Printing]) -> list[Printing]:
-    """A blank says that one table lacks the figure. A dash in a later issue of that very table withdraws it."""
     kept = [printing for printing in holders if not is_blank(printing.facts[field])] or holders[:1]
-    last, figure = holders[-1], kept[-1]
-    is_later = last.date and figure.date and last.date > figure.date and not is_blank(figure.facts[field])
-    is_dash = (mark := last.facts[field].qualifier) and not any(map(str.isalnum, mark))
-    if (
-        is_later
-        and is_dash
-        and last.sheet.profile.family == figure.sheet.profile.family
-        and field not in draft.unqualified
-    ):
-        field.is_withdrawn = True
-        kept += [one for one in holders[holders.index(figure) + 1 :] if one.date and one.date > figure.date]
     for printing in set(holders) - set(kept):
         draft.withhold(printing, field, f"a blank mark, where {kept[-1].sheet.profile.table_id} prints the value")
     return kept
