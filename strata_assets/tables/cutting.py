@@ -136,7 +136,7 @@ def _raw_table(name: str, table: _Table, context: Context) -> RawTable:
         pages=tuple(dict.fromkeys(grid.page for grid in grids)),
         row_count=table.joined.row_count,
         column_count=len(table.joined.columns),
-        header_rows=first.header_rows,
+        header_rows=table.joined.header_rows,
         cells=table.joined.cells(),
         context=context,
         parser=first.parser,

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from strata_assets.documents.records import Cell, Grid, Span
 from strata_assets.tables.sheets import span_of, upright
-from strata_assets.tables.wording import squash
+from strata_assets.tables.wording import is_unit_line, squash
 
 type Extent = tuple[float, float]
 
@@ -39,13 +39,14 @@ class Joined:
 
     grids: list[Grid]
     columns: list[_Column]
+    header_rows: int
     row_count: int = 0
     repeated_cells: int = 0
     _cells: list[tuple[Cell, int, _Column, _Column]] = field(default_factory=list)
 
     @classmethod
     def starting(cls, grid: Grid) -> Joined:
-        table = cls([], [_Column() for _ in range(grid.column_count)])
+        table = cls([], [_Column() for _ in range(grid.column_count)], grid.header_rows)
         table._add(grid, 0, table.columns)
         return table
 
@@ -58,6 +59,8 @@ class Joined:
         first = self.grids[0]
         if first.failure or grid.failure or not grid.cells:
             return False
+        if self.row_count == self.header_rows and grid.page != first.page and self._fill(grid):
+            return True
         repeated = _repeated_rows(first, grid)
         targets = self._targets(grid, repeated)
         if grid.page == self.grids[-1].page:
@@ -66,9 +69,6 @@ class Joined:
                 return False
         if targets is None or not (repeated or _opens_with_band(grid) or _opens_with_data(grid, targets)):
             return False
-        for at, column in enumerate(targets):
-            if column not in self.columns:
-                self.columns.insert(self.columns.index(targets[at - 1]) + 1 if at else 0, column)
         self._add(grid, repeated, targets)
         return True
 
@@ -100,7 +100,25 @@ class Joined:
             for cell, row, first, last in self._cells
         ]
 
+    def _fill(self, grid: Grid) -> bool:
+        """Give a header that a page break left alone its body, which may open with the header's last lines."""
+        header = [squash(cell.text) for cell in self.grids[0].cells]
+        top = [cell for cell in grid.cells if cell.row < grid.header_rows]
+        new = [cell for cell in top if not any(text.endswith(squash(cell.text)) for text in header)]
+        targets = self._by_position(_extents(grid), 0)
+        if not targets or any(column not in self.columns for column in targets[1:]):
+            return False
+        if any(_WORDY.search(cell.text) and not is_unit_line(cell.text) for cell in new):
+            return False
+        repeated = min((cell.row for cell in new), default=grid.header_rows)
+        self.header_rows += grid.header_rows - repeated
+        self._add(grid, repeated, targets)
+        return True
+
     def _add(self, grid: Grid, skipped: int, targets: list[_Column]) -> None:
+        for at, column in enumerate(targets):
+            if column not in self.columns:
+                self.columns.insert(self.columns.index(targets[at - 1]) + 1 if at else 0, column)
         for cell in grid.cells:
             if cell.row < skipped:
                 self.repeated_cells += 1

@@ -41,6 +41,12 @@ def test_table_goes_on_over_a_page(second):
     assert texts(table.context.caption) == ["Table 1. Metals in 2023"]
 
 
+@pytest.mark.parametrize("top", [[], ["!|2023|2022"]])
+def test_header_left_at_the_foot_of_a_page_joins_its_body(top):
+    [table] = cut(document(["Sales", ["!|March 2023|June 2022"]], [[*top, "North|1|2"]]))
+    assert (rows(table), table.header_rows) == (["|March 2023|June 2022", "North|1|2"], 1)
+
+
 def test_bands_of_one_table_are_joined_within_a_page():
     band = ["!Inland|Inland|Inland", "South|3|4"]
     assert [table.row_count for table in cut(document([FIRST, band, FIRST]))] == [4, 2]
