@@ -1,13 +1,15 @@
-"""Reads a content list: flat with `page_idx` (MinerU's first form), or one list per page (its second, and GLM-OCR)."""
+"""Reads a content list: flat with `page_idx` (MinerU's first form), or a list per page (its second, and GLM-OCR)."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 
 from strata_assets.documents.imports.bodies import read_body
+from strata_assets.documents.imports.docling import DoclingDocument
+from strata_assets.documents.imports.markup import plain
 from strata_assets.documents.records import Block, Document, Grid, Page, Span
 from strata_resources.errors import StrataError
 from strata_resources.settings.parsing import Limits
@@ -18,14 +20,17 @@ BODY_SIZE = 10
 HEADING_SIZES = (20, 16, 14, 13, 12, 11)
 HEADING_LEVELS = {"doc_title": 1, "title": 1, "paragraph_title": 2, "section_header": 2}
 PICTURES = frozenset({"image", "chart", "picture", "equation", "equation_interline", "formula"})
+WRITTEN_TABLE = re.compile(r"(<table.*?(?:</table>|$))", re.DOTALL)
 
 type Item = dict[str, Any]
 
 
 def read_content_list(content: bytes, limits: Limits) -> Document:
     try:
-        entries = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=list[Item | list[Item]])
-        pages = _pages(entries, limits)
+        read = msgspec.json.decode(
+            content.removeprefix(b"\xef\xbb\xbf"), type=list[Item | list[Item]] | DoclingDocument
+        )
+        pages = _pages(read.entries() if isinstance(read, DoclingDocument) else read, limits)
     except msgspec.ValidationError as error:
         raise StrataError(f"it is not a content list ({error}). Give a *_content_list.json file") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -37,7 +42,7 @@ def read_content_list(content: bytes, limits: Limits) -> Document:
     return Document(pages=pages, parser=PARSER)
 
 
-def _pages(entries: list[Item | list[Item]], limits: Limits) -> list[Page]:
+def _pages(entries: Iterable[Item | list[Item]], limits: Limits) -> list[Page]:
     by_page: defaultdict[int, list[Item]] = defaultdict(list)
     number = 1
     for position, entry in enumerate(entries, 1):
@@ -69,6 +74,12 @@ def read_item(item: Item, page: int, limits: Limits) -> Iterator[Block | Grid]:
     fields = item | content if isinstance(content, dict) else item
     if _kind(item) == "table":
         yield from _grids(fields, page, limits)
+    elif isinstance(content, str) and "<table" in content and _kind(item) == "text":  # GLM-OCR with no layout model
+        for index, part in enumerate(WRITTEN_TABLE.split(content)):
+            if index % 2:
+                yield from _grids({"html": part}, page, limits)
+            else:
+                yield from _blocks({"list_items": part.split("\n\n")}, page)
     elif _kind(item) not in PICTURES:
         yield from _blocks(fields, page)
 
@@ -91,7 +102,7 @@ def _grids(fields: Item, page: int, limits: Limits) -> list[Grid]:
 def _spans(written: object, page: int) -> tuple[Span, ...]:
     is_lines = isinstance(written, list) and all(isinstance(line, str) for line in written)
     lines = written if is_lines and isinstance(written, list) else [written]
-    return tuple(Span(text=text, page=page) for line in lines if (text := _text(line).strip()))
+    return tuple(Span(text=text, page=page, marks=marks) for text, marks in map(plain, map(_text, lines)) if text)
 
 
 def _blocks(fields: Item, page: int) -> Iterator[Block]:
@@ -100,12 +111,14 @@ def _blocks(fields: Item, page: int) -> Iterator[Block]:
     else:
         texts = [_text(fields.get("text") or fields.get("content"))]
     stated = fields.get("text_level") or fields.get("level")
-    for text in filter(None, map(str.strip, texts)):
+    for text, marks in map(plain, texts):
+        if not text:
+            continue
         hashes = re.match(r"(#{1,6}) +", text)
         named = HEADING_LEVELS.get(str(fields.get("native_label") or _kind(fields)), 0)
         level = stated if isinstance(stated, int) and stated > 0 else len(hashes[1]) if hashes else named
         size = HEADING_SIZES[min(level, len(HEADING_SIZES)) - 1] if level else BODY_SIZE
-        yield Block(text=text[hashes.end() :] if hashes else text, page=page, size=size, bold=bool(level))
+        yield Block(text=text[hashes.end() :] if hashes else text, page=page, marks=marks, size=size, bold=bool(level))
 
 
 def _text(written: object) -> str:
@@ -116,5 +129,8 @@ def _text(written: object) -> str:
         case list():
             return "".join(map(_text, written))
         case dict():
-            return "".join(_text(value) for key, value in written.items() if key.endswith("content"))
+            text = "".join(_text(value) for key, value in written.items() if key.endswith("content"))
+            if "superscript" in str(written.get("style")):
+                return f"<sup>{text}</sup>"
+            return f"<eq>{text}</eq>" if written.get("type") == "equation_inline" else text
     return ""

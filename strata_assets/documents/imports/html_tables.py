@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 
+from strata_assets.documents.imports.markup import SUPERSCRIPT, as_marks, without_formulas
 from strata_assets.documents.imports.placing import Entry, Rows
 from strata_resources.errors import StrataError
 from strata_resources.settings.parsing import Limits
@@ -15,14 +16,11 @@ _PLAIN_ROW = r"<tr>(?:<t[dh]>[^<]*+</t[dh]>\s*+|\s++)++</tr>\s*+"
 PLAIN_TABLE = re.compile(rf"\s*<table>\s*+(?:{_PLAIN_ROW})++</table>\s*")
 BREAKS = frozenset({"br", "p", "div", "li", "tr", "td", "th"})
 UNPRINTED = frozenset({"script", "style"})
-FOOTNOTE_MARK = re.compile(r"\(?(\d{1,2}|[a-z]|[*†‡§]+)\)?")
-POWER_BASE = re.compile(r"(\b[ckdm]?m|\bft|\bin|[x×·]\s?10)$")
-SUPERSCRIPT = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
 def read_with_pandas(html: str, limits: Limits) -> Rows | None:
     """A plain grid. pandas reports neither spans nor markup within cells, so those are left to the lenient reader."""
-    if not PLAIN_TABLE.fullmatch(html):
+    if not PLAIN_TABLE.fullmatch(html) or "\\" in html or "^" in html:
         return None
     written = html.split("<tr>")[1:]
     widths = {row.count("</t") - row.count("</table>") for row in written}
@@ -92,7 +90,8 @@ def _entry(cell: Tag, in_head: bool = False) -> Entry:
     parts: list[str] = []
     marks: list[str] = []
     _gather(cell, parts, marks)
-    text = " ".join("".join(parts).split())
+    text, more = without_formulas(" ".join("".join(parts).split()))
+    marks += more
     only = cell.contents[0] if len(cell.contents) == 1 else None
     return Entry(
         text or " ".join(marks),
@@ -110,11 +109,12 @@ def _gather(element: PageElement, parts: list[str], marks: list[str]) -> None:
         parts.append(str(element))
     elif isinstance(element, Tag) and element.name == "sup":
         raised = element.get_text().strip()
-        listed = [mark.strip() for mark in raised.split(",")]
-        if all(map(FOOTNOTE_MARK.fullmatch, listed)) and not POWER_BASE.search("".join(parts[-3:])[-8:]):
+        if listed := as_marks(raised, "".join(parts[-3:])):
             marks += listed
         else:
             parts.append(raised.translate(SUPERSCRIPT))
+    elif isinstance(element, Tag) and element.name == "eq":
+        parts.append(f"<eq>{element.get_text()}</eq>")
     elif isinstance(element, Tag) and element.name not in UNPRINTED:
         gap = " " if element.name in BREAKS else ""
         parts.append(gap)

@@ -71,8 +71,14 @@ def _free_width(taken_until: list[int], row: int) -> int:
 
 
 def _marked_header(rows: Rows) -> int:
-    marked = sum(1 for _ in takewhile(lambda row: row and all(cell.is_header or not cell.text for cell in row), rows))
+    """Docling leaves the cell over the labels unmarked."""
+    marked = sum(1 for _ in takewhile(_is_marked, rows))
     return marked if marked < len(rows) else 0
+
+
+def _is_marked(row: Sequence[Entry]) -> bool:
+    names = row[1:] or row
+    return any(cell.is_header for cell in names) and all(cell.is_header or not cell.text for cell in names)
 
 
 def _evident_header(cells: list[Cell], row_count: int, column_count: int) -> int:

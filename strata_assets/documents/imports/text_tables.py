@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
 
+from strata_assets.documents.imports.markup import plain
 from strata_assets.documents.imports.placing import Entry, Rows
 
 PIPE = re.compile(r"(?<!\\)\|")
@@ -33,9 +34,8 @@ def _markdown(lines: list[str]) -> Rows:
 
 
 def _markdown_entry(text: str, is_header: bool) -> Entry:
-    bold = re.fullmatch(r"\*\*([^*]+)\*\*", text)
-    plain = re.sub(r"<br ?/?>", " ", bold[1] if bold else text).replace(r"\|", "|")
-    return Entry(plain, is_header=is_header, bold=bool(bold))
+    printed, marks = plain(text)
+    return Entry(printed, is_header=is_header, bold=text.startswith("**") and printed[:1] != "*", marks=marks)
 
 
 def _aligned(lines: list[str]) -> Rows:

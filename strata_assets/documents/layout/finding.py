@@ -18,7 +18,7 @@ from strata_assets.documents.layout.regions.streams import aligned_regions, word
 from strata_assets.documents.layout.regions.zones import split_zones
 from strata_assets.documents.layout.structure.neighbours import side_by_side
 from strata_assets.documents.layout.structure.table import Table, build_table
-from strata_assets.documents.layout.text.phrases import Line, Phrase, lines_of, phrases_of
+from strata_assets.documents.layout.text.phrases import Line, lines_of, phrases_of
 from strata_assets.documents.layout.text.sheets import Sheet, make_sheet
 from strata_assets.documents.records import Block, Box, Grid
 
@@ -42,19 +42,19 @@ def _commonest_turn(words: list[Word]) -> int:
 
 def _read_sheet(sheet: Sheet) -> list[Block | Grid]:
     tables: list[Table] = []
-    nets = find_lattices(sheet.rulings, sheet.upright)
+    nets = find_lattices(sheet.rulings, sheet.map)
     for box in nets:
-        tables += _claim(sheet, boxed_regions(box, sheet.upright + sheet.turned, sheet.rulings))
+        tables += _claim(sheet, boxed_regions(box, sheet.around(box) + sheet.free(sheet.turned), sheet.rulings))
     zones = []
-    for zone in split_zones(sheet.upright, sheet.rulings):
+    for zone in split_zones(sheet.free(sheet.upright), sheet.rulings):
         lines = lines_of(zone)
         for find_regions in (aligned_regions, worded_regions, stacked_regions):
-            tables += (found := _claim(sheet, find_regions(lines, sheet.turned, sheet.rulings)))
-            lines = _left_by(found, lines)
+            tables += _claim(sheet, find_regions(lines, sheet.free(sheet.turned), sheet.rulings))
+            lines = _free(lines, sheet)
         zones.append(lines)
     rest = [line for lines in zones for line in lines]
-    tables += (found := _claim(sheet, stranded_regions(sheet, nets, [one.region.box for one in tables], rest)))
-    paragraphs = [paragraph for lines in zones for paragraph in find_paragraphs(_left_by(found, lines))]
+    tables += _claim(sheet, stranded_regions(sheet, nets, [one.region.box for one in tables], rest))
+    paragraphs = [paragraph for lines in zones for paragraph in find_paragraphs(_free(lines, sheet))]
 
     boxes = [bounds(paragraph) for paragraph in paragraphs]
     items: list[Block | Grid] = [to_block(paragraph, sheet) for paragraph in paragraphs]
@@ -65,25 +65,21 @@ def _read_sheet(sheet: Sheet) -> list[Block | Grid]:
     return items
 
 
-def _left_by(tables: list[Table], lines: list[Line]) -> list[Line]:
-    taken = {phrase for table in tables for phrase in phrases_of(table.region.lines)}
-    return [line for line in lines if line.phrases[0] not in taken] if taken else lines
+def _free(lines: list[Line], sheet: Sheet) -> list[Line]:
+    return [line for line in lines if line.phrases[0] not in sheet.taken]
 
 
 def _claim(sheet: Sheet, regions: Iterable[Region]) -> list[Table]:
-    """The regions that prove to be tables. Their phrases leave the sheet."""
+    """The regions that prove to be tables. They take their phrases from the sheet."""
     tables = []
-    taken: set[Phrase] = set()
     for region in regions:
         phrases = phrases_of(region.lines)
-        region.turned = [phrase for phrase in region.turned if phrase not in taken]
-        if len(region.turned) > len(phrases) or not taken.isdisjoint(phrases):
+        region.turned = sheet.free(region.turned)
+        if len(region.turned) > len(phrases) or not sheet.taken.isdisjoint(phrases):
             continue
-        if (table := build_table(region)) and is_table(table, sheet.upright, sheet.page.drawings):
+        if (table := build_table(region)) and is_table(table, sheet):
             tables += _parted(table)
-            taken.update(phrases, region.turned)
-    if taken:
-        sheet.take(taken)
+            sheet.taken.update(phrases, region.turned)
     return tables
 
 
@@ -95,8 +91,8 @@ def _parted(table: Table) -> list[Table]:
 def _position(box: Box, placed: list[Box]) -> int:
     """A table is read after the last item that starts above it in its own column, and those beside that item."""
     above = [index for index, other in enumerate(placed) if other[1] < box[1] + LEVEL]
-    over = [index for index in above if overlap(placed[index][0], placed[index][2], box[0], box[2]) > 0]
-    position = max(over or above, default=-1) + 1
-    while position in above and placed[position][1] >= placed[position - 1][1] - LEVEL:
+    over = (index for index in reversed(above) if overlap(placed[index][0], placed[index][2], box[0], box[2]) > 0)
+    position = next(over, above[-1] if above else -1) + 1
+    while position < len(placed) and box[1] + LEVEL > placed[position][1] >= placed[position - 1][1] - LEVEL:
         position += 1
     return position

@@ -11,12 +11,12 @@ from strata_assets.documents.records import Block, Grid
 
 WIDTH, HEIGHT = 700, 700
 LEFT, TOP, PITCH, ADVANCE = 40, 60, 13, 5.5
-TURNS = {0: "1 0 0 1", 90: "0 -1 1 0", 180: "-1 0 0 -1", 270: "0 1 -1 0"}
+TURNS = {315: "0.707 0.707 -0.707 0.707", 0: "1 0 0 1", 90: "0 -1 1 0", 180: "-1 0 0 -1", 270: "0 1 -1 0"}
 
 
 def width_of(text, size=10, bold=False):
     font = "Helvetica-Bold" if bold else "Helvetica"
-    return sum(stringWidth(one, font, size) if one.isascii() else size for one in text)
+    return sum(stringWidth(one, font, size) if one.isascii() else size / (1 + (one == "\ufffd")) for one in text)
 
 
 @dataclass

@@ -259,3 +259,49 @@ def test_single_characters_of_a_font_that_is_not_embedded_are_read():
             canvas.drawString(40 + 90 * column, 700 - 16 * number, text)
     (grid,) = find_items(read_page(pdfium.PdfDocument(canvas.getpdfdata())[0], 1))
     assert (rows_of(grid), grid.header_rows) == (rows, 1)
+
+
+def test_a_header_alone_at_the_foot_of_a_page_is_a_grid():
+    (grid,) = Sheet().table(ROWS[:1], y=HEIGHT - 60, ruled=True).grids()
+    assert (rows_of(grid), grid.header_rows, grid.quality) == (ROWS[:1], 1, 0.8)
+
+
+def test_a_spanner_takes_the_columns_of_its_filled_cell():
+    rows = [["Site", "Low", "High", "Mean", "Peak"], *([name, "1.5", "2.5", "30", "41"] for name in ("Weir", "Dam"))]
+    sheet = Sheet().shade(36, 32, 126, 48).shade(126, 32, 216, 48).shade(216, 32, 486, 48).table(rows)
+    sheet.text(171, 44, "Flow", align=0.5).text(351, 44, "Depth", align=0.5)
+    assert only_rows(sheet)[0][1:] == ["Flow", "Depth", "<", "<"]
+
+
+def test_a_centred_label_in_the_last_column_covers_its_rows():
+    rows = [[f"Town {name}", str(100 + 7 * number**2), ""] for number, name in enumerate("ABCDEFGH")]
+    sheet = Sheet().table([["Town", "People", "Region"], *rows]).text(220, 100, "North").text(220, 164, "South")
+    assert [row[2] for row in only_rows(sheet)[1:]] == ["North", "^", "^", "^", "South", "^", "^", "^"]
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+def test_slanted_headers(ruled):
+    names = ["Mean daily flow", "Depth in feet"]
+    sheet = Sheet().table(ROWS[1:], y=200, step=45, ruled=ruled).text(200, 400, "DRAFT", size=40, turn=315)
+    sheet.text(95, 184, names[0], turn=315).text(140, 184, names[1], turn=315)
+    assert (only_rows(sheet), sheet.blocks()) == ([["", *names], *ROWS[1:]], [])
+
+
+def test_the_labels_of_bars_are_no_table():
+    sheet = Sheet()
+    for number, (name, share) in enumerate([("Spain", 31), ("Italy", 44), ("Malta", 58), ("Cyprus", 20), ("Chad", 67)]):
+        y, edge = 60 + 18 * number, 100 + 4 * share
+        sheet.shade(100, y - 10, edge, y + 3).shade(edge, y - 10, 500, y + 3, 0.6).text(40, y, name)
+        sheet.text((100 + edge) / 2, y, f"{share}.0").text((500 + edge) / 2, y, f"{100 - share}.0")
+    assert sheet.grids() == []
+
+
+def test_each_stripe_is_one_record():
+    sheet = Sheet().table([["Company", "Staff", "Layoff"]], y=44)
+    for number, name in enumerate(["Acme", "Birch", "Cole", "Dale"]):
+        y = 60 + 38 * number
+        sheet.shade(36, y - 10, 306, y + 28, 1 if number % 2 else 0.8).text(40, y, name, bold=True)
+        sheet.table([["", str(8 + 9 * number), "03-11-18"]], y=y).table([["Oak Road", "", "thru"]], y=y + 12)
+        sheet.table([["Tampa", "", "03-28-18"]], y=y + 24)
+    rows = only_rows(sheet)
+    assert (len(rows), rows[1]) == (5, ["Acme Oak Road Tampa", "8", "03-11-18 thru 03-28-18"])

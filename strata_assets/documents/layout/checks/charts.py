@@ -2,44 +2,94 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 
 from strata_assets.documents.layout.pages.content import overlap
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.table import Table
 from strata_assets.documents.layout.text.kinds import Kind
-from strata_assets.documents.layout.text.phrases import Phrase, phrases_of
+from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
+from strata_assets.documents.layout.text.sheets import Sheet
 from strata_assets.documents.records import Box
 
 FEWEST_TICKS = 3
+FEWEST_BARS = 4
 AXIS_REACH = 4  # font sizes between an axis and its plot
 DENSE = 0.75  # the share of slots that hold a phrase
 FULL = 0.9  # the same, where a row takes several lines
 MOST_DRAWN = 0.08  # the share of a table's area that curves may cover
 
 
-def is_chart(table: Table, phrases: list[Phrase], drawings: list[Box]) -> bool:
-    """`phrases` are all of the page's that no table has claimed."""
+def is_chart(table: Table, sheet: Sheet) -> bool:
     region = table.region
     own = phrases_of(region.lines)
     rows = [line for line in region.lines if len(line.phrases) > 1]
     is_dense = len(phrases_of(rows)) >= DENSE * len(rows) * len(table.columns) and 2 * len(rows) > len(region.lines)
     cells = sum(len(piece.phrases) == 1 for piece in table.body)
     is_dense |= cells >= FULL * (table.row_count - table.header_rows) * len(table.columns) > 4 * len(table.columns)
+    if not (is_dense and len(rows) > FEWEST_TICKS and _are_figures_aligned(table)) and _has_bars(region):
+        return True
+    if len(rows) <= FEWEST_TICKS and any(map(_is_flat_axis, rows[bool(table.header_rows) :])):
+        return True
     if is_dense and len(table.figures) > 1 and len(table.columns) > 2 and len(rows) > FEWEST_TICKS:
         return False
-    if _drawn_share(region, drawings) > MOST_DRAWN:
+    if _drawn_share(region, sheet.page.drawings) > MOST_DRAWN:
         return True
     x0, top, x1, bottom = region.box
     reach = AXIS_REACH * own[0].size
     near = [
         one
-        for one in phrases
+        for one in sheet.around(region.box)
         if top - 2 * reach < one.middle < bottom + 2 * reach and x0 - reach < one.x1 and one.x0 < x1 + reach
     ]
     axes = [axis for axis in _axes(near) if axis[0].middle < bottom and axis[-1].middle > top]
     inner = [axis for axis in axes if all(one in own for one in axis)]
     return bool(axes) and (not is_dense or len(inner) < len(axes) or len(inner) == len(table.columns))
+
+
+def is_part_of_chart(region: Region, sheet: Sheet) -> bool:
+    """Whether a lone row is an axis or a legend: it stands close to curves, bars or the swatches of a key."""
+    x0, top, x1, bottom = region.box
+    size = region.lines[0].size
+    keys = [box for box in sheet.page.panels if box[3] - box[1] < size and box[2] - box[0] < 3 * size]
+    is_near = any(
+        min(overlap(box[1], box[3], top, bottom), overlap(box[0], box[2], x0, x1)) > -2 * size
+        for box in sheet.page.drawings + keys
+    )
+    has_axis = any(rule.start < top - 3 * size < rule.end < bottom for rule in sheet.rulings.verticals)
+    return (
+        is_near
+        or (has_axis and not region.boxed)
+        or _has_bars(replace(region, box=(x0, top - 8 * size, x1, bottom + 8 * size)))
+    )
+
+
+def _are_figures_aligned(table: Table) -> bool:
+    """The labels of bars wander within what passes for their column."""
+    widest: dict[int, float] = defaultdict(float)
+    for piece in table.body:
+        widest[piece.first] = max(widest[piece.first], *(one.width + 2 * one.size for one in piece.phrases))
+    extents = table.columns.extents
+    return 2 * sum(extents[one][1] - extents[one][0] < widest[one] for one in table.figures) >= len(table.figures)
+
+
+def _has_bars(region: Region) -> bool:
+    """Whether rectangles of one thickness rise from one line to different lengths. Cells end where others do."""
+    x0, top, x1, bottom = region.box
+    size = region.lines[0].size
+    ends = defaultdict(list)
+    for left, upper, right, lower in region.rulings.panels:
+        if left < x1 and x0 < right and upper < bottom and top - 2 * size < lower:
+            ends["lying", round(left), round(lower - upper)].append(round(right / 2))
+            ends["standing", round(lower), round(right - left)].append(round(upper / 2))
+    return any(len(set(held)) >= max(FEWEST_BARS, 0.7 * len(held)) for held in ends.values())
+
+
+def _is_flat_axis(line: Line) -> bool:
+    """Whether the line opens with numbers that rise from zero by equal steps."""
+    ticks = [_tick(one) for one in line.phrases[: FEWEST_TICKS + 1]]
+    return len(ticks) > FEWEST_TICKS and bool(ticks[1]) and ticks == [(ticks[1] or 0) * at for at in range(len(ticks))]
 
 
 def _drawn_share(region: Region, drawings: list[Box]) -> float:

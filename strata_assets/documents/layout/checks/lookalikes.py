@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from strata_assets.documents.layout.checks.charts import is_chart
-from strata_assets.documents.layout.pages.content import overlap
+from strata_assets.documents.layout.checks.charts import is_chart, is_part_of_chart
 from strata_assets.documents.layout.regions.zones import is_prose
 from strata_assets.documents.layout.structure.table import Table
 from strata_assets.documents.layout.text.kinds import BULLET, ENUMERATOR, Kind
 from strata_assets.documents.layout.text.phrases import Phrase
-from strata_assets.documents.records import Box
+from strata_assets.documents.layout.text.sheets import Sheet
 
 PAGE = re.compile(r"(?:page|p[aá]gina|p[aá]g|seite|bls)\.?(?: no\.?)?", re.IGNORECASE)
 FORMULA_NUMBER = re.compile(r"\([A-Z]?[\d.]{1,5}[a-z]?\)")
@@ -18,13 +17,11 @@ RELATION = re.compile("[=∼≈≡∑∫]")
 PAGE_NUMBER = re.compile(r"\d{1,4}")
 
 
-def is_table(table: Table, phrases: list[Phrase], drawings: list[Box]) -> bool:
+def is_table(table: Table, sheet: Sheet) -> bool:
     if table.region.stranded:
-        return not any(
-            overlap(box[1], box[3], table.region.box[1] - 20, table.region.box[3] + 20) > 0 for box in drawings
-        )
+        return not is_part_of_chart(table.region, sheet)
     is_lookalike = any(check(table) for check in (_is_too_small, _is_scattered, _is_contents, _is_list, _is_formulas))
-    return not (is_lookalike or is_chart(table, phrases, drawings))
+    return not (is_lookalike or is_chart(table, sheet))
 
 
 def _is_too_small(table: Table) -> bool:

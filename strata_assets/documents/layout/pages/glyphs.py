@@ -17,6 +17,7 @@ from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.content import ASCENT
 from strata_assets.documents.layout.pages.frames import Transform
 from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
+from strata_assets.documents.layout.pages.slanted import SlantedGlyph
 
 type Array = NDArray[Any]
 
@@ -24,8 +25,9 @@ BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|-W[6-9]", re.IGNOREC
 SPACES = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF)
 PLACEHOLDERS = (0, 2, 0xFFFE)  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
 SOFT_HYPHEN = 0xAD
-MOST_SLANT = 0.2  # tangent; text slanted further is a watermark or a chart's label
+MOST_SLANT = 11  # degrees by which text may be askew and still count as level
 OVERPRINT = 0.15  # of the font size: the furthest that a glyph is moved to fake bold
+KERNED_SPACE = 0.05  # of the font size: the least that kerning leaves of a space
 PALEST = 250  # of 255: a paler colour is white
 SAMPLE = 64  # glyphs asked whether their font maps them to Unicode
 
@@ -63,39 +65,55 @@ def _decoded(codes: Array) -> str:
     return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def read_glyphs(text: pdfium.PdfTextPage, display: Transform, width: float, height: float) -> Glyphs | None:
+def read_glyphs(
+    text: pdfium.PdfTextPage, drawn: list[int], display: Transform, width: float, height: float
+) -> tuple[Glyphs | None, list[SlantedGlyph]]:
+    """The level or sideways glyphs, and the slanted. `drawn` are the page's text objects, in the order of drawing."""
     handle, count = native.address(text.raw), text.count_chars()
     codes = _codes(text, count)
     is_space = is_among(codes, SPACES)
     index = np.flatnonzero(~is_space)
     if not len(index):
-        return None
+        return None, []
     boxes = _fill(native.glyph_box, handle, range(count), 4)
     is_printed_space = is_space & (boxes[:, 0] != boxes[:, 2])
+    before_gap, before_space = (np.append(flags, False)[index + 1] for flags in (is_space, is_printed_space))
     left, upper, right, lower = boxes[index].T.astype(float)
     objects = _objects(handle, index)
     opens_run = np.append(True, objects[1:] != objects[:-1])
     run = np.cumsum(opens_run) - 1
-    origin, size, turn, slanted = (one[run] for one in _placements(handle, index[opens_run].tolist(), display))
+    origin, size, turn, angle = (one[run] for one in _placements(handle, index[opens_run].tolist(), display))
     bold, invisible, white = (one[run] for one in _styles(objects[opens_run].tolist()))
+    is_skipped = _before_skipped(objects, opens_run, drawn)
 
     corners = _move(display, left, upper), _move(display, right, lower)
     x, y = (corners[0] + corners[1]) / 2
-    shown = (x >= 0) & (x <= width) & (y >= 0) & (y <= height) & ~slanted
+    shown, is_slanted = (x >= 0) & (x <= width) & (y >= 0) & (y <= height), np.abs((angle + 45) % 90 - 45) > MOST_SLANT
+    slanted = []
+    if len(which := np.flatnonzero(shown & is_slanted & (size > 0))):
+        letters = [
+            one + " " * spaced
+            for one, spaced in zip(
+                _decoded(codes[index[which]]), (before_space | is_skipped)[which].tolist(), strict=True
+            )
+        ]
+        places = _move(display, *_origins(handle, index[which].tolist()).T)
+        columns = index[which], *places, angle[which], size[which], bold[which]
+        slanted = list(map(SlantedGlyph, letters, *(column.tolist() for column in columns), strict=True))
+
     (x0, y0), (x1, y1), (_, baseline) = (_upright(point, turn, width, height) for point in (*corners, origin.T))
     # Type 3 fonts have no meaningful size, and vertical writing leaves its first baseline: trust the box there.
     tall, low = np.abs(y1 - y0), np.maximum(y0, y1)
     size = np.where((tall > 4 * size) | (tall < size / 4), tall, size)
     baseline = np.where(np.abs(low - baseline) > 1.5 * size, low - (1 - ASCENT) * size, baseline)
-    before_gap, before_space = (np.append(flags, False)[index + 1] for flags in (is_space, is_printed_space))
     x0, x1 = np.minimum(x0, x1), np.maximum(x0, x1)
+    is_skipped &= np.append(x0[1:] - x1[:-1] > KERNED_SPACE * size[1:], False)
     if codes.max() > 0x590 and RIGHT_TO_LEFT.search(_decoded(codes)):  # a shaped letter's box may be only its ink
         starts, _ = _upright(_move(display, *_origins(handle, index.tolist()).T), turn, width, height)
         x0 = np.where(np.abs(x0 - starts) < size / 5, starts, x0)
-    styles = bold, invisible, white
-    glyphs = Glyphs(codes[index], index, x0, x1, baseline, size, turn, *styles, run, before_gap, before_space)
-    glyphs = glyphs[shown & (size > 0)]
-    return _without_overprint(glyphs) if len(glyphs) else None
+    flags = bold, invisible, white, run, before_gap | is_skipped, before_space | is_skipped
+    glyphs = Glyphs(codes[index], index, x0, x1, baseline, size, turn, *flags)[shown & ~is_slanted & (size > 0)]
+    return _without_overprint(glyphs) if len(glyphs) else None, slanted
 
 
 def is_among(codes: Array, wanted: tuple[int, ...]) -> Array:
@@ -155,6 +173,17 @@ def _objects(handle: int, index: Array) -> Array:
     return np.asarray(objects)
 
 
+def _before_skipped(objects: Array, opens_run: Array, drawn: list[int]) -> Array:
+    """Which glyphs come before a text object that PDFium left out, as it does one that holds only a space."""
+    places = dict(zip(drawn, range(len(drawn)), strict=True))
+    order = np.fromiter(map(places.get, objects[opens_run].tolist(), repeat(-9), strict=False), int)
+    is_listed = np.zeros(len(drawn) + 1, bool)
+    is_listed[order[order >= 0]] = True
+    before = np.zeros(len(objects), bool)
+    before[np.flatnonzero(opens_run)[1:] - 1] = (np.diff(order) == 2) & ~is_listed[np.maximum(order[:-1] + 1, 0)]
+    return before
+
+
 def _origins(handle: int, indexes: list[int]) -> Array:
     origins = np.zeros((len(indexes), 2))
     start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
@@ -163,14 +192,14 @@ def _origins(handle: int, indexes: list[int]) -> Array:
 
 
 def _placements(handle: int, firsts: list[int], display: Transform) -> tuple[Array, Array, Array, Array]:
-    """Each text object's origin, font size and turn as displayed, and whether it is slanted."""
+    """Each text object's origin, font size and turn as displayed, and the degrees at which it rises."""
     a, b, c, d, _, _ = _fill(native.glyph_matrix, handle, firsts, 6).T.astype(float)
     nominal = np.fromiter(map(native.glyph_font_size, repeat(handle), firsts), float, len(firsts))
     size = np.abs(nominal * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
     dx, dy = _move(display._replace(e=0, f=0), a, b) * np.sign(nominal)
     turn = np.where(np.abs(dx) >= np.abs(dy), np.where(dx >= 0, 0, 180), np.where(dy > 0, 90, 270))
-    slanted = np.minimum(np.abs(dx), np.abs(dy)) > MOST_SLANT * np.hypot(dx, dy)
-    return _move(display, *_origins(handle, firsts).T).T, size, turn, slanted
+    angle = np.degrees(np.arctan2(-dy, dx)).round().astype(int)
+    return _move(display, *_origins(handle, firsts).T).T, size, turn, angle
 
 
 def _styles(objects: list[int]) -> tuple[Array, Array, Array]:
@@ -216,7 +245,8 @@ def line_numbers(glyphs: Glyphs) -> Array:
 
 def _without_overprint(glyphs: Glyphs) -> Glyphs:
     """Keep one of the glyphs that are drawn over each other, and call it bold."""
-    order = np.lexsort((glyphs.x0, line_numbers(glyphs) * 0x110000 + glyphs.code))
+    lines = line_numbers(glyphs)
+    order = np.lexsort((glyphs.x0, lines * 0x110000 + glyphs.code))
     first, second = order[:-1], order[1:]
     reach, width = OVERPRINT * glyphs.size[first], glyphs.x1[first] - glyphs.x0[first]
     again = (
@@ -233,4 +263,8 @@ def _without_overprint(glyphs: Glyphs) -> Glyphs:
     glyphs.bold[kept[np.diff(starts, append=len(order)) > 1]] = True
     glyphs.white[kept] = np.logical_and.reduceat(glyphs.white[order], starts)
     glyphs.before_gap[kept] = np.logical_or.reduceat(glyphs.before_gap[order], starts)
-    return glyphs[np.sort(kept)]
+    # No one copy need be whole, so such lines are read from the left.
+    is_doubled = np.bincount(lines[first[again]], minlength=lines.max() + 1)[lines[kept]] > 0
+    return glyphs[
+        kept[np.lexsort((kept, np.where(is_doubled, glyphs.x0[kept], 0), np.where(is_doubled, lines[kept], -1)))]
+    ]

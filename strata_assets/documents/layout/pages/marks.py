@@ -72,7 +72,7 @@ def _flag_level(small: list[Word], hosts: list[Word]) -> None:
         if not host:
             continue
         if before and _is_power(word, before, lower):
-            word.text = word.text.translate(SUPERSCRIPTS)
+            word.text, word.x0, before.spaced = word.text.translate(SUPERSCRIPTS), before.x1, False
         else:
             word.mark = not SUFFIX.fullmatch(word.text)
         word.top, word.bottom, carried = host.top, host.bottom, (word, host)

@@ -5,7 +5,7 @@ pypdfium2's own bindings build a Python object for each pointer, which costs sev
 
 import ctypes
 from collections.abc import Callable
-from ctypes import c_double, c_int, c_size_t, c_uint, c_void_p
+from ctypes import c_double, c_float, c_int, c_size_t, c_uint, c_void_p
 from typing import Any
 
 import pypdfium2.raw as raw
@@ -33,6 +33,7 @@ text_render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 set_render_mode = _bind(raw.FPDFTextObj_SetTextRenderMode, c_int, c_void_p, c_int)
 transform_object = _bind(raw.FPDFPageObj_Transform, None, c_void_p, *[c_double] * 6)
 font_is_embedded = _bind(raw.FPDFFont_GetIsEmbedded, c_int, c_void_p)
+glyph_width = _bind(raw.FPDFFont_GetGlyphWidth, c_int, c_void_p, c_uint, c_float, c_void_p)
 font_name = _bind(raw.FPDFFont_GetBaseFontName, c_size_t, c_void_p, c_void_p, c_size_t)
 
 page_object_count = _bind(raw.FPDFPage_CountObjects, c_int, c_void_p)

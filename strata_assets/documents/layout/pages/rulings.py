@@ -25,13 +25,14 @@ class Rulings:
 
     def __init__(self, horizontals: list[Rule], verticals: list[Rule], panels: Sequence[Box] = ()) -> None:
         self.horizontals, self.verticals, self.panels = horizontals, verticals, panels
-        self._levels = [rule.at for rule in horizontals]
+        self._levels, self._places = [rule.at for rule in horizontals], [rule.at for rule in verticals]
 
     def within(self, box: Box) -> Rulings:
         x0, top, x1, bottom = box
+        reached = self.verticals[bisect_left(self._places, x0) : bisect_right(self._places, x1)]
         return Rulings(
             [rule for rule in self.between(top, bottom) if rule.start < x1 and rule.end > x0],
-            [rule for rule in self.verticals if x0 <= rule.at <= x1 and rule.start < bottom and rule.end > top],
+            [rule for rule in reached if rule.start < bottom and rule.end > top],
             self.panels,
         )
 

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
+from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.content import PageContent, Word, overlap
 from strata_assets.documents.layout.pages.frames import Transform, turn_words
 from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyphs
 from strata_assets.documents.layout.pages.graphics import Graphics
+from strata_assets.documents.layout.pages.ligatures import name_ligatures
 from strata_assets.documents.layout.pages.marks import flag_marks
 from strata_assets.documents.layout.pages.rulings import find_rulings
 from strata_assets.documents.layout.pages.scripts import UNSPACED
+from strata_assets.documents.layout.pages.slanted import slanted_names
 from strata_assets.documents.layout.pages.typed import take_bars, take_dashes
 from strata_assets.documents.layout.pages.unseen import without_unseen
 from strata_assets.documents.layout.pages.words import join_glyphs
@@ -57,9 +60,10 @@ def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
 
 def _read_text(page: pdfium.PdfPage, display: Transform, graphics: Graphics, content: PageContent) -> None:
     with closing(page.get_textpage()) as text:
-        glyphs = read_glyphs(text, display, content.width, content.height)
+        glyphs, slanted = read_glyphs(text, graphics.texts, display, content.width, content.height)
         if glyphs and (glyphs := without_unseen(glyphs, page, graphics.backgrounds)):
-            content.words = join_glyphs(take_bars(glyphs, content), content)
+            name_ligatures(glyphs, native.address(text.raw))
+            content.words = join_glyphs(take_bars(glyphs, content), content) + slanted_names(slanted)
             content.glyph_count = len(glyphs)
             content.garbled_share = garbled_share(text, glyphs)
             content.invisible_share = float(glyphs.invisible.mean())

@@ -10,6 +10,8 @@ from strata_assets.documents.layout.pages.glyphs import Glyphs, is_among
 DASHES = "-_=─━═—"
 CORNERS = "+|" + "".join(map(chr, range(0x2502, 0x256D)))
 BARS = tuple(map(ord, "|│┃║"))
+FILLERS = tuple(map(ord, ".-"))
+TYPED_RULE = "-" * 30
 FEWEST_BARS = 3
 # In font sizes.
 SHORTEST_RULE = 3.2  # a shorter run stands for a missing value
@@ -18,7 +20,11 @@ WIDEST_BAR_STEP = 2.8
 
 def take_bars(glyphs: Glyphs, page: PageContent) -> Glyphs:
     """The glyphs less the bars that make vertical rulings, which the page gains."""
-    which = np.flatnonzero(is_among(glyphs.code, BARS) & (glyphs.turn == 0))
+    is_bar, fewest = is_among(glyphs.code, BARS), FEWEST_BARS
+    if TYPED_RULE in glyphs.text:  # elsewhere a lone colon stands for a missing value
+        is_apart = np.append(True, glyphs.before_gap[:-1] | is_among(glyphs.code[:-1], FILLERS))
+        is_bar, fewest = is_bar | (is_apart & (glyphs.code == ord(":"))), 1
+    which = np.flatnonzero(is_bar & (glyphs.turn == 0))
     if len(which) < 2 * FEWEST_BARS:
         return glyphs
     columns = defaultdict(list)
@@ -30,9 +36,9 @@ def take_bars(glyphs: Glyphs, page: PageContent) -> Glyphs:
         for run in np.split(
             np.array(column), np.flatnonzero(np.diff(glyphs.baseline[column]) > WIDEST_BAR_STEP * size) + 1
         ):
-            if len(run) >= FEWEST_BARS:
+            if len(run) >= fewest:
                 top, bottom = glyphs.baseline[run[[0, -1]]].tolist()
-                page.verticals = sorted([*page.verticals, Rule(x, top - 1.5 * size, bottom + 0.9 * size)])
+                page.verticals = sorted([*page.verticals, Rule(x, top - 1.35 * size, bottom + 0.75 * size)])
                 kept[run] = False
     return glyphs[kept] if kept.any() else glyphs
 

@@ -40,7 +40,10 @@ def _white_on_white(glyphs: Glyphs, page: pdfium.PdfPage, backgrounds: list[Box]
         picture = page.render(scale=scale, grayscale=True).to_numpy().squeeze()
         for at, across, down in zip(which[is_bare], x[is_bare] * scale, y[is_bare] * scale, strict=True):
             reach = round(glyphs.size[at] * scale / 3)
-            strip = picture[max(int(down) - reach, 0) : int(down) + reach + 1, int(across) : int(across) + 1]
+            dx, dy = (reach, 0) if glyphs.turn[at] % 180 else (0, reach)  # up and down the glyph
+            strip = picture[
+                max(int(down) - dy, 0) : int(down) + dy + 1, max(int(across) - dx, 0) : int(across) + dx + 1
+            ]
             unseen[at] = strip.min(initial=255) > PAPER
     return unseen
 

@@ -46,10 +46,8 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
     parted = (gap > WIDEST_KERNING) | (glyphs.before_gap[:-1] & (gap > THINNEST_SPACE))
     is_letter = glyphs.code >= ord("A")
     parted |= glyphs.before_space[:-1] & (is_letter[:-1] | is_letter[1:])  # an italic letter may overhang its space
-    is_new_run = np.diff(glyphs.run) != 0
-    parted |= is_new_run & (gap > THINNEST_GUESSED_SPACE) & (is_letter[:-1] | is_letter[1:])  # PDFium drops lone spaces
     parted |= np.abs(np.diff(glyphs.size)) > size / 8
-    parted |= is_new_run & (gap < -WIDEST_KERNING)
+    parted |= (np.diff(glyphs.run) != 0) & (gap < -WIDEST_KERNING)
     parted |= _ruled_apart(glyphs, ~parted & ~leaves_line & (gap > THINNEST_SPACE / 2), verticals)
     breaks = leaves_line | (leader[1:] != leader[:-1]) | (parted & (~leader[1:] | (gap > 1)))
     breaks &= ~_letter_spacing(glyphs, breaks, np.where(leaves_line, np.inf, gap))

@@ -31,9 +31,17 @@ def boxed_regions(box: Box, phrases: list[Phrase], rulings: Rulings) -> list[Reg
         part = box[0], top, box[2], bottom
         held = [line for line in lines if top < line.middle < bottom]
         turned = [phrase for phrase in inside if phrase.turn and top < phrase.middle < bottom]
+        if top == box[1] and len(raised := _standing_on(box, phrases)) > 1:
+            turned, part = turned + raised, (box[0], min(one.top for one in raised), box[2], bottom)
         if held:
             regions.append(Region(part, held, turned, own, boxed=True))
     return regions
+
+
+def _standing_on(box: Box, phrases: list[Phrase]) -> list[Phrase]:
+    """Turned names that reach up out of a net."""
+    x0, top, x1, _ = box
+    return [one for one in phrases if one.turn and x0 < one.centre < x1 and one.middle < top < one.bottom + one.size]
 
 
 def _runs_on(box: Box, lines: list[Line], phrases: list[Phrase]) -> bool:

@@ -1,11 +1,12 @@
 """Nets of rulings that cross."""
 
-import numpy as np
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 
-from strata_assets.documents.layout.pages.content import overlap
+from strata_assets.documents.layout.pages.content import Rule, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.text.kinds import CAPTION, Kind
-from strata_assets.documents.layout.text.phrases import Phrase, lines_of
+from strata_assets.documents.layout.text.phrases import Phrase, PhraseMap, lines_of
 from strata_assets.documents.records import Box
 
 TOUCH = 3  # points by which a ruling may fall short of the one that it meets
@@ -14,59 +15,60 @@ BREAK_LINES = 4  # the same, in font sizes
 TALLEST_STRIPE = 3.5  # font sizes; every other row may be shaded, and those are no boxes
 
 
-def find_lattices(rulings: Rulings, phrases: list[Phrase]) -> list[Box]:
+def find_lattices(rulings: Rulings, phrases: PhraseMap) -> list[Box]:
     """The boxes of the nets of rulings that have text on both sides of a vertical one, smallest first."""
-    boxes = _join_stacked(sorted(_nets(rulings), key=lambda box: box[1]), rulings, _Centres(phrases))
+    boxes = _join_stacked(sorted(_nets(rulings), key=lambda box: box[1]), rulings, phrases)
     return sorted(boxes, key=lambda box: (box[2] - box[0]) * (box[3] - box[1]))
 
 
 def _nets(rulings: Rulings) -> list[Box]:
-    if not (rulings.horizontals and rulings.verticals):
-        return []
-    y, left, right = np.array(rulings.horizontals).T[:, :, None]
-    x, top, bottom = np.array(rulings.verticals).T[:, None, :]
-    meets = (left - TOUCH <= x) & (x <= right + TOUCH) & (top - TOUCH <= y) & (y <= bottom + TOUCH)
-    labels, settled = np.arange(meets.shape[1]), False
-    while not settled:  # spread the least label over each net
-        across = np.where(meets, labels, len(labels)).min(axis=1)
-        spread = np.minimum(labels, np.where(meets, across[:, None], len(labels)).min(axis=0))
-        labels, settled = spread[spread], bool((spread == labels).all())
+    verticals = rulings.verticals
+    places, owners = [rule.at for rule in verticals], list(range(len(verticals)))
+
+    def owner(index: int) -> int:
+        while owners[index] != index:
+            owners[index] = owners[owners[index]]
+            index = owners[index]
+        return index
+
+    crossed = []
+    for rule in rulings.horizontals:
+        reached = range(bisect_left(places, rule.start - TOUCH), bisect_right(places, rule.end + TOUCH))
+        if met := [index for index in reached if verticals[index][1] - TOUCH <= rule.at <= verticals[index][2] + TOUCH]:
+            crossed.append((rule, first := owner(met[0])))
+            for index in met:
+                owners[owner(index)] = first
+    nets: dict[int, tuple[list[Rule], list[Rule]]] = defaultdict(lambda: ([], []))
+    for rule, index in crossed:
+        nets[owner(index)][0].append(rule)
+    for index, rule in enumerate(verticals):
+        nets[owner(index)][1].append(rule)
     boxes = []
-    for label in np.unique(across[across < len(labels)]):
-        flat, tall = across == label, labels == label
-        x0, x1 = min(left[flat].min(), x[0, tall].min()), max(right[flat].max(), x[0, tall].max())
-        if ((x[0, tall] > x0 + 2 * TOUCH) & (x[0, tall] < x1 - 2 * TOUCH)).any():
-            y0, y1 = min(y[flat].min(), top[0, tall].min()), max(y[flat].max(), bottom[0, tall].max())
-            boxes.append((float(x0), float(y0), float(x1), float(y1)))
+    for flat, tall in (net for net in nets.values() if net[0]):
+        xs = [tall[0].at, tall[-1].at, *(x for rule in flat for x in rule[1:])]
+        ys = [flat[0].at, flat[-1].at, *(y for rule in tall for y in rule[1:])]
+        x0, x1 = min(xs), max(xs)
+        if any(x0 + 2 * TOUCH < rule.at < x1 - 2 * TOUCH for rule in tall):
+            boxes.append((x0, min(ys), x1, max(ys)))
     return boxes
 
 
-class _Centres:
-    """Finds a box's phrases in one array operation, since a page may have thousands of boxes."""
-
-    def __init__(self, phrases: list[Phrase]) -> None:
-        self._phrases = phrases
-        self._x = np.array([(one.x0 + one.x1) / 2 for one in phrases])
-        self._y = np.array([(one.top + one.bottom) / 2 for one in phrases])
-
-    def within(self, box: Box) -> list[Phrase]:
-        inside = (box[0] <= self._x) & (self._x <= box[2]) & (box[1] <= self._y) & (self._y <= box[3])
-        return [self._phrases[at] for at in np.flatnonzero(inside).tolist()]
-
-
-def _join_stacked(boxes: list[Box], rulings: Rulings, phrases: _Centres) -> list[Box]:
+def _join_stacked(boxes: list[Box], rulings: Rulings, phrases: PhraseMap) -> list[Box]:
+    closed: list[Box] = []
     joined: list[Box] = []
     for box in boxes:
+        closed += [upper for upper in joined if box[1] - upper[3] >= LONGEST_BREAK]
+        joined = [upper for upper in joined if box[1] - upper[3] < LONGEST_BREAK]
         for index, upper in enumerate(joined):
             if _continues(upper, box, rulings, phrases):
                 joined[index] = min(upper[0], box[0]), upper[1], max(upper[2], box[2]), box[3]
                 break
         else:
             joined.append(box)
-    return joined
+    return closed + joined
 
 
-def _continues(upper: Box, lower: Box, rulings: Rulings, phrases: _Centres) -> bool:
+def _continues(upper: Box, lower: Box, rulings: Rulings, phrases: PhraseMap) -> bool:
     """A box that opens with figures is more of the table close above, if that has its columns or is only a header."""
     gap = lower[1] - upper[3]
     if not -TOUCH < gap < LONGEST_BREAK or overlap(upper[0], upper[2], lower[0], lower[2]) < 0:

@@ -87,15 +87,20 @@ class Outskirts:
             line, below = self.lines[index], self.lines[index + 1]
             if line.middle < top.at or step(line, below) > WIDEST_ROW_GAP or is_caption(line):
                 break
-            if len(line.phrases) > 1:
-                is_level = line.phrases[0].centre < (self.stub_end + 2 * self.x1) / 3 and not ARROW.search(line.text)
-            else:
-                is_level = self._is_centred_on_figures(line) or self._is_top_of_cell(line, below)
-            if line.x0 < self.label_end or line.size > 1.15 * below.size or not is_level:
+            if line.size > 1.15 * below.size or not self._holds_spanners(line, below):
                 break
             if line.top - top.at < WIDEST_HEADER_GAP * line.size:
                 start = index
         return start
+
+    def _holds_spanners(self, line: Line, below: Line) -> bool:
+        """Beside the heading of the labels, if it has that."""
+        heads = line.phrases[line.x0 < self.label_end and line.phrases[0].x1 < self.stub_end :]
+        if not heads or heads[0].x0 < self.label_end or ARROW.search(line.text):
+            return False
+        if len(heads) > 1:
+            return heads[0].centre < (self.stub_end + 2 * self.x1) / 3
+        return self._is_centred_on_figures(Line(heads)) or self._is_top_of_cell(Line(heads), below)
 
     def _down_to_bottom_rule(self, end: int, ceiling: int, model: Line) -> int:
         """Lines that hang under the last row, above the table's closing ruling, finish that row."""
@@ -131,6 +136,13 @@ class Outskirts:
                 break
             end += 1
         return self._down_to_bottom_rule(end, ceiling, model)
+
+    def is_beside_frame(self, line: Line) -> bool:
+        """Whether the line belongs to another column of the page: the table's rulings end well short of it."""
+        if line.x1 > self.x0 - 4 * line.size and line.x0 < self.x1 + 4 * line.size:
+            return False
+        rule = self._frame_rule(self.rulings.between(-inf, self.body[0].middle)[::-1])
+        return rule is not None and overlap(rule.start, rule.end, line.x0, line.x1) < -2 * line.size
 
     def _is_worded_row(self, line: Line, above: Line, model: Line) -> bool:
         is_aligned = (len(line.phrases) == len(model.phrases) or step(above, line) < TIGHT) and not straddles(

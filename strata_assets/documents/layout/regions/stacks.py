@@ -29,7 +29,7 @@ def stacked_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -
             if run and _is_rows(band, upper, lower) and not any(straddles(line, run[0][-1]) > 1 for line in band):
                 run.append(band)
                 continue
-            if len(run) > 2 or (len(run) == 2 and len(run[0][-1].phrases) > 2):
+            if len(run) > 2 or (len(run) == 2 and max(len(run[0][-1].phrases), sum(map(is_divided, run[1]))) > 2):
                 yield region_around([line for held in run for line in held], turned, rulings)
             if band and len(band[0].phrases) == 1 and band[0].x0 < upper.start + size:
                 band = band[1:]  # a title

@@ -17,11 +17,13 @@ from strata_assets.documents.records import Box
 MARGIN = 0.22  # of the page's height
 MOST_RUNNING_LINES = 2  # between the page's edge and its content
 FEWEST_CELLS = 3
-PAGE_COUNT = re.compile(r"\d+ ?(?:of|/|de|von|sur|di) ?\d+$|^(?:page|p[aá]g(?:ina)?|seite)\b", re.IGNORECASE)
+MOST_LINES = 4
+PAGE_COUNT = re.compile(r"^\d+ ?(?:of|/|de|von|sur|di) ?\d+$|^(?:page|p[aá]g(?:ina)?|seite)\b", re.IGNORECASE)
 
 
 def stranded_regions(sheet: Sheet, nets: list[Box], tables: list[Box], lines: list[Line]) -> Iterator[Region]:
     """`lines` are those that no table took."""
+    lines = [line for line in lines if len(line.phrases) > 1 or not line.text.isdigit()]  # less page numbers
     margin = MARGIN * sheet.page.height
     ceiling = min([margin, *(box[1] for box in tables)])
     floor = max([sheet.page.height - margin, *(box[3] for box in tables)])
@@ -29,7 +31,7 @@ def stranded_regions(sheet: Sheet, nets: list[Box], tables: list[Box], lines: li
     last = sorted((line for line in lines if line.middle > floor), key=lambda line: -line.middle)
     for outer, is_row in ((first, _is_row), (last, _is_header)):
         for line in outer[: MOST_RUNNING_LINES + 1]:
-            net = next((box for box in nets if box[1] < line.middle < box[3] and box[0] < line.x1), None)
+            net = next((box for box in nets if box[1] < line.middle < box[3] and box[0] < line.x0 < box[2]), None)
             held = _in_one_band(net, lines, sheet.rulings) if net else _with_wraps(line, outer)
             if held and is_row(held, bool(net)) and not any(map(_is_furniture, held)):
                 region = Region(net, held, [], sheet.rulings.within(net), True) if net else None
@@ -40,13 +42,17 @@ def stranded_regions(sheet: Sheet, nets: list[Box], tables: list[Box], lines: li
 
 
 def _in_one_band(net: Box, lines: list[Line], rulings: Rulings) -> list[Line]:
-    held = [line for line in lines if net[1] < line.middle < net[3]]
+    held = [line for line in lines if net[1] < line.middle < net[3] and net[0] < line.x0 < net[2]]
     _, top, _, bottom = bounds(held)
     return [] if rulings.within(net).between(top + held[0].size, bottom - held[0].size) else held
 
 
 def _with_wraps(line: Line, others: list[Line]) -> list[Line]:
-    return sorted((one for one in others if abs(step(line, one)) < TIGHT), key=lambda one: one.middle)
+    held = [line]
+    for one in sorted(others, key=lambda one: abs(one.middle - line.middle))[1:]:
+        if any(abs(step(one, other)) < TIGHT for other in held):
+            held.append(one)
+    return sorted(held, key=lambda one: one.middle) if len(held) <= MOST_LINES else []
 
 
 def _is_row(lines: list[Line], is_boxed: bool) -> bool:

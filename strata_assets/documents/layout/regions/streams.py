@@ -13,6 +13,7 @@ from strata_assets.documents.layout.text.alignment import (
     WIDEST_HEADER_GAP,
     WIDEST_ROW_GAP,
     heads_columns,
+    interlock,
     is_caption,
     is_divided,
     is_row,
@@ -37,7 +38,8 @@ def aligned_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -
         outskirts = Outskirts(lines, rows, rulings)
         start, end = outskirts.start(floor), outskirts.end(following[0])
         if len(rows) > 1 or (start < rows[0] and len(lines[rows[0]].phrases) > 2):
-            yield region_around(_without_remarks(lines[start:end], outskirts.model), turned, rulings)
+            own = [line for line in lines[start:end] if not outskirts.is_beside_frame(line)]
+            yield region_around(_without_remarks(own, outskirts.model), turned, rulings)
             floor = end
 
 
@@ -85,7 +87,7 @@ def _worded_rows(lines: list[Line], first: int) -> list[int]:
             > min(len(rows), REMEMBERED_ROWS) / 2
         ):
             break
-        if is_divided(line):
+        if is_divided(line) or interlock(lines[index - 1], line):
             rows.append(index)
     return rows
 

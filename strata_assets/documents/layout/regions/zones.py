@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, pairwise, permutations
+from itertools import chain, pairwise, permutations, starmap
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
@@ -130,7 +130,7 @@ def _paragraphs(phrases: list[Phrase]) -> list[list[Phrase]]:
     return [
         stack
         for stack in stacks
-        if len(stack) >= PROSE_LINES and 2 * sum(map(_opens_small, stack[1:])) >= len(stack) - 1
+        if len(stack) >= PROSE_LINES and 2 * sum(starmap(_runs_on, pairwise(stack))) >= len(stack) - 1
     ]
 
 
@@ -139,8 +139,9 @@ def _follows(upper: Phrase, lower: Phrase) -> bool:
     return is_next and abs(lower.x0 - upper.x0) < 2.5 * lower.size and abs(lower.x1 - upper.x1) < upper.width / 4
 
 
-def _opens_small(phrase: Phrase) -> bool:
-    return phrase.text[0].isalpha() and not phrase.text[0].isupper()
+def _runs_on(upper: Phrase, lower: Phrase) -> bool:
+    is_cut_short = len(upper.words) >= 2 * PROSE_WORDS and upper.words[-1].text.islower() and upper.text[-1].isalpha()
+    return is_cut_short or (lower.text[0].isalpha() and not lower.text[0].isupper())
 
 
 def _is_other_column(paragraph: list[Phrase], beside: list[Phrase]) -> bool:

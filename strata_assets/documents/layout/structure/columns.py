@@ -215,6 +215,9 @@ def _are_signs(left: Rows, right: Rows) -> bool:
 def _blank_columns(extents: list[Extent], heads: list[Phrase], *, has_stub: bool) -> list[Extent]:
     """Columns that have a header and nothing under it, between columns that have headers of their own."""
     blank: list[Extent] = []
+    is_one_line = len(heads) == len(extents) > 0 and heads[-1].top < heads[0].middle
+    if is_one_line and has_stub and heads[0].x0 < extents[0][1] and heads[-1].x1 > extents[-2:][0][1]:
+        return blank  # a name for each column, however far off
     for head in sorted(heads, key=lambda one: -one.bottom):
         is_taken = any(head.x0 < end + 1 and start - 1 < head.x1 for start, end in extents + blank)
         if is_taken or any(one.top > head.middle and one.overlaps(head) for one in heads):

@@ -97,6 +97,8 @@ class _Cutter:
         if (is_figure and (phrase.is_value or not self.is_header)) or _is_wide(phrase, left, right, self.space):
             return True
         if self.is_header and self.may_span and (left.spaced or abs(right.x0 - left.x1 - self.space * left.size) < 1):
+            if right.text[0].islower():
+                return False
             ends = (left.x1, extents[0][1]), (phrase.x1, self.columns.extents[phrase.last][1])
             return phrase.last - phrase.first < len(phrase.words) and all(
                 abs(own - flush) < FLUSH * phrase.size for own, flush in ends

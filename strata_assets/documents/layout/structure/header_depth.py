@@ -83,6 +83,8 @@ class _Opening:
         if 2 * len(values) < len(self.figures) and any(map(self._names_columns, self.lines[index + 1 : index + 3])):
             return bool(self.region.turned) or any(map(self._names_columns, self.lines[:index]))
         is_like = _is_written_like(values, under)
+        if len(values) < len(cells) and not is_like and self._hangs_in_header(index, values):
+            return False
         label = line.phrases[0]
         if label.first in self.figures and label.first > median_high(
             one.phrases[0].first for one in below
@@ -103,6 +105,12 @@ class _Opening:
     def _names_columns(self, line: Line) -> bool:
         """Whether the line has words over most columns of figures."""
         return 2 * sum(one.first in self.figures and not one.is_value for one in line.phrases) > len(self.figures)
+
+    def _hangs_in_header(self, index: int, values: list[Phrase]) -> bool:
+        """Whether the figures end names in ruled cells that open at the top of the table."""
+        top = self.lines[0].middle
+        is_open = not any(self.region.rulings.crossing(one.centre, top, one.middle) for one in values)
+        return self.region.boxed and index > 0 and is_open and any(index < one <= index + 3 for one in self.breaks)
 
     def _closes_header(self, index: int) -> bool:
         """Whether the first of a table's few rulings runs under this line."""

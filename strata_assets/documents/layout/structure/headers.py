@@ -28,6 +28,8 @@ def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], colum
     for phrase in turned:
         columns.place(phrase)
         phrase.first, phrase.last = walled_columns(region, phrase, turned, columns) or (phrase.first, phrase.last)
+    if lines and not turned:
+        _deal_out(lines[-1].phrases, columns)
     notes = _notes(region, lines, columns)
     for line in reversed([line for line in lines if line.phrases[-1] not in notes]):
         below = [one for one in phrases if one.top > line.middle and one not in notes]
@@ -38,6 +40,17 @@ def header_pieces(region: Region, lines: list[Line], turned: list[Phrase], colum
     pieces.sort(key=lambda piece: piece.phrases[0].middle)
     _assign_rows(region, pieces, columns)
     return pieces
+
+
+def _deal_out(names: list[Phrase], columns: Columns) -> None:
+    """Give each column a name, where there are as many and two fell to one: a name may stand far from its text."""
+    first = len(columns) - len(names)
+    if first not in (0, 1) or len({one.first for one in names}) == len(names):
+        return
+    extents = [(-inf, -inf), *columns.extents, (inf, inf)]
+    if all(extents[at][1] < one.centre < extents[at + 2][0] for at, one in enumerate(names, first)):
+        for column, name in enumerate(names, first):
+            name.first = name.last = column
 
 
 def _notes(region: Region, lines: list[Line], columns: Columns) -> list[Phrase]:
@@ -70,9 +83,6 @@ def _spread(region: Region, line: Line, level: list[Phrase], below: list[Phrase]
             or _underlined(region, phrase, beside, below, columns)
             or _panelled(region, phrase, beside, below, columns)
         )
-        above = [one for one in phrases_of(region.lines) if 0 < phrase.middle - one.middle < TIGHT * phrase.size]
-        if span and not below and sum(span[0] <= columns.at(one.centre) <= span[1] for one in above) > 1:
-            span = walled_columns(region, phrase, line.phrases, columns)  # the longest of several names
         if span:
             phrase.first, phrase.last = span
         elif phrase.last > 0 and any(one.first <= phrase.last and phrase.first <= one.last for one in below):
@@ -121,7 +131,7 @@ def _panelled(
     if not held or held[0] == 0 or any(left < one.centre < right for one in beside):
         return None
     if len(held) == 1:
-        is_cell = any(left < one.centre < right and one.middle < bottom for one in below)
+        is_cell = held[0] != phrase.first or any(left < one.centre < right and one.middle < bottom for one in below)
     else:
         is_cell = abs(left + right - 2 * phrase.centre) < 2 * phrase.size
     return (held[0], held[-1]) if is_cell else None
@@ -131,14 +141,18 @@ def _underlined(
     region: Region, phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns
 ) -> tuple[int, int] | None:
     """The columns over a ruling that runs under this phrase alone."""
-    rules = region.rulings.crossing(phrase.centre, phrase.middle, phrase.bottom + 1.3 * phrase.size)
+    level = region.rulings.between(phrase.middle, phrase.bottom + 1.3 * phrase.size)
+    rules = [one for one in level if one.start - phrase.size / 2 < phrase.centre < one.end + phrase.size / 2]
     if not rules:
         return None
     others = [one for one in (*beside, *below) if one.middle < rules[0].at]
     if any(rules[0].start < one.centre < rules[0].end for one in others):
         return None
     rule = _mended(rules[0], region, others, phrase.size)
-    covered = [index for index, extent in enumerate(columns.extents) if _covers(rule, extent)]
+    covered = [index for index, extent in enumerate(columns.extents) if _covers(rule if index else rules[0], extent)]
+    above = [one for one in phrases_of(region.lines) if 0 < phrase.middle - one.middle < TIGHT * phrase.size]
+    if not below and sum(rule.start < one.centre < rule.end for one in above) > 1:
+        return None  # it only ends the longest of several names
     if covered and (covered[0] > 0 or phrase.first == 0) and len(covered) < len(columns):
         return covered[0], covered[-1]
     return None

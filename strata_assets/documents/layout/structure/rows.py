@@ -1,17 +1,20 @@
 """Which lines of a table's body are one row."""
 
 import re
+from collections import Counter
 from enum import IntEnum
 from itertools import pairwise
+from math import inf
 from statistics import median
 
 from strata_assets.documents.layout.regions.region import Region
-from strata_assets.documents.layout.text.alignment import OVERLAPPING, step
+from strata_assets.documents.layout.text.alignment import OVERLAPPING, interlock, step
 from strata_assets.documents.layout.text.kinds import BULLET, ENUMERATOR, Kind, shape_of
-from strata_assets.documents.layout.text.phrases import Line, Phrase
+from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
 WIDEST_WRAP = 1.65  # font sizes between the middles of two lines
 PADDING = 0.1  # font sizes by which rows stand further apart than the lines of a cell, at least
+FEWEST_RECORDS = 3
 ROW_RULED = 0.6  # the share of bands that hold one row each, in a table that rules every row
 
 OPEN_ENDED = re.compile(r"(?:[,&/]|\w-|\([^)]*|\b(?:and|or|of|the|to|for|in|on|by|from|with|at|per|und|de|et|y))$")
@@ -30,7 +33,7 @@ class Link(IntEnum):
 
 def group_rows(region: Region, lines: list[Line], figures: set[int]) -> list[list[Line]]:
     bands = _bands(region, lines)
-    if len(bands) == len(lines):
+    if len(bands) == len(lines) or _are_records(bands, figures - {0}):
         return bands
     wraps = _Wraps(lines, figures)
     anchors = [sum(map(wraps.is_anchor, band)) for band in bands]
@@ -55,6 +58,19 @@ def _bands(region: Region, lines: list[Line]) -> list[list[Line]]:
     return bands
 
 
+def _are_records(bands: list[list[Line]], figures: set[int]) -> bool:
+    """Whether every ruled or striped band opens with its figures, and most go on with words or dates."""
+    if len(bands) < FEWEST_RECORDS or not figures or 2 * sum(len(band) > 1 for band in bands) <= len(bands):
+        return False
+    return all(
+        2 * sum(one.first in figures for one in band[0].phrases) > len(figures)
+        and not any(one.kind is Kind.NUMBER and one.first in figures for one in phrases_of(band[1:]))
+        and not any(map(_runs_under_cells, band, band[1:], strict=False))
+        and all(len(line.phrases) < len(band[0].phrases) for line in band[1:])
+        for band in bands
+    )
+
+
 def _parts(start: float, end: float, upper: Line, lower: Line, boxed: bool) -> bool:
     """Whether a ruling parts two lines, and does not just underline some words."""
     if any(one.x0 - 1.5 < start and end < one.x1 + 1.5 and not one.is_value for one in upper.phrases):
@@ -76,7 +92,8 @@ class _Wraps:
         self.following = dict(pairwise(lines))
         self.anchors = anchors = set(filter(self._holds_row, lines))
         self.wrapped = _wrapped_lines(lines, anchors if self.figures else set())
-        anchors -= self.wrapped
+        if not self.figures:
+            anchors -= self.wrapped | _continued_lines(lines, anchors)
         steps = [(b.middle - a.middle, a in anchors and b in anchors) for a, b in pairwise(lines)]
         self.pitch = median([size for size, is_plain in steps if is_plain] or [max(steps)[0]])
         in_lower_case = sum(line.phrases[0].text[0].islower() for line in anchors)
@@ -120,6 +137,8 @@ class _Wraps:
 
     def _is_set_off(self, upper: Line, lower: Line) -> bool:
         """Whether a blank line comes before a heading that spans columns, or in a table of words before a label."""
+        if _runs_under_cells(upper, lower):
+            return True
         first = lower.phrases[0]
         is_heading = first.first < first.last and len(lower.phrases) == 1
         is_opener = is_heading or (not self.figures and self.is_anchor(lower))
@@ -128,9 +147,11 @@ class _Wraps:
     def split(self, band: list[Line]) -> list[list[Line]]:
         """Break wherever nothing links two lines, and at the weakest link between two anchors."""
         links = [self._link(upper, lower) for upper, lower in pairwise(band)]
+        for at in [] if self.figures else _padded_breaks(band):
+            links[at] = Link.NONE
         anchors = [index for index, line in enumerate(band) if self.is_anchor(line)]
         for upper, lower in pairwise(anchors):
-            if all(links[upper:lower]) and not _interlock(band[upper], band[lower]):
+            if all(links[upper:lower]) and not interlock(band[upper], band[lower]):
                 costs = {
                     at: (_labels_cut(band, at), links[at], band[at].middle - band[at + 1].middle)
                     for at in range(upper, lower)
@@ -146,6 +167,8 @@ class _Wraps:
     def _link(self, upper: Line, lower: Line) -> Link:
         if step(upper, lower) < OVERLAPPING:
             return Link.CERTAIN
+        if _runs_under_cells(upper, lower) or _runs_under_cells(lower, upper):
+            return Link.NONE
         if lower in self.wrapped and not upper.text.endswith(":") and upper.phrases[0].bold == lower.phrases[0].bold:
             return Link.BY_WORDING
         if step(upper, lower) > WIDEST_WRAP or (self.is_anchor(upper) and self.is_anchor(lower)):
@@ -190,11 +213,13 @@ class _Wraps:
         """A label wraps when its next word would not have fitted. A heading has rows indented alike under it."""
         above, below = upper.phrases[0], lower.phrases[0]
         indent = below.x0 - above.x0
-        is_full = above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size and len(above.words) > 2
+        is_full = above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size and len(above.words) > (
+            1 if lower not in self.following else 2
+        )
         if not is_full or indent < -1:
             return Link.NONE
         after = self.following.get(lower)
-        hangs = indent > 1 and (after is None or after.x0 < below.x0 - 1)
+        hangs = after is None or (indent > 1 and after.x0 < below.x0 - 1)
         if self.is_anchor(upper):
             return Link.POSSIBLE if hangs and not below.text.endswith(":") else Link.NONE
         return Link.LIKELY if hangs or (indent <= 1 and not above.bold) else Link.NONE
@@ -212,7 +237,48 @@ def _wrapped_lines(lines: list[Line], rows: set[Line]) -> set[Line]:
         any(_runs_on(one, other) for one in upper.phrases for other in lower.phrases if one.first == other.first)
         for upper, lower in close
     )
-    return {lower for _, lower in close} - rows if 2 * worded >= len(close) else set()
+    if rows and 2 * worded < len(close):  # figures already tell the rows, so alike labels need no wording
+        labels = [(upper.phrases[0], lower.phrases[0], lower) for upper, lower in close]
+        return {line for one, other, line in labels if one.first == other.first == 0 and abs(one.x0 - other.x0) < 1}
+    return {lower for _, lower in close} if 2 * worded >= len(close) else set()
+
+
+def _padded_breaks(lines: list[Line]) -> list[int]:
+    """The lines after which a gap wider than that inside a cell leads to another label, however cells are aligned."""
+    lowest: dict[int, Phrase] = {}
+    leadings = []
+    for phrase in phrases_of(lines):
+        if (above := lowest.get(phrase.first)) and _runs_on(above, phrase):
+            leadings.append((phrase.middle - above.middle) / phrase.size)
+        lowest[phrase.first] = phrase
+    wide = median(leadings) + PADDING if leadings else inf
+    gaps = [at for at, pair in enumerate(pairwise(lines)) if step(*pair) > wide]
+    return [
+        at
+        for at, end in pairwise([*gaps, len(lines)])
+        if (labels := [line.phrases[0] for line in lines[at + 1 : end + 1] if line.phrases[0].first == 0])
+        if not labels[0].text[0].islower()
+    ]
+
+
+def _continued_lines(lines: list[Line], labelled: set[Line]) -> set[Line]:
+    """The labelled lines on which another cell goes on in lower case, in a column that opens with capitals."""
+    opened = Counter(one.first for line in labelled for one in line.phrases if one.text[0].isupper())
+    capitals = {column for column, count in opened.items() if count > 1}
+    return {
+        lower
+        for upper, lower in pairwise(lines)
+        if lower in labelled and step(upper, lower) < WIDEST_WRAP
+        for one in upper.phrases
+        if one.first in capitals and len(one.words) > 2
+        if any(other.first == one.first and other.text[0].islower() for other in lower.phrases)
+    }
+
+
+def _runs_under_cells(upper: Line, lower: Line) -> bool:
+    """Whether a lone line runs from under a figure to under the next cell, as a record's description does."""
+    over = [one for one in upper.phrases if one.overlaps(lower.phrases[0])]
+    return len(lower.phrases) == 1 and len(over) > 1 and over[0].is_value and not lower.phrases[0].is_value
 
 
 def _is_full_of_rows(band: list[Line]) -> bool:
@@ -243,9 +309,3 @@ def _labels_cut(band: list[Line], at: int) -> bool:
     if not (above and below) or below[0].middle - above[-1].middle > WIDEST_WRAP * below[0].size:
         return False
     return below[0].text[0].islower() or below[0].text[0] == "(" or bool(OPEN_ENDED.search(above[-1].text))
-
-
-def _interlock(upper: Line, lower: Line) -> bool:
-    """Whether two lines are one row whose cells stand at different heights."""
-    is_level = lower.middle - upper.middle < OVERLAPPING * upper.size
-    return is_level and not {one.first for one in upper.phrases} & {one.first for one in lower.phrases}

@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import inf
 
 from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.regions.stranded import FEWEST_CELLS
 from strata_assets.documents.layout.structure.columns import Columns, find_columns, value_columns
 from strata_assets.documents.layout.structure.cutting import cut_at_edges
 from strata_assets.documents.layout.structure.header_depth import first_figures, header_depth
@@ -69,7 +70,7 @@ def build_table(region: Region) -> Table | None:
 
 def _stranded_table(region: Region) -> Table | None:
     columns, lines = _columns(region, 0)
-    if len(columns) < 2:
+    if len(columns) < FEWEST_CELLS:
         return None
     if region.stranded == "row":
         return Table(region, columns, 0, _without_collisions(_row_pieces(0, lines)), value_columns(lines))

@@ -21,6 +21,12 @@ def is_divided(line: Line) -> bool:
     return len(line.phrases) > 2 or (len(line.phrases) == 2 and not ENUMERATOR.fullmatch(line.phrases[0].text))
 
 
+def interlock(upper: Line, lower: Line) -> bool:
+    """Whether two lines are one row whose cells stand side by side at different heights."""
+    is_level = step(upper, lower) < OVERLAPPING
+    return is_level and not any(one.overlaps(other) for one in upper.phrases for other in lower.phrases)
+
+
 def is_caption(line: Line) -> bool:
     first = line.phrases[0].text
     if len(line.phrases) > 1 and first.lower().startswith("tab"):  # its number may be set apart

@@ -21,7 +21,7 @@ _PERIOD = re.compile(
 )
 _ABSENT = re.compile(r"[$€£]? ?[\W_]{1,4} ?%?|\(?(?:n[./]? ?[adrsm]\.?|x|nil)\)?", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w']|_)*\d[\d\W]*(?:(?:to|[eEx]) ?[\d\W]+)?(?:(?<!/)[^\W\d]{1,2}|bps|pts)?\W*")
-_NAME_ENDINGS = ("st", "nd", "rd", "th", "% CI", "%CI", "% IC", "% KI")
+_NAME_ENDINGS = ("st", "nd", "rd", "th", " in %", " en %", " em %", "% CI", "%CI", "% IC", "% KI")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?\W*")
 _LEADING_GROUP = re.compile(r"\W*\d{1,3}")
 

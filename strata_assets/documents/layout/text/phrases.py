@@ -4,14 +4,18 @@ from collections.abc import Iterable
 from math import inf
 from operator import attrgetter
 
+import numpy as np
+from numpy.typing import NDArray
+
 from strata_assets.documents.layout.pages.content import Word, bounds
 from strata_assets.documents.layout.text.kinds import (
     Kind,
     kind_of,
 )
 from strata_assets.documents.layout.text.lines import BY_X, SAME_LINE, cell_text, line_text
+from strata_assets.documents.records import Box
 
-BY_SIZE = attrgetter("size")
+BY_SIZE, BY_MIDDLE = attrgetter("size"), attrgetter("middle")
 
 
 class Phrase:
@@ -68,10 +72,32 @@ class Line:
         return repr(self.phrases)
 
 
+class PhraseMap:
+    """Finds the phrases in a box without walking over them all, since a page may have thousands of boxes."""
+
+    def __init__(self, phrases: list[Phrase]) -> None:
+        self._phrases = phrases
+        self._boxes = np.array([(one.x0, one.centre, one.x1, one.middle) for one in phrases]).reshape(-1, 4).T
+
+    def within(self, box: Box) -> list[Phrase]:
+        """Those whose centres are inside."""
+        _, x, _, y = self._boxes
+        return self._pick((box[0] <= x) & (x <= box[2]) & (box[1] <= y) & (y <= box[3]))
+
+    def near(self, box: Box, reach: float) -> list[Phrase]:
+        x0, _, x1, y = self._boxes
+        return self._pick(
+            (box[0] - reach <= x1) & (x0 <= box[2] + reach) & (box[1] - reach <= y) & (y <= box[3] + reach)
+        )
+
+    def _pick(self, chosen: NDArray[np.bool]) -> list[Phrase]:
+        return [self._phrases[at] for at in np.flatnonzero(chosen).tolist()]
+
+
 def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
     levels: list[list[Phrase]] = []
     level, size = -inf, 0.0
-    for phrase in sorted(phrases, key=lambda one: one.middle):
+    for phrase in sorted(phrases, key=BY_MIDDLE):
         if phrase.middle - level > SAME_LINE * min(size, phrase.size):
             levels.append([])
             level, size = phrase.middle, phrase.size

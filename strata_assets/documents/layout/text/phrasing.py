@@ -84,7 +84,11 @@ def _runs(line: list[Word], walls: list[float], widest_gap: float) -> list[list[
 
 def _is_walled(left: Word, right: Word, walls: list[float]) -> bool:
     is_spaced = left.spaced and right.x0 - left.x1 < PLAIN_SPACE * left.size
-    if is_spaced and not (left.text[-1].isdigit() or right.text[0].isdigit()):
+    if (
+        is_spaced
+        and (right.start or 0) - (left.end or 0) in (0, 1, 2)
+        and not (left.text[-1].isdigit() or right.text[0].isdigit())
+    ):
         return False  # text that runs over a ruling
     overflow = left.size / 4 if left.spaced else (left.x1 - left.x0) / 2
     return bisect_left(walls, left.x1 - overflow) < bisect_left(walls, right.x0 + right.size / 4)

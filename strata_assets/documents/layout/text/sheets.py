@@ -15,14 +15,16 @@ from strata_assets.documents.layout.pages.frames import (
 )
 from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
-from strata_assets.documents.layout.text.phrases import Phrase, lines_of
+from strata_assets.documents.layout.text.phrases import Phrase, PhraseMap, lines_of
 from strata_assets.documents.layout.text.phrasing import find_phrases
 from strata_assets.documents.records import Box
+
+SURROUNDINGS = 16  # font sizes
 
 
 @dataclass
 class Sheet:
-    """Its phrases are taken away as tables claim them."""
+    """Tables take its phrases as they claim them."""
 
     page: PageContent
     turn: int
@@ -32,6 +34,7 @@ class Sheet:
 
     def __post_init__(self) -> None:
         self.rulings = Rulings(self.page.horizontals, self.page.verticals, self.page.panels)
+        self.map, self.taken = PhraseMap(self.upright), set[Phrase]()
         display = Transform.to_upright(-self.turn % 360, self.page.width, self.page.height)
         self._display = MIRROR.then(display) if self.mirrored else display
 
@@ -39,13 +42,17 @@ class Sheet:
         x0, top, x1, bottom = self._display.box(*box)
         return round(x0 * 100) / 100, round(top * 100) / 100, round(x1 * 100) / 100, round(bottom * 100) / 100
 
-    def take(self, phrases: set[Phrase]) -> None:
-        self.upright = [phrase for phrase in self.upright if phrase not in phrases]
-        self.turned = [phrase for phrase in self.turned if phrase not in phrases]
+    def free(self, phrases: list[Phrase]) -> list[Phrase]:
+        return [phrase for phrase in phrases if phrase not in self.taken]
+
+    def around(self, box: Box) -> list[Phrase]:
+        """The free upright phrases in the box, and those near enough to say what it holds."""
+        size = max([one.size for one in self.map.within(box)], default=0)
+        return self.free(self.map.near(box, SURROUNDINGS * size))
 
     def words_left_over(self) -> list[Word]:
         """The words of other directions that no table took, as displayed."""
-        words = [word for phrase in self.turned for word in phrase.words]
+        words = [word for phrase in self.free(self.turned) for word in phrase.words]
         words = mirror_words(words) if self.mirrored else words
         return turn_words(words, -self.turn % 360, self.page.width, self.page.height)
 

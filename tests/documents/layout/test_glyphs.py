@@ -1,0 +1,89 @@
+"""Glyphs that are not what they seem."""
+
+import pytest
+
+from tests.documents.layout.sheets import HEIGHT, Sheet, rows_of, width_of
+from tests.documents.layout.test_faults import ROWS, only_rows
+
+
+def coloured(sheet, grey):
+    sheet.operators.append(f"{grey} g")
+    return sheet
+
+
+@pytest.mark.parametrize("rotate", [0, 90])
+def test_white_digits_that_pad_a_number_are_not_read(rotate):
+    sheet = coloured(Sheet().table(ROWS), 1).text(220 + width_of("12"), 108, "00")
+    assert only_rows(sheet, rotate=rotate) == ROWS
+
+
+@pytest.mark.parametrize("band", ["0.2 g 36 {y} 270 16 re f", "16 w 36 {middle} m 306 {middle} l S"])
+def test_white_text_on_a_dark_band_is_read(band):
+    sheet = Sheet([band.format(y=HEIGHT - 64, middle=HEIGHT - 56)])
+    coloured(coloured(sheet, 1).table(ROWS[:1]), 0).table(ROWS[1:], y=76)
+    assert only_rows(sheet) == ROWS
+
+
+def test_a_watermark_joins_no_cell():
+    assert only_rows(Sheet().table(ROWS).text(35, 105, "DRAFT", size=70)) == ROWS
+
+
+def test_small_text_drawn_four_times_is_read_once():
+    sheet = Sheet()
+    for right, down in [(0, 0), (0.8, 0), (0, 0.8), (0.8, 0.8)]:
+        sheet.text(40 + right, 60 + down, "Mill 1100", size=6)
+    assert [block.text for block in sheet.blocks()] == ["Mill 1100"]
+
+
+def test_numbers_are_spread_like_the_words_around_them():
+    sheet = Sheet(["3.5 Tc"]).table([["Gauges", "Height"], ["Weir", "56.4"], ["Bore", "1100"], ["Dam", "12"]])
+    assert only_rows(sheet)[1:] == [["Weir", "56.4"], ["Bore", "1100"], ["Dam", "12"]]
+
+
+def test_a_kerned_space_that_is_drawn_alone_parts_words():
+    end = 40 + width_of("Gross")
+    sheet = Sheet().text(40, 60, "Gross").text(end, 60, " ").text(end + 1.1, 60, "Assets")
+    assert [block.text for block in sheet.blocks()] == ["Gross Assets"]
+
+
+@pytest.mark.parametrize(
+    ("written", "cell"), [("Dam¹", ("Dam", ("1",))), ("²12", ("12", ("2",))), ("km²", ("km²", ()))]
+)
+def test_marks_in_superscript_characters(written, cell):
+    (grid,) = Sheet().table([*ROWS[:3], [written, "0.5", "12"]]).grids()
+    assert (grid.cells[-3].text, grid.cells[-3].marks) == cell
+
+
+@pytest.mark.parametrize("word", ["cash flows", "net profit", "its effects"])
+def test_a_ligature_with_no_code_is_told_by_its_width(word):
+    before, letters, after = word.partition(next(one for one in ("ff", "fi", "fl") if one in word))
+    sheet = Sheet().text(40, 60, before).text(40, 90, "and a line of prose that is read without any trouble at all")
+    sheet.text(40 + width_of(before), 60, "\ufffd").text(40 + width_of(before + letters), 60, after)
+    assert sheet.blocks()[0].text == word
+
+
+def test_no_space_is_invented_between_letters_and_ideographs():
+    sheet = Sheet().text(40, 60, "IFRS").text(42.5 + width_of("IFRS"), 60, "基準")
+    assert [block.text for block in sheet.blocks()] == ["IFRS基準"]
+
+
+def test_a_label_written_downwards_covers_its_rows():
+    rows = [["", name, str(100 + 7 * number**2)] for number, name in enumerate(["現金", "商品", "建物", "土地"] * 2)]
+    sheet = Sheet().table([["区分", "科目", "金額"], *rows])
+    for group, name in enumerate(["流動資産", "固定資産"]):
+        for place, character in enumerate(name):
+            sheet.text(40, 85 + 64 * group + 10 * place, character)
+    assert [row[0] for row in only_rows(sheet)[1:]] == ["流動資産", "^", "^", "^", "固定資産", "^", "^", "^"]
+
+
+@pytest.mark.parametrize("bar", "|:")
+def test_typed_bars_are_rulings(bar):
+    sheet = Sheet()
+    for number, row in enumerate([ROWS[0], None, *ROWS[1:]]):
+        y = 60 + 12 * number
+        if row is None:
+            sheet.text(40, y, "-" * 64)
+        for column, text in enumerate(row or ()):
+            sheet.text(40 + 70 * column, y, text).text(100 + 70 * column, y, bar)
+    (grid,) = sheet.grids()
+    assert rows_of(grid) == ROWS
