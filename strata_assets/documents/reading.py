@@ -17,7 +17,7 @@ from strata_resources.settings.parsing import Limits, Parsing
 __all__ = ["Job", "read_document", "read_documents"]
 
 MOST_LOST_PAGES = 3  # then the file is given up, so that one file cannot take all night
-HEAD_START = 0.5  # seconds before more workers join: a small job is over before they could repay their start-up
+HEAD_START = 2  # seconds before more workers join: a small job is over before they could repay their start-up
 READ_AHEAD = 2  # documents for each worker that may wait in memory for the caller
 
 

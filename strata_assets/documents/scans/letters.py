@@ -21,8 +21,9 @@ WIDEST_PITCH = 0.93  # letter heights to a mark; wider marks are letters that ha
 TEXT_PITCH = 0.65
 SURE = 0.9  # below this confidence a phrase is read again
 CONTESTED = 0.02  # the chance of another digit, above which a digit is not taken
+UNLIKELY = 0.7
 LONG = 12  # letters; a longer phrase is not read again for one doubtful letter
-SECOND_LOOKS = ((1.0, 0.05), (1.25, 0.15))  # stretch, and extra margin
+SECOND_LOOKS = ((1.0, 0.1, 0.055), (1.25, 0.15, 0.03))  # stretch, extra margin and blur
 ILLEGIBLE = "\N{REPLACEMENT CHARACTER}"
 
 
@@ -30,19 +31,19 @@ def first_look(white: Image, phrase: Phrase) -> list[Letter]:
     pitch = phrase.width / phrase.marks / phrase.height
     natural = (pitch if pitch < WIDEST_PITCH else TEXT_PITCH) * LINE_HEIGHT / (1 + ABOVE + BELOW)
     wanted = SQUEEZED_TEXT if phrase.marks > LONG else SQUEEZED_LETTER
-    return _read(white, phrase, float(np.clip(wanted / natural, NARROWEST, 1)), 0, quick=True)
+    return _read(white, phrase, float(np.clip(wanted / natural, NARROWEST, 1)), 0, 0, quick=True)
 
 
 def read_letters(white: Image, ink: Image, phrase: Phrase) -> list[Letter]:
     """A doubtful phrase is read again in other proportions. A figure that stays in doubt is marked illegible."""
     shape = shape_of(ink, phrase)
     first = first_look(white, phrase)
-    if _is_settled(first, phrase) and _fits(first, shape):
+    if _is_settled(first, phrase) and _fits(first, shape._replace(separators=max(shape.separators, shape.lows))):
         return first
     looks = [first]
-    for stretch, margin in SECOND_LOOKS:
-        look = _read(white, phrase, stretch, margin)
-        agreeing = [look, *(earlier for earlier in looks if _outline(earlier) == _outline(look))]
+    for manner in SECOND_LOOKS:
+        look = _read(white, phrase, *manner)
+        agreeing = [look, *(earlier for earlier in looks if _gist(earlier) == _gist(look))]
         looks.append(look)
         # A comma loses its tail far more often than a point gains one.
         best = max(agreeing, key=lambda one: (_fits(one, shape), spelling(one).count(","), _standing(one)))
@@ -58,7 +59,7 @@ def read_letters(white: Image, ink: Image, phrase: Phrase) -> list[Letter]:
 
 def read_lone_mark(white: Image, phrase: Phrase) -> list[Letter]:
     """The recogniser is at a loss with one character. Three of it in a row look like a number or a word."""
-    letters = [letter for letter in _read(white, phrase, 1, 0, copies=3) if not letter.text.isspace()]
+    letters = [letter for letter in _read(white, phrase, 1, 0, 0.05, copies=3) if not letter.text.isspace()]
     is_read = len(letters) == 3 and len(set(spelling(letters))) == 1 and certainty(letters) >= SURE
     return [Letter(letters[0].text, phrase.left, certainty(letters))] if is_read else []
 
@@ -84,7 +85,7 @@ def _is_settled(letters: list[Letter], phrase: Phrase) -> bool:
 def _fits(letters: list[Letter], shape: Shape) -> bool:
     """A figure has lost no digit, separator or sign that its ink shows."""
     text = spelling(letters).replace(" ", "")
-    if not _is_figure(letters) or not any(map(str.isdigit, text)):
+    if not _is_figure(letters) or not any(letter.isdigit() or letter == "(" for letter in text):
         return True
     separators = sum(map(text.count, ".,"))
     has_sign = not text[0].isdigit()
@@ -95,7 +96,8 @@ def _is_figure(letters: list[Letter]) -> bool:
     return bool(letters) and not any(letter.text.isalpha() or letter.text == "%" for letter in letters)
 
 
-def _outline(letters: list[Letter]) -> str:
+def _gist(letters: list[Letter]) -> str:
+    """What two readings must share to agree."""
     return spelling(_figures(letters)).replace(",", ".")
 
 
@@ -105,7 +107,9 @@ def _signs(letters: list[Letter]) -> int:
 
 
 def _rivalry(letters: list[Letter]) -> float:
-    return max((letter.rival for letter in letters if letter.text.isdigit()), default=0)
+    """The greatest chance that a digit is another, or that one of several is no digit at all."""
+    digits = [letter for letter in letters if letter.text.isdigit()]
+    return max((1 if len(digits) > 1 and one.confidence < UNLIKELY else one.rival for one in digits), default=0)
 
 
 def _standing(letters: list[Letter]) -> float:
@@ -123,7 +127,7 @@ def _figures(letters: list[Letter]) -> list[Letter]:
 
 
 def _read(
-    white: Image, phrase: Phrase, stretch: float, margin: float, *, quick: bool = False, copies: int = 1
+    white: Image, phrase: Phrase, stretch: float, margin: float, blur: float, *, quick: bool = False, copies: int = 1
 ) -> list[Letter]:
     """The letters' positions are in the page's pixels."""
     top, left = max(phrase.top - 1, 0), max(phrase.left - 1, 0)
@@ -134,6 +138,9 @@ def _read(
     below = max(round(phrase.baseline + (BELOW + margin) * phrase.height - top - len(crop)), 0)
     beside = round((BESIDE + 3 * margin) * phrase.height / stretch)
     line = cv2.copyMakeBorder(crop, above, below, beside, beside, cv2.BORDER_CONSTANT, value=(255,))
+    # The recogniser takes the jagged edges of a black-and-white scan for the strokes of Chinese characters.
+    if blur:
+        line = cv2.GaussianBlur(line, (0, 0), blur * phrase.height)
     height, width = line.shape
     size = (max(round(width * stretch * LINE_HEIGHT / height / 8), 4) * 8, LINE_HEIGHT)
     line = cv2.resize(line, size, interpolation=cv2.INTER_AREA if height > LINE_HEIGHT else cv2.INTER_CUBIC)

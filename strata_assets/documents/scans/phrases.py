@@ -49,15 +49,18 @@ def find_phrases(marks: Marks, shape: tuple[int, ...], rulings: list[Box]) -> li
     is_dot = ~is_letter & ~is_dash
     is_leader = _is_leader(marks, is_dot, shape, usual)
     bands = _bands(marks[is_letter | is_dash], marks[is_dot & ~is_leader], shape, rulings, usual)
-    groups = np.where(is_dot, 0, bands[marks.top + marks.height // 2, marks.left + marks.width // 2])
+    y, x = marks.top + marks.height // 2, marks.left + marks.width // 2
+    groups = np.where(is_dot, 0, np.where(bands[y, x], bands[y, x], bands[y, marks.left]))  # a ruling may cross it
     loose = ~np.isin(groups, groups[is_letter]) & ~is_leader
     _attach(marks, groups, is_letter, loose, shape, usual)
     order = np.argsort(groups, kind="stable")
     phrases = []
     for members in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1):
+        if not len(members) or not groups[members[0]]:
+            continue
         if is_letter[members].any():
             phrases += _with_footnote_apart(marks[members], is_letter[members])
-        elif len(members) and groups[members[0]] and len(members) <= 3:
+        elif len(members) <= 3:
             phrases.append(_dash(marks[members], usual))
     return sorted(phrases, key=lambda phrase: (phrase.baseline, phrase.left))
 

@@ -10,6 +10,7 @@ from strata_assets.documents.scans.records import Box
 SHORTEST_ACROSS = 3.0  # longer than any dash
 SHORTEST_DOWN = 1.9  # taller than any bracket
 SHORTEST_RUNG = 1.35  # taller than any letter
+LONGEST_WORD = 4  # times the shortest line
 SLENDER = 12  # length over thickness; the stem of a large letter is stouter
 FAINT = 215  # hairlines scan paler than text
 
@@ -60,19 +61,21 @@ def without_remnants(marks: Marks, rulings: list[Box], shape: tuple[int, ...]) -
 
 def _level_lines(faint: Image, ink: Image, shortest: float) -> tuple[Image, list[Box]]:
     runs = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest, 1))
-    count, labels, stats, centres = cv2.connectedComponentsWithStats(runs)
-    marks = Marks(*stats.T)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(runs)
     lines = np.zeros_like(faint)
     boxes: list[Box] = []
-    for label in range(1, count):
-        left, top, right, bottom = marks.left[label], marks.top[label], marks.right[label], marks.bottom[label]
-        thickness = marks.area[label] / marks.width[label]
-        window = np.s_[top:bottom, left:right]
-        inside = labels[window] == label
-        if marks.width[label] >= SLENDER * thickness and not _is_row_of_serifs(ink, left, top, right, bottom):
+    for label, (left, top, width, height, _) in enumerate(stats[1:].tolist(), 1):
+        window = np.s_[top : top + height, left : left + width]
+        inside: Image = (labels[window] == label).view(np.uint8)
+        if _is_row_of_serifs(ink, left, top, left + width, top + height):  # or a line that the letters stand on
+            kernel = rectangle(LONGEST_WORD * shortest, 1)
+            inside = cv2.morphologyEx(inside, cv2.MORPH_OPEN, kernel, borderValue=(0,))
+        rows = np.nonzero(inside)[0]
+        thickness = len(rows) / width
+        if len(rows) and width >= SLENDER * thickness:
             lines[window] |= inside
-            middle = float(centres[label, 1]) + 0.5
-            boxes.append((float(left), middle - float(thickness) / 2, float(right), middle + float(thickness) / 2))
+            middle = top + float(rows.mean()) + 0.5
+            boxes.append((float(left), middle - thickness / 2, float(left + width), middle + thickness / 2))
     # Where a line wavers, short pieces of it lie just beside the long runs.
     beside = cv2.morphologyEx(faint, cv2.MORPH_OPEN, rectangle(shortest / 2.5, 1)) & cv2.dilate(
         lines, rectangle(shortest / 4, 3)

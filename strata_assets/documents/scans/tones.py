@@ -8,13 +8,13 @@ from strata_assets.documents.scans.ink import Image, rectangle
 THICKEST_STROKE = 21
 SMALLEST_PANEL = (64, 22)  # a shaded cell; no letter has a solid part this large
 LARGEST_HOLE = 60  # the height of light text on a panel
-LARGEST_DASH = 120  # in area
+SMALLEST_CELL = (64, 24)
 PANEL_TONES = (0.45, 0.8)  # of the paper's brightness; apart, so that a dark header is not judged with its grey rows
 DARKEST_PAPER = 90  # below this tone, differences are noise
 PANEL_CONTRAST = 30  # between a panel and its text
 SPECK_CONTRAST = 28
 SPECK_AREA = 7
-DARK_SHADING = 60  # which carries light text
+DARK_SHADING, MIDDLE_GREY = 60, 130  # tones that surely carry light text, and that may
 SMALLEST_PRINT = 14  # in area, once smoothed: a hyphen
 PATCH = 24
 FEWEST_SPECKS = 9  # in a patch of dithered shading; leaders and broken letters have fewer
@@ -32,18 +32,26 @@ def whiten(grey: Image) -> Image:
 
 def _without_dither(grey: Image, paper: float) -> Image:
     """A black-and-white scanner renders shading as specks. This clears light shading, and evens dark shading."""
-    dark = (cv2.subtract(cv2.blur(grey, (5, 5)), grey) > SPECK_CONTRAST).view(np.uint8)
-    stats = cv2.connectedComponentsWithStats(dark, connectivity=4)[2]
-    x, y = (stats[stats[:, 4] <= SPECK_AREA, :2] // (PATCH // 2)).T
-    counts = np.zeros([side // (PATCH // 2) + 1 for side in grey.shape], np.float32)
-    np.add.at(counts, (y, x), 1)
-    dense = (cv2.boxFilter(counts, -1, (2, 2), normalize=False) >= FEWEST_SPECKS).view(np.uint8)
-    dense = cv2.morphologyEx(dense, cv2.MORPH_OPEN, rectangle(5, 1))
+    is_dark = cv2.subtract(cv2.blur(grey, (5, 5)), grey) > SPECK_CONTRAST
+    if (
+        dense := _speckled(is_dark)
+    ).any():  # the gaps between light letters are dark too, but no darker than their panel
+        dense = _speckled(is_dark & (cv2.subtract(cv2.medianBlur(grey, 21), grey) > SPECK_CONTRAST))
     if not dense.any():
         return grey.copy()
     dense = cv2.dilate(cv2.morphologyEx(dense, cv2.MORPH_CLOSE, rectangle(15, 3)), rectangle(3, 3))
     is_dithered = dense.repeat(PATCH // 2, 0).repeat(PATCH // 2, 1)[: grey.shape[0], : grey.shape[1]].view(bool)
     return np.where(is_dithered, _print_alone(grey, is_dithered, paper), grey)
+
+
+def _speckled(is_dark: Image) -> Image:
+    """1 for each half patch that lies in a run of patches full of specks."""
+    stats = cv2.connectedComponentsWithStats(is_dark.view(np.uint8), connectivity=4)[2]
+    x, y = (stats[stats[:, 4] <= SPECK_AREA, :2] // (PATCH // 2)).T
+    counts = np.zeros([side // (PATCH // 2) + 1 for side in is_dark.shape], np.float32)
+    np.add.at(counts, (y, x), 1)
+    dense = (cv2.boxFilter(counts, -1, (2, 2), normalize=False) >= FEWEST_SPECKS).view(np.uint8)
+    return cv2.morphologyEx(dense, cv2.MORPH_OPEN, rectangle(5, 1))
 
 
 def _print_alone(grey: Image, is_dithered: Image, paper: float) -> Image:
@@ -59,18 +67,20 @@ def _print_alone(grey: Image, is_dithered: Image, paper: float) -> Image:
     is_print &= (stats[:, 4] >= SMALLEST_PRINT)[labels]
     beside = cv2.dilate(is_print.view(np.uint8), rectangle(21, 9)).view(bool)
     cleared = np.where(beside, np.minimum(sharp / np.maximum(floor - 3 * grain, 1), 1), 1) * paper
-    return np.where(cv2.medianBlur(broad, 31) < DARK_SHADING, smooth, cleared).astype(np.uint8)
+    tone = cv2.medianBlur(broad, 31)
+    is_light_print = (smooth > 235) & (cv2.dilate(tone, rectangle(15, 15)) < MIDDLE_GREY)
+    is_panel = cv2.dilate(is_light_print.view(np.uint8), rectangle(201, 61)).view(bool) & (tone < MIDDLE_GREY)
+    return np.where(is_panel | (tone < DARK_SHADING), smooth, cleared).astype(np.uint8)
 
 
 def _invert_panels(grey: Image, dark: Image) -> None:
-    outlines, _ = cv2.findContours(dark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    if not any(np.all(np.array(cv2.boundingRect(outline)[2:]) >= SMALLEST_PANEL) for outline in outlines):
+    boxes = map(cv2.boundingRect, cv2.findContours(dark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    if not any(width >= SMALLEST_PANEL[0] and height >= SMALLEST_PANEL[1] for _, _, width, height in boxes):
         return
     _, labels, stats, _ = cv2.connectedComponentsWithStats(1 - dark, connectivity=4)
     width, height, area = stats[:, 2:].T
-    is_letter = (height < LARGEST_HOLE) & (
-        (area < 0.7 * width * height) | (width < height * 1.2) | (area < LARGEST_DASH)
-    )
+    is_letter = (height < LARGEST_HOLE) & ((area < 0.7 * width * height) | (width < height * 1.2))
+    is_letter |= (height < SMALLEST_CELL[1]) & (width < SMALLEST_CELL[0])  # a dash, or bold letters run together
     is_letter[0] = True
     solid = cv2.morphologyEx(is_letter[labels].view(np.uint8), cv2.MORPH_OPEN, rectangle(*SMALLEST_PANEL))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)

@@ -26,6 +26,7 @@ SHORTEST_DASH = 0.28
 PEN_STROKES = frozenset("一丨丿丶")  # what the recogniser makes of one
 SEPARATED = re.compile(r"\d[.,]\d")
 MARK_SIZE = 0.55  # of the size of the text that carries it
+DESCENDERS = "gjpqyμµ"
 COMMA_DROP = 0.11  # below the baseline
 
 type Gap = tuple[int, int]
@@ -125,6 +126,8 @@ def _cuts(letters: list[Letter], printed: list[Letter], gaps: list[Gap], height:
         if near:
             cuts[bisect(positions, space.position)] = gap = max(near, key=lambda gap: gap[1] - gap[0])
             unclaimed.remove(gap)
+        elif space.confidence >= SURE and _is_between_words(printed, index := bisect(positions, space.position)):
+            cuts[index] = round(space.position) - 1, round(space.position) + 1  # italic or heavy type leaves no gap
     for start, end in unclaimed:
         index = bisect(positions, (start + end) / 2)
         pair = spelling(printed[max(index - 1, 0) : index + 1])
@@ -132,6 +135,10 @@ def _cuts(letters: list[Letter], printed: list[Letter], gaps: list[Gap], height:
             cuts.setdefault(index, (start, end))
     inner = {index: gap for index, gap in cuts.items() if 0 < index < len(printed)}
     return {index: gap for index, gap in inner.items() if not _clings(printed, index, gap, gaps, height)}
+
+
+def _is_between_words(printed: list[Letter], index: int) -> bool:
+    return spelling(printed[max(index - 2, 0) : index]).isalpha() and spelling(printed[index : index + 1]).isalnum()
 
 
 def _least_space(pair: str, usual_gap: float) -> float:
@@ -142,9 +149,10 @@ def _least_space(pair: str, usual_gap: float) -> float:
 
 def _clings(printed: list[Letter], index: int, gap: Gap, gaps: list[Gap], height: float) -> bool:
     """Punctuation keeps to its word. A separator midway between two digits, as a typewriter sets it, joins them."""
-    width, at = gap[1] - gap[0], gaps.index(gap)
-    if width >= SPACE_BY_NARROW_LETTER * height:
+    width = gap[1] - gap[0]
+    if width >= SPACE_BY_NARROW_LETTER * height or gap not in gaps:
         return False
+    at = gaps.index(gap)
     if SEPARATED.fullmatch(spelling(printed[max(index - 2, 0) : index + 1])):
         return bool(at) and width < 1.4 * (gaps[at - 1][1] - gaps[at - 1][0]) + 0.1 * height
     starts_figure = not printed[index - 1].text.isdigit() and spelling(printed[index + 1 : index + 2]).isdigit()
@@ -158,11 +166,14 @@ def with_raised_marks_small(words: list[ScannedWord]) -> list[ScannedWord]:
     baseline = top + ASCENT * size
     for at in (at for at, word in enumerate(words) if len(word.text) <= 3):
         gap, rise = (left[at] - right) / size, (baseline - baseline[at]) / size
-        hosts = size[(abs(gap) < 0.5) & (rise > 0.18) & (rise < 0.7) & (size[at] < 0.9 * size)]
-        if len(hosts):
-            small = min(size[at], MARK_SIZE * hosts[0])
-            words[at].box = (left[at], baseline[at] - ASCENT * small, right[at], baseline[at] + (1 - ASCENT) * small)
-    return words
+        for host in np.flatnonzero((abs(gap) < 0.5) & (rise > 0.18) & (rise < 0.7) & (size[at] < 0.9 * size))[:1]:
+            if not words[host].text.strip(DESCENDERS) and words[at].text.isalpha():  # as in ppm, nothing is raised
+                words[at].text, words[host].text = words[host].text + words[at].text.lower(), ""
+                start, own = left[host], size[host]
+            else:
+                start, own = left[at], min(size[at], MARK_SIZE * size[host])
+            words[at].box = (start, baseline[at] - ASCENT * own, right[at], baseline[at] + (1 - ASCENT) * own)
+    return [word for word in words if word.text]
 
 
 def _stroke(patch: Image) -> float:

@@ -17,7 +17,7 @@ PAGE = (400, 260)
 PROSE = "The parties agree that the terms set out in this clause apply to each employee."
 
 
-def table_pdf(path, pages=1, *, ruled=True, dark_header=False, mark=None, font="Helvetica", **options):
+def table_pdf(path, pages=1, *, ruled=True, dark_header=0, mark=None, font="Helvetica", **options):
     canvas = Canvas(str(path), pagesize=PAGE, **options)
     for _ in range(pages):
         canvas.setFont(font, 11)
@@ -25,6 +25,7 @@ def table_pdf(path, pages=1, *, ruled=True, dark_header=False, mark=None, font="
         if ruled:
             canvas.grid([50, 150, 250, 350], [200, 180, 160, 140, 120])
         if dark_header:
+            canvas.setFillGray(1 - dark_header)
             canvas.rect(50, 180, 300, 20, fill=1)
         for row, texts in enumerate(ROWS):
             canvas.setFillGray(1 if dark_header and not row else 0)

@@ -34,7 +34,8 @@ def grid_of(page):
     [
         ({}, 1.5, 0),
         ({"ruled": False}, -3, 0),
-        ({"dark_header": True}, 0.5, 0),
+        ({"dark_header": 1}, 0.5, 0),
+        ({"dark_header": 0.55}, -1, 0),
         ({"mark": "2"}, 0, 0),
         ({"font": "Courier"}, 1, 0),
         ({}, 91, 270),
@@ -51,7 +52,7 @@ def test_a_scan_gives_the_printed_cells_with_boxes_on_their_ink(tmp_path, style,
     picture = np.array(pdfium.PdfDocument(path)[0].render(scale=2, grayscale=True).to_numpy())
     for cell in grid.cells:
         left, top, right, bottom = (round(2 * at) for at in cell.box)
-        assert picture[top:bottom, left:right].std() > 50
+        assert picture[top:bottom, left:right].std() > 35
         assert 0.5 < cell.confidence <= 1
 
 
@@ -70,7 +71,13 @@ def dithered(picture):
     return Image.fromarray(grey + np.random.default_rng(0).normal(0, 25, grey.shape) > 170).convert("L")
 
 
-@pytest.mark.parametrize("wear", [pale, dithered])
+def underlined(picture):
+    """The headers stand on a line."""
+    ImageDraw.Draw(picture).rectangle((150, 206, 940, 208), fill=0)
+    return picture
+
+
+@pytest.mark.parametrize("wear", [pale, dithered, underlined])
 def test_a_worn_scan_gives_the_printed_cells(tmp_path, wear):
     grid = grid_of(read(scan_of(table_pdf(tmp_path / "a.pdf", ruled=False), wear=wear)))
     assert ExtractedTable("", 1, grid).rows == ROWS
@@ -93,7 +100,7 @@ def test_the_ink_shows_what_a_reading_must_not_lose(text, shape):
     picture = Image.new("L", (300, 100), 255)
     ImageDraw.Draw(picture).text((50, 30), text, 0, ImageFont.load_default(34))
     sheet = Sheet.lay_out(np.array(picture), 0)
-    assert [shape_of(sheet.ink, phrase) for phrase in sheet.phrases] == [shape]
+    assert [shape_of(sheet.ink, phrase)[:3] for phrase in sheet.phrases] == [shape]
 
 
 @pytest.mark.parametrize("angle", [90, 270])
