@@ -137,6 +137,12 @@ def test_a_bare_year_is_a_company_s_own_where_its_year_is_not_the_calendar_s():
     assert (period.label, period.end) == ("FY2021", None)
 
 
+@pytest.mark.parametrize(("title", "length"), [("Acme Inc.", "quarter"), ("Influenza report", "12 weeks")])
+def test_twelve_weeks_are_a_quarter_only_for_a_company(title, length):
+    reader = PeriodReader(issue(title))
+    assert reader.resolve(reader.find("12 Weeks Ended 9/9/2023").parts).length == length
+
+
 def test_corrections_win():
     read = issue("Output 2003", subject="Elm", period="Q1 FY2024", locale="en-AU", fiscal_year_end=(6, 30))
     assert (read.subject, read.locale, read.period.start) == ("Elm", "en_AU", dt.date(2023, 7, 1))

@@ -19,6 +19,9 @@ TO_DATE = "year to date"
 _MONTH_LENGTHS = {1: "month", 3: "quarter", 12: "year"}
 # Retailers' quarters are 13 weeks, and 14 once in a few years.
 _MONTHS_IN_WEEKS = {13: 3, 14: 3, 26: 6, 27: 6, 39: 9, 40: 9, 52: 12, 53: 12}
+# Some companies have three quarters of 12 weeks and one of 16.
+_UNEQUAL_QUARTERS = dict.fromkeys(("12 weeks", "16 weeks", "17 weeks"), "quarter")
+_UNEQUAL_QUARTERS |= {"24 weeks": "6 months", "28 weeks": "6 months", "36 weeks": "9 months"}
 
 
 def resolve(parts: Parts, issue: Issue) -> Period | None:
@@ -41,7 +44,8 @@ def resolve(parts: Parts, issue: Issue) -> Period | None:
     if parts.year is None or (parts.fiscal and parts.month):
         return _undated(parts)
     if parts.month:
-        return _dated(parts, parts.year, parts.month, issue.closing_days)
+        period = _dated(parts, parts.year, parts.month, issue.closing_days)
+        return _in_quarters(period) if period and parts.duration and is_of_company(issue) else period
     if parts.week:
         return _week(parts.year, parts.week)
     return _part_of_year(parts, parts.year, issue)
@@ -145,9 +149,13 @@ def _dated(parts: Parts, year: int, month: int, closing_days: tuple[dt.date, ...
         return between(_shift(end + DAY, -count, unit), end)
     # "Three months ended April 29" is a retailer's 13 weeks or so. It starts after a closing day, if that is printed.
     length = _length(count, unit)
-    spans = (between(day + DAY, end) for day in closing_days if day < end and end in closing_days)
+    spans = (_in_quarters(between(day + DAY, end)) for day in closing_days if day < end and end in closing_days)
     unknown = Period(label=f"{length} ended {end}", year=year, length=length, end=end)
     return next((span for span in spans if span.length == length), unknown)
+
+
+def _in_quarters(period: Period) -> Period:
+    return replace(period, length=_UNEQUAL_QUARTERS.get(period.length, period.length))
 
 
 def _week(year: int, week: int) -> Period:
