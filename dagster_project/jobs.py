@@ -18,6 +18,7 @@ from dagster_project.launching import KB_TAG, LOGGERS, SILENTLY, Launcher
 from dagster_project.purging import erase_marked
 from strata_assets.assets import Scope
 from strata_assets.documents.registry import read_registry
+from strata_assets.profiles.stored import read_renamings
 from strata_resources.activity import active
 from strata_resources.claude_usage import begin_run
 from strata_resources.errors import StrataError
@@ -66,10 +67,13 @@ def refresh_job(scope: Scope, workers: dg.ExecutorDefinition | None = None) -> d
     @dg.op(name=scope.named("consolidate"), required_resource_keys={"alive"})
     def consolidate(context: dg.OpExecutionContext, read: list[int], confirm: bool) -> None:
         with _launcher(scope, context) as launcher:
+            renamings = read_renamings(scope.open())
             has_news = pipeline.consolidate(launcher, confirm=confirm)
-            if erase_marked(launcher):
+            # Either redoes stored work, which Dagster has then to be told of.
+            if erase_marked(launcher) or read_renamings(scope.open()) != renamings:
                 pipeline.read_documents(launcher, pipeline.pending_documents(launcher))
-                has_news = pipeline.consolidate(launcher, confirm=confirm)
+                pipeline.consolidate(launcher, confirm=confirm)
+                has_news = True
             after_release(launcher, has_news=has_news or any(read))
 
     @dg.resource

@@ -12,10 +12,10 @@ from strata_assets.matches.stored import group_versions, is_matched, load_matche
 from strata_assets.ontology.assets import partition_of
 from strata_assets.ontology.stored import is_settled
 from strata_assets.ontology.versions.archive import active_version, version_numbers
-from strata_assets.profiles.corrections import read_corrections
 from strata_assets.profiles.stored import (
     Holding,
     complete_holdings,
+    corrections_of,
     ensure_profiled,
     holding_of,
     is_profiled,
@@ -40,7 +40,7 @@ class IssueJudge:
     def is_same_issue(self, old: Entry, new: Entry) -> bool:
         from strata_assets.profiles.context.issue import same_issue
 
-        corrections = read_corrections(self.kb.corrections_file)
+        corrections = corrections_of(self.kb)
         keys = [ensure_profiled(self.kb, entry, corrections).profile_key for entry in (old, new)]
         return same_issue(*(load_profile(self.kb, key).issue for key in keys if key))
 
@@ -58,7 +58,7 @@ def take_in(launcher: Launcher, files: list[Found]) -> list[str]:
 def pending_documents(launcher: Launcher, among: Iterable[str] | None = None) -> dict[str, list[str]]:
     """For each of a document's own stages, the documents whose work is not stored or not recorded in Dagster."""
     kb, names = launcher.scope.open(), None if among is None else set(among)
-    corrections = read_corrections(kb.corrections_file)
+    corrections = corrections_of(kb)
     documents, tables, profiles = (launcher.scope.recorded(launcher.instance, stage) for stage in DOCUMENT_STAGES)
 
     def stages_for(holding: Holding) -> Iterable[str]:

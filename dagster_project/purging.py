@@ -10,7 +10,7 @@ from strata_assets.documents.registry import Entry, read_registry
 from strata_assets.documents.stored import document_cache
 from strata_assets.ontology.stored import unsettle
 from strata_assets.ontology.versions.archive import active_version, load_version, version_numbers
-from strata_assets.profiles.stored import complete_holdings
+from strata_assets.profiles.stored import complete_holdings, forget_unused_renamings
 from strata_assets.release.assets import type_key
 from strata_assets.release.retention import erase_documents
 from strata_resources.activity import Activity
@@ -40,7 +40,9 @@ def erase_marked(launcher: Launcher) -> bool:
         _forget_events(launcher, kb)
         unsettle(kb)
         erase_documents(kb, files)
-        collect(kb, complete_holdings(kb), grace=0)
+        holdings = complete_holdings(kb)
+        forget_unused_renamings(kb, holdings)
+        collect(kb, holdings, grace=0)
         caches = [path for path in kb.cache.glob("*") if path != document_cache(kb, "any").parent]
         uploads = [Path(entry.source) for entry in entries if Path(entry.source).parent == kb.uploads]
         built = [*kb.dbt_project.glob("*.duckdb*"), kb.dbt_project / "target", kb.dbt_project / "logs"]

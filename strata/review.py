@@ -16,7 +16,8 @@ from strata_assets.matches.records import Kind, Matches, MatchGroup, Question, S
 from strata_assets.matches.stored import ensure_matched
 from strata_assets.ontology.versions.archive import active_version
 from strata_assets.profiles.records import DocumentProfile
-from strata_assets.profiles.stored import Holding, complete_holdings, load_profiles
+from strata_assets.profiles.renamings import Renamings
+from strata_assets.profiles.stored import Holding, complete_holdings, load_profiles, read_renamings
 from strata_resources.errors import StrataError, did_you_mean
 from strata_resources.store import KnowledgeBase
 
@@ -118,7 +119,7 @@ class Review:
         for other in self.groups:
             if other.name == name and _ids(other) != ids and any(one.family in beside for one in other.members):
                 raise StrataError(f"{other.members[0]} is already named {name} in the same type. Merge or rename it.")
-        earlier = [decision for decision in self.decisions if decision.name and decision.column in ids]
+        earlier = [decision for decision in self.decisions if decision.name and self._is_about(decision, ids)]
         return self._add(Decision(column=ids[0], name=name, note=note), replacing=earlier)
 
     def undo(self, decision_id: str | None = None) -> Decision:
@@ -135,20 +136,23 @@ class Review:
         if added or undone:
             change(self._kb, lambda kb: amend_decisions(kb.decisions_file, added, undone), on_progress)
             self._added, self._undone = [], []
-            for stale in ("_holdings", "_documents", "_matches", "_concepts", "_by_reference"):
+            for stale in ("_holdings", "_documents", "_renamings", "_matches", "_concepts", "_by_reference"):
                 vars(self).pop(stale, None)
 
     def _add(self, decision: Decision, replacing: Sequence[Decision] = ()) -> Decision:
         kept = [other for other in self.decisions if other not in replacing]
         if any(other.id == decision.id for other in kept):
             return decision
-        decisions = Decisions(decision=(*kept, decision))
+        decisions = Decisions(decision=(*kept, decision)).renamed(self._renamings)
         check(decisions, groups=[_ids(group) for group in self.groups])
         check_joinable(self._concepts, decisions)
         for other in replacing:
             self._drop(other)
         self._added.append(decision)
         return decision
+
+    def _is_about(self, decision: Decision, columns: Sequence[str]) -> bool:
+        return any(one.column in columns for one in decision.renamed(self._renamings))
 
     def _drop(self, decision: Decision) -> None:
         if decision in self._added:
@@ -189,6 +193,10 @@ class Review:
     @cached_property
     def _documents(self) -> list[DocumentProfile]:
         return load_profiles(self._kb, self._holdings)
+
+    @cached_property
+    def _renamings(self) -> Renamings:
+        return read_renamings(self._kb).among(self._documents)
 
     @cached_property
     def _matches(self) -> Matches:

@@ -16,10 +16,12 @@ from strata.querying import connect, read_ontology
 from strata.tracing import CITATION, Citation
 from strata_assets.documents.layout import read_page, text_in_box
 from strata_assets.documents.opening import open_page
+from strata_assets.documents.stored import document_key
 from strata_assets.ontology.records import ObjectType, Property
+from strata_assets.ontology.versions.archive import active_version
 from strata_assets.ontology.versions.views import measures
 from strata_resources.decimals import shown
-from strata_resources.errors import StrataError
+from strata_resources.errors import StrataError, run_command
 from strata_resources.files import is_intact
 from strata_resources.sql_text import quoted
 from strata_resources.store import KnowledgeBase
@@ -60,7 +62,16 @@ def verify(kb: Path | str) -> Verification:
                 _verify_document(db, opened, document, opened.originals / file, outcome)
             except StrataError as error:
                 outcome.failures.append(f"{document}: its stored copy cannot be read again: {error}")
+    if outcome.failures and _was_read_otherwise(opened):
+        outcome.failures.append(
+            f"Another version of Strata, or other settings, read this release. Run: {run_command(kb)}"
+        )
     return outcome
+
+
+def _was_read_otherwise(kb: KnowledgeBase) -> bool:
+    holdings = version.holdings if (version := active_version(kb)) else ()
+    return any(one.document_key not in (None, document_key(kb, one.entry)) for one in holdings)
 
 
 def _verify_view(db: duckdb.DuckDBPyConnection, view: ObjectType, outcome: Verification) -> None:

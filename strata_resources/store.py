@@ -31,6 +31,7 @@ class KnowledgeBase:
         self.store = self.root / "store"
         self.format_file = self.store / "FORMAT"
         self.registry_file = self.store / "registry.json"
+        self.renamings_file = self.store / "renamings.json"
         self.originals = self.store / "originals"  # <sha256>.pdf, or .json for a content list
         self.documents = self.store / "documents"
         self.tables = self.store / "tables"

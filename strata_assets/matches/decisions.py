@@ -1,15 +1,17 @@
 """What people have decided, as kept in decisions.toml: must-links, cannot-links and names."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from strata_assets.matches.partition import Partition
 from strata_assets.matches.records import Kind
+from strata_assets.profiles.renamings import Renamings
 from strata_resources.errors import StrataError
 from strata_resources.files import digest, write_bytes
 from strata_resources.typed_files import read_toml
@@ -40,6 +42,17 @@ class Decision(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     def apart_pairs(self) -> Iterator[tuple[str, str]]:
         return (pair for a, b in combinations(self.sides, 2) for pair in product(a, b))
 
+    def renamed(self, renamings: Renamings) -> list[Decision]:
+        """The same decision in today's ids. What has become one column or family cannot be kept apart."""
+        if self.column:
+            return [replace(self, column=heir) for heir in renamings.of(self.column)]
+        if self.about == "subjects":
+            return [self]
+        same, *sides = ({heir for one in some for heir in renamings.of(one)} for some in (self.same, *self.sides))
+        counts = Counter(one for side in sides for one in side)
+        apart = tuple(own for side in sides if (own := tuple(sorted(one for one in side if counts[one] == 1))))
+        return [replace(self, same=tuple(sorted(same)), apart=apart)] if len(same or apart) > 1 else []
+
     def __str__(self) -> str:
         if self.name:
             return f"{self.id} ({self.column} is named {self.name})"
@@ -50,6 +63,11 @@ class Decision(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
 
 class Decisions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     decision: tuple[Decision, ...] = ()  # oldest first
+
+    def renamed(self, renamings: Renamings) -> Decisions:
+        if not renamings.heirs:
+            return self
+        return Decisions(decision=tuple(copy for one in self.decision for copy in one.renamed(renamings)))
 
     def about(self, kind: Kind) -> list[Decision]:
         return [decision for decision in self.decision if decision.about == kind]

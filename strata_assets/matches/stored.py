@@ -6,7 +6,7 @@ from pathlib import Path
 from strata_assets.matches.decisions import read_decisions
 from strata_assets.matches.records import Matches
 from strata_assets.profiles.records import DocumentProfile
-from strata_assets.profiles.stored import Holding
+from strata_assets.profiles.stored import Holding, read_renamings
 from strata_resources.claude_usage import read_usage
 from strata_resources.files import code_version, digest, read_json, write_json
 from strata_resources.store import KnowledgeBase
@@ -17,7 +17,8 @@ CODE = code_version(Path(__file__).parent)
 def matches_key(kb: KnowledgeBase, holdings: Iterable[Holding]) -> str:
     profiles = sorted(holding.profile_key for holding in holdings if holding.profile_key)
     settings = kb.settings.matching, kb.settings.claude, read_usage(kb).attempt
-    return digest(profiles, read_decisions(kb.decisions_file), settings, CODE)[:32]
+    decisions = read_decisions(kb.decisions_file)
+    return digest(profiles, decisions, decisions.renamed(read_renamings(kb)), settings, CODE)[:32]
 
 
 def is_matched(kb: KnowledgeBase, key: str) -> bool:
@@ -51,7 +52,8 @@ def match_documents(kb: KnowledgeBase, documents: list[DocumentProfile], key: st
         from strata_resources.claude import Claude
 
         referee = ClaudeReferee(Claude(kb))
-    matches = match(documents, read_decisions(kb.decisions_file), embedder, referee)
+    decisions = read_decisions(kb.decisions_file).renamed(read_renamings(kb).among(documents))
+    matches = match(documents, decisions, embedder, referee)
     if referee:
         referee.name_groups(matches)
     write_json(_matches_file(kb, key), matches)

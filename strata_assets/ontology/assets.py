@@ -7,8 +7,8 @@ import dagster as dg
 from strata_assets.assets import Batch, Event, Scope, Step, partitioned_asset, preview
 from strata_assets.ontology.stored import CODE, ensure_settled
 from strata_assets.ontology.versions.archive import load_relation, load_version, version_numbers
+from strata_assets.ontology.versions.following import followed_holdings
 from strata_assets.ontology.versions.records import Version
-from strata_assets.profiles.stored import complete_holdings
 
 CHECKS = {
     "transition_verified": "Every changed answer has a recorded cause, and nothing waits in quarantine.",
@@ -37,7 +37,7 @@ def partition_of(number: int) -> str:
 def _advance(step: Step, _: Batch) -> Iterator[Event]:
     """One immutable version of the data model: object types, properties, links, and the map from its parent."""
     if not step.chosen:
-        ensure_settled(step.kb, complete_holdings(step.kb))
+        ensure_settled(step.kb, followed_holdings(step.kb))
     for number in version_numbers(step.kb):
         key, version = partition_of(number), load_version(step.kb, number)
         if not step.wants(key, version.digest):

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import dagster as dg
 
 from strata_assets.assets import Batch, Event, Scope, Step, partitioned_asset, preview
-from strata_assets.profiles.corrections import read_corrections
 from strata_assets.profiles.records import Profile, Value
-from strata_assets.profiles.stored import CODE, ensure_profiled, load_profile
+from strata_assets.profiles.stored import CODE, corrections_of, ensure_profiled, load_profile
 from strata_assets.tables.assets import entries_of
 
 CHECKS = {
@@ -26,7 +25,7 @@ def profile_asset(scope: Scope) -> dg.AssetsDefinition:
 
 def _profile(step: Step, batch: Batch) -> Iterator[Event]:
     """One table as tidy, typed facts, read from its own document alone, with its statistics and family."""
-    entries, corrections = entries_of(step, batch), read_corrections(step.kb.corrections_file)
+    entries, corrections = entries_of(step, batch), corrections_of(step.kb)
     step.activity.expect(len(entries))
     for some in itertools.batched(entries, DOCUMENTS_A_QUERY, strict=False):
         wanted: list[tuple[str, Profile]] = []

@@ -16,6 +16,7 @@ from strata_resources.typed_files import read_toml
 type Orientation = Literal["measures_across", "measures_down", "members_across", "listing"]
 type Name = Annotated[str, msgspec.Meta(min_length=1)]
 
+FAMILY_IGNORED = "a correction ignores its family"
 _MONTH_AND_DAY = re.compile(r"(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from strata_assets.profiles.amounts import Notation
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.correcting import Corrector, same_text
-from strata_assets.profiles.corrections import FamilyCorrection, Orientation
+from strata_assets.profiles.corrections import FAMILY_IGNORED, FamilyCorrection, Orientation
 from strata_assets.profiles.coverage import name_crowns
 from strata_assets.profiles.ladders import blank_fillers, is_ladder
 from strata_assets.profiles.records import Shape
@@ -133,7 +133,7 @@ class Interpreter:
             if not one.column:
                 self.corrector.use(one)
             if one.ignore:
-                raise Unreadable("a correction ignores its family")
+                raise Unreadable(FAMILY_IGNORED)
         return forced, mark
 
     def _correct_units(self, table: Table, unit: TableUnit, corrections: list[FamilyCorrection]) -> TableUnit:

@@ -9,8 +9,9 @@ from strata_assets.documents.registry import Entry, read_registry
 from strata_assets.documents.stored import document_key, is_read, load_summary, read_entries
 from strata_assets.profiles.corrections import Corrections, read_corrections
 from strata_assets.profiles.records import DocumentProfile
+from strata_assets.profiles.renamings import Renamings, find_heirs, ids_in
 from strata_assets.tables.stored import ensure_cut, load_tables, tables_key
-from strata_resources.files import code_version, digest, write_bytes
+from strata_resources.files import code_version, digest, read_json, write_bytes, write_json
 from strata_resources.store import KnowledgeBase
 
 CODE = code_version(Path(__file__).parent)
@@ -32,6 +33,37 @@ class Holding(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def reason(self) -> str | None:
         return f"it is a copy of {self.entry.duplicate_of}" if self.entry.duplicate_of else self.failure
+
+
+def read_renamings(kb: KnowledgeBase) -> Renamings:
+    return read_json(kb.renamings_file, Renamings) if kb.renamings_file.exists() else Renamings()
+
+
+def learn_renamings(kb: KnowledgeBase, old: Iterable[Holding], new: Iterable[Holding]) -> bool:
+    """Records what became of the ids of documents that were profiled again. Returns whether that is news."""
+    keys = {(one.entry.name, one.entry.file): one.profile_key for one in old}
+    readings = (
+        (load_profile(kb, before), load_profile(kb, one.profile_key))
+        for one in new
+        if one.profile_key and (before := keys.get((one.entry.name, one.entry.file))) and before != one.profile_key
+    )
+    known = read_renamings(kb)
+    learnt = known.then(find_heirs(readings, corrections_of(kb)))
+    if learnt != known:
+        write_json(kb.renamings_file, learnt)
+    return learnt != known
+
+
+def forget_unused_renamings(kb: KnowledgeBase, holdings: Iterable[Holding]) -> None:
+    """An id quotes titles and headers, so a purge must reach these too. An ignored family has no id in use."""
+    if known := read_renamings(kb).heirs:
+        needed = ids_in(load_profiles(kb, holdings)) | {one.name for one in corrections_of(kb).family if one.ignore}
+        kept = {former: tuple(filter(needed.__contains__, heirs)) for former, heirs in known.items()}
+        write_json(kb.renamings_file, Renamings({former: heirs for former, heirs in kept.items() if heirs}))
+
+
+def corrections_of(kb: KnowledgeBase) -> Corrections:
+    return read_renamings(kb).applied(read_corrections(kb.corrections_file))
 
 
 def holding_of(kb: KnowledgeBase, entry: Entry, corrections: Corrections) -> Holding:
@@ -76,19 +108,22 @@ def ensure_profiled(kb: KnowledgeBase, entry: Entry, corrections: Corrections) -
 
 def complete_holdings(kb: KnowledgeBase) -> list[Holding]:
     """The KB's documents, each with all its work stored. What another run has just added is finished here."""
-    entries, corrections = read_registry(kb), read_corrections(kb.corrections_file)
+    entries, corrections = read_registry(kb), corrections_of(kb)
     list(read_entries(kb, entries))
     return [ensure_profiled(kb, entry, corrections) for entry in entries]
 
 
 def unmatched_corrections(kb: KnowledgeBase) -> list[str]:
     """The corrections that no document used. While some document waits for its profile, none can be told."""
-    corrections = read_corrections(kb.corrections_file)
+    corrections = corrections_of(kb)
     keys = [key for entry in read_registry(kb) if (key := holding_of(kb, entry, corrections).profile_key)]
     if not all(is_profiled(kb, key) for key in keys):
         return []
-    used = (msgspec.msgpack.decode(_profile_file(kb, key).read_bytes(), type=_Used).corrections_used for key in keys)
-    return corrections.unmatched(one for some in used for one in some)
+    stored = (msgspec.msgpack.decode(_profile_file(kb, key).read_bytes(), type=_Used) for key in keys)
+    used = {one for document in stored for one in document.corrections_used}
+    written, renamings = read_corrections(kb.corrections_file), read_renamings(kb)
+    used |= {one.describe() for one in written.family if any(c.describe() in used for c in renamings.spread(one))}
+    return written.unmatched(used)
 
 
 class _Used(msgspec.Struct):

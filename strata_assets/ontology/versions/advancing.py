@@ -16,6 +16,7 @@ from strata_assets.ontology.versions import archive
 from strata_assets.ontology.versions.catalog import catalog_tables
 from strata_assets.ontology.versions.comparing import Events
 from strata_assets.ontology.versions.editions import next_editions
+from strata_assets.ontology.versions.following import in_todays_ids, with_todays_families
 from strata_assets.ontology.versions.gold import read_gold
 from strata_assets.ontology.versions.governance import Rulings, read_governance
 from strata_assets.ontology.versions.raw import raw_tables
@@ -25,7 +26,7 @@ from strata_assets.ontology.versions.snapshot import Snapshot
 from strata_assets.ontology.versions.transition import Verifier
 from strata_assets.ontology.versions.views import Database, contents_of, scratch_database
 from strata_assets.profiles.records import DocumentProfile
-from strata_assets.profiles.stored import Holding
+from strata_assets.profiles.stored import Holding, read_renamings
 from strata_assets.tables.stored import load_tables
 from strata_resources.claude_usage import read_usage
 from strata_resources.files import digest
@@ -65,7 +66,9 @@ def successor_of(
     """The verified version that these documents give. Its relations are stored; it is not."""
     holdings = sorted(holdings, key=lambda holding: holding.entry.name)
     gold = read_gold(kb)
-    previous = parent.ontology if parent else Ontology()
+    renamings = read_renamings(kb).among(documents)
+    previous = in_todays_ids(parent.ontology, renamings) if parent else Ontology()
+    editions = [with_todays_families(one, renamings) for one in (parent.editions if parent else ())]
     model = build_model(kb, documents, matches, previous, rulings)
     decisions = _decisions(kb, rulings)
     relations = model.relations | _described(kb, holdings, documents, matches)
@@ -94,7 +97,7 @@ def successor_of(
         relations=new.files,
         contents=contents,
         transition=transition,
-        editions=next_editions(parent.editions if parent else (), previous, new.ontology),
+        editions=next_editions(editions, previous, new.ontology),
     )
 
 
