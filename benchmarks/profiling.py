@@ -14,7 +14,7 @@ import msgspec
 
 from strata_assets.documents.jobs import Job
 from strata_assets.documents.pages import count_pages, read_text_layer
-from strata_assets.documents.records import Cell, Document, Page
+from strata_assets.documents.records import Box, Cell, Document, Page
 from strata_assets.profiles.corrections import Corrections
 from strata_assets.profiles.profiling import profile_document
 from strata_assets.profiles.records import Profile
@@ -57,7 +57,8 @@ def compare(pdfs: list[Path]) -> None:
         start = time.process_time()
         job = Job(pdf, Parsing(), Limits())  # in this process, so that its CPU time is counted
         read = (read_text_layer(job, number + 1) for number in range(count_pages(job)))
-        document = Document(pages=[msgspec.msgpack.decode(page, type=Page) for page in read], parser="geometric")
+        decoded = [msgspec.msgpack.decode(page, type=tuple[Page, list[Box]])[0] for page in read]
+        document = Document(pages=decoded, parser="geometric")
         tables = cut_tables(pdf.name, document)
         extraction += time.process_time() - start
         seconds, read_here = time_profiling(tables)

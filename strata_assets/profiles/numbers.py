@@ -94,6 +94,9 @@ def read_figures(text: str) -> tuple[Figure, ...]:
             return two
     if (found := _INTERVAL.fullmatch(text)) and (one := _figure(found[1])):
         return (one, *ends) if (ends := _two_figures(found[2], found[3], ("low", "high"))) else ()
+    low, _, high = text.partition("--")
+    if high and (two := _two_figures(low, high, ("low", "high"))):
+        return two
     high, _, low = text.partition(" - ")  # spaced, it is no "2014-15", and may run downward
     return _two_figures(low, high, ("low", "high"))[::-1] if low else ()
 

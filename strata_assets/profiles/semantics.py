@@ -9,7 +9,7 @@ from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.units import RELATIVE
 
 PROSE = 60  # characters, on average
-_STUFF = "kg g t ton lb L mL ML m³ ft³ gal bbl bu ha km² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE"
+_STUFF = "kg g t ton lb L mL ML m³ ft³ gal bbl bu ha km² mi² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE"
 _AMOUNTS_OF_STUFF = frozenset(_STUFF.split())
 _AVERAGE = words.Words("average weighted per_capita per_head (?:share|stock|exercise)_price")
 _HELD = words.Words("number_of_(?:shares|stores) ^employees mitarbeiter number_of_employees")
@@ -43,7 +43,9 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
     if not adds:
         is_stuff = column.semantic_type in ("currency", "count") or column.unit in _AMOUNTS_OF_STUFF
         is_schedule = column.origin != "row" and words.TARIFF.within(title)
-        is_rate = words.RATE.within(name) and not (column.origin == "row" and column.semantic_type == "currency")
+        is_rate = (words.RATE.within(name) or words.CODE.within(name)) and not (
+            column.origin == "row" and column.semantic_type == "currency"
+        )
         if not is_stuff or is_schedule or is_rate:
             return "none"
     is_stock = words.AT_A_MOMENT.within(name) or (

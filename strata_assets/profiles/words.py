@@ -158,11 +158,11 @@ ACCOUNT = Words(
     "[ie][mx]porta* доходы активы 売上* *利益 *資産 *收入 *利润 *资产 매출* *이익 *자산"
 )
 RATE = Words(
-    "rates? ratio med percent* pct per index indices indexes average avg mean median max maximum min minimum "
-    "highest lowest price salary salaries wage margin yield share growth ph temperature density score "
-    "rank age limit range days_since latitude longitude elevation height depth eps *quote anteil "
-    "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio "
-    "precio preco por indice tasso prezzo *visitol* hlutfall"
+    "rates? ratio med percent* pct per index indices indexes average avg mean median max maximum min minimum highest "
+    "lowest price salary salaries wage margin yield share growth ph temperature density score ranking rating hohe "
+    "altitude peak rank age limit range days_since latitude longitude elevation height depth eps *quote anteil "
+    "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio precio preco "
+    "por indice tasso prezzo *visitol* hlutfall"
 )
 RATIO = Words("ratio indici index indices indexes indice *visitol* factor multiple coefficient")
 STOCK = Words(

@@ -11,7 +11,7 @@ from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import tidy_name
 from strata_assets.profiles.shapes.rows import INDENT
-from strata_assets.profiles.shapes.stubs import Label, Stub
+from strata_assets.profiles.shapes.stubs import UNLABELLED, Label, Stub
 from strata_assets.profiles.words import one_line, split_numbering
 
 LONG_SECTION = 10  # lines
@@ -64,6 +64,20 @@ def _is_flush(stub: Stub) -> bool:
 def _totals(name: str, section: str) -> bool:
     """ "Total current assets" under "Current assets"."""
     return words.TOTAL.within(name) and (words.TOTAL.are(name) or words.fold(section) in words.fold(name))
+
+
+def date_like_siblings(stubs: list[Stub]) -> None:
+    """A line whose month was left out takes it from another section that has the same months on all its other lines."""
+    runs = [list(run) for _, run in groupby(stubs, key=lambda stub: stub.line.sections)]
+    for run in runs:
+        blank = [at for at, stub in enumerate(run) if stub.summary and stub.summary.text == UNLABELLED]
+        for other in runs if len(blank) == 1 and len(run) > 3 else ():
+            if (
+                len(other) == len(run)
+                and [a.parts != b.parts for a, b in zip(run, other, strict=True)].count(True) == 1
+            ):
+                run[blank[0]].parts, run[blank[0]].summary = other[blank[0]].parts, other[blank[0]].summary
+                break
 
 
 def nest_by_numbering(stubs: list[Stub]) -> None:

@@ -21,6 +21,7 @@ from strata_assets.profiles.words import one_line, plain, split_numbering
 
 _NAMED_CODE = re.compile(r"([^\W\d]+ ?)(\d+)\.\d+")
 _BAND = re.compile(r"\d ?(?:[-–+]|to\b|bis\b|or\b|and\b)|(?:[<>≤≥]|under|over|than) ?\W?\d", re.IGNORECASE)
+UNLABELLED = "unlabelled"
 _DITTO = frozenset({'"', "''", "〃", "„", "”", "ditto", "do.", "idem"})
 
 
@@ -174,13 +175,14 @@ def _complete_labels(stubs: list[Stub], at: int) -> None:
         whole, short = above.labels.get(at), stub.labels.get(at)
         if not whole or not short:
             continue
-        if short.cell.text.startswith("- ") and " - " in whole.text:
-            stem = f"{whole.text.partition(' - ')[0]} - "
+        dash, is_alike = short.cell.text[0], whole.text.split()[-1] == short.text.split()[-1]
+        if dash in "-–−" and (found := re.match(rf"[^\W\d][^{dash}]*{dash} ?", whole.text)) and is_alike:
+            stem = found[0]
         elif (found := _NAMED_CODE.fullmatch(whole.text)) and re.fullmatch(rf"{found[2]}\.\d+", short.text):
             stem = found[1]
         else:
             continue
-        stub.labels[at] = Label(stem + short.text, short.cell)
+        stub.labels[at] = Label(stem + short.text.lstrip("-–− "), short.cell)
         stub.own = stub.labels[at] if stub.own is short else stub.own
 
 
@@ -217,7 +219,7 @@ def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader, *, is_outer:
         cell = stub.line.cells[at] or (None if is_grand and stub is stubs[-1] else above)
         if cell is None:
             if not (is_outer or stub.name or stub.parts):
-                stub.summary = Label("unlabelled", next(filter(None, stub.line.cells)))
+                stub.summary = Label(UNLABELLED, next(filter(None, stub.line.cells)))
             continue
         text = plain(cell.text)
         parts = reader.find(f"Q{QUARTERS.index(text) + 1}").parts if text in QUARTERS else found[text].parts

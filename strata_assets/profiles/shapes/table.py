@@ -98,6 +98,7 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
         _unname_corner(table)
         nesting.close_sections(table.stubs)
         nesting.resume_sections(table.stubs)
+        nesting.date_like_siblings(table.stubs)
         nesting.nest_by_numbering(table.stubs)
         if not table.is_dated_across:
             nesting.date_movements(table.stubs, reader)

@@ -104,23 +104,22 @@ def _audit_lines(
     is_styling_rare = sum(map(claims.is_styled, sample)) <= len(sample) / 2
     spans_periods = any(stub.summary for stub in stubs) or len({stub.parts for stub in stubs}) > len(stubs) / 2
     are_changes = all(column[0].unit in RELATIVE for column in units) and any((one or 0) < 0 for one in chain(*numbers))
-    closing = claims.closing_statistics(stubs) if has_members else len(stubs)
+    closing = claims.closing_statistics(stubs) if has_members and not table.is_listing else len(stubs)
     groups: dict[object, list[Entry]] = defaultdict(list)
     for at, stub in enumerate(stubs):
         is_rate = are_changes and words.OF_WHICH.opens(stub.name)
-        is_member = claims.is_statistic(stub.name) and claims.is_amid_members(stubs, at)
+        claim, is_beside = claims.claim_of(stub, is_styling_rare), claims.is_beside_the_parts(stub, has_members)
+        if (is_beside or claim in ("total", "mentions")) and claims.is_described(stub, table.kinds):
+            claim, is_beside = "none", False
+        is_member = is_beside and claims.is_statistic(stub.name) and claims.is_amid_members(stubs, at)
         is_after = at > closing and stub.line.sections == stubs[closing].line.sections
-        if (
-            is_after
-            or claims.counts_the_lines(stub.name, at)
-            or (claims.is_beside_the_parts(stub, has_members) and not is_rate and not is_member)
-        ):
+        if is_after or claims.counts_the_lines(stub.name, at) or (is_beside and not is_rate and not is_member):
             audit.total_lines.add(at)
             continue
         unit = units[0][at].unit
         own_unit = unit if stub.stated or unit in RELATIVE or "/" in (unit or "") else None
         section = id(stub.line.sections[-1]) if stub.line.sections else 0
-        entry = Entry(at, numbers[at], steps[at], claims.claim_of(stub, is_styling_rare), section)
+        entry = Entry(at, numbers[at], steps[at], claim, section)
         entry.is_account = bool(section) and words.ACCOUNT.within(stub.name)
         groups[units[0][at].scale, own_unit, at in audit.total_lines, None if spans_periods else stub.parts].append(
             entry
@@ -141,6 +140,9 @@ def _audit_lines(
         audit.line_sums += sums
         audit.total_lines.update(overlapping, (one.total.index for one in sums))
         audit.total_lines.update(entry.index for entry in entries if entry.claim == "total")
+        last = entries[-1]
+        if not are_amounts and last.claim == "mentions" and words.TOTAL.opens(stubs[last.index].name):
+            audit.total_lines.add(last.index)  # rates do not add up to it
         audit.total_lines.update(_reprinted(entries, sums))
         if not any(stubs[entry.index].stated for entry in entries):  # "Total hardness" among other parameters
             audit.total_lines.update(_named_and_largest(entries))

@@ -1,6 +1,7 @@
 """What a line's label and type say about its being a total."""
 
 from strata_assets.profiles import words
+from strata_assets.profiles.shapes.kinds import Kind
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.symbols import is_concentration
 from strata_assets.profiles.totals.search import Claim
@@ -21,6 +22,16 @@ def claim_of(stub: Stub, is_styling_rare: bool) -> Claim:
         return "mentions"
     is_net = _NET.opens(name)
     return "styled" if not name or is_net or (is_styling_rare and is_styled(stub)) else "none"
+
+
+def is_described(stub: Stub, kinds: list[Kind]) -> bool:
+    """An entry with its own date, or with particulars after its name, is a member even if it is called "Total"."""
+    cells = [(kind, cell) for kind, cell in zip(kinds, stub.line.cells, strict=True) if cell]
+    if any(kind == "date" and cell.text[0].isdigit() for kind, cell in cells):
+        return sum(kind == "text" for kind, _ in cells) > 1
+    texts = [cell.text for kind, cell in cells if kind == "text" and cell.text[0].isalpha()]
+    claiming = [at for at, text in enumerate(texts) if words.TOTAL.within(text) or words.EVERY.opens(text)]
+    return len(claiming) == 1 and len(texts) - claiming[0] > 2
 
 
 def names_a_total(name: str) -> bool:
