@@ -63,6 +63,7 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(word.stem for word in split(text))
 
 
+@lru_cache(1 << 14)
 def meant(text: str) -> tuple[str, ...]:
     """Its stems, less the words that only join others."""
     return tuple(word.stem for word in split(text) if not is_grammar(word))
@@ -78,7 +79,7 @@ def _listed(name: str) -> frozenset[str]:
 
 
 GRAMMAR = frozenset(ENGLISH["grammar"].split())
-LIGHT, VALUES, MONEY, OMISSIBLE = map(_listed, ("light", "values", "money", "omissible"))
+LIGHT, VALUES, OMISSIBLE, RUNNING, OUTFLOWS = map(_listed, ("light", "values", "omissible", "running", "outflows"))
 VAGUE = VALUES | _listed("vague")
 BINDING, DERIVED, SUBJECT_NOUNS, ROW_NOUNS, EVENT_NOUNS = map(
     _listed, ("binding", "derived", "subjects", "rows", "events")
@@ -93,5 +94,5 @@ SYNONYMS = [[meant(phrase) or stems(phrase) for phrase in line.split("|")] for l
 _SINGLE_WORDS = [{phrase[0] for phrase in line if len(phrase) == 1 and len(phrase[0]) > 2} for line in SYNONYMS]
 SAME_WORDS = {word: line for line in _SINGLE_WORDS for word in line}
 """The synonyms that are one word each."""
-PAYEES, LAYOFFS, CASES, PEOPLE = map(_listed, ("payees", "layoffs", "cases", "people"))
-CLASS_NOUNS, RUNNING, OUTFLOWS = map(_listed, ("classes", "running", "outflows"))
+FITS = {kind: frozenset(stems(line)) for kind, line in ENGLISH["fits"].items()}
+CHANGES = frozenset(stems("change growth"))

@@ -7,27 +7,13 @@ from itertools import islice, product
 from typing import Any
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import (
-    BINDING,
-    CASES,
-    CLASS_NOUNS,
-    LAYOFFS,
-    LIGHT,
-    MONEY,
-    OUTFLOWS,
-    PAYEES,
-    PEOPLE,
-    QUALIFIERS,
-    RUNNING,
-    VAGUE,
-    meant,
-    relatives,
-    stem,
-)
+from strata.asking.language.words import BINDING, LIGHT, OUTFLOWS, VAGUE, meant
+from strata.asking.linking import fillers
 from strata.asking.linking.intent import Intent, Members
-from strata.asking.linking.judging import CHANGES, narrow_by_context, objection, oddities
+from strata.asking.linking.judging import objections, oddities
 from strata.asking.linking.members import OPERATIONS, Naming
-from strata.asking.linking.names import Hit, names_of
+from strata.asking.linking.names import Hit
+from strata.asking.linking.narrowing import narrow_by_context
 from strata.asking.linking.phrasing import Mention, interpret
 from strata.asking.linking.topics import Field, Topic
 
@@ -40,11 +26,6 @@ TOTALS = 0.5
 IN_TITLE = 0.15  # less, for a plain word that the type's titles have, as in "balance sheet"
 SOME_TABLES = 0.15  # more, for a word that is printed around only some of a type's tables
 MOST_BRANCHES = 8
-LONGEST_GLOSS = 4  # words
-TELLING = QUALIFIERS | BINDING  # no gloss explains these away
-EFFECTIVE = stem("effective")  # a rate's period is the day that it takes effect
-EXPENSES = frozenset(meant("cost expense charge"))
-GROWING = frozenset(meant("grow grew grown rise rose risen increase"))
 CONJUNCTIONS = frozenset({"and", "or", "vs", "versus", "than", "plus", "exceed"})
 JOINERS = CONJUNCTIONS | {"the", "of", "its", "their", "with"}
 
@@ -97,8 +78,7 @@ class _Linker:
         for naming in named:
             self._take_member(naming)
         self._take_nouns(shortest=2)
-        if topic.around.derived & CHANGES:
-            self._take_each("context", self._words_of_growth())
+        self._take_each("context", fillers.of_growth(question, topic))
         operations = {
             cue.kind for cue in question.cues if cue.kind in OPERATIONS | {"add"} and self._free >= set(cue.places)
         }
@@ -113,7 +93,8 @@ class _Linker:
         for at in sorted(self._free & question.grammar):
             self._take("grammar", [at], cost=0)
         self._take_each("light", LIGHT)
-        self._take_each("light", self._words_that_fit() - (topic.around.tables_with.keys() - {EFFECTIVE}))
+        if measure := self._choice.measure:
+            self._take_each("light", fillers.fitting(measure, question, topic, is_named=bool(self._named)))
         self._take_each("vague", VAGUE - (topic.around.tables_with.keys() - topic.around.everywhere))
         self._cost -= IN_TITLE * sum(
             one.kind == "vague" and one.value in topic.around.everywhere for one in self.mentions
@@ -121,14 +102,8 @@ class _Linker:
         self._take_each(
             "context", (topic.around.tables_with.keys() | topic.around.everywhere) - (BINDING - topic.around.derived)
         )
-        self._take_each("light", self._other_spellings() - BINDING)
-        self._take_each("light", self._words_of_members() - BINDING)
-        for at in sorted(self._free):
-            if relatives(question.words[at].text) & (topic.around.everywhere | self._other_spellings()):
-                self._take("light", [at])
-        self._take_each("light", CLASS_NOUNS, self._follows_a_rate)
-        self._take_glosses()
-        self._take_kind_of_document()
+        for at in sorted(fillers.explained(question, topic, self.mentions, self._free)):
+            self._take("light", [at])
         self._cost += SOME_TABLES * sum(
             one.kind == "context" and one.value not in topic.around.everywhere for one in self.mentions
         )
@@ -151,7 +126,7 @@ class _Linker:
         intent.cost += ODDITY * len(intent.oddities)
         if topic.is_listing and intent.counted == "row" and not intent.measures:
             intent.cost -= UNNAMED_MEASURE + COSTS["noun"]  # its rows are as good as a summary's count of them
-        intent.objection = intent.objection or objection(intent, mentions, question)
+        intent.objection = intent.objection or next(objections(intent, mentions, question), None)
         return intent
 
     def _take(self, kind: str, places: Iterable[int], value: Any = None, cost: float | None = None) -> bool:
@@ -232,100 +207,6 @@ class _Linker:
             return None
         is_weak = stems <= LIGHT or not word.isalpha() or stems <= BINDING
         return None if is_weak and _share(stems, label) < 1 else label
-
-    def _words_of_growth(self) -> set[str]:
-        """In a table of changes, "how much did it grow in 2005" is a look-up."""
-        figures = self._question.figures
-        is_look_up = any(cue.kind == "threshold" for cue in figures) or not re.search(
-            r"\b(?:from|between|since|than)\b", self._question.text
-        )
-        words = {*CHANGES, *meant("rate real" if stem("volume") in self._topic.around.everywhere else "rate")}
-        return words | GROWING if is_look_up else words
-
-    def _words_that_fit(self) -> set[str]:
-        """Words that say nothing new about this kind of measure."""
-        if (measure := self._choice.measure) is None:
-            return set()
-        columns = set().union(*map(self._topic.words_of, self._topic.measures))
-        additivity, is_money = measure.about.additivity, measure.is_money or measure.about.semantic_type == "number"
-        is_pay = is_money and additivity == "none" and not any(cue.kind == "count" for cue in self._question.cues)
-        return {
-            *(MONEY if is_money else ()),
-            *(PAYEES | PEOPLE if is_pay and self._is_about("salary") else ()),
-            *(LAYOFFS if self._topic.is_listing and self._is_about("employee") and self._is_about("layoff") else ()),
-            *(CASES - columns if not measure.is_money and any(map(self._is_about, ("disease", "covid"))) else ()),
-            *(PEOPLE if not measure.is_money else ()),
-            *(EXPENSES if EXPENSES & self._topic.words_of(measure) else ()),
-            *(RUNNING if additivity == "over_members" and not is_money else ()),
-            *([EFFECTIVE] if additivity != "additive" else ()),
-        }
-
-    def _is_about(self, word: str) -> bool:
-        topic = self._topic
-        return stem(word) in topic.around.tables_with.keys() | set().union(*map(topic.words_of, topic.fields.values()))
-
-    def _follows_a_rate(self, at: int) -> bool:
-        """ "SOFR rate" and "CPI inflation" are the rows SOFR and CPI."""
-        name = next((one for one in self.mentions if one.kind == "member" and one.places[-1] == at - 1), None)
-        if name is None or not self._question.is_proper(at - 1) or not (measure := self._choice.measure):
-            return False
-        return measure.about.additivity == "none" and (
-            measure.about.unit == "%" or bool(self._topic.companions(measure, "unit"))
-        )
-
-    def _other_spellings(self) -> set[str]:
-        """The words of the measure's other printed names, and of the headings that it stands under."""
-        measure = self._choice.measure
-        texts = self._topic.around.wordings(*measure.about.printed_as) if measure and self._choice.hit else ()
-        return {
-            one
-            for text in texts
-            for name in names_of(text)[:1]
-            for one in name.stems
-            if one not in name.optional & QUALIFIERS
-        }
-
-    def _words_of_members(self) -> set[str]:
-        """The rest of a member's name may stand apart: "finished water from the McMillan plant"."""
-        found: set[str] = set()
-        for options in (one.value for one in self.mentions if one.kind == "member"):
-            named = [(label, value) for label, members in options for value in members]
-            found |= set.intersection(*(self._topic.around.words(str(value)) for _, value in named))
-            if named[0][0] in self._topic.ladders:
-                found |= self._topic.around.words(named[0][0].in_words)
-        return found
-
-    def _take_glosses(self) -> None:
-        """In "white-collar staff (Angestellte)", the name in brackets says what the words before it mean."""
-        text, words = self._question.text, self._question.words
-        printed = (
-            {one for name in self._choice.measure.about.printed_as for one in meant(name)}
-            if self._choice.measure
-            else ()
-        )
-        for mention in list(self.mentions):
-            first = mention.places[0]
-            is_name = mention.kind in ("measure", "member") or self._stem(first) in printed
-            if not (is_name and first and "(" in text[words[first - 1].end : words[first].start]):
-                continue
-            joiners = ("and", "of") if self._topic.around.language or not words[first].text.isascii() else ()
-            for at in reversed(range(max(first - LONGEST_GLOSS - len(joiners), 0), first)):
-                if words[at].text in joiners:
-                    continue
-                is_telling = at in self._free and at < first - 1 and self._stem(at) in TELLING
-                is_past = at not in self._free and mention.kind == "member" and not joiners
-                if at in self._question.grammar or not words[at].text.islower() or is_telling or is_past:
-                    break
-                self._take("light", [at])
-
-    def _take_kind_of_document(self) -> None:
-        """Where the documents are all of one kind, it does not matter that a question says "situation report"."""
-        for mention in list(self.mentions):
-            before = mention.places[0] - 1
-            if mention.kind == "document" and before in self._free and self._question.words[before].text.islower():
-                is_one_kind = len(self._topic.view.subjects) == 1 or not self._topic.around.strays
-                if is_one_kind and self._stem(before) not in BINDING | QUALIFIERS:
-                    self._take("light", [before])
 
 
 def _is_modifier(word: str, label: Field) -> bool:

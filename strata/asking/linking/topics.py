@@ -100,6 +100,7 @@ class Topic:
         self.lines = [one for one in self.labels if not one.path and one.name in view.key and one.name not in CONTEXT]
         """The labels that the tables print at the side of their rows, outermost first."""
         self.has_subjects = SUBJECT in self.fields
+        self._words: dict[Field, set[str]] = {}
 
     def column(self, name: str) -> Column:
         return Column(self.name, name)
@@ -151,7 +152,10 @@ class Topic:
 
     def words_of(self, field: Field) -> set[str]:
         """Every word of every name that it has."""
-        return {one for text in self.around.wordings(field.in_words, *field.about.printed_as) for one in meant(text)}
+        if field not in self._words:
+            texts = self.around.wordings(field.in_words, *field.about.printed_as)
+            self._words[field] = {one for text in texts for one in meant(text)}
+        return self._words[field]
 
     def is_named_by_title(self, measure: Field) -> bool:
         """A lone column of figures is named after its table: "Other assets consisted of the following"."""

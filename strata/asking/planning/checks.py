@@ -3,7 +3,7 @@
 from strata.asking.linking.topics import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE, PERIOD, SUBJECT, Field
 from strata.asking.planning.describing import listed
 from strata.asking.planning.periods import offer
-from strata.asking.planning.plan import Aggregate, Column, Value
+from strata.asking.planning.plan import Aggregate, Column, Summary, Value
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.selection import ROWS, Ambiguity, Decline, what
 
@@ -97,6 +97,8 @@ def check_operation(rows: Rows, operation: Aggregate, keys: list[Column]) -> Non
     if apart := _unnamed_differences(rows, operation, keys, varying):
         reason = f"The rows differ in {listed([one.name for one in apart])}, which the question does not name."
         raise Ambiguity(reason, [rows.aggregated(operation, [*keys, *apart]), rows.aggregated(operation, keys)])
+    if operation == "mean" and rows.adds and not rows.topic.is_listing and not rows.intent.sizes:
+        _check_what_is_averaged(rows, keys, varying)
     if operation == "sum" and varying:
         # Each subject's latest balance may have a date of its own.
         own = [rows.topic.column(SUBJECT)] if rows.intent.recency and rows.topic.has_subjects else []
@@ -104,6 +106,15 @@ def check_operation(rows: Rows, operation: Aggregate, keys: list[Column]) -> Non
     is_by_period = any(one.name.startswith(PERIOD) for one in keys)
     if operation == "sum" or (rows.scope.slices[0].length in UNBROKEN and not is_by_period):
         check_gaps(rows)
+
+
+def _check_what_is_averaged(rows: Rows, keys: list[Column], varying: list[Column]) -> None:
+    """Of amounts that add, over periods, the average may be that of their totals or that of the parts."""
+    intent, period = rows.intent, rows.topic.column(PERIOD)
+    parts = {one.name for one in rows.topic.lines if one not in (*intent.members, *intent.over)}
+    if period in varying and any(one.name in parts for one in rows.varying([*keys, period])):
+        totals = rows.aggregated("sum", [*keys, period], summary=Summary("average", "mean", tuple(keys)))
+        raise Ambiguity("It may average each period's total, or every row.", [totals, rows.aggregated("mean", keys)])
 
 
 def _unnamed_differences(rows: Rows, operation: Aggregate, keys: list[Column], varying: list[Column]) -> list[Column]:
