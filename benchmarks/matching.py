@@ -37,8 +37,8 @@ from strata_assets.tables.cutting import cut_tables
 from strata_resources.embedder import Embedder
 from strata_resources.settings import Settings
 from strata_resources.store import KnowledgeBase
-from tests.matches.building import document, table
 from tests.matches.drifting import drifting_series
+from tests.profiled import document, table
 
 type Pairs = set[frozenset[Concept]]
 
@@ -242,9 +242,9 @@ def many_series(columns: int) -> list[DocumentProfile]:
         figures: dict[object, int] = defaultdict(lambda: rng.randint(100, 99_999))
         for year in range(2015, 2020):
             names[rng.randrange(9)] = phrase(3)
-            lines = [["Site", "period", *names]]
+            lines = [["@Site", "year", *names]]
             lines += [[s, y, *(figures[s, y, at] for at in range(9))] for s in sites for y in (year - 1, year)]
-            profile = table(title, "\n".join(" | ".join(map(str, line)) for line in lines))
+            profile = table("\n".join(" | ".join(map(str, line)) for line in lines), title)
             documents.append(document(f"{series}-{year}.pdf", profile, subject=f"Publisher {series}"))
     return documents
 

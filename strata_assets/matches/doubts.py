@@ -110,7 +110,7 @@ def anothers_line(pair: Pair, _: Weights) -> str | None:
         return None
     if pair.unshared - {"total", "net", "expense"}:
         return "two publishers' names differ in more than the words that accounts use alike"
-    if a.name.spelling != b.name.spelling and _sign(a) != _sign(b) and not COSTS.isdisjoint(a.name.words):
+    if _sign(a) != _sign(b) and not COSTS.isdisjoint(a.name.words):
         return "one publisher prints it with a minus, and the other without"
     return None
 

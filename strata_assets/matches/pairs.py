@@ -61,7 +61,12 @@ class Pair:
         """Whether they are labels, and it takes several to name a figure. Which is which is then in doubt."""
         is_label = not self.a.is_measure and not self.a.is_bookkeeping
         families = self.a.family, self.b.family
-        return is_label and any(one.measures and not one.is_listing and len(one.dimensions) > 1 for one in families)
+        stubs = (
+            [c for c in one.dimensions if c.column.origin != "section"]
+            for one in families
+            if one.measures and not one.is_listing
+        )
+        return is_label and any(len(own) > 1 for own in stubs)
 
     @cached_property
     def similarity(self) -> float:

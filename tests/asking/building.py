@@ -13,7 +13,7 @@ from tests.ontology.building import matched
 
 
 def publish(folder, *documents, version=1, unreconciled=()):
-    """`documents` come from tests.ontology.building."""
+    """`documents` come from tests.profiled."""
     kb = KnowledgeBase.create(folder)
     model = synthesize(documents, matched(documents), Ontology(), frozenset(), False)
     about = [

@@ -10,7 +10,7 @@ from strata.asking import Asker, Proposal
 from strata.asking.nearest import Likeness
 from strata.cli import main
 from tests.asking.building import publish
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 
 TURBIDITY_2024 = [one for one in demo_facts() if one.measure == "turbidity" and one.period.startswith("2024")]
 BY_SITE = "average turbidity by monitoring site in 2024"

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from strata.asking import Asker
 from tests.asking.building import publish
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 
 
 def accounts(rows):

@@ -4,7 +4,7 @@ from strata.asking import Asker
 from strata_resources.store import KnowledgeBase
 from tests.claude.server import answering, error
 from tests.declared.building import Declaring
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 
 QUESTION = "How thirsty was everybody?"
 YEARLY = "FROM ontology.readings WHERE period_length = 'year'"

@@ -10,7 +10,7 @@ from tests.claude.server import answering, error, shape_of, verdict
 from tests.declared.building import accounts, model
 from tests.matches.building import group_of, matched
 from tests.matches.test_decisions import documents, report
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 from tests.release.building import readings
 
 

@@ -3,7 +3,7 @@
 import textwrap
 
 from strata_resources.store import KnowledgeBase
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 from tests.release.building import Nightly
 
 HEAD = "from datetime import date\nfrom decimal import Decimal\nfrom typing import *\nfrom pydantic import *\n"

@@ -12,7 +12,8 @@ from strata_assets.profiles.context.records import Period
 from strata_resources.errors import StrataError
 from tests.declared.building import HEAD, SECTORS, TOPIC, Declaring, accounts, model
 from tests.declared.yearbook import SCHEMA
-from tests.ontology.building import check, document, load, matched, table
+from tests.ontology.building import check, load, matched
+from tests.profiled import document, table
 
 pytestmark = pytest.mark.usefixtures("no_model")
 PLAIN = ("sector: str", "value: Decimal")

@@ -4,7 +4,7 @@ import strata
 from strata_assets.ontology.declared.schemas import load_schemas
 from tests.declared.building import Declaring, accounts, model
 from tests.declared.yearbook import SCHEMA
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 from tests.release.building import hostile, readings
 
 pytestmark = pytest.mark.usefixtures("no_model")

@@ -3,7 +3,8 @@
 import random
 from dataclasses import dataclass, field
 
-from tests.matches.building import column_id, document, table
+from tests.matches.building import column_id
+from tests.profiled import document, table
 
 # Each line is a place in the table. `/` parts the names of one measure, and `~` a measure from its look-alike.
 MEASURES = """
@@ -80,13 +81,13 @@ def drifting_series(seed, subject="Aqua Valley"):
     stub, title = STUBS[0], TITLES[0]
     for year in range(2015, 2015 + rng.randint(2, 6)):
         shown = [column for column in columns if rng.random() > 0.05] or columns
-        lines = [[stub, "period", *(column.name for column in shown)]]
+        lines = [[f"@{stub}", "year", *(column.name for column in shown)]]
         for covered in range(year - window + 1, year + 1):
             body = [[_figure(rng, series, column, row, covered) for column in shown] for row in rows]
             lines += [[row.name, covered, *values] for row, values in zip(rows, body, strict=True)]
-            lines.append(["Total", covered, *map(sum, zip(*body, strict=True))])
-        profile = table(title, "\n".join(" | ".join(map(str, line)) for line in lines))
-        series.documents.append(document(f"{subject} {year}.pdf", profile, subject=subject))
+            lines.append(["*Total", covered, *map(sum, zip(*body, strict=True))])
+        profile = table("\n".join(" | ".join(map(str, line)) for line in lines), title)
+        series.documents.append(document(f"{subject} {year}.pdf", profile, date=f"{year}-12-31", subject=subject))
         series.concepts |= {column_id(profile, column.name): column.identity for column in shown}
         series.members |= {row.name: row.identity for row in rows}
         for column in columns:

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.matches.building import document, group_of, matched, table
+from tests.matches.building import group_of, matched
+from tests.profiled import document, table
 
 SITES = ("Hill Tank", "Mill Brook", "North Well", "River Intake")
 
@@ -10,7 +11,7 @@ def readings(year, header, *, site="Site Name", title="Water quality", values=(1
         f"{name} | {year} | 7.{at} | {value} | {100 + at}"
         for at, (name, value) in enumerate(zip(SITES, values, strict=True))
     ]
-    return table(title, "\n".join([f"{site} | period | pH | {header} | Hardness [mg/L]", *lines]))
+    return table("\n".join([f"@{site} | year | pH | {header} | Hardness [mg/L]", *lines]), title)
 
 
 def renamed(old, new):

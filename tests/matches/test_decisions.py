@@ -3,12 +3,13 @@ import pytest
 from strata_assets.matches.decisions import Decision, amend_decisions, read_decisions
 from strata_assets.matches.referee import Opinion
 from strata_resources.errors import StrataError
-from tests.matches.building import column_id, document, group_of, matched, table
+from tests.matches.building import column_id, group_of, matched
+from tests.profiled import document, table
 
 
 def report(year, header, extra="Iron"):
-    rows = [f"{site} | {year} | 7.1 | {size}.{year} | 0.2" for site, size in (("Hill", 1), ("Mill", 4), ("Well", 9))]
-    return table("Quality", "\n".join([f"Site | period | pH | {header} | {extra}", *rows]))
+    rows = [f"@{site} | {year} | 7.1 | {size}.{year} | 0.2" for site, size in (("Hill", 1), ("Mill", 4), ("Well", 9))]
+    return table("\n".join([f"@Site | year | pH | {header} | {extra}", *rows]), "Quality")
 
 
 def documents(*tables):

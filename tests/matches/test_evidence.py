@@ -2,13 +2,14 @@
 
 import pytest
 
-from tests.matches.building import document, group_of, matched, table
+from tests.matches.building import group_of, matched
+from tests.profiled import document, table
 
 
 def statement(first_year, lines, title="Statement of income"):
     """`lines` maps a line's name to its values for two years."""
     rows = [" | ".join([str(first_year + at), *(str(values[at]) for values in lines.values())]) for at in range(2)]
-    return table(title, "\n".join([" | ".join(["period", *lines]), *rows]), shape="statement")
+    return table("\n".join([" | ".join(["year", *lines]), *rows]), title, shape="statement")
 
 
 def test_a_reprinted_comparative_proves_a_renaming():
@@ -47,7 +48,7 @@ def test_growth_rates_and_shares_under_the_same_labels_stay_apart():
 
 
 def results(title, year, header="Result"):
-    return table(title, f"Site | period | {header}\nHill | {year} | 1.5\nMill | {year} | 2.5\nWell | {year} | 3.5")
+    return table(f"@Site | year | {header}\nHill | {year} | 1.5\nMill | {year} | 2.5\nWell | {year} | 3.5", title)
 
 
 def test_a_bare_header_takes_its_meaning_from_the_caption():
@@ -61,7 +62,7 @@ def test_a_bare_header_takes_its_meaning_from_the_caption():
 
 def test_no_chain_of_pairs_joins_what_a_veto_parts():
     def report(year, header):
-        return table("Quality", f"Site | period | pH | {header} | Iron\nHill | {year} | 7.1 | 1.{year} | 0.2")
+        return table(f"@Site | year | pH | {header} | Iron\nHill | {year} | 7.1 | 1.{year} | 0.2", "Quality")
 
     free, plain, total = report(2021, "Free chlorine"), report(2022, "Chlorine"), report(2023, "Total chlorine")
     matches = matched(document("a.pdf", free), document("b.pdf", plain), document("c.pdf", total))
@@ -77,14 +78,14 @@ def test_units_that_convert_give_a_factor():
 
 
 def test_a_listing_and_its_summary_are_two_types():
-    listing = table("Notices", "Company | City | Employees\nAcme | Fresno | 120\nBolt | Irvine | 75", shape="listing")
-    summary = table("Notices", "period | Notices | Employees\n2023 | 2 | 195")
+    listing = table("@Company | @City | Employees\nAcme | Fresno | 120\nBolt | Irvine | 75", "Notices", shape="listing")
+    summary = table("year | Notices | Employees\n2023 | 2 | 195", "Notices")
     assert len(matched(document("a.pdf", listing, summary)).clusters) == 2
 
 
 def test_two_breakdowns_of_one_measure_are_two_types():
-    by_age = table("Members", "Region | Age | period | Members\nN | young | 2023 | 10\nS | old | 2023 | 30")
-    by_sex = table("Members", "Region | Sex | period | Members\nN | f | 2023 | 10\nS | m | 2023 | 30")
+    by_age = table("@Region | @Age | year | Members\nN | young | 2023 | 10\nS | old | 2023 | 30", "Members")
+    by_sex = table("@Region | @Sex | year | Members\nN | f | 2023 | 10\nS | m | 2023 | 30", "Members")
     assert len(matched(document("a.pdf", by_age, by_sex)).clusters) == 2
 
 
@@ -119,14 +120,14 @@ def test_a_whole_is_not_stacked_on_its_parts():
 
     north, south, nation = accounts("North", 2), accounts("South", 3), accounts("Nation", 5)
     clusters = matched(document("a.pdf", north, south, nation)).clusters
-    assert sorted(cluster.families for cluster in clusters) == [(nation.family,), (north.family, south.family)]
+    assert sorted((set(one.families) for one in clusters), key=len) == [{nation.family}, {north.family, south.family}]
 
 
 def test_a_translated_table_is_not_counted_twice():
-    english = table("Visits", "Place | period | Visits\nPark | 2023 | 1234\nZoo | 2023 | 2345\nBeach | 2023 | 3456")
-    spanish = table("Visitas", "Lugar | period | Visitas\nParque | 2023 | 1234\nZoo | 2023 | 2345\nPlaya | 2023 | 3456")
+    english = table("@Place | year | Visits\nPark | 2023 | 1234\nZoo | 2023 | 2345\nBeach | 2023 | 3456", "Visits")
+    spanish = table("@Lugar | year | Visitas\nParque | 2023 | 1234\nZoo | 2023 | 2345\nPlaya | 2023 | 3456", "Visitas")
     matches = matched(document("a.pdf", english, spanish))
-    assert matches.translations == {spanish.table_id: english.table_id}
+    assert matches.translations == {"a.pdf/p2-t1": "a.pdf/p1-t1"}
     assert [cluster.families for cluster in matches.clusters] == [(english.family,)]
 
 
@@ -148,3 +149,42 @@ def test_a_line_renamed_within_one_family_is_one_concept():
     matches = matched(document("a.pdf", old), document("b.pdf", new))
     assert group_of(matches, old, "Net sales") is group_of(matches, new, "Receipts")
     assert group_of(matches, old, "Levies") is not group_of(matches, new, "Fines")
+
+
+def bulletin(year, header, growth):
+    sizes = (12, 47, 133, 391, 870, 2210, 5105)
+    rows = (
+        f"Town {chr(65 + at)} | {year} | {round(9 * size * growth)} | {round(size * growth)}"
+        for at, size in enumerate(sizes)
+    )
+    return table("\n".join([f"@Town | year | Cases | {header}", *rows]), "Bulletin")
+
+
+@pytest.mark.parametrize(
+    ("new", "growth", "is_one"),
+    [
+        ("Patients who needed hospitalisation", 1.4, True),
+        ("Patients who needed hospitalisation", 9, False),
+        ("Deaths", 1.4, False),
+    ],
+)
+def test_a_header_that_is_spelled_out_keeps_its_column_if_its_figures_carry_on(new, growth, is_one):
+    before, after = bulletin(2022, "Hospitalised", 1), bulletin(2023, new, growth)
+    matches = matched(document("a.pdf", before), document("b.pdf", after))
+    assert (group_of(matches, before, "Hospitalised") is group_of(matches, after, new)) == is_one
+
+
+def test_a_renaming_that_a_reprint_proves_holds_in_the_series_other_tables():
+    old = statement(2021, {"Receipts": (9123, 9876), "Receipts > Change [%]": (3, 8), "Tax": (731, 768)})
+    new = statement(2022, {"Takings": (9876, 10412), "Takings > Change [%]": (7, 5), "Tax": (768, 801)})
+    again = statement(2021, {"Takings": (9123, 9876), "Tax": (731, 768)}, "Restated")
+    matches = matched(document("a.pdf", old), document("b.pdf", new, again))
+    assert group_of(matches, old, "Receipts > Change") is group_of(matches, new, "Takings > Change")
+
+
+def test_two_ways_to_share_out_one_total_are_two_types():
+    by_kind = table("@Holdings | year | Cost // Bonds | 2023 | 1200 // Bills | 2023 | 345", "Securities")
+    by_term = table(
+        "@Holdings | year | Cost | Value // Short | 2023 | 1000 | 990 // Long | 2023 | 545 | 530", "Securities"
+    )
+    assert len(matched(document("a.pdf", by_kind, by_term)).clusters) == 2

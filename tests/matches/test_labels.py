@@ -1,6 +1,7 @@
 import pytest
 
-from tests.matches.building import document, group_of, matched, table
+from tests.matches.building import group_of, matched
+from tests.profiled import document, table
 
 
 def spellings(old, new):
@@ -8,7 +9,7 @@ def spellings(old, new):
 
     def report(year, label):
         rows = zip(("Albania", label, "Yemen"), (10, year - 1500, 90), strict=True)
-        return table("Visas", "\n".join(["Place | period | Visas", *(f"{a} | {year} | {b}" for a, b in rows)]))
+        return table("\n".join(["@Place | year | Visas", *(f"{a} | {year} | {b}" for a, b in rows)]), "Visas")
 
     first = report(2022, old)
     matches = matched(document("a.pdf", first), document("b.pdf", report(2023, new)))
@@ -55,14 +56,14 @@ def test_look_alikes_are_two_members(old, new):
 
 
 def test_labels_of_one_table_stay_apart_however_alike():
-    grades = table("Pay", "Grade | period | Pay\nCo-op | 2023 | 10\nCoop | 2023 | 20")
+    grades = table("@Grade | year | Pay\nCo-op | 2023 | 10\nCoop | 2023 | 20", "Pay")
     assert group_of(matched(document("a.pdf", grades)), grades, "Grade").transformations[0].labels == {}
 
 
 def test_a_reprint_proves_a_member_renamed():
     def report(label, years):
         rows = [f"{name} | {year} | {base + year}" for name, base in ((label, 1111), ("Fiji", 7)) for year in years]
-        return table("Exports", "\n".join(["Country | period | Exports", *rows]))
+        return table("\n".join(["@Country | year | Exports", *rows]), "Exports")
 
     old = report("Swaziland", range(2014, 2018))
     matches = matched(document("a.pdf", old), document("b.pdf", report("Eswatini", range(2015, 2019))))

@@ -1,9 +1,10 @@
-from tests.matches.building import document, matched, table
+from tests.matches.building import matched
+from tests.profiled import document, table
 
 
 def grid(name, values, year=2023, subject="Salary schedule", subject_from="title"):
     rows = [f"Step {at} | {year} | {value}" for at, value in enumerate(values, 1)]
-    pay = table("Pay", "\n".join(["Step | period | Salary", *rows]))
+    pay = table("\n".join(["@Step | year | Salary", *rows]), "Pay")
     return document(name, pay, subject=subject, subject_from=subject_from)
 
 

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from tests.ontology.building import Built, document, table
+from tests.ontology.building import Built
+from tests.profiled import document, table
 
 CELLS = {
     "@site": ("N", "S", "W", ""),

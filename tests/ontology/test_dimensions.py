@@ -1,6 +1,7 @@
 """`Built` itself checks that each link's join gains and loses no row."""
 
-from tests.ontology.building import Built, document, table
+from tests.ontology.building import Built
+from tests.profiled import document, table
 
 FLOWS = table("@site | year | flow // N | 2020 | 5 // N | 2021 | 6 // S | 2020 | 7")
 STAFF = table("@loc=site | staff // N | 2 // W | 3", title="Staff", cluster="staff")

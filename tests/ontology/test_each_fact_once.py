@@ -4,7 +4,8 @@ from decimal import Decimal
 import pytest
 
 from strata_assets.profiles.context.records import Period
-from tests.ontology.building import Built, document, table
+from tests.ontology.building import Built
+from tests.profiled import document, table
 
 HEAD = "@site | year | flow // "
 WEIRS = {"North": "2020 | 5", "South": "2021 | 6"}

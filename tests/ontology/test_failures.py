@@ -3,7 +3,8 @@
 import pytest
 
 from strata_assets.ontology.synthesis import assembly, dimensions, gathering
-from tests.ontology.building import Built, document, table
+from tests.ontology.building import Built
+from tests.profiled import document, table
 
 
 def issue(year):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.ontology.building import Built, document, table
+from tests.ontology.building import Built
+from tests.profiled import document, table
 
 
 def report(year, extra="", head="", **options):

@@ -3,7 +3,8 @@ import pytest
 from strata_assets.ontology.records import Ontology
 from strata_assets.ontology.synthesis import synthesize
 from strata_assets.ontology.synthesis.words import snake, with_unit
-from tests.ontology.building import Built, document, matched, table
+from tests.ontology.building import Built, matched
+from tests.profiled import document, table
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import pytest
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.periods import PeriodReader
-from tests.ontology.building import Built, document, table
+from tests.ontology.building import Built
+from tests.profiled import document, table
 
 
 @pytest.mark.parametrize(("other", "start"), [("May 1, 2022", None), ("April 30, 2022", dt.date(2023, 2, 1))])

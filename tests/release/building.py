@@ -18,7 +18,8 @@ from strata_assets.release.stamp import is_published
 from strata_assets.tables.records import Context, DocumentTables, FrontMatter, RawTable
 from strata_resources.files import digest, write_bytes
 from strata_resources.store import KnowledgeBase
-from tests.ontology.building import document, matched, table
+from tests.ontology.building import matched
+from tests.profiled import document, table
 
 
 def readings(year, north=1, south=2, more=""):

@@ -10,7 +10,7 @@ import yaml
 from msgspec.structs import replace
 
 from strata_assets.release.dbt import project_files
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 from tests.release.building import HOSTILE, Nightly, dbt, hostile, readings
 from tests.release.test_transitions import APART, merge
 

@@ -4,7 +4,7 @@ import duckdb
 import yaml
 
 from strata_assets.release.quality import check_types
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 from tests.release.test_transitions import NEW, OLD
 
 

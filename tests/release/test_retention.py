@@ -6,7 +6,8 @@ from strata_assets.matches import stored
 from strata_assets.ontology.versions.archive import version_numbers
 from strata_assets.ontology.versions.governance import amend_governance
 from strata_assets.release.retention import collect_versions, erase_documents
-from tests.ontology.building import document, matched, table
+from tests.ontology.building import matched
+from tests.profiled import document, table
 from tests.release.building import readings
 from tests.release.test_transitions import NEW, OLD
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 from tests.release.building import Nightly
 
 SUMS = "select _source_document, sum(volume) from readings group by all"

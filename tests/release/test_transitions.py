@@ -11,7 +11,7 @@ from strata_assets.ontology.building import build_model
 from strata_assets.ontology.model import Model
 from strata_assets.ontology.versions import advancing
 from strata_assets.ontology.versions.governance import amend_governance
-from tests.ontology.building import document, table
+from tests.profiled import document, table
 from tests.release.building import readings
 
 OLD, NEW, NEWER = readings(2023, 10, 20), readings(2024, 1, 2), readings(2025, 100, 200)

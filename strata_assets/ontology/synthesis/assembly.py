@@ -13,12 +13,13 @@ from strata_assets.ontology.synthesis import dimensions, gate, keys, naming, vie
 from strata_assets.ontology.synthesis.backings import typed_tables
 from strata_assets.ontology.synthesis.catalog import Catalog
 from strata_assets.ontology.synthesis.columns import outputs
-from strata_assets.ontology.synthesis.drafts import AS_OF, PERIOD, SUBJECT, UNIT, Draft, Printing, Wish
+from strata_assets.ontology.synthesis.drafts import PERIOD, SUBJECT, UNIT, Draft, Printing, Wish
 from strata_assets.ontology.synthesis.failures import setting_aside
 from strata_assets.ontology.synthesis.gathering import gather_rows, outline
 from strata_assets.ontology.synthesis.listings import listed_events
 from strata_assets.ontology.synthesis.narrowing import narrow
 from strata_assets.ontology.synthesis.provenance import Citations
+from strata_assets.ontology.synthesis.remarks import add_remarks
 from strata_assets.ontology.synthesis.rows import keyed_rows
 from strata_assets.ontology.synthesis.siblings import tell_siblings_apart
 from strata_assets.ontology.synthesis.totals import reveal_totals
@@ -92,13 +93,12 @@ class _Assembly:
         naming.name_fields(draft, before, self.retired[draft.name])
         gather_rows(draft)
         published = {one.name for one in before.properties} if before else set()
-        if (draft.wish and draft.wish.is_declared) or any(field.name == AS_OF.name for field in draft.fields):
-            keys.drop_from_key(draft, AS_OF)
         keys.choose_key(draft, has_unit=UNIT.name in published or bool(draft.wish and draft.wish.has_unit))
         reveal_totals(draft)
         keys.fill_from_captions(draft)
         keys.choose_totals_key(draft)
         tell_siblings_apart(draft)
+        add_remarks(draft, published)
         if is_dimension := keys.describes_members(draft) and (before is None or before.kind == "dimension"):
             keys.drop_from_key(draft, PERIOD)
             if len({sheet.subject for sheet in draft.sheets}) == 1:

@@ -18,6 +18,7 @@ MOST_BACKINGS = 16  # a view slows with each branch of its union, so rarer layou
 
 ARROW_TYPES: dict[str, tuple[pa.DataType, Callable[[Any], object] | None]] = {
     "VARCHAR": (pa.string(), None),
+    "BOOLEAN": (pa.bool_(), None),
     "INTEGER": (pa.int32(), None),
     "BIGINT": (pa.int64(), int),
     "DOUBLE": (pa.float64(), float),

@@ -7,7 +7,16 @@ import pyarrow as pa
 
 from strata_assets.ontology.model import SCHEMAS
 from strata_assets.ontology.records import ObjectType
-from strata_assets.ontology.synthesis.drafts import AS_OF, OCCURRENCE, PERIOD, SUBJECT, UNIT, Draft, Printing, Residual
+from strata_assets.ontology.synthesis.drafts import (
+    OCCURRENCE,
+    PERIOD,
+    REMARKS,
+    SUBJECT,
+    UNIT,
+    Draft,
+    Printing,
+    Residual,
+)
 from strata_assets.ontology.synthesis.gate import Candidate
 from strata_assets.ontology.synthesis.gathering import text_of
 from strata_assets.ontology.synthesis.provenance import place
@@ -75,7 +84,7 @@ class Catalog:
         for printing in printings:
             held = printing.coordinates
             spellings.update((field.name, held[field], text_of(value)) for field, value in printing.labels.items())
-            unprinted = held.keys() - printing.labels.keys() - {PERIOD, OCCURRENCE, UNIT, AS_OF}
+            unprinted = held.keys() - printing.labels.keys() - {PERIOD, OCCURRENCE, UNIT, *REMARKS}
             spellings.update((field.name, held[field], held[field]) for field in unprinted)
         for sheet in {printing.sheet for printing in printings}:
             spellings.add((SUBJECT.name, sheet.subject, sheet.issue.subject))

@@ -13,11 +13,11 @@ from msgspec.structs import replace
 
 from strata_assets.ontology.records import ObjectType, Property
 from strata_assets.ontology.synthesis.drafts import (
-    AS_OF,
     BASIS,
     CAPTION,
     OCCURRENCE,
     PERIOD,
+    REMARKS,
     SUBJECT,
     UNIT,
     Draft,
@@ -78,8 +78,7 @@ def outputs(draft: Draft, before: ObjectType | None, *, frozen: bool) -> list[Ou
         for field, value in printing.facts.items():
             values[field].append(value)
     held.update(field for field in (CAPTION, BASIS, OCCURRENCE, UNIT, PERIOD) if field.name in published)
-    if AS_OF.name in published and not published[AS_OF.name].lineage:
-        held.add(AS_OF)
+    held.update(field for field in REMARKS if field.name in published and not published[field.name].lineage)
     if SUBJECT.name not in published and (frozen or not _names_its_subject(draft)):
         held.discard(SUBJECT)
     found = [
@@ -87,11 +86,7 @@ def outputs(draft: Draft, before: ObjectType | None, *, frozen: bool) -> list[Ou
     ]
     if PERIOD in held:
         found += (_period_column(*column) for column in PERIOD_COLUMNS)
-    if AS_OF in held:
-        dated = Property(
-            name=AS_OF.name, data_type="DATE", semantic_type="date", role="attribute", description=AS_OF.description
-        )
-        found.append(Output(dated, AS_OF, lambda printing: printing.coordinates.get(AS_OF)))
+    found += (_remark(field) for field in REMARKS if field in held)
     for field in draft.fields:
         if field.holds_facts and values[field]:
             found += _fact_columns(field, values[field], published, shares_unit=UNIT in held)
@@ -123,6 +118,14 @@ def _coordinate(draft: Draft, field: Field) -> Output:
         )
     default = 1 if field is OCCURRENCE else None
     return Output(described, field, lambda printing: printing.coordinates.get(field, default))
+
+
+def _remark(field: Field) -> Output:
+    data_type, kind = REMARKS[field]
+    described = Property(
+        name=field.name, data_type=data_type, semantic_type=kind, role="attribute", description=field.description
+    )
+    return Output(described, field, lambda printing: printing.coordinates.get(field))
 
 
 def _is_declared_integer(draft: Draft, field: Field, texts: set[str]) -> bool:
@@ -192,7 +195,9 @@ def _printed(field: Field, role: Literal["dimension", "measure", "attribute"], d
     told = {column.description.rstrip(".") for column in columns} - {""}
     said = told.pop() if len(told) == 1 else ""  # one table's may quote a caption that is false of the others
     quoted = ", ".join(f'"{header}"' for header in headers[:MOST_NAMES_DESCRIBED])
-    sentences = [said, f"Printed as {quoted}" if headers else "Printed with no header"]
+    above = {" / ".join(column.path[:-1]) for column in columns}
+    under = f' under "{min(above)}"' if len(above) == 1 and min(above) else ""
+    sentences = [said, f"Printed as {quoted}{under}" if headers else "Printed with no header"]
     described = Property(
         name=field.name,
         data_type=data_type,

@@ -56,7 +56,12 @@ OCCURRENCE = Field("occurrence", "context", "Counts, in printed order, a documen
 UNIT = Field("unit", "context", "The unit of the row's measures, where a column has no unit of its own.")
 PERIOD = Field("period", "context", "The period that the row covers, as a label.")
 CONTEXT = (SUBJECT, CAPTION, BASIS, OCCURRENCE, UNIT, PERIOD)
-AS_OF = Field("as_of", "context", "For a forecast, the date of the issue that gave it.")  # never in the key
+
+# These only describe a row, and are never in its key. A printed column of the same name comes first.
+AS_OF = Field("as_of", "context", "For a forecast, the date of the issue that gave it.")
+PRINTED_UNDER = Field("printed_under", "context", "The caption of the table that prints the row.")
+HAS_BASIS = Field("has_basis", "context", "False for plain actuals, whose `basis` is NULL.")
+REMARKS = {PRINTED_UNDER: ("VARCHAR", "free_text"), AS_OF: ("DATE", "date"), HAS_BASIS: ("BOOLEAN", "category")}
 
 
 @dataclass(eq=False, slots=True)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from strata_assets.matches.records import Matches, MatchGroup, Member, Transformation
 from strata_assets.ontology.synthesis.drafts import (
-    AS_OF,
     BASIS,
     OCCURRENCE,
     PERIOD,
@@ -161,8 +160,6 @@ def _printing(sheet: Sheet, row: Row, periods: dict[tuple[str, Period], Period])
         coordinates[PERIOD] = periods[sheet.subject, row.period]
     if row.basis:
         coordinates[BASIS] = row.basis
-        if "forecast" in row.basis and sheet.issue.date:
-            coordinates[AS_OF] = sheet.issue.date
     return Printing(sheet, row, labels, facts, coordinates, row.is_total)
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from strata_assets.ontology.records import Backing, ObjectType
 from strata_assets.ontology.synthesis.columns import ISSUE_DATE, SYSTEM, Output
-from strata_assets.ontology.synthesis.drafts import PERIOD, PERIOD_PARTS, Draft, Printing
+from strata_assets.ontology.synthesis.drafts import OCCURRENCE, PERIOD, PERIOD_PARTS, Draft, Printing
 from strata_assets.ontology.synthesis.rows import labels_are_ambiguous
 
 MOST_TITLES = 50
@@ -33,7 +33,9 @@ def _fitted(view: ObjectType, draft: Draft, printings: list[Printing], before: O
     """Leaves out the labels that none of the view's rows has, such as the names of totals, and states its key."""
     held = {field for printing in printings for field in printing.coordinates}
     kept = {one.name for one in before.properties} if before else set()
-    unused = {field.name for field in draft.labels if field not in held} - kept
+    if all(printing.coordinates.get(OCCURRENCE, 1) == 1 for printing in printings):
+        held.discard(OCCURRENCE)
+    unused = {field.name for field in (*draft.labels, OCCURRENCE) if field not in held} - kept
     properties = tuple(one for one in view.properties if one.name not in unused)
     keyed = {field.name for field in (*draft.key, *(draft.totals_key if view.holds_totals else ()))}
     if PERIOD in draft.key:

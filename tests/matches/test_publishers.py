@@ -1,0 +1,43 @@
+"""What two publishers' tables share, and what only looks alike."""
+
+import pytest
+
+from tests.matches.building import group_of, matched
+from tests.profiled import document, table
+
+
+def accounts(line, figures=(911, 987)):
+    lines = ("Gross profit", "Marketing", line, "Depreciation", "Net income")
+    rows = (f"{2022 + at} | 5123 | 411 | {figure} | 73 | 1204" for at, figure in enumerate(figures))
+    return table(
+        "\n".join([" | ".join(["year", *(f"{one} [CAD]" for one in lines)]), *rows]), "Statement of income", "statement"
+    )
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "figures", "is_one"),
+    [
+        ("Operating profit", "Income (loss) from operations", (52, 57), True),
+        ("SG&A", "Selling, general and administrative expenses", (52, 57), True),
+        ("Income tax expense", "Provision for income taxes", (52, 57), True),
+        ("Income tax expense", "Provision for income taxes", (-52, -57), False),
+        ("Purchases of investments", "Purchases of strategic investments", (52, 57), False),
+        ("Prepaid and other current assets", "Prepaid and other current assets and other assets", (52, 57), False),
+        ("Operating income", "Non-GAAP > Operating income", (52, 57), False),
+    ],
+)
+def test_lines_merge_only_where_accounts_use_the_words_alike(ours, theirs, figures, is_one):
+    a, b = accounts(ours), accounts(theirs, figures)
+    matches = matched(document("a.pdf", a, subject="Acme"), document("b.pdf", b, subject="Bolt"))
+    assert (group_of(matches, a, ours) is group_of(matches, b, theirs)) == is_one
+
+
+def test_a_label_is_not_published_under_another_employers_header():
+    def scale(first, second, prefix):
+        rows = (f"Level {n // 2} | {prefix} {n} | 2023 | {50_000 + 913 * n}" for n in range(2, 8))
+        return table("\n".join([f"@{first} | @{second} | year | Salary", *rows]), "Salaries")
+
+    a, b = scale("Classification", "New structure", "APS"), scale("Classification", "Former grade", "APL")
+    matches = matched(document("a.pdf", a, subject="Acme"), document("b.pdf", b, subject="Bolt"))
+    assert len(group_of(matches, a, "Classification").members) == len(group_of(matches, a, "Salary").members) == 2
+    assert len(group_of(matches, a, "New structure").members) == 1
