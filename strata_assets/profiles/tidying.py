@@ -70,7 +70,7 @@ class Pivot:
         )
         self.bare: set[int] = set()  # the sources of values that are known to have no unit
         self._citations, self._captions = citations, captions
-        self._placer = reader.placer(context, self.table.periods)
+        self._placer = reader.placer(context, self.table.periods, self.table.names.get(0, Heading()).printed)
         self._basis, spans = context_basis(context)
         corner = (cell for name in self.table.names.values() for cell in name.cells)
         for span in () if self._basis else (*corner, *captions):

@@ -1,20 +1,16 @@
 """Assembles a table's context from the text around its parts."""
 
 import re
-from unicodedata import category
-
-from msgspec.structs import replace
 
 from strata_assets.documents.records import Span
 from strata_assets.tables.furniture import Furniture
 from strata_assets.tables.notes import is_note, split_notes
 from strata_assets.tables.outline import Heading
-from strata_assets.tables.records import Context, RawTable
-from strata_assets.tables.sheets import Sheet, Text, span_of, upright
+from strata_assets.tables.records import Context
+from strata_assets.tables.sheets import Sheet, Text, span_of
 from strata_assets.tables.surroundings import Surroundings
 from strata_assets.tables.wording import (
     TABLE_LABEL,
-    has_words,
     introduces,
     is_prose,
     is_unit_line,
@@ -24,9 +20,7 @@ from strata_assets.tables.wording import (
 
 _SMALLER = 0.9
 _FEWEST_TITLE_WORDS = 4  # fewer, as in "Effective July 1, 2023", may only qualify the title above
-_HEADER_CELLS = 200
-_PART_GAP = 32  # points
-_DATE_PART = re.compile(r"[^\W\d_]+\.? \d\d?, |\d\d?\.? [^\W\d_]+ (?=\d{4})|\d")
+_PRINT_TIME = re.compile(r"\d\d?:\d\d:\d\d")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -115,85 +109,8 @@ def is_same_caption(first: Surroundings, later: Surroundings, furniture: Furnitu
 
 
 def _wordings(around: Surroundings, texts: list[Text]) -> list[str]:
-    return [less_continued(span.text) for span in (*around.grid.item.caption, *(text.item for text in texts))]
-
-
-def inherit(context: Context, earlier: RawTable, around: Surroundings) -> Context:
-    """A table goes on under the caption of the one before it, or reprints only the line that differs."""
-    before = earlier.context
-    if _is_for_another_period(earlier, context, around):
-        caption = context.caption or before.caption
-        section = tuple(span for span in before.section if span not in caption)
-        unit_line = context.unit_line or before.unit_line
-        return replace(context, caption=caption, section=section, unit_line=unit_line, preceding=before.preceding)
-    if before.caption and not context.caption and _stands_right_under(earlier, around):
-        if before.caption[0].text == earlier.cells[0].text:  # each has its title in its corner
-            return replace(context, caption=tuple(map(span_of, around.grid.item.cells[:1])))
-        section = tuple(span for span in context.section if span not in before.caption)
-        return replace(
-            context, caption=before.caption, section=section, unit_line=context.unit_line or before.unit_line
-        )
-    under_same_heading = context.section and before.unit_line and before.unit_line.text in context.section[-1].text
-    has_no_title = not context.caption or context.caption[-1].text.endswith(":")
-    if under_same_heading and has_no_title and not context.unit_line:
-        return replace(context, unit_line=before.unit_line)
-    if not context.unit_line and _is_note_on(before, context, around):
-        return replace(context, unit_line=before.unit_line)
-    if not before.caption or any(is_prose(text.item.text) for text in around.above):
-        return context
-    own = squash(" ".join(span.text for span in context.caption))
-    if around.says_continued and own in squash(" ".join(span.text for span in before.caption)):
-        return replace(context, caption=before.caption, unit_line=context.unit_line or before.unit_line)
-    size = len(context.caption)
-    if not 0 < size < len(before.caption) or any(TABLE_LABEL.match(span.text) for span in context.caption):
-        return context
-    if _pattern(context.caption) != _pattern(before.caption[-size:]):
-        return context
-    shared = before.caption[:-size]
-    section = tuple(span for span in context.section if span not in before.caption)
-    return replace(
-        context, caption=shared + context.caption, section=section, unit_line=context.unit_line or before.unit_line
-    )
-
-
-def _is_for_another_period(earlier: RawTable, context: Context, around: Surroundings) -> bool:
-    """The same header again, right after a table, with nothing new but the numbers in it or in its caption."""
-    grid = around.grid.item
-    if any(is_prose(text.item.text) for text in around.above) or not (grid.header_rows and earlier.header_rows):
-        return False
-    ours = [cell.text for cell in earlier.cells[:_HEADER_CELLS] if cell.row < earlier.header_rows]
-    theirs = [cell.text for cell in grid.cells[:_HEADER_CELLS] if cell.row < grid.header_rows]
-    if not context.caption:
-        return ours != theirs and _less_dates(ours) == _less_dates(theirs)
-    captions = [[span.text for span in one.caption] for one in (earlier.context, context)]
-    return ours == theirs and len(set(map(_less_dates, captions))) == 1 and not TABLE_LABEL.match(captions[1][0])
-
-
-def _stands_right_under(earlier: RawTable, around: Surroundings) -> bool:
-    """Two grids with no words and hardly any space between them are the parts of one captioned table."""
-    boxes = [cell.box for cell in earlier.cells[-_HEADER_CELLS:] if cell.box and cell.page == around.grid.item.page]
-    if not boxes or around.above or around.opens_page:
-        return False
-    return 0 <= around.grid.top - max(upright(box, around.grid.item.turn)[3] for box in boxes) <= _PART_GAP
-
-
-def _less_dates(texts: list[str]) -> str:
-    return squash(_DATE_PART.sub("", " ".join(texts)))
-
-
-def _is_note_on(before: Context, context: Context, around: Surroundings) -> bool:
-    """Whether the table is a footnote that breaks down amounts of the one before, and so has their scale."""
-    caption = squash(" ".join(span.text for span in context.caption))
-    has_money = any(category(sign) == "Sc" for cell in around.grid.item.cells for sign in cell.text)
-    notes = (squash(note.text) for note in before.footnotes if note.marks and has_words(note.text))
-    return bool(before.unit_line) and has_money and any(map(caption.endswith, notes))
-
-
-def _pattern(caption: tuple[Span, ...]) -> list[str]:
-    """The first word of each line, and whether it has digits: "From 1 July 2023" is like "From 2 May 2024"."""
-    return [
-        re.sub(r"\d+", "0", squash(span.text.split()[0])) + str(any(map(str.isdigit, span.text))) for span in caption
-    ]
+    spans = (*around.grid.item.caption, *(text.item for text in texts))
+    return [_PRINT_TIME.sub("", less_continued(span.text)) for span in spans]
 
 
 def _split_caption(printed: list[Span]) -> tuple[tuple[Span, ...], Span | None]:

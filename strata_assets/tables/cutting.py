@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from strata_assets.documents.records import Document
-from strata_assets.tables.captions import inherit, is_same_caption, leave_masthead, table_context
+from strata_assets.tables.captions import is_same_caption, leave_masthead, table_context
 from strata_assets.tables.furniture import Furniture, find_furniture
+from strata_assets.tables.inheriting import Earlier, inherit
 from strata_assets.tables.joining import Joined
 from strata_assets.tables.notes import is_note
 from strata_assets.tables.outline import front_matter, sections
@@ -29,13 +30,15 @@ def cut_tables(name: str, document: Document) -> DocumentTables:
     headings = sections(sheets, furniture, front.title)
     by_page = {sheet.page.number: sheet for sheet in sheets}
     tables: list[RawTable] = []
+    earlier = None
     for table in _join(name, sheets, furniture):
-        if not tables:
+        if earlier is None:
             leave_masthead(table.parts[0], front.title, sheets)
         context = table_context(table.parts, front.title, headings[table.parts[0].grid], by_page, furniture)
-        if tables and table.parts[0].grid.item.page - tables[-1].pages[-1] <= 1:
-            context = inherit(context, tables[-1], table.parts[0])
+        if earlier and earlier.table.cells and table.parts[0].grid.item.page - earlier.table.pages[-1] <= 1:
+            context = inherit(context, earlier, table.parts[0])
         tables.append(_raw_table(name, table, context))
+        earlier = Earlier(tables[-1], table.parts[0], table.parts[-1])
     return DocumentTables(document=name, front=front, tables=tables)
 
 
@@ -109,7 +112,8 @@ def _nothing_between(parts: list[Surroundings], around: Surroundings, furniture:
         return True
     # Under a reprinted caption, only a new heading ends the table; plain text is its unmarked notes.
     after = [text.item.text for text in parts[-1].below if text.item.bold or not around.caption]
-    return not any(has_words(text) and not CONTINUED.search(text) for text in after)
+    recurring = {text.item.text for text in around.below}  # a remark under each page's rows
+    return not any(has_words(text) and not CONTINUED.search(text) and text not in recurring for text in after)
 
 
 def _take_stranded_caption(around: Surroundings, before: Sheet, furniture: Furniture) -> None:

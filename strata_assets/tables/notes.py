@@ -11,6 +11,7 @@ _BARE_MARK = re.compile(r"\s*(\d\d?|[a-z])\.?\s+(?=\S)")
 _DEFINITION = re.compile(r"\s*\S{1,12}(?: \S{1,12})?\s?=\s?\w")  # "ND = not detected"
 _REMARK = re.compile(
     r"^\W{1,3}represents\b|^\((?:NA|[DXZS])\) |\bnot (?:add|sum)\b|\b(?:due to|because of) rounding|rundungsdifferenz|"
+    r"^\W?see (?:foot)?notes? at|^(?:fußnoten|anmerkungen) (?:siehe|am ende)|"
     r"\barrondis\b|\bredondeo\b|\barredondamento",
     re.IGNORECASE,
 )

@@ -17,7 +17,7 @@ _NUMBER = (
 )
 _CONTINUED = (
     r"continued|continuation|concluded|cont(?:'d|’d|d|inues)?|fortsetzung|forts|suite|continuaci[oó]n|continua(?:ção)?|"
-    r"conclusão|segue|vervolg|frh|jatkuu|продолжение|続き|续表?|續"
+    r"conclusão|conclusión|continúa|concld|fortsat|fortsatt|pokračování|dokončení|lanjutan|segue|vervolg|frh|jatkuu|продолжение|続き|续表?|續"
 )
 _SCALES = (
     r"thousands?|millions?|billions?|percent(?:ages?)?|per cent|por ciento|por cento|per cento|pour cent|"
@@ -26,13 +26,14 @@ _SCALES = (
     r"dollars|euros?|tonnes|tons|['’]000|000s"
 )
 
-TABLE_LABEL = re.compile(rf"\s*(?:(?:{_TABLE}){_NUMBER}|第\s*\d+\s*表)", re.IGNORECASE)
+TABLE_LABEL = re.compile(rf"\s*(?:(?:{_TABLE}){_NUMBER}|(?-i:T)[_ ]?\d+(?:\.\d+)+|第\s*\d+\s*表)", re.IGNORECASE)
 FIGURE_LABEL = re.compile(rf"\s*(?:{_FIGURE}){_NUMBER}", re.IGNORECASE)
 DIVISION_LABEL = re.compile(rf"\s*(?:{_DIVISION}){_NUMBER}", re.IGNORECASE)
 NOTE_NUMBER = re.compile(r"\s*(?:note|nota|item)\s+\d\d?[A-C]?\b(?=\s*[.:–—-]|\s+(?-i:[A-Z]))", re.IGNORECASE)
 CONTINUED = re.compile(
     rf"[\s,:–—-]*(?:[(\[（]\s*(?:{_CONTINUED})\b[^)\]）]{{0,30}}[)\]）]"
-    rf"|(?:^|(?<=[,:–—-])\s*|\s(?=cont))(?:{_CONTINUED})\b\.?(?:\s+(?:on|from)\s.{{0,24}})?\s*$)",
+    r"|\((?:cd|dok|fin|slot|schluss)\.?\)|(?<=\w)[–—]Con\.$|^(?:noch:?|lanjutan) (?=Tab|\d)"
+    rf"|(?:^|(?<=[,:–—-])\s*|\s(?=cont))(?:{_CONTINUED})\b[.…]*(?:\s+(?:on|from)\s.{{0,24}})?\s*$)",
     re.IGNORECASE | re.MULTILINE,
 )
 NOTE_LABEL = re.compile(

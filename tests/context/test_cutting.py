@@ -32,6 +32,9 @@ def texts(spans):
         [["!South|3|4"]],
         ["Table 1 (continued)", [HEADER, "South|3|4"]],
         ["Table 1. Metals in 2023", [HEADER, "South|3|4"]],
+        ["Table 1. Metals in 2023—Con.", [HEADER, "South|3|4"]],
+        ["Noch Table 1", [HEADER, "South|3|4"]],
+        ["Table 1 (cd.)", [HEADER, "South|3|4"]],
     ],
 )
 def test_table_goes_on_over_a_page(second):
@@ -104,6 +107,24 @@ def test_side_by_side_tables_take_their_own_captions():
 def test_stacked_table_shares_the_lines_that_it_does_not_reprint():
     _, second = cut(document(["Teachers", "Effective July 1, 2022", FIRST, "Effective July 1, 2023", FIRST]))
     assert texts(second.context.caption) == ["Teachers", "Effective July 1, 2023"]
+
+
+@pytest.mark.parametrize(
+    ("pages", "caption"),
+    [
+        ([["Table 1. Metals", "Men", FIRST, "Women", FIRST]], ["Table 1. Metals", "Women"]),
+        ([[heading("Metals"), "Men", FIRST, "Women", FIRST, "All", FIRST]], ["Metals", "All"]),
+        ([["Table 1. Metals", "Men", FIRST], ["Table 1 (continued)", "Women", FIRST]], ["Table 1. Metals", "Women"]),
+        ([["Table 1. Metals", FIRST], [["!Site|Iron|Tin", "North|3|4"]]], ["Table 1. Metals"]),
+        ([["Metals", "2022", FIRST, "Pesticides", FIRST]], ["Pesticides"]),
+    ],
+)
+def test_later_panel_keeps_the_title_of_the_first(pages, caption):
+    assert texts(cut(document(*pages))[-1].context.caption) == caption
+
+
+def test_remark_under_every_page_s_rows_ends_no_table():
+    assert len(cut(document([FIRST, PROSE], [FIRST, PROSE]))) == 1
 
 
 def test_footnote_that_leads_into_a_table_is_its_caption():

@@ -68,6 +68,12 @@ def test_a_note_on_a_year_narrows_it_or_makes_it_a_forecast():
     assert {(row.period.label, row.basis) for row in rows} == {("2022", None), ("2023-H1", None), ("2024", "forecast")}
 
 
+def test_a_line_with_no_month_takes_the_one_that_other_sections_print_there():
+    table = ["!Month|Lead|Zinc", "North||", "Nov|11|25", "Dec|37|42", "South||", "Nov|53|61", "|79|83"]
+    rows = last_profile(document([heading("Water 2016", 20), table])).rows
+    assert [row.period.label for row in rows] == ["2016-11", "2016-12"] * 2
+
+
 def test_run_in_heading_between_rows_is_a_section():
     built = document([heading("Report", 20), "Metals", [*METALS, "||", "East|53|64"]])
     text = "Radioactive Contaminants **The limit is based on all of the samples of one year."
@@ -85,6 +91,14 @@ def test_run_in_heading_between_rows_is_a_section():
             across("October 30, 2022", "October 31, 2021"),
             "2022-08-01 to 2022-10-30; quarter ended 2021-10-31",
         ),
+        (
+            ["Output"],
+            ["!Year|Quarter|GDP|Exports", "2023|4|510|120", "2024|1|523|134", "|2|547|127"],
+            "2023-Q4; 2024-Q1; 2024-Q2",
+        ),
+        (["Teachers", "July 1, 2022"], down("Step", "1", "2"), "from 2022-07-01"),
+        (["Acme SA", "Half-year report 2023", PROSE, "Income"], across("2023", "2022"), "2023-H1; 2022-H1"),
+        (["Arrivals, FY 2013"], across("November", "December", "January"), "2012-11; 2012-12; 2013-01"),
         (["Output, June 2021"], down("2019/20", "North", "South"), "2019-20"),
         (["Output"], down("Fiscal year", "2021", "2022"), "FY2021; FY2022"),
         (["Output"], down("Week ending", "7 January 2024"), "2024-01-01 to 2024-01-07"),

@@ -18,7 +18,7 @@ _CONSTANT_PRICES = _any_of(
     rf"(?:(?:at|in) )?(?:constant|fixed|chained)(?: \(?{_YEAR}\)?)? (?:prices|dollars|euros)(?: (?:of )?{_YEAR})?",
     rf"(?:(?:at|in) )?{_YEAR} (?:constant |fixed )?(?:prices|dollars)",
     rf"(?:at|in) (?:the )?prices of {_YEAR}",
-    r"chain(?:ed|[- ]linked)? volumes?(?: measures?)?|in real terms",
+    rf"chain(?:ed|[- ]linked)? volumes?(?: measures?)?(?:,? \(?reference year {_YEAR}\)?)?|in real terms",
     rf"(?:in |zu )?(?:konstanten preisen|preisen von {_YEAR})|preisbereinigt(?:,? verkettet)?",
     r"valori concatenati|volúmenes encadenados|(?:valores|dados) encadeados",
     r"(?:en )?volumes? (?:aux prix de l.année précédente )?chaînés",
@@ -28,7 +28,7 @@ _CONSTANT_PRICES = _any_of(
 )
 _CURRENT_PRICES = _any_of(
     r"(?:at|in) current prices|(?:in|zu) (?:jeweiligen|laufenden) preisen|(?:aux?|à) prix courants",
-    r"a (?:precios corrientes|preços correntes|prezzi correnti)|i löpande priser|i løpende priser",
+    r"(?:a )?(?:precios corrientes|preços correntes|prezzi correnti)|i löpande priser|i løpende priser",
 )
 _FORECAST = _any_of(
     r"forecasts?|projections?|projected|proj\.|guidance|outlook",

@@ -53,6 +53,11 @@ def _roman(match: re.Match[str], _: bool | None) -> Parts | None:
     return Parts(year=year, month=month, since=Parts(year=year, month=_ROMAN_MONTHS.index(printed["first"]) + 1))
 
 
+def _day_alone(match: re.Match[str], _: bool | None) -> Parts | None:
+    month, day = int(match["month"]), int(match["day"])
+    return Parts(month=month, day=day) if valid_date(LEAP_YEAR, month, day) else None
+
+
 def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:
     """A range that prints its year once, at the end."""
     end = numeric_date(match["end"], day_first)
@@ -81,6 +86,7 @@ _CODES = [
         (rf"{_YEAR}[ /-](?P<number>[369]|12)M", _so_far),
         (rf"(?P<number>[1-4])Q ?FY ?{_ANY_YEAR}", _fiscal_quarter),
         (rf"(?P<day>\d\d?)[ .]{_MONTH}[ .]{_YEAR}", _roman),
+        (r"^(?P<day>[0-3]\d)\.(?P<month>[01]\d)\.$", _day_alone),
         (r"(?P<day>3[01]) (?P<month>III|VI|IX|XII)(?P<year>)", _roman),
         (rf"(?P<first>[IVX]+) ?[-–] ?(?!I+ |IV ){_MONTH} {_YEAR}", _roman),
         (rf"^{_YEAR} ?[:./-]? ?[TQ]?{_QUARTER}\.?$", _numbered("quarter", 4)),

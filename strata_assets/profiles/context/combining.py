@@ -1,13 +1,16 @@
 """Completes what one text says of a period from the texts around it."""
 
+from collections.abc import Iterable
 from functools import lru_cache, reduce
 
 from msgspec.structs import replace
 
+from strata_assets.profiles.context.dates import valid_date
 from strata_assets.profiles.context.records import Parts
 
 FISCAL_YEAR = Parts(fiscal=True)  # the words alone, over years that they make fiscal
 _FIRST_OF_SEASON = 36  # the earliest week in which a winter's season starts
+_FIRST_OF_SCHOOL_YEAR = 7  # month
 _MONTHS = {"day": 12 / 365, "week": 12 / 52, "month": 1, "year": 12}
 
 
@@ -15,6 +18,25 @@ def combine(*nearest_first: Parts | None) -> Parts | None:
     """The nearest text wins, and farther ones add only what it lacks."""
     present = [parts for parts in nearest_first if parts is not None]
     return reduce(_complete, present) if present else None
+
+
+def is_cut_off_date(parts: Parts, others: Iterable[Parts]) -> bool:
+    """A day or month outside a period named beside it says only when the figures were taken or agreed."""
+    if not (parts.year and parts.month) or parts.since or parts.duration or parts.opens:
+        return False
+    when = (parts.year, parts.month)
+    for other in others:
+        if not other.year or other.day or other.event or other.offset or other.opens:
+            continue
+        if other.quarter or other.half or (other.divides_year and not parts.day):  # a company's may end at any time
+            continue
+        is_split = other.since and other.since.year == other.year - 1 and not other.divides_year
+        is_after = when > (other.year, other.month or 12)
+        if is_after or (is_split and when < (other.year - 1, _FIRST_OF_SCHOOL_YEAR)):
+            return True
+        if other.week and parts.day and (day := valid_date(*when, parts.day)) and day.year == other.year:
+            return day.isocalendar().week > other.week + (day.weekday() == 0)  # a week may end on a Monday
+    return False
 
 
 def run_on(parts: Parts | None, above: Parts | None) -> Parts | None:

@@ -18,7 +18,7 @@ _CHANGE = re.compile(
     re.IGNORECASE,
 )
 CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(from|on)\s+", re.IGNORECASE)
-_LOOKALIKE = re.compile(r"\d [^\W\d]{1,2}$|\bA[ (/]{1,2}H[12]$")  # two tonnes, and a type of influenza
+_LOOKALIKE = re.compile(r"\d [^\W\d]{1,2}$|\dh$|\bA[ (/]{1,2}H[12]$")  # two tonnes, one hour, and a type of influenza
 _OTHER_LENGTH = re.compile(r"(?:\b(?:for|during) the )?\b(?:three|six|3|6)-? (?:and|&) $", re.IGNORECASE)
 _STATUS_LETTER = re.compile(r"(?<=\d)(?:\s?\([AEFPRaefpr]\)|[AEFPRaefpr]\b| [pr]$)")
 
@@ -57,6 +57,8 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
         return False
     if not run.parts.year and first.kind in "QH" and _LOOKALIKE.search(text, max(first.start - 3, 0), last.end):
         return False
+    if not run.parts.year and first.kind is Kind.HALF and text[first.start : last.end][1:] == "H" and "w" in kinds:
+        return False  # "1H mean"
     is_short_word = run.stop - run.first == 1 and first.kind in "MQH" and first.end - first.start <= 3
     if is_short_word and first.kind is not Kind.QUARTER and first.key.isalpha():
         return kinds.count(Kind.WORD) <= 1 and not (kinds.count(Kind.WORD) and text[first.start].islower())

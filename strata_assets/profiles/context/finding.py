@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from strata_assets.profiles.context.basis import find_basis, without_base_years
-from strata_assets.profiles.context.combining import FISCAL_YEAR, combine
+from strata_assets.profiles.context.combining import FISCAL_YEAR, combine, is_cut_off_date
 from strata_assets.profiles.context.cues import CHANGE_FROM, names_change
 from strata_assets.profiles.context.dates import proven_order
 from strata_assets.profiles.context.language import month_locale, script_locale
@@ -26,11 +26,13 @@ _PRINT_DATE = re.compile(
     re.IGNORECASE,
 )
 _EDITION = re.compile(
-    r"\b(?:published|printed|issued|[ée]dition|ausgabe|edición|edição|edizione|uitgave|erschienen|publié|paru|"
-    r"publicado|pubblicato)\W*$",
+    r"(?:(?:^|[|•(–-] ?)(?:published|printed|issued|erschienen|publié|paru|publicado|pubblicato)|"
+    r"\b(?:[ée]dition|ausgabe|edición|edição|edizione|uitgave))\W*$",
     re.IGNORECASE,
 )
-_ABBREVIATION = re.compile(r"\s\([A-Z]{3,}-?\d\d\)")  # it shows that the year before it is part of a name
+# Beside these, a year is part of a name.
+_NAME_AFTER = re.compile(r"\s\([A-Z]{3,}-?\d\d\)|-nCoV|(?i: novel| (?:\w+ ){0,2}(?:outbreak|epidemic|pandemic)\b)")
+_NAME_BEFORE = re.compile(r"(?:coronavirus[ -](?:disease|krankheit)|por coronavirus|covid)[ -]$", re.IGNORECASE)
 _PRINT_TIME = re.compile(r",?\s*\d\d?:\d\d(?::\d\d|\s?[ap]m\b)", re.IGNORECASE)
 _TIME = re.compile(rf"^[\s,–-]*(?:{TIME_OF_DAY.pattern}|(?:ore|kl\.?|h\.?) \d\d?[.:]\d\d)", re.IGNORECASE)
 _AND = re.compile(r"[\s,]*(?:(?:and|&|und|et|y|e|en|och|og|ja|i|oraz)\s*)?", re.IGNORECASE)
@@ -90,7 +92,7 @@ def is_print_date(text: str, mention: Mention) -> bool:
     if "©" in lead or re.search(r"copyright\W*$", lead, re.IGNORECASE):
         return True
     if not mention.parts.day:
-        return bool(mention.parts.month and _EDITION.search(lead))
+        return bool(mention.parts.month and _EDITION.search(text, 0, mention.start))
     return bool(_PRINT_DATE.search(lead) or _PRINT_TIME.match(text, mention.end))
 
 
@@ -103,7 +105,8 @@ def dates_forecast(text: str, mention: Mention) -> bool:
 
 
 def _is_period(text: str, mention: Mention) -> bool:
-    return not is_print_date(text, mention) and not _ABBREVIATION.match(text, mention.end)
+    is_name = _NAME_AFTER.match(text, mention.end) or _NAME_BEFORE.search(text, 0, mention.start)
+    return not is_print_date(text, mention) and not (is_name and not mention.parts.divides_year)
 
 
 def _is_beside_year(kinds: str) -> bool:
@@ -137,9 +140,13 @@ def _stated(text: str, mentions: list[Mention]) -> Parts | None:
     if _lists_years(text, mentions):  # which of them a value is for, only its header can say
         label = re.sub(r"^\D+", "", text[mentions[0].start : mentions[-1].end])
         return Parts(year=max(one.parts.year or 0 for one in mentions), event=None if names_change(text) else label)
-    if len(mentions) > 1 and mentions[-1].end == len(text) and text[: mentions[-1].start].endswith(": "):
+    if len(mentions) > 1 and mentions[-1].end == len(text) and text[: mentions[-1].start].endswith((": ", ", ")):
         mentions = [mentions[-1], *mentions[:-1]]  # "Graduates of 1993, by sex: 2003"
-    stated = sorted((one.parts for one in mentions), key=precision, reverse=True)
+    named = [one.parts for one in mentions]
+    week = next((one for one in named if one.week and one.year), None)
+    if week and week.year and week.week and (days := next((one for one in named if one.day and one.since), None)):
+        return replace(days, year=days.year or week.year + (week.week > 50 and days.month == 1))
+    stated = sorted((one for one in named if not is_cut_off_date(one, named)), key=precision, reverse=True)
     parts = combine(*stated)
     alike = next((one.offset for one in stated if one.is_alike), None)
     return replace(parts, offset=alike) if parts and parts.is_year and alike else parts

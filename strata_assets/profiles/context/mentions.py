@@ -23,7 +23,7 @@ _FORMS = [
     re.compile(form)
     for form in (
         r"(?P<date>N)",
-        r"(?P<since_day>n)[-tA](?P<day>n)(?P<month>M)(?P<year>Y)",
+        r"(?P<since_day>n)[-t](?P<day>n)(?P<month>M)(?P<year>Y)",
         r"(?P<since_month>n)-(?P<month>n)/(?P<year>Y)",
         r"^(?P<since_month>n)-(?P<month>n)(?P<year>Y)$",
         r"(?P<since_month>M)[-t](?P<month>M)(?P<short>n)$",
@@ -38,10 +38,11 @@ _FORMS = [
         r"(?P<day>n)[-/]?(?P<month>M)(?:[-/]?(?P<year>Y)|[-/'](?P<short>n)(?!M))",
         r"(?P<month>M)(?P<day>n)(?P<year>Y)",
         r"(?P<day>n)(?P<month>M)(?P<short>n)$",
-        r"(?P<year>Y)(?P<month>M)(?P<day>n)",
+        r"(?P<year>Y)(?P<month>M)(?P<day>n)(?!Y(?!M))",
         r"(?P<year>Y)(?P<month>M)(?=F)",
         r"(?P<month>M)[-/]?(?P<year>Y)",
         r"(?P<month>M)[-/'](?P<short>n)(?:(?!M)|(?=M[-/']n))",
+        r"(?P<since_day>n)[-t](?P<day>n)(?P<month>M)",
         r"(?P<day>n)-?(?P<month>M)",
         r"^(?P<month>M)(?P<day_or_year>n)$",
         r"(?P<month>M)(?P<day>n)",
@@ -58,7 +59,7 @@ _FORMS = [
     )
 ]
 _SO_FAR = [(Kind.DURATION, months, "month") for months in (6, 9)]
-_TO_ANYWHERE = ("a", "al", "au", "bis", "ate")  # between two dates, in any language
+_TO_ANYWHERE = ("a", "al", "bis", "ate")  # between two dates, in any language
 _STARTS = re.compile(r"[NnMYQHWR]|(?<=F)[-']")
 
 
@@ -109,9 +110,14 @@ def _kinds(tokens: list[Token]) -> str:
     for at, token in enumerate(tokens[:-1]):
         if token[:3] in _SO_FAR and kinds[at + 1] in (Kind.YEAR, Kind.FISCAL):
             kinds[at] = Kind.SO_FAR
-        elif token.key in _TO_ANYWHERE and at and kinds[at - 1] is kinds[at + 1] is Kind.DATE:
+        elif at and _links_dates(token.key, kinds[at - 1], kinds[at + 1]):
             kinds[at] = Kind.TO
     return "".join(kinds)
+
+
+def _links_dates(word: str, before: Kind, after: Kind) -> bool:
+    """ "Au" is "to" after a date, as in "du 1er mai au 30 juin", and otherwise "at"."""
+    return (word == "au" and before in "nMYN") or (word in _TO_ANYWHERE and before is after is Kind.DATE)
 
 
 def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[Run]:
@@ -212,14 +218,14 @@ def _as_one(left: Parts, right: Parts, between: str) -> Parts | None:
 
 
 def _as_range(left: Parts, right: Parts, between: str) -> Parts | None:
-    if between not in ("-", "t", "A", "tA") or left.offset or right.offset or left.event or right.event:
+    if between not in ("-", "t", "tA") or left.offset or right.offset or left.event or right.event:
         return None
     if left.since and left.month and right.month == left.month % 12 + 1 and not (left.day or left.year or right.since):
         return replace(right, since=left.since)  # "Jan-Feb-Mar"
     if left.since or right.since:  # "2003-04 to 2021-22"
         are_years = left.since and right.since and not left.divides_year and not right.divides_year
         return replace(right, since=left.since) if are_years and _order(left) < _order(right) else None
-    if _grain(left) != _grain(right) or (between == "A" and not left.day):  # "du 1er mai au 30 juin"
+    if _grain(left) != _grain(right):
         return None
     if left.year and right.year and _order(left) >= _order(right):
         return None

@@ -4,6 +4,7 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from itertools import takewhile
 from typing import NamedTuple
 
 from babel import Locale
@@ -61,11 +62,11 @@ def names_in(text: str) -> list[Name]:
     pieces = [piece.replace("Sp. z o.o.", "Spzoo") for piece in _PIECE.findall(_LABEL.sub(";", text))]
     names: list[Name | None] = []
     run: list[str] = []
-    for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
+    for at, (before, piece, after) in enumerate(zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False)):
         if piece == "\n" and before and after and _bridges(fold(before), fold(after)):
             continue
-        if fold(piece) == "and" and len(run) > 1 and (fold(after or ".") == "the" or fold(run[-1]) in known.bodies):
-            names.append(_name(run))  # the first of two parties
+        if fold(piece) == "and" and len(run) > 1 and _are_two_parties(run, pieces[at + 1 : at + _LONGEST_NAME]):
+            names.append(_name(run))
             run = []
         elif run and piece.replace(".", "") in known.legal_forms and not (len(piece) == 2 and before == ","):
             names.append(_name(run, has_legal_form=True))
@@ -93,6 +94,13 @@ def _whole_line(text: str) -> Name | None:
     is_office = words[0] == "Statistics" and " ".join(words[1:]) in Locale("en").territories.values()
     is_named = is_office or keys[0] in known.opening or (len(words) == 2 and keys[1] in known.closing)
     return Name(" ".join(words), True) if is_named and text[0].isupper() else None
+
+
+def _are_two_parties(first: list[str], following: list[str]) -> bool:
+    known = _vocabulary()
+    second = [fold(word) for word in takewhile(lambda word: fold(word) not in ("and", "\n"), following)]
+    is_union = not known.unions.isdisjoint(second) and not known.bodies.isdisjoint(map(fold, first))
+    return second[:1] == ["the"] or fold(first[-1]) in known.bodies or is_union
 
 
 def _bridges(before: str, after: str) -> bool:

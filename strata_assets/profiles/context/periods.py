@@ -78,8 +78,8 @@ class PeriodReader:
     def resolve(self, parts: Parts | None) -> Period | None:
         return resolve(parts, self.issue) if parts else None
 
-    def placer(self, context: Context, beside: Sequence[Parts] = ()) -> Placer:
-        return Placer(self.issue, self._habits, context, beside)
+    def placer(self, context: Context, beside: Sequence[Parts] = (), corner: str = "") -> Placer:
+        return Placer(self.issue, self._habits, context, beside, corner)
 
     def place(self, parts: Parts | None, context: Context) -> Placed:
         return self.placer(context).place(parts)

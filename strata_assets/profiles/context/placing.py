@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.basis import context_basis, is_survey
-from strata_assets.profiles.context.combining import combine, is_complete, without_offset
+from strata_assets.profiles.context.combining import combine, is_complete, is_cut_off_date, without_offset
 from strata_assets.profiles.context.dates import valid_date
 from strata_assets.profiles.context.events import counted_from_commencement
 from strata_assets.profiles.context.finding import find_period, kinds_in, mentions_in, precision
@@ -26,6 +26,10 @@ type Placed = tuple[Period | None, tuple[Span, ...]]
 type Completed = tuple[Parts | None, tuple[Span, ...]]
 
 _AGREEMENT = re.compile(r"\b(?:enterprise|collective|bargaining|certified) agreement", re.IGNORECASE)
+_BALANCE = re.compile(
+    r"\bbalan(?:ce sheet|ço|s)|financial position|\b(?:konzern)?bilanz?\b|stato patrimoniale", re.IGNORECASE
+)
+_STEPS = re.compile(r"\W*(?:steps?|pay points?|stufe|échelon|trede)\b", re.IGNORECASE)
 # Under these words, a bare day is the one from which the amounts apply.
 _SCHEDULE = re.compile(
     r"\b(?:(?:salary|wage|pay|compensation|fee) (?:schedule|scale|grid|guide|spine)|rates of pay|"
@@ -41,7 +45,8 @@ _SCHEDULE = re.compile(
 class Placer:
     """Serves one table. `beside` is what its headers and rows say of periods, in printed order."""
 
-    def __init__(self, issue: Issue, habits: Habits, context: Context, beside: Sequence[Parts]) -> None:
+    def __init__(self, issue: Issue, habits: Habits, context: Context, beside: Sequence[Parts], corner: str) -> None:
+        self._corner = corner
         self._issue, self._habits, self._context, self._beside = issue, habits, context, beside
         self._close = [*reversed(context.caption), *([context.unit_line] if context.unit_line else [])]
         self._placed: dict[Parts | None, Placed] = {}
@@ -132,13 +137,25 @@ class Placer:
         return parts, tuple(spans)
 
     def _combine(self, near: Parts | None, far: Parts | None) -> Parts | None:
-        """Months look back from a report's own, and ahead in a forecast. A run from January stays in one year."""
-        if near and far and near.month and not near.year and far.year and far.month and not (far.since or far.duration):
-            if self._is_forecast:
-                return replace(near, year=far.year + ((self._last_month or near.month) < far.month))
-            if self._last_month and len(self._beside) > 2 and (last := combine(Parts(month=self._last_month), far)):
-                return replace(near, year=last.year)
+        if near and far and near.month and not near.year and (year := self._year_of(near.month, far)):
+            return replace(near, year=year)
         return combine(near, far)
+
+    def _year_of(self, month: int, far: Parts) -> int | None:
+        """Months look back from a report's own, and ahead in a forecast. The order of the table's months overrules."""
+        months = self._months
+        falls = [later for earlier, later in pairwise(months) if later < earlier]
+        if not far.year or far.duration:
+            return None
+        if not far.divides_year:  # October to September of a fiscal year, which Japan names by its start
+            is_split = far.since.year == far.year - 1 if far.since else far.fiscal and self._issue.locale != "ja"
+            return far.year - (month >= months[0]) if is_split and falls == [1] and months[0] > months[-1] else None
+        if not far.month or far.since:
+            return None
+        last = months[-1] if len(months) > 1 and not falls else month
+        if self._is_forecast:
+            return far.year + (last < far.month)
+        return far.year - (last > far.month) if len(months) > 2 and not far.opens else None
 
     def _narrowed(self, year: Parts) -> tuple[Parts, Span] | None:
         """Bare years are fiscal ones, or the same part of each year, where the caption says so."""
@@ -155,13 +172,24 @@ class Placer:
             ]
             shared += [far for far in named if _is_part(far) and far.year == max(years) and self._compares_parts]
             shared += [far for far in named if far.divides_year and not far.year and len(named) > 1]
+            shared += [far for far in named if far.is_day and far.year == max(years) and _BALANCE.search(span.text)]
             for far in shared:
-                return replace(far, year=year.year, since=far.since and replace(far.since, year=None)), span
+                return _in_year(far, year), span
             is_split = any(far.since and far.since.year == (far.year or 0) - 1 for far in named)
             says_fiscal = any(far.fiscal for far in named) or Kind.FISCAL in kinds_in(span.text, self._issue.locale)
             if says_fiscal and not is_split and not any(far.month or far.duration for far in named):
                 return replace(year, fiscal=True), span
-        return None
+        return self._as_on_cover(year, max(years))
+
+    def _as_on_cover(self, year: Parts, last: int) -> tuple[Parts, Span] | None:
+        """In a company's report on the first half of 2023, "2023" is no whole year."""
+        cover, source = self._issue.period_parts, self._issue.period_source
+        if not (cover and source and cover.year == last and is_of_company(self._issue) and self._compares_parts):
+            return None
+        if any(parts.divides_year or parts.duration for _, parts, is_close in self._around if is_close):
+            return None
+        is_interim = (cover.half == 1 or cover.since) and _is_part(cover) and year.year in (last, last - 1)
+        return (_in_year(cover, year), source) if is_interim else None
 
     @property
     def _compares_parts(self) -> bool:
@@ -211,12 +239,11 @@ class Placer:
         context = self._context
         spans = (*context.caption, *context.section, *context.page_heads, *filter(None, [context.title]))
         opens = any((one.opens and one.month) or "commencement" in (one.event or "") for one in self._beside)
-        return opens or any(_SCHEDULE.search(span.text) for span in spans)
+        return opens or bool(_STEPS.match(self._corner)) or any(_SCHEDULE.search(span.text) for span in spans)
 
     @cached_property
-    def _last_month(self) -> int | None:
-        months = [one.month for one in self._beside if one.month and not one.year]
-        return months[-1] if len(months) > 1 and months == sorted(months) else None
+    def _months(self) -> list[int]:
+        return [one.month for one in self._beside if one.month and not one.year]
 
     @cached_property
     def _around(self) -> list[tuple[Span, Parts, bool]]:
@@ -225,6 +252,7 @@ class Placer:
         if not ((cover := self._issue.period_parts) and cover.day and cover.duration):  # which no running head betters
             far += self._context.page_heads
         close = sorted(self._stated(self._close), key=lambda pair: precision(pair[1]), reverse=True)
+        close = [pair for pair in close if not is_cut_off_date(pair[1], (parts for _, parts in close))]
         return [*((*pair, True) for pair in close), *((*pair, False) for pair in self._stated(far))]
 
     def _stated(self, spans: list[Span]) -> Iterator[tuple[Span, Parts]]:
@@ -242,6 +270,10 @@ class Placer:
         named = {mention.parts for mention in mentions_in(sentence, self._issue.locale, self._habits)}
         is_one_period = len(named) == 1 and named.pop().year is not None
         return [replace(preceding, text=sentence)] if introduces(sentence) and is_one_period else []
+
+
+def _in_year(part: Parts, year: Parts) -> Parts:
+    return replace(part, year=year.year, since=part.since and replace(part.since, year=None))
 
 
 def _is_part(parts: Parts) -> bool:

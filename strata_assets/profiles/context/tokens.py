@@ -60,7 +60,9 @@ def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
 
 
 def _is_in_name(number: Word, before: list[Token]) -> bool:
-    """The 19 of "COVID-19" is no day."""
+    """The 19 of "COVID-19" is no day, nor the 10 of "PM10"."""
+    if before and before[-1].kind is Kind.WORD and before[-1].end == number.start:
+        return before[-1].key.isascii()
     return [one.kind for one in before[-2:]] == [Kind.WORD, Kind.DASH] and before[-2].end + 1 == number.start
 
 

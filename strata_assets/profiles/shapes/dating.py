@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -13,7 +14,8 @@ from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.kinds import Kind
-from strata_assets.profiles.shapes.stubs import Label, Stub
+from strata_assets.profiles.shapes.layout import Layout
+from strata_assets.profiles.shapes.stubs import UNLABELLED, Label, Stub
 from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import plain
 from strata_assets.tables.notes import bare
@@ -22,6 +24,34 @@ _ASIDE = re.compile(r"(.*\w.*?)\s*\(([^()]*\d[^()]*)\)")
 _MARK = re.compile(r"(?<=\d{4}) ?\(?([*†‡]+)\)?$")
 _SHORT_NOTE = 8  # words
 _MOST = {"day": 31, "week": 53, "month": 12, "quarter": 4}
+
+
+def with_numbered_periods(kinds: list[Kind], layout: Layout, reader: PeriodReader) -> list[Kind]:
+    """The first numbers in a row are no values if they stand under "Week", "Month" or "Quarter"."""
+    if kinds.count("value") < 2:
+        return kinds
+    at = kinds.index("value")
+    name = reader.find(plain(" ".join(cell.text for cell in layout.headers[0][at][-1:]))).rest
+    most = _MOST.get(reader.counted_in(name), 0)
+    texts = (cell.text for line in layout.lines if (cell := line.cells[at]))
+    is_numbered = most and not name.endswith("s") and all(text.isdecimal() and 0 < int(text) <= most for text in texts)
+    return [*kinds[:at], "code", *kinds[at + 1 :]] if is_numbered else kinds
+
+
+def date_by_place(stubs: list[Stub]) -> None:
+    """A line with no period takes the one that follows its predecessor's in every other section."""
+    if not any(stub.summary and stub.summary.text == UNLABELLED for stub in stubs):
+        return
+    following = defaultdict(set)
+    for before, stub in pairwise(stubs):
+        if before.parts and not before.summary and (not stub.summary or stub.summary.text != UNLABELLED):
+            following[before.parts].add(None if stub.summary else stub.parts)
+    printed = {(stub.path, stub.parts) for stub in stubs}
+    for before, stub in pairwise(stubs):
+        if stub.summary and stub.summary.text == UNLABELLED and before.parts and len(following[before.parts]) == 1:
+            [parts] = following[before.parts]
+            if parts and before.path == stub.path and (stub.path, parts) not in printed:
+                stub.parts, stub.summary = parts, None
 
 
 def date_by_asides(stubs: list[Stub], reader: PeriodReader) -> None:

@@ -74,7 +74,7 @@ class Table:
 def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listing: bool | None) -> Table:
     fuse_split_labels(sheet)
     layout = find_layout(sheet)
-    kinds = find_kinds(layout, reader) if layout.lines else []
+    kinds = dating.with_numbered_periods(find_kinds(layout, reader), layout, reader) if layout.lines else []
     is_listing = _lists_events(kinds, layout) if as_listing is None else as_listing
     kinds = [_settled(kind, at, kinds, is_listing) for at, kind in enumerate(kinds)]
     names = {
@@ -92,6 +92,7 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
         sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing, locale
     )
     if series and not is_listing:
+        dating.date_by_place(table.stubs)
         dating.date_by_column_name(table.stubs, names, kinds, reader)
         dating.date_by_corner(table.stubs, names, kinds, reader)
         _keep_one_time_axis(table, reader)
