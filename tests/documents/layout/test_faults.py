@@ -305,3 +305,28 @@ def test_each_stripe_is_one_record():
         sheet.table([["Tampa", "", "03-28-18"]], y=y + 24)
     rows = only_rows(sheet)
     assert (len(rows), rows[1]) == (5, ["Acme Oak Road Tampa", "8", "03-11-18 thru 03-28-18"])
+
+
+def test_amounts_almost_touch_the_names_beside_them():
+    rows = [["Date", "Amount", "Supplier"], ["01/04/2021", "37,713.30", "Northstar"], ["02/04/2021", "512.00", "Acme"]]
+    rows += [["03/04/2021", "1,250.75", "Birch Ltd"], ["04/04/2021", "99.10", "Cole"]]
+    sheet = Sheet()
+    for number, (date, amount, name) in enumerate(rows):
+        y = 60 + 14 * number
+        sheet.text(40, y, date).text(200, y, amount, align=1).text(204, y, name)
+    assert only_rows(sheet) == rows
+
+
+def test_a_sentence_beside_two_rows_is_one_cell():
+    sheet = Sheet().table([["Metal", "Level", "Source"], ["Lead", "0.2", "Pipes."], ["Zinc", "0.4", "Roofs."]])
+    sheet.table([["Tin", "0.1", "Cans."]], y=108).table([["Iron", "16.5"]], y=130).table([["Nickel", "1.40"]], y=154)
+    for number, line in enumerate(["Erosion of", "deposits and", "waste from", "steel mills."]):
+        sheet.text(220, 130 + 12 * number, line)
+    assert [row[2] for row in only_rows(sheet)[-2:]] == ["Erosion of deposits and waste from steel mills.", "^"]
+
+
+def test_an_indented_label_wraps_to_the_margin():
+    sheet = Sheet().table([["Place", "Visas"], ["France", "12"]], step=200)
+    sheet.table([["Corsica", "5"], ["Southern and Antarctic", "0"]], x=50, y=92, step=190).text(40, 122, "Lands")
+    sheet.table([["Guadeloupe", "17"], ["Martinique", "4"]], x=50, y=138, step=190)
+    assert only_rows(sheet)[3:5] == [["Southern and Antarctic Lands", "0"], ["Guadeloupe", "17"]]

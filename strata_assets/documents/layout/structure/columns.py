@@ -225,7 +225,7 @@ def _blank_columns(extents: list[Extent], heads: list[Phrase], *, has_stub: bool
         before = [extent for extent in extents[has_stub:] if extent[1] < head.x0][-1:]
         after = [extent for extent in extents if extent[0] > head.x1][:1]
         level = [one for one in heads if abs(one.bottom - head.bottom) < head.size and not one.overlaps(head)]
-        if all(any(one.x0 < end and start < one.x1 for one in level) for start, end in before + after):
+        if level and all(any(one.x0 < end and start < one.x1 for one in level) for start, end in before + after):
             blank.append((head.x0, head.x1))
     return blank
 

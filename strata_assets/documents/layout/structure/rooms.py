@@ -1,12 +1,13 @@
 """Cells that cover several slots: by the rulings around them, or by standing centred beside several rows."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 from statistics import median
 
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import Columns
+from strata_assets.documents.layout.structure.pieces import Piece
 from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
 type Room = tuple[list[Phrase], float, float]
@@ -145,6 +146,31 @@ def shared_cells(lines: list[Line], figures: set[int]) -> list[Room]:
         if is_midway and has_words and not any(one.is_value and one.first in taken for one in line.phrases):
             rooms += [([one], upper.top, lower.bottom) for one in shared]
     return rooms
+
+
+def join_sentences(region: Region, pieces: list[Piece]) -> list[Piece]:
+    """Make one cell of a wrapped sentence that runs on beside the next row, in a column that opens with capitals."""
+    capitals: Counter[int] = Counter()
+    for piece in pieces:
+        capitals[piece.first] += 1 if piece.phrases[0].text[0].isupper() else -1
+    kept: list[Piece] = []
+    lowest: dict[int, Piece] = {}
+    for piece in pieces:
+        upper = lowest.get(piece.first)
+        if upper and piece.first and capitals[piece.first] > 1 and _runs_on(region, upper, piece):
+            upper.phrases += piece.phrases
+            upper.last_row = piece.last_row
+        else:
+            kept.append(piece)
+            lowest[piece.first] = piece
+    return kept
+
+
+def _runs_on(region: Region, upper: Piece, lower: Piece) -> bool:
+    closer, opener = upper.phrases[-1], lower.phrases[0]
+    is_unfinished = len(upper.phrases + lower.phrases) > 2 and closer.text[-1] != "." and opener.text[0].islower()
+    is_next_line = opener.middle - closer.middle < TIGHT_STACK * opener.size and abs(opener.x0 - closer.x0) < 1
+    return is_unfinished and is_next_line and not region.rulings.crossing(opener.centre, closer.middle, opener.middle)
 
 
 def _is_on_row(label: Phrase, rows: list[Line]) -> bool:

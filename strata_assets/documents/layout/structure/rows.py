@@ -1,23 +1,27 @@
 """Which lines of a table's body are one row."""
 
-import re
-from collections import Counter
 from enum import IntEnum
 from itertools import pairwise
-from math import inf
 from statistics import median
 
 from strata_assets.documents.layout.regions.region import Region
+from strata_assets.documents.layout.structure.wrapping import (
+    OPEN_ENDED,
+    WIDEST_WRAP,
+    continued_lines,
+    labels_cut,
+    opens_item,
+    padded_breaks,
+    runs_on,
+    runs_under_cells,
+    wrapped_lines,
+)
 from strata_assets.documents.layout.text.alignment import OVERLAPPING, interlock, step
-from strata_assets.documents.layout.text.kinds import BULLET, ENUMERATOR, Kind, shape_of
+from strata_assets.documents.layout.text.kinds import Kind, shape_of
 from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
-WIDEST_WRAP = 1.65  # font sizes between the middles of two lines
-PADDING = 0.1  # font sizes by which rows stand further apart than the lines of a cell, at least
 FEWEST_RECORDS = 3
 ROW_RULED = 0.6  # the share of bands that hold one row each, in a table that rules every row
-
-OPEN_ENDED = re.compile(r"(?:[,&/]|\w-|\([^)]*|\b(?:and|or|of|the|to|for|in|on|by|from|with|at|per|und|de|et|y))$")
 
 
 class Link(IntEnum):
@@ -65,7 +69,7 @@ def _are_records(bands: list[list[Line]], figures: set[int]) -> bool:
     return all(
         2 * sum(one.first in figures for one in band[0].phrases) > len(figures)
         and not any(one.kind is Kind.NUMBER and one.first in figures for one in phrases_of(band[1:]))
-        and not any(map(_runs_under_cells, band, band[1:], strict=False))
+        and not any(map(runs_under_cells, band, band[1:], strict=False))
         and all(len(line.phrases) < len(band[0].phrases) for line in band[1:])
         for band in bands
     )
@@ -91,9 +95,9 @@ class _Wraps:
         self.figures = figures - {0}
         self.following = dict(pairwise(lines))
         self.anchors = anchors = set(filter(self._holds_row, lines))
-        self.wrapped = _wrapped_lines(lines, anchors if self.figures else set())
+        self.wrapped = wrapped_lines(lines, anchors if self.figures else set())
         if not self.figures:
-            anchors -= self.wrapped | _continued_lines(lines, anchors)
+            anchors -= self.wrapped | continued_lines(lines, anchors)
         steps = [(b.middle - a.middle, a in anchors and b in anchors) for a, b in pairwise(lines)]
         self.pitch = median([size for size, is_plain in steps if is_plain] or [max(steps)[0]])
         in_lower_case = sum(line.phrases[0].text[0].islower() for line in anchors)
@@ -137,7 +141,7 @@ class _Wraps:
 
     def _is_set_off(self, upper: Line, lower: Line) -> bool:
         """Whether a blank line comes before a heading that spans columns, or in a table of words before a label."""
-        if _runs_under_cells(upper, lower):
+        if runs_under_cells(upper, lower):
             return True
         first = lower.phrases[0]
         is_heading = first.first < first.last and len(lower.phrases) == 1
@@ -147,13 +151,13 @@ class _Wraps:
     def split(self, band: list[Line]) -> list[list[Line]]:
         """Break wherever nothing links two lines, and at the weakest link between two anchors."""
         links = [self._link(upper, lower) for upper, lower in pairwise(band)]
-        for at in [] if self.figures else _padded_breaks(band):
+        for at in [] if self.figures else padded_breaks(band):
             links[at] = Link.NONE
         anchors = [index for index, line in enumerate(band) if self.is_anchor(line)]
         for upper, lower in pairwise(anchors):
             if all(links[upper:lower]) and not interlock(band[upper], band[lower]):
                 costs = {
-                    at: (_labels_cut(band, at), links[at], band[at].middle - band[at + 1].middle)
+                    at: (labels_cut(band, at), links[at], band[at].middle - band[at + 1].middle)
                     for at in range(upper, lower)
                 }
                 links[min(costs, key=costs.__getitem__)] = Link.NONE
@@ -167,7 +171,7 @@ class _Wraps:
     def _link(self, upper: Line, lower: Line) -> Link:
         if step(upper, lower) < OVERLAPPING:
             return Link.CERTAIN
-        if _runs_under_cells(upper, lower) or _runs_under_cells(lower, upper):
+        if runs_under_cells(upper, lower) or runs_under_cells(lower, upper):
             return Link.NONE
         if lower in self.wrapped and not upper.text.endswith(":") and upper.phrases[0].bold == lower.phrases[0].bold:
             return Link.BY_WORDING
@@ -179,7 +183,7 @@ class _Wraps:
         stacked = [(one, other) for one in upper.phrases for other in lower.phrases if one.first == other.first]
         if stacked and all(one.bold != other.bold for one, other in stacked):
             return Link.NONE
-        if self.capitalises and any(_runs_on(*pair) for pair in stacked):
+        if self.capitalises and any(runs_on(*pair) for pair in stacked):
             return Link.BY_WORDING
         if below.first > 0 and not self.is_anchor(lower):
             hangs = any(_are_aligned(*pair) for pair in stacked)
@@ -196,8 +200,10 @@ class _Wraps:
         ends_hanging_indent = below.x0 < above.x0 - below.size / 3 and above.x0 > self.margin + above.size
         if below.text.count(")") > below.text.count("(") and "(" in above.text:
             return Link.BY_WORDING
-        if above.text.endswith(":") or above.bold != below.bold or _opens_item(lower):
+        if above.text.endswith(":") or above.bold != below.bold or opens_item(lower):
             return Link.NONE
+        if self._wraps_to_margin(upper, lower):
+            return Link.LIKELY
         if ends_hanging_indent and not opens_small and not self.is_anchor(upper):
             return Link.NONE
         if OPEN_ENDED.search(above.text) or (opens_small and self.capitalises):
@@ -209,13 +215,21 @@ class _Wraps:
             return Link.LIKELY
         return self._overflow_link(upper, lower)
 
+    def _wraps_to_margin(self, upper: Line, lower: Line) -> bool:
+        """A label that is indented with spaces wraps to the margin, and closer than a section's name would stand."""
+        after = self.following.get(lower)
+        is_outdent = after is not None and lower.x0 < upper.x0 - 1 and abs(after.x0 - upper.x0) < 1
+        is_close = lower.middle - upper.middle < 0.96 * self.pitch
+        return is_outdent and is_close and self._is_full(upper.phrases[0], lower.phrases[0])
+
+    def _is_full(self, above: Phrase, below: Phrase) -> bool:
+        return above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size
+
     def _overflow_link(self, upper: Line, lower: Line) -> Link:
         """A label wraps when its next word would not have fitted. A heading has rows indented alike under it."""
         above, below = upper.phrases[0], lower.phrases[0]
         indent = below.x0 - above.x0
-        is_full = above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size and len(above.words) > (
-            1 if lower not in self.following else 2
-        )
+        is_full = self._is_full(above, below) and len(above.words) > (1 if lower not in self.following else 2)
         if not is_full or indent < -1:
             return Link.NONE
         after = self.following.get(lower)
@@ -225,87 +239,10 @@ class _Wraps:
         return Link.LIKELY if hangs or (indent <= 1 and not above.bold) else Link.NONE
 
 
-def _wrapped_lines(lines: list[Line], rows: set[Line]) -> set[Line]:
-    """Where rows are padded, the lines that follow more closely. `rows` are lines known to be in different rows."""
-    steps = {pair: step(*pair) for pair in pairwise(lines)}
-    leading = min((size for size in steps.values() if size > 0.95), default=WIDEST_WRAP)
-    close = [pair for pair, size in steps.items() if 0.95 < size < leading + PADDING / 2]
-    is_padded = sum(size > leading + PADDING for size in steps.values()) >= 2
-    if leading > 1.5 or not is_padded or any(upper in rows and lower in rows for upper, lower in close):
-        return set()
-    worded = sum(
-        any(_runs_on(one, other) for one in upper.phrases for other in lower.phrases if one.first == other.first)
-        for upper, lower in close
-    )
-    if rows and 2 * worded < len(close):  # figures already tell the rows, so alike labels need no wording
-        labels = [(upper.phrases[0], lower.phrases[0], lower) for upper, lower in close]
-        return {line for one, other, line in labels if one.first == other.first == 0 and abs(one.x0 - other.x0) < 1}
-    return {lower for _, lower in close} if 2 * worded >= len(close) else set()
-
-
-def _padded_breaks(lines: list[Line]) -> list[int]:
-    """The lines after which a gap wider than that inside a cell leads to another label, however cells are aligned."""
-    lowest: dict[int, Phrase] = {}
-    leadings = []
-    for phrase in phrases_of(lines):
-        if (above := lowest.get(phrase.first)) and _runs_on(above, phrase):
-            leadings.append((phrase.middle - above.middle) / phrase.size)
-        lowest[phrase.first] = phrase
-    wide = median(leadings) + PADDING if leadings else inf
-    gaps = [at for at, pair in enumerate(pairwise(lines)) if step(*pair) > wide]
-    return [
-        at
-        for at, end in pairwise([*gaps, len(lines)])
-        if (labels := [line.phrases[0] for line in lines[at + 1 : end + 1] if line.phrases[0].first == 0])
-        if not labels[0].text[0].islower()
-    ]
-
-
-def _continued_lines(lines: list[Line], labelled: set[Line]) -> set[Line]:
-    """The labelled lines on which another cell goes on in lower case, in a column that opens with capitals."""
-    opened = Counter(one.first for line in labelled for one in line.phrases if one.text[0].isupper())
-    capitals = {column for column, count in opened.items() if count > 1}
-    return {
-        lower
-        for upper, lower in pairwise(lines)
-        if lower in labelled and step(upper, lower) < WIDEST_WRAP
-        for one in upper.phrases
-        if one.first in capitals and len(one.words) > 2
-        if any(other.first == one.first and other.text[0].islower() for other in lower.phrases)
-    }
-
-
-def _runs_under_cells(upper: Line, lower: Line) -> bool:
-    """Whether a lone line runs from under a figure to under the next cell, as a record's description does."""
-    over = [one for one in upper.phrases if one.overlaps(lower.phrases[0])]
-    return len(lower.phrases) == 1 and len(over) > 1 and over[0].is_value and not lower.phrases[0].is_value
-
-
 def _is_full_of_rows(band: list[Line]) -> bool:
     """Wrapped cells seldom all take the same number of lines."""
     return len(band) > 2 and len({len(line.phrases) for line in band}) == 1 and len(band[0].phrases) > 2
 
 
-def _opens_item(line: Line) -> bool:
-    """Whether a bullet or a number opens the line's label."""
-    label = line.phrases[0]
-    opener = label.words[0].text
-    return bool(BULLET.fullmatch(opener) or (len(label.words) > 1 and ENUMERATOR.fullmatch(opener)))
-
-
-def _runs_on(above: Phrase, below: Phrase) -> bool:
-    """Whether the wording shows that one cell's text goes on from one line to the next."""
-    return not (above.is_value or below.is_value) and (below.text[0].islower() or bool(OPEN_ENDED.search(above.text)))
-
-
 def _are_aligned(above: Phrase, below: Phrase) -> bool:
     return min(abs(above.x0 - below.x0), abs(above.centre - below.centre), abs(above.x1 - below.x1)) < below.size / 2
-
-
-def _labels_cut(band: list[Line], at: int) -> bool:
-    """Whether a break under this line would part two lines of one label."""
-    above = [line.phrases[0] for line in band[max(at - 2, 0) : at + 1] if line.phrases[0].first == 0]
-    below = [line.phrases[0] for line in band[at + 1 : at + 4] if line.phrases[0].first == 0]
-    if not (above and below) or below[0].middle - above[-1].middle > WIDEST_WRAP * below[0].size:
-        return False
-    return below[0].text[0].islower() or below[0].text[0] == "(" or bool(OPEN_ENDED.search(above[-1].text))

@@ -1,6 +1,7 @@
 """Cutting lines of words into phrases."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from itertools import pairwise
 
 from strata_assets.documents.layout.pages.content import Word
@@ -28,21 +29,37 @@ WIDEST_JUSTIFIED_SPACE = 2.5
 FURTHEST_SIGN = 30
 WIDEST_SPREAD = 3.2  # between the ideographs of a label that is spread over its cell
 
-
+FEWEST_ALIGNED = 3  # different texts that start at one place
 NUMBER_ENDS = frozenset("0123456789٠١٢٣٤٥٦٧٨٩%)")
 
 
 def find_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
     """Cut lines of upright words at wide gaps, leaders and rulings, and between numbers."""
-    phrases = []
+    found = []
     # Where the writer prints its spaces, a gap that has none is most likely between cells.
     widest_gap = WIDEST_UNPRINTED_SPACE if 4 * sum([word.spaced for word in words]) > len(words) else WIDEST_SPACE
     for line in group_lines(words):
         walls = rulings.walls_at((line[0].top + line[0].bottom) / 2)
         runs = _runs(_untangled(line), walls, widest_gap)
         runs = [line] if len(runs) > 4 and not walls and _is_justified(line) else _attach_signs(runs, walls)
-        phrases += [Phrase(run) for run in runs if not run[0].leader or not all(word.leader for word in run)]
-    return phrases
+        found += [run for run in runs if not run[0].leader or not all(word.leader for word in run)]
+    return list(map(Phrase, _cut_at_narrow_gutters(found)))
+
+
+def _cut_at_narrow_gutters(runs: list[list[Word]]) -> list[list[Word]]:
+    """A spreadsheet sets numbers flush right and the next cell's text flush left, with hardly a space between."""
+    aligned = defaultdict(list)
+    for run in runs:
+        if len(run) > 1 and run[0].text[-1] in NUMBER_ENDS and not run[1].mark and kind_of(run[0].text) is Kind.NUMBER:
+            gap = (run[1].x0 - run[0].x1) / run[0].size
+            if gap > (PLAIN_SPACE if run[0].spaced else SPACE) and run[1].text[0].isalnum():
+                aligned[round(run[1].x0)].append(run)
+    cut = set()
+    for held in aligned.values():
+        names = {run[1].text for run in held if run[1].text[0].isupper()}
+        if len(names) >= FEWEST_ALIGNED and len({len(run[0].text) for run in held}) > 1:
+            cut.update(map(id, held))
+    return [part for run in runs for part in ((run[:1], run[1:]) if id(run) in cut else (run,))] if cut else runs
 
 
 def _is_justified(line: list[Word]) -> bool:
