@@ -15,6 +15,7 @@ from strata_assets.documents.records import Box
 
 FEWEST_TICKS = 3
 FEWEST_BARS = 4
+CHART_HEIGHT = 25  # font sizes
 AXIS_REACH = 4  # font sizes between an axis and its plot
 DENSE = 0.75  # the share of slots that hold a phrase
 FULL = 0.9  # the same, where a row takes several lines
@@ -61,7 +62,7 @@ def is_part_of_chart(region: Region, sheet: Sheet) -> bool:
     return (
         is_near
         or (has_axis and not region.boxed)
-        or _has_bars(replace(region, box=(x0, top - 8 * size, x1, bottom + 8 * size)))
+        or _has_bars(replace(region, box=(x0, top - CHART_HEIGHT * size, x1, bottom + CHART_HEIGHT * size)))
     )
 
 
