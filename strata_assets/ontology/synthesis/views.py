@@ -33,9 +33,10 @@ def _fitted(view: ObjectType, draft: Draft, printings: list[Printing], before: O
     """Leaves out the labels that none of the view's rows has, such as the names of totals, and states its key."""
     held = {field for printing in printings for field in printing.coordinates}
     kept = {one.name for one in before.properties} if before else set()
-    if all(printing.coordinates.get(OCCURRENCE, 1) == 1 for printing in printings):
-        held.discard(OCCURRENCE)
-    unused = {field.name for field in (*draft.labels, OCCURRENCE) if field not in held} - kept
+    repeated = {printing.is_total for printing in draft.printings() if printing.coordinates.get(OCCURRENCE, 1) != 1}
+    unused = {field.name for field in draft.labels if field not in held} - kept
+    if repeated == {True} and not view.holds_totals:  # only totals need it
+        unused |= {OCCURRENCE.name} - kept
     properties = tuple(one for one in view.properties if one.name not in unused)
     keyed = {field.name for field in (*draft.key, *(draft.totals_key if view.holds_totals else ()))}
     if PERIOD in draft.key:
