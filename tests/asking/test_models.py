@@ -197,6 +197,13 @@ MODELS = {
             statement("year | Changes in / Receivables [$] | Changes in / Stocks [$] // 2021 | -5 | 2", "flows"),
         )
     ],
+    "unseen total": [
+        document(
+            "a.pdf",
+            table("""@Area | year | Farms
+                Ash | 2020 | 710 // Elm | 2020 | 320 // Oak | 2020 | 90 // Vale | 2020 | 1120"""),
+        )
+    ],
     "costs": [document("a.pdf", statement("year | Interest expense [EUR] // 2021 | -5 // 2022 | -9", "income"))],
     "companies": [
         document(
@@ -260,10 +267,13 @@ listing: What is the average number of employees of the two largest notices? -> 
 listing: How many employees were affected from 2018 to 2021? -> no_matching_model
 listing: How many notices affecting 40 or more employees are there? -> 2
 lanes: Which step had the largest increase in MA from 2020 to 2021? -> 5000
+listing: What was the largest notice in 2020? -> 20
 lanes: What is the highest salary in any lane? -> 64000
 lanes: What is the lowest salary in any lane in 2021? -> 42000
 lanes: What is the highest stipend in any lane? -> no_matching_model
 listing: What was the highest number of employees in 2021 (by date)? -> 45
+unseen total: How many farms were there in 2020? -> no_matching_model
+unseen total: How many farms were there in Ash and Elm together in 2020? -> 1030
 costs: highest interest expense -> no_matching_model
 costs: interest expense in 2021 -> -5
 costs: How much was spent on interest in 2021? -> 5
@@ -302,6 +312,7 @@ listing: What is the largest number of employees in a single notice, and which c
 listing: How many employees were affected in O'Hare? -> no_matching_model
 countries: How many visas went to African countries in 2020? -> 15
 countries: visas for the Democratic Republic of the Congo in 2020 -> 7
+countries: visas for South Nepal in 2020 -> no_matching_model
 countries: visas for Congo in 2020 -> ambiguous
 countries: visas for Sudan in 2020 -> no_matching_model
 countries: visas for Nepal from 2020 to 2022 -> no_matching_model

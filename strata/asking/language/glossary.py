@@ -18,16 +18,11 @@ from strata_assets.profiles.words import fold
 type Wordings = tuple[str, ...]
 
 MOST_WORDINGS = 12  # of one name
+ENGLISH_SHARE = 0.3  # of a type's words, for the other languages not to be looked at
 KNOWN_SHARE = 0.2  # of a type's words, for them to be in a language
 SHORTEST_PART = 3  # letters, of a compound
 SHORTEST_COGNATE = 6
 _LETTERS = re.compile(r"([^\W\d_]+)")
-# Spares English tables the reading of the glossary.
-_FOREIGN = re.compile(
-    r"[à-öø-ÿß]|\b(?:der|und|von|nach|im|insgesamt|des?|du|et|par|del|la|por|y|d[aoi]s?|della|het|van|en)\b"
-    r"|(?:ungen|zion[ei]|ados|idos)\b",
-    re.IGNORECASE,
-)
 # An ending, and what the word that is listed has in its place.
 _INFLECTIONS = {
     "de": "e: n: en: s: es: er: em: ern: r: in: innen: innen:e",
@@ -51,11 +46,10 @@ _COMPOUNDING = ("de", "nl")
 
 def language_of(texts: Iterable[str]) -> str | None:
     """The language in which most of these words are known. None for English, and for one that has no glossary."""
-    text = " ".join(texts)
-    if not _FOREIGN.search(text):
-        return None
-    words = {word for word in _LETTERS.findall(fold(text)) if len(word) > 1}
+    words = {word for word in _LETTERS.findall(fold(" ".join(texts))) if len(word) > 1}
     foreign = [word for word in words if not is_english(word)]
+    if len(foreign) <= (1 - ENGLISH_SHARE) * len(words):
+        return None
     known = {one: sum(bool(_parts(word, one)) for word in foreign) for one in _INFLECTIONS}
     best = max(known, key=known.__getitem__)
     return best if known[best] >= max(2, KNOWN_SHARE * len(words)) else None

@@ -34,6 +34,7 @@ def fitting(measure: Field, question: Question, topic: Topic, *, is_named: bool)
         "money": is_money,
         "pay": is_money and is_pay and measure.about.additivity == "none",
         "expense": not FITS["expense"].isdisjoint(topic.words_of(measure)),
+        "part": measure.about.unit == "%" and CHANGES.isdisjoint(about),
         "count": not measure.is_money,
         "layoff": topic.is_listing and about >= {stem("employee"), stem("layoff")},
         "disease": not measure.is_money and not about.isdisjoint(meant("disease covid")),
@@ -56,10 +57,10 @@ def explained(question: Question, topic: Topic, mentions: list[Mention], free: S
     found |= {at for at in free if relatives(words[at].text) & (topic.around.everywhere | spellings)}
     for mention in mentions:
         found.update(_beside(mention, named, question, topic))
-    openings = {one.places[0] for one in mentions if one.kind in ("measure", "member")}
+    openings = {one.places[0] for one in mentions if one.kind in ("measure", "member", "noun")}
     printed = {one for text in named.about.printed_as for one in meant(text)} if named else set()
     for at in openings | {at for at, word in enumerate(words) if word.stem in printed}:
-        is_member = any(one.kind == "member" and one.places[0] == at for one in mentions)
+        is_member = any(one.kind in ("member", "noun") and one.places[0] == at for one in mentions)
         found.update(_glossed(at, question, topic, free, is_member=is_member))
     return found & free
 

@@ -45,8 +45,8 @@ def oddities(intent: Intent, question: Question) -> set[str]:
 def _lacks_heading(measure: Field, topic: Topic, asked: Set[str]) -> bool:
     """Whether its own name keeps a heading that is not asked for, as "Deaths" where that stands over "Cases"."""
     paths = [text.rpartition(" / ") for text in measure.about.printed_as]
-    headings, lines = (topic.around.words(*(path[at] for path in paths if path[0])) for at in (0, 2))
-    kept = headings & topic.around.words(measure.in_words) - lines - OMISSIBLE
+    headings = (topic.around.words(heading) - topic.around.words(line) for heading, _, line in paths)
+    kept = set().union(*headings) & topic.around.words(measure.in_words) - OMISSIBLE
     return bool(kept) and kept.isdisjoint(asked)
 
 
@@ -88,7 +88,9 @@ def _says_what_is_measured(intent: Intent, mentions: list[Mention], question: Qu
     is_titled = bool(plain & intent.topic.around.words(*intent.topic.view.titles, intent.topic.name))
     is_titled |= not question.places.keys().isdisjoint(meant(intent.measures[0].in_words)) and not intent.operation
     has_line = any(label.name != SUBJECT for label in intent.members) and not intent.any_measure
-    return is_titled or (has_line and "count" not in intent.cues)
+    is_amount = intent.topic.is_listing and intent.measures[0].is_money and "count" not in intent.cues
+    is_amount = is_amount and bool(intent.asks_outflow or intent.extreme or intent.unit)
+    return is_titled or is_amount or (has_line and "count" not in intent.cues)
 
 
 def _heeds(denial: str, intent: Intent, question: Question) -> bool:

@@ -142,19 +142,26 @@ class _Linker:
         return True
 
     def _take_member(self, naming: Naming) -> None:
-        """The row "Debt (% of GDP)", asked for as a share of GDP, does not bring in the row "GDP"."""
+        """The row "Debt (% of GDP)", asked for as a share of GDP, does not bring in the row "GDP".
+
+        Nor is "South Korea" short for both South Africa and Korea.
+        """
         label, said = naming.options[0][0], set(map(self._stem, naming.places))
         for other in self.mentions if naming.places <= self._free else ():
             is_rival = other.kind == "member" and other.value[0][0] is label
             is_inside = is_rival and said <= self._topic.around.words(str(other.value[0][1][0]))
-            if is_inside and not self._are_listed(other.places, naming.places, {"to", "from"}):
+            is_next_word = is_rival and not naming.is_whole and self._between(other.places, naming.places) == []
+            if is_next_word or (is_inside and not self._are_listed(other.places, naming.places, {"to", "from"})):
                 return
         self._take("member", naming.places, naming.options, naming.cost)
 
     def _are_listed(self, one: Collection[int], other: Collection[int], also: Collection[str] = ()) -> bool:
-        start, stop = (self._question.words[at] for at in (min(max(one), max(other)), max(min(one), min(other))))
-        words = self._question.text[start.end : stop.start].lower().replace(",", " and ").split()
+        words = self._between(one, other)
         return bool({*CONJUNCTIONS, *also}.intersection(words)) and {*JOINERS, *also}.issuperset(words)
+
+    def _between(self, one: Collection[int], other: Collection[int]) -> list[str]:
+        start, stop = (self._question.words[at] for at in (min(max(one), max(other)), max(min(one), min(other))))
+        return self._question.text[start.end : stop.start].lower().replace(",", " and ").split()
 
     def _take_each(self, kind: str, stems: Container[str], test: Callable[[int], bool] | None = None) -> None:
         for at in sorted(self._free):

@@ -109,7 +109,7 @@ def _is_short_for(hit: Hit, label: Field, question: Question, topic: Topic) -> b
     stem = question.words[first].stem
     if stem != hit.name.required[0] or stem in LIGHT or not stem.isalpha() or len(stem) < 3:
         return False
-    if {question.words[at].stem for at in hit.places} <= topic.around.everywhere | VAGUE:
+    if {question.words[at].stem for at in hit.places} <= topic.around.everywhere | VAGUE | QUALIFIERS:
         return False
     if any(not one.isalpha() for one in hit.missing) or any(first in cue.places for cue in question.cues):
         return False

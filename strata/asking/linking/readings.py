@@ -19,7 +19,7 @@ from strata.asking.language.words import (
 )
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
-from strata.asking.linking.members import fits_figures, namings
+from strata.asking.linking.members import OPERATIONS, fits_figures, namings
 from strata.asking.linking.names import REWORDED, Hit, NameIndex, changes_meaning
 from strata.asking.linking.topics import SUBJECT, Field, Topic
 from strata.asking.release import Release
@@ -27,6 +27,7 @@ from strata.asking.release import Release
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
 NAMELESS = OMISSIBLE | {stem("actual")}
 ANNUAL = stem("annual")
+_LARGEST = re.compile(r"\b(?:larg|bigg|small)est\b(?! (?:number|count))")  # "the largest grant" is so by its amount
 MOST_CHOICES = 12  # measures tried in one view
 
 
@@ -73,16 +74,22 @@ class Vocabulary:
     def readings(self, question: Question) -> list[Intent]:
         """Cheapest first, whether or not they place every word."""
         choices = self._choices(question)
+        operations = {frozenset(cue.places) for cue in question.cues if cue.kind in OPERATIONS}
         intents = []
         for topic in self.topics:
             named = choices.get(topic, [])
             is_any = topic.is_price_grid and not named and any(cue.kind in ("max", "min") for cue in question.cues)
             if named or is_any or self._is_worth_trying(topic, question):
                 members = namings(question, topic)
+                plain = [one for one in members if one.places not in operations]  # a row may be called "Maximum"
                 unnamed = [*map(Choice, self._unnamed.get(topic, ()))]
+                if topic.is_listing and len(topic.measures) == 1 and _LARGEST.search(question.text):
+                    unnamed.append(Choice(topic.measures[0]))
                 unnamed += [Choice(topic.measures[0], is_any=True)] if is_any else []
                 for choice in [*named[:MOST_CHOICES], *unnamed, Choice()]:
                     intents += link(question, topic, choice, named, members)
+                    if len(plain) < len(members) and not topic.view.holds_totals:
+                        intents += link(question, topic, choice, named, plain)
         names_subject = bool(self.subjects_in(question))
         for intent in intents:
             intent.names_subject = names_subject or any(one.name == SUBJECT for one in intent.members)

@@ -1,14 +1,17 @@
 """What must hold of the rows before a plan may stand. Each check raises Decline or Ambiguity, with its reason."""
 
-from strata.asking.linking.topics import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE, PERIOD, SUBJECT, Field
+import math
+
+from strata.asking.linking.topics import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE, PERIOD, SUBJECT, Field, Topic
 from strata.asking.planning.describing import listed
 from strata.asking.planning.periods import offer
 from strata.asking.planning.plan import Aggregate, Column, Summary, Value
 from strata.asking.planning.rows import Rows
-from strata.asking.planning.selection import ROWS, Ambiguity, Decline, what
+from strata.asking.planning.selection import ROWS, Ambiguity, Decline, Selection, what
 
 NEVER_MIXED = frozenset({BASIS, CAPTION, OCCURRENCE})  # each tells apart different facts under the same labels
 ADDED_ON_REQUEST = ("currency", "count", "number")
+FEWEST_PARTS, LEAST_SUM, ROUNDING = 4, 1000, 1e-5  # so that chance all but never makes a sum twice a row
 UNBROKEN = ("month", "quarter", "year")  # a bulletin or a balance has no value for most days, but these should
 
 
@@ -103,6 +106,12 @@ def check_operation(rows: Rows, operation: Aggregate, keys: list[Column]) -> Non
         # Each subject's latest balance may have a date of its own.
         own = [rows.topic.column(SUBJECT)] if rows.intent.recency and rows.topic.has_subjects else []
         _check_additivity(rows, {one.name for one in (rows.varying([*keys, *own]) if own else varying)})
+    if (
+        operation == "sum"
+        and len(rows.intent.measures) == 1
+        and {one.column for one in rows.topic.lines} & set(varying)
+    ):
+        _check_counted_once(rows, keys)
     is_by_period = any(one.name.startswith(PERIOD) for one in keys)
     if operation == "sum" or (rows.scope.slices[0].length in UNBROKEN and not is_by_period):
         check_gaps(rows)
@@ -115,6 +124,25 @@ def _check_what_is_averaged(rows: Rows, keys: list[Column], varying: list[Column
     if period in varying and any(one.name in parts for one in rows.varying([*keys, period])):
         totals = rows.aggregated("sum", [*keys, period], summary=Summary("average", "mean", tuple(keys)))
         raise Ambiguity("It may average each period's total, or every row.", [totals, rows.aggregated("mean", keys)])
+
+
+def _check_counted_once(rows: Rows, keys: list[Column]) -> None:
+    """A sum that is twice its largest row, or twice a printed total, has met a total that the model took for a row."""
+    measure, release = rows.intent.measures[0], rows.topic.release
+    column, printed = rows.selection.column(measure), []
+    for view in release.views.values():
+        if (
+            view.kind == "totals"
+            and view.of == rows.topic.name
+            and any(one.name == measure.name for one in view.properties)
+        ):
+            printed += Selection(Topic(release, view)).distinct(Column(view.name, measure.name))
+    aggregates: list[Aggregate] = ["sum", "max", "count"]
+    values = (Value(name, "", column, name) for name in aggregates)
+    for *_, whole, largest, count in rows.selection.fetch(list(dict.fromkeys([*keys, *rows.times])), *values):
+        halves = [largest, *filter(None, printed)] if count >= FEWEST_PARTS and whole >= LEAST_SUM else []
+        if whole not in printed and any(math.isclose(whole, 2 * one, rel_tol=ROUNDING) for one in halves):
+            raise Decline(f"These values of {measure.name} seem to hold their own total, so their sum counts twice.")
 
 
 def _unnamed_differences(rows: Rows, operation: Aggregate, keys: list[Column], varying: list[Column]) -> list[Column]:

@@ -81,7 +81,9 @@ def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Sc
             is_all = len(chosen) == len(scope.slices) and not intent.times
             filters = () if is_all else periods.period_filters(topic, chosen, scope.slices)
         gaps = tuple(gap for when in intent.times if (gap := periods.gaps(when, chosen)))
-        gaps = () if "closing" in intent.cues and length in periods.POINTS else gaps
+        is_year_end = all(one.end and (one.end.month, one.end.day) == (12, 31) for one in chosen)
+        if topic.is_listing or (length in periods.POINTS and ("closing" in intent.cues or is_year_end)):
+            gaps = ()  # not every day has an event, and a year's last day stands for it
         narrowed = replace(scope, selection=scope.selection.where(*filters), slices=chosen, gaps=gaps)
         yield _first_printed(narrowed, intent)
 
