@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
@@ -80,7 +81,7 @@ def _line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) 
     if not amounts:
         return []
     outer = [one for one in (unit.stated, *(series.headings[0].stated for series in table.series)) if one]
-    is_money = any(one and is_currency(one.unit) for column in (outer, *signs) for one in column)
+    is_money = any(one and is_currency(one.unit) for one in chain(outer, *signs))
     across = list(zip(*signs, strict=True))
     stated = [stub.stated or _shared_concentration(row) for stub, row in zip(table.stubs, across, strict=True)]
     if table.is_listing or not (is_money or unit.stated or any(one.scale for one in outer)):

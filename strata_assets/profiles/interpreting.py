@@ -11,7 +11,7 @@ from strata_assets.profiles.coverage import name_crowns
 from strata_assets.profiles.ladders import blank_fillers, is_ladder
 from strata_assets.profiles.records import Shape
 from strata_assets.profiles.rivals import Numbers, read_numbers
-from strata_assets.profiles.shapes import columns, dating, orientation
+from strata_assets.profiles.shapes import columns, dating, members, orientation, sections
 from strata_assets.profiles.shapes.borrowing import under_header_of
 from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
@@ -74,57 +74,43 @@ class Interpreter:
         if not table.stubs:
             raise Unreadable("it has no rows under its header")
         dating.date_by_notes(table.dated, raw.context.footnotes, self.reader)
-        unit = find_table_unit(table, raw.context)
-        if lent and not unit.stated:
-            unit = lent
-        elif self.previous and _follows_on(self.previous.raw, raw):
-            unit = carried_unit(table, unit, self.previous.unit)
-        elif self.previous and not unit.stated and _goes_on_across(self.previous, raw, table):
-            unit = self.previous.unit
-        elif self.previous and not unit.stated and _is_twin(self.previous, raw, table):
-            stub, stated = self.previous.table.stubs[0], self.previous.numbers.units[0][0]
-            unit = TableUnit(stated, (*self.previous.unit.spans, *stub.givers))
-        if self.general_unit.stated and not unit.stated and is_of_accounts(table):
-            unit = self.general_unit
-        unit = self._correct_units(table, unit, corrections)
+        unit = self._correct_units(table, self._unit_of(raw, table, lent), corrections)
         if forced != "measures_across":
-            orientation.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
+            members.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
         columns.attach_repeated(table)
         columns.spell_out(table, [*raw.context.footnotes, *table.layout.notes])
         rules = Notation(self.decimal_mark, mark, triangle_is_minus=(self.locale or "").startswith("ja"))
         numbers = read_numbers(table, rules, unit)
         name_crowns(numbers.units, self.locale)
-        settle_scopes(table.stubs, numbers.audit)
-        if table.series and not table.is_listing:
-            end_per_share_sections(table.stubs, numbers.units[0])
-        if not numbers.audit.line_sums and is_ladder(table, numbers.amounts):
-            blank_fillers(numbers.amounts)
-            numbers.audit.not_adding.update(range(len(table.series)))
-        if table.series and not forced:
-            orientation.take_segments(table, numbers.audit)
-        columns.unite_period_columns(table, numbers.amounts)
-        columns.qualify_periods(table)
-        columns.date_changes(table)
-        columns.mark_asides(table)
-        columns.tell_columns_apart(table, numbers.units)
-        if table.series and not table.is_listing:
-            nest_repeats(table.stubs, [stated.unit in RELATIVE for stated in numbers.units[0]])
+        if not table.series:
+            return Interpretation(raw, table, unit, numbers, is_statement=False)
+        if not forced:
+            members.take_segments(table, numbers.audit)
+        _settle_axes(table, numbers)
         if forced:
-            is_statement = forced == "measures_down" and bool(table.series)
+            is_statement = forced == "measures_down"
         else:
             about = [*raw.context.caption, *table.layout.titles, *filter(None, [raw.context.preceding])]
             title = " ".join(span.text[-200:] for span in about)
             is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
         if is_statement:
-            orientation.take_sections(table, numbers.units[0], numbers.audit)
+            sections.take_sections(table, numbers.units[0], numbers.audit)
         elif not table.is_listing:
-            numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
-            complete_parents(table.stubs, numbers.audit)
-            orientation.take_measures_from_sections(table)
-            orientation.name_lone_measure(table)
-            if table.series:
-                orientation.set_odd_lines_apart(table, numbers.units[0], numbers.audit)
+            _settle_members(table, numbers)
         return Interpretation(raw, table, unit, numbers, is_statement)
+
+    def _unit_of(self, raw: RawTable, table: Table, lent: TableUnit | None) -> TableUnit:
+        """Its own, else that of a table that it goes on from, else the document's."""
+        unit, earlier = find_table_unit(table, raw.context), self.previous
+        if lent and not unit.stated:
+            unit = lent
+        elif earlier and _follows_on(earlier.raw, raw):
+            unit = carried_unit(table, unit, earlier.unit)
+        elif earlier and not unit.stated and _goes_on_across(earlier, raw, table):
+            unit = earlier.unit
+        elif earlier and not unit.stated and _is_twin(earlier, raw, table):
+            unit = TableUnit(earlier.numbers.units[0][0], (*earlier.unit.spans, *earlier.table.stubs[0].givers))
+        return self.general_unit if self.general_unit.stated and not unit.stated and is_of_accounts(table) else unit
 
     def _overrides(self, corrections: list[FamilyCorrection]) -> tuple[Orientation | None, str | None]:
         forced, mark = None, None
@@ -155,6 +141,30 @@ class Interpreter:
         return unit
 
 
+def _settle_axes(table: Table, numbers: Numbers) -> None:
+    """What the numbers show about the names of the lines and columns."""
+    settle_scopes(table.stubs, numbers.audit)
+    if not numbers.audit.line_sums and is_ladder(table, numbers.amounts):
+        blank_fillers(numbers.amounts)
+        numbers.audit.not_adding.update(range(len(table.series)))
+    columns.unite_period_columns(table, numbers.amounts)
+    columns.qualify_periods(table)
+    columns.date_changes(table)
+    columns.mark_asides(table)
+    columns.tell_columns_apart(table, numbers.units)
+    if not table.is_listing:
+        end_per_share_sections(table.stubs, numbers.units[0])
+        nest_repeats(table.stubs, [stated.unit in RELATIVE for stated in numbers.units[0]])
+
+
+def _settle_members(table: Table, numbers: Numbers) -> None:
+    numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
+    complete_parents(table.stubs, numbers.audit)
+    sections.take_measures_from_sections(table)
+    sections.name_lone_measure(table)
+    sections.set_odd_lines_apart(table, numbers.units[0], numbers.audit)
+
+
 def _follows_on(earlier: RawTable, later: RawTable) -> bool:
     """The same header again, with no caption or inside a footnote."""
     caption = later.context.caption
@@ -180,6 +190,5 @@ def _is_twin(earlier: Interpretation, raw: RawTable, table: Table) -> bool:
     known = {stub.name for stub in earlier.table.stubs}
     if ours != theirs or table.series[0].headings[0].stated or table.stubs[0].stated or table.stubs[0].sections:
         return False
-    return not any("%" in cell.text for cell in raw.cells if cell.column) and sum(
-        stub.name in known for stub in table.stubs
-    ) >= max(10, 0.8 * len(table.stubs))
+    has_percentages = any("%" in cell.text for cell in raw.cells if cell.column)
+    return not has_percentages and sum(stub.name in known for stub in table.stubs) >= max(10, 0.8 * len(table.stubs))

@@ -13,7 +13,7 @@ _NEXT_STARS = re.compile(r"(?:^| )(\*{1,4}) ?(?=\w)")
 
 def notes_by_mark(footnotes: Iterable[Span]) -> dict[str, str]:
     """Starred notes may run on in one paragraph."""
-    notes = {}
+    notes: dict[str, str] = {}
     for footnote in footnotes:
         first, *rest = _NEXT_STARS.split(one_line(footnote.text))
         notes |= dict.fromkeys(footnote.marks[:1], first) | dict(zip(rest[::2], rest[1::2], strict=True))

@@ -63,7 +63,7 @@ def attach_repeated(table: Table) -> None:
     """A header that recurs beside other columns, as in "Cases, %, Deaths, %", takes its meaning from its left."""
     for block in range(len(table.layout.headers)):
         headings = [series.headings[block] for series in table.series if not series.role]
-        keys = [(one.path, one.member, one.parts, one.basis, one.stated) for one in headings]
+        keys: list[object] = [(one.path, one.member, one.parts, one.basis, one.stated) for one in headings]
         times = Counter(keys)
         pairs: dict[object, list[tuple[Heading, Heading]]] = defaultdict(list)
         left = None
@@ -72,8 +72,8 @@ def attach_repeated(table: Table) -> None:
                 left = heading
             elif left:
                 pairs[key].append((left, heading))
-        for key, group in pairs.items():
-            if len({id(left) for left, _ in group}) == len(group) == times[key]:
+        for twins, group in pairs.items():
+            if len({id(left) for left, _ in group}) == len(group) == times[twins]:
                 _attach(
                     group, sum(bool(one.parts) and times[key] == 1 for one, key in zip(headings, keys, strict=True))
                 )

@@ -164,9 +164,9 @@ def _move_recurring_spans(stubs: list[Stub], columns: list[int]) -> None:
         if (inner := [one for one in columns if at < one < at + cell.column_span and not stub.line.cells[one]])
     ]
     times = Counter({id(cell): cell.text for _, cell, _ in spanning}.values())
-    for line, cell, inner in spanning:
+    for line, cell, last in spanning:
         if times[cell.text] > 1 and times.total() < len(stubs) / 3:
-            line.cells = [cell if at == inner else None if one is cell else one for at, one in enumerate(line.cells)]
+            line.cells = [cell if at == last else None if one is cell else one for at, one in enumerate(line.cells)]
 
 
 def _complete_labels(stubs: list[Stub], at: int) -> None:

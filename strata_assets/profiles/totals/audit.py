@@ -3,16 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import chain
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
-from strata_assets.profiles.places import place_names
-from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.totals import claims
 from strata_assets.profiles.totals.blocks import find_total_blocks
-from strata_assets.profiles.totals.hierarchy import sums_with_overlaps
+from strata_assets.profiles.totals.lines import find_total_lines
 from strata_assets.profiles.totals.search import Claim, Entry, Sum, allowance, find_sums
 from strata_assets.profiles.units import RELATIVE, Stated
 
@@ -54,7 +51,10 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
         return audit
     numbers = [[None if one is None or (n := one.exact) is None else float(n) for one in column] for column in amounts]
     steps = [_steps(column) for column in amounts]
-    _audit_lines(audit, table, list(zip(*numbers, strict=True)), list(zip(*steps, strict=True)), units)
+    across, steps_across = list(zip(*numbers, strict=True)), list(zip(*steps, strict=True))
+    if not table.is_listing:
+        audit.total_lines, audit.block_sums = find_total_blocks(table.stubs, across, steps_across)
+    audit.total_lines, audit.line_sums = find_total_lines(table, across, steps_across, units, audit.total_lines)
     _check_lines(audit, table, amounts, units)
     _withhold_foreign_statistics(audit, table, amounts, units)
     for block in range(len(table.layout.headers)):
@@ -89,77 +89,6 @@ def _steps(column: list[Amount | None]) -> list[float]:
     return [amount.step if amount else 1 for amount in column]
 
 
-def _audit_lines(
-    audit: Audit,
-    table: Table,
-    numbers: list[tuple[float | None, ...]],
-    steps: list[tuple[float, ...]],
-    units: list[list[Stated]],
-) -> None:
-    """Only lines in one unit can add up, so each such group is searched by itself."""
-    stubs, sample = table.stubs, table.stubs[:100]
-    if not table.is_listing:
-        audit.total_lines, audit.block_sums = find_total_blocks(stubs, numbers, steps)
-    has_members = sum(claims.is_statistic(stub.name) for stub in sample) < len(sample) / 2
-    is_styling_rare = sum(map(claims.is_styled, sample)) <= len(sample) / 2
-    spans_periods = any(stub.summary for stub in stubs) or len({stub.parts for stub in stubs}) > len(stubs) / 2
-    are_changes = all(column[0].unit in RELATIVE for column in units) and any((one or 0) < 0 for one in chain(*numbers))
-    closing = claims.closing_statistics(stubs) if has_members and not table.is_listing else len(stubs)
-    groups: dict[object, list[Entry]] = defaultdict(list)
-    for at, stub in enumerate(stubs):
-        is_rate = are_changes and words.OF_WHICH.opens(stub.name)
-        claim, is_beside = claims.claim_of(stub, is_styling_rare), claims.is_beside_the_parts(stub, has_members)
-        if (is_beside or claim in ("total", "mentions")) and claims.is_described(stub, table.kinds):
-            claim, is_beside = "none", False
-        is_member = is_beside and claims.is_statistic(stub.name) and claims.is_amid_members(stubs, at)
-        is_after = at > closing and stub.line.sections == stubs[closing].line.sections
-        if is_after or claims.counts_the_lines(stub.name, at) or (is_beside and not is_rate and not is_member):
-            audit.total_lines.add(at)
-            continue
-        unit = units[0][at].unit
-        own_unit = unit if stub.stated or unit in RELATIVE or "/" in (unit or "") else None
-        section = id(stub.line.sections[-1]) if stub.line.sections else 0
-        entry = Entry(at, numbers[at], steps[at], claim, section)
-        entry.is_account = bool(section) and words.ACCOUNT.within(stub.name)
-        groups[units[0][at].scale, own_unit, at in audit.total_lines, None if spans_periods else stub.parts].append(
-            entry
-        )
-    is_dated = "period" in table.kinds
-    for entries in groups.values():
-        is_bare_series = is_dated and not any(
-            stubs[entry.index].summary or stubs[entry.index].labels for entry in entries
-        )
-        if is_bare_series or (table.is_listing and all(entry.claim == "none" for entry in entries)):
-            continue
-        if len(entries) == 1 and stubs[entries[0].index].stated and len(groups) > 2:
-            continue  # no other line has its unit
-        _claim_countries(entries, stubs, table.locale)
-        are_amounts = any(column[entries[0].index].unit not in RELATIVE for column in units)
-        signed = not table.is_listing and not is_dated
-        sums, overlapping = sums_with_overlaps(entries, stubs, signed=signed, are_amounts=are_amounts)
-        audit.line_sums += sums
-        audit.total_lines.update(overlapping, (one.total.index for one in sums))
-        audit.total_lines.update(entry.index for entry in entries if entry.claim == "total")
-        last = entries[-1]
-        if not are_amounts and last.claim == "mentions" and words.TOTAL.opens(stubs[last.index].name):
-            audit.total_lines.add(last.index)  # rates do not add up to it
-        audit.total_lines.update(_reprinted(entries, sums))
-        if not any(stubs[entry.index].stated for entry in entries):  # "Total hardness" among other parameters
-            audit.total_lines.update(_named_and_largest(entries))
-            audit.total_lines.update(_named_and_bold(entries, stubs))
-
-
-def _claim_countries(entries: list[Entry], stubs: list[Stub], locale: str | None) -> None:
-    """A country at either end of lesser places, and larger than any of them, may be their total."""
-    is_country = [words.fold(stubs[entry.index].name) in place_names(locale) for entry in entries[:500]]
-    if not 3 < len(entries) <= 500 or sum(is_country) > 2:
-        return
-    for at in (0, -1):
-        sizes = [entry.numbers[0] or 0 for entry in entries]
-        if is_country[at] and sizes[at] == max(sizes):
-            entries[at].claim = "mentions"
-
-
 def _withhold_foreign_statistics(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
     """A median that is smaller than every sum above it is of the cases, and is not in the scale of the sums."""
     scaled = [at for at in audit.adding if units[at][0].scale]
@@ -171,29 +100,6 @@ def _withhold_foreign_statistics(audit: Audit, table: Table, amounts: Amounts, u
             if (own := amounts[at][line]) and own.exact and own.exact == min(sizes) and sizes.count(own.exact) == 1:
                 for amount in filter(None, (amounts[other][line] for other in scaled)):
                     amount.fault = "it is an average that its column's scale does not cover"
-
-
-def _reprinted(entries: list[Entry], sums: list[Sum]) -> list[int]:
-    """A recapitulation prints totals again, under other names."""
-    proven = {tuple(one.total.numbers): one.total.index for one in sums if one.bits > 20}
-    return [entry.index for entry in entries if tuple(entry.numbers) in proven] if proven else []
-
-
-def _named_and_largest(entries: list[Entry]) -> list[int]:
-    """ "Total, 40 countries" at either end of a list of the ten largest is a total, though not of what is printed."""
-
-    def dwarfs(end: Entry, place: int) -> bool:
-        others = [one.numbers[place] or 0 for one in entries if one is not end and not one.is_total]
-        return (end.numbers[place] or 0) > max([0.8 * sum(others), *others]) > 0
-
-    ends = [entry for entry in (entries[0], entries[-1]) if entry.claim == "mentions" and len(entries) > 2]
-    return [end.index for end in ends if any(dwarfs(end, place) for place in range(len(end.numbers)))]
-
-
-def _named_and_bold(entries: list[Entry], stubs: list[Stub]) -> list[int]:
-    """Indexes and rates do not add up to their "All industries", so only its type can second its name."""
-    bold = [entry for entry in entries if (label := stubs[entry.index].own) and label.cell.bold]
-    return [entry.index for entry in bold if entry.claim == "mentions"] if len(bold) < len(entries) / 2 else []
 
 
 def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from strata_assets.profiles import words
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.totals import overlaps
-from strata_assets.profiles.totals.search import Entry, Sum, find_sums, weigh
+from strata_assets.profiles.totals.search import BITS_NEEDED, Entry, Sum, find_sums, weigh
 
 CONVINCING_BITS = 6
 MOST_LINES = 500
@@ -33,7 +33,7 @@ def sums_with_overlaps(entries: list[Entry], stubs: list[Stub], *, signed: bool,
             is_whole = len(_accounted(found) | left_out) == len(entries)
             if _proven(found) >= _proven(sums) and named & (_proven(found) - (set() if is_whole else _proven(sums))):
                 return found, unions | left_out
-    repeats = _like_proven_totals(entries, stubs)
+    repeats = _like_proven_totals(entries, stubs) | _recapitulated(entries, sums)
     return sums, unions | repeats | (parts if are_amounts and len(entries) - len(parts) > min(2, len(parts)) else set())
 
 
@@ -82,6 +82,18 @@ def _like_proven_totals(entries: list[Entry], stubs: list[Stub]) -> set[int]:
         for entry in entries
         if (name := stubs[entry.index].name)[:1].isalpha() and 2 * proven[name] >= times[name]
     }
+
+
+def _recapitulated(entries: list[Entry], sums: list[Sum]) -> set[int]:
+    """Subtotals that are gathered after the members add up to the total, and so do the members."""
+    parts = {part.index for one in sums for part in one.parts}
+    for one in sums:
+        if one.total.claim in ("total", "mentions") and one.holds and one.parts[0].index < one.total.index:
+            rest = [entry for entry in entries if entry.index < one.parts[0].index and entry.index not in parts]
+            again = weigh(Sum(one.total, rest))
+            if len(rest) > 1 and again.bits >= BITS_NEEDED["styled"] and len(again.holds) >= len(again.fails):
+                return {entry.index for entry in min(one.parts, rest, key=len)}
+    return set()
 
 
 def _proven(sums: list[Sum]) -> set[int]:
