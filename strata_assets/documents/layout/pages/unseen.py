@@ -36,9 +36,13 @@ def _white_on_white(glyphs: Glyphs, page: pdfium.PdfPage, backgrounds: list[Box]
     for x0, top, x1, bottom in backgrounds:
         is_bare &= (x < x0) | (x > x1) | (y < top) | (y > bottom)
     if is_bare.any():
+        which, x, y = which[is_bare], x[is_bare], y[is_bare]
         scale = min(1, LONGEST_PICTURE / max(width, height))
-        picture = page.render(scale=scale, grayscale=True).to_numpy().squeeze()
-        for at, across, down in zip(which[is_bare], x[is_bare] * scale, y[is_bare] * scale, strict=True):
+        margin = glyphs.size[which].max() + 4 / scale
+        left, top = max(x.min() - margin, 0), max(y.min() - margin, 0)
+        crop = left, max(height - y.max() - margin, 0), max(width - x.max() - margin, 0), top
+        picture = page.render(scale=scale, crop=crop, grayscale=True).to_numpy()
+        for at, across, down in zip(which, (x - left) * scale, (y - top) * scale, strict=True):
             reach = round(glyphs.size[at] * scale / 3)
             dx, dy = (reach, 0) if glyphs.turn[at] % 180 else (0, reach)  # up and down the glyph
             strip = picture[

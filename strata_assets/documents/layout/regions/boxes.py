@@ -9,7 +9,7 @@ from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.regions.lattices import TOUCH, count_kinds, is_figure_row
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.regions.zones import is_prose
-from strata_assets.documents.layout.text.alignment import is_caption
+from strata_assets.documents.layout.text.alignment import counts_columns, is_caption
 from strata_assets.documents.layout.text.kinds import Kind
 from strata_assets.documents.layout.text.phrases import Line, Phrase, lines_of, phrases_of
 from strata_assets.documents.records import Box
@@ -57,7 +57,7 @@ def _runs_on(box: Box, lines: list[Line], phrases: list[Phrase]) -> bool:
 def _has_rows_below(box: Box, lines: list[Line], outside: list[Phrase]) -> bool:
     x0, _, x1, bottom = box
     under = lines_of(one for one in outside if centred_in(one, (x0, bottom, x1, bottom + 4 * lines[-1].size)))
-    if not under or is_caption(under[0]):
+    if not under or is_caption(under[0]) or any(line.text == lines[0].text for line in under[:2]):
         return False
     if any(count_kinds(line.phrases[1:], Kind.NUMBER) >= 2 for line in under[:2]):
         return True
@@ -72,7 +72,7 @@ def _has_header_above(box: Box, lines: list[Line], outside: list[Phrase]) -> boo
     """Whether the net opens with figures, under a line with a name or a figure for most of their columns."""
     x0, top, x1, _ = box
     first = next((line for line in lines[:3] if len(line.phrases) > 1), lines[0])
-    if not is_figure_row(first.phrases):
+    if not is_figure_row(first.phrases) or (first is lines[0] and first.bold and counts_columns(first)):
         return False
     below = top
     for line in reversed(

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from strata_assets.documents.layout.pages.content import Rule, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
+from strata_assets.documents.layout.text.alignment import counts_columns
 from strata_assets.documents.layout.text.kinds import CAPTION, Kind
 from strata_assets.documents.layout.text.phrases import Phrase, PhraseMap, lines_of
 from strata_assets.documents.records import Box
@@ -81,7 +82,12 @@ def _continues(upper: Box, lower: Box, rulings: Rulings, phrases: PhraseMap) -> 
         return True
     size = lines[0].size
     are_stripes = max(upper[3] - upper[1], lower[3] - lower[1]) < TALLEST_STRIPE * size
-    if are_stripes or gap > BREAK_LINES * size or not is_figure_row(lines[first].phrases):
+    if (
+        are_stripes
+        or gap > BREAK_LINES * size
+        or not is_figure_row(lines[first].phrases)
+        or counts_columns(lines[first])
+    ):
         return False
     is_as_wide = abs(upper[0] - lower[0]) + abs(upper[2] - lower[2]) < 2 * TOUCH
     above = phrases.within(upper)

@@ -12,6 +12,7 @@ from strata_assets.documents.layout.text.alignment import (
     TIGHT,
     WIDEST_HEADER_GAP,
     WIDEST_ROW_GAP,
+    counts_columns,
     heads_columns,
     interlock,
     is_caption,
@@ -137,7 +138,9 @@ def _goes_on(lines: list[Line], body: list[int], index: int) -> bool:
 
 
 def _opens_again(lines: list[Line], first: int, index: int) -> bool:
-    """Whether a header of numbers comes again, with the same spanner and the same name over its labels."""
+    """Whether a header of numbers comes again: whole, or with the same spanner and the same name over its labels."""
+    if lines[first].text == lines[index].text and counts_columns(lines[index]):
+        return True
     label, spanner = lines[index].phrases[0], lines[index - 1]
     is_same = first > 0 and lines[first].phrases[0].text == label.text and lines[first - 1].text == spanner.text
     return is_same and spanner.x0 > label.x1 and not label.is_value

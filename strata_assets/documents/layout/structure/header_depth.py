@@ -6,11 +6,10 @@ from statistics import median_high
 
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import value_columns
-from strata_assets.documents.layout.text.alignment import is_scale
+from strata_assets.documents.layout.text.alignment import counts_columns, is_scale
 from strata_assets.documents.layout.text.kinds import Kind, shape_of
 from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
-COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?=.*)?")
 RANGE = re.compile(r"\d ?(?:[-–]|to) ?\D?\d")
 LARGE_NUMBER = re.compile(r"\d{1,3}(?:[,. ']\d{3})+(?:[.,]\d+)?")
 UNIT_SIGN = re.compile(r"\(?(?:[$%€£#]|[$€£]?['’]?000['’]?s?)\)?")
@@ -220,12 +219,6 @@ def _share(phrases: list[Phrase], kind: Kind) -> float:
 
 def _is_stub_only(line: Line) -> bool:
     return line.phrases[-1].first == 0
-
-
-def counts_columns(line: Line) -> bool:
-    """Whether the line counts 1, 2, 3 across the columns."""
-    numbers = [int(found[1]) for one in line.phrases if (found := COLUMN_NUMBER.fullmatch(one.text))]
-    return len(numbers) >= max(3, len(line.phrases) - 2) and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def _is_graded(values: list[Phrase]) -> bool:

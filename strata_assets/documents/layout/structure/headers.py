@@ -7,10 +7,10 @@ from math import inf
 from strata_assets.documents.layout.pages.content import overlap
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import Columns
-from strata_assets.documents.layout.structure.header_depth import counts_columns
 from strata_assets.documents.layout.structure.pieces import Piece
 from strata_assets.documents.layout.structure.rooms import walled_columns
 from strata_assets.documents.layout.structure.spanners import hand_down, spread
+from strata_assets.documents.layout.text.alignment import counts_columns
 from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
 WIDEST_STACK_GAP = 1.2  # font sizes between two lines of one cell

@@ -1,5 +1,6 @@
 """Which lines of a table's body are one row."""
 
+from collections import Counter
 from enum import IntEnum
 from itertools import pairwise
 from statistics import median
@@ -45,9 +46,11 @@ def group_rows(region: Region, lines: list[Line], figures: set[int]) -> list[lis
         is_row_ruled = len(bands) > 1 and (region.boxed or anchors.count(1) >= ROW_RULED * sum(map(bool, anchors)))
     else:
         is_row_ruled = len(bands) > 2 or (region.boxed and max(anchors) < 2)
+    has_one_each = region.boxed and len(bands) > FEWEST_RECORDS and _has_one_figure_each(bands, wraps.figures)
     rows = []
     for band in bands:
         is_one_row = len(band) == 1 or (is_row_ruled and wraps.is_one_record(band, region.boxed))
+        is_one_row |= has_one_each and not wraps.repeats_figures(band) and all(map(wraps.is_anchor, band))
         rows += [band] if is_one_row else wraps.split(band)
     return rows
 
@@ -73,6 +76,12 @@ def _are_records(bands: list[list[Line]], figures: set[int]) -> bool:
         and all(len(line.phrases) < len(band[0].phrases) for line in band[1:])
         for band in bands
     )
+
+
+def _has_one_figure_each(bands: list[list[Line]], figures: set[int]) -> bool:
+    """Whether some column has exactly one figure in every band."""
+    counts = [Counter(one.first for one in phrases_of(band) if one.is_value) for band in bands]
+    return any(all(count[column] == 1 for count in counts) for column in figures)
 
 
 def _parts(start: float, end: float, upper: Line, lower: Line, boxed: bool) -> bool:
@@ -133,6 +142,9 @@ class _Wraps:
         labelled = [line for line, _ in numbered if line.phrases[0].first not in self.figures]
         is_repeated = any(len(a & b) > 1 for (_, a), (_, b) in pairwise(numbered))
         return len(labelled) < 2 and len(numbered) < 3 and not is_repeated
+
+    def repeats_figures(self, band: list[Line]) -> bool:
+        return any(upper & lower for upper, lower in pairwise(map(self._shapes, band)))
 
     def _shapes(self, line: Line) -> set[tuple[int, str]]:
         """How the line's numbers are written, column by column. One in brackets only glosses another."""

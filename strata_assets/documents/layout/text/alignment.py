@@ -1,5 +1,8 @@
 """How lines of text stand to each other."""
 
+import re
+from itertools import pairwise
+
 from strata_assets.documents.layout.text.kinds import BRACKET_OF_VALUES, CAPTION, ENUMERATOR, NOTE, Kind
 from strata_assets.documents.layout.text.phrases import Line
 
@@ -10,6 +13,7 @@ WIDEST_HEADER_GAP = 3.2
 WIDEST_ROW_GAP = 5.5
 
 FURTHEST_HEAD = 6  # font sizes by which a centred header may stand left of its numbers
+COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?=.*)?")
 
 
 def step(upper: Line, lower: Line) -> float:
@@ -43,6 +47,12 @@ def is_scale(line: Line) -> bool:
     figures = [one for one in line.phrases[1:] if one.is_value and one.text not in "$%#"]
     is_named = all(one.kind is Kind.PERIOD or BRACKET_OF_VALUES.fullmatch(one.text) for one in figures)
     return is_named and any(one.kind is Kind.PERIOD or one.text[0].isdigit() for one in figures)
+
+
+def counts_columns(line: Line) -> bool:
+    """Whether the line counts 1, 2, 3 across the columns."""
+    numbers = [int(found[1]) for one in line.phrases if (found := COLUMN_NUMBER.fullmatch(one.text))]
+    return len(numbers) >= max(3, len(line.phrases) - 2) and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def straddles(line: Line, row: Line) -> int:
