@@ -12,7 +12,7 @@ from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import tidy_name
 from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.shapes.stubs import UNLABELLED, Label, Stub
-from strata_assets.profiles.words import one_line, split_numbering
+from strata_assets.profiles.words import one_line, slug, split_numbering
 
 LONG_SECTION = 10  # lines
 
@@ -96,7 +96,7 @@ def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
     for (upper, lower), shares in zip(pairwise(stubs), pairwise(are_shares), strict=True):
         if lower.own and lower.own.text == upper.name and shares == (False, True):
             lower.own = lower.labels[max(lower.labels)] = Label(f"{lower.name} %", lower.own.cell)
-    keys = [(stub.line.block, stub.parts, stub.basis, stub.path[-len(stub.labels) :]) for stub in stubs]
+    keys = [(stub.line.block, stub.parts, stub.basis, slug(" ".join(stub.path[-len(stub.labels) :]))) for stub in stubs]
     times = Counter(keys)
     above: list[tuple[float, Stub]] = []  # lines that occur once, each indented more than the last
     has_amounts = not all(are_shares)

@@ -52,6 +52,8 @@ def lines_are_measures(table: Table, units: list[list[Stated]], audit: Audit, ti
     are_rungs = 2 * len(set(names)) <= len(names) or (not share and words.PAY.within(title))
     if names_axis or are_rungs or words.BY.within(title):
         return False
+    if len(table.stubs) == 1 and table.is_dated_across and words.COUNT.within(names[0]):
+        return True
     is_money = all(is_currency(stated.unit) for stated in units[0][:3])
     is_under_accounts = share > 0 and all(words.ACCOUNT.within(" ".join(stub.path)) for stub in table.stubs)
     return is_under_accounts or (is_money and table.is_dated_across and len(names) <= LONGEST_STATEMENT)

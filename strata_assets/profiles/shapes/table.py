@@ -16,7 +16,8 @@ from strata_assets.profiles.shapes.headings import Heading, read_headings, read_
 from strata_assets.profiles.shapes.kinds import Kind, find_kinds
 from strata_assets.profiles.shapes.layout import Layout, find_layout
 from strata_assets.profiles.shapes.sheet import Sheet
-from strata_assets.profiles.shapes.stubs import Stub, read_stubs
+from strata_assets.profiles.shapes.stub_reading import read_stubs
+from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.words import one_line
 
 ROLES = ("", "low", "high", "second", "margin")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from strata_assets.profiles import words
+from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.totals import overlaps
 from strata_assets.profiles.totals.search import BITS_NEEDED, Entry, Sum, find_sums, weigh
@@ -31,7 +32,9 @@ def sums_with_overlaps(entries: list[Entry], stubs: list[Stub], *, signed: bool,
     if named and len(_accounted(sums)) < len(entries):
         for found, left_out in _rivals(untouched, stubs, parts, named):
             is_whole = len(_accounted(found) | left_out) == len(entries)
-            if _proven(found) >= _proven(sums) and named & (_proven(found) - (set() if is_whole else _proven(sums))):
+            if _proven(found) >= _proven(sums) - left_out and named & (
+                _proven(found) - (set() if is_whole else _proven(sums))
+            ):
                 return found, unions | left_out
     repeats = _like_proven_totals(entries, stubs) | _recapitulated(entries, sums)
     return sums, unions | repeats | (parts if are_amounts and len(entries) - len(parts) > min(2, len(parts)) else set())
@@ -44,6 +47,9 @@ def _rivals(entries: list[Entry], stubs: list[Stub], parts: set[int], named: set
     for left_out in filter(None, [parts, *runs]):
         yield _inside_out([replace(one) for one in entries if one.index not in left_out], named), left_out
     yield _with_unnamed_subtotals(entries, named), set()
+    indents = {at: label.cell.indent for at in lines if (label := stubs[at].own)}
+    if inner := {at for at, indent in indents.items() if indent > min(indents.values()) + INDENT} - named:
+        yield _inside_out([replace(one) for one in entries if one.index not in inner], named), inner
 
 
 def _inside_out(entries: list[Entry], named: set[int]) -> list[Sum]:

@@ -3,6 +3,7 @@
 from itertools import islice, takewhile
 
 from strata_assets.profiles.natures import PER_SHARE
+from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.totals.audit import Audit
 from strata_assets.profiles.units import Stated
@@ -15,7 +16,7 @@ def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
         total = stubs[at]
         if total.own is None and total.summary is None:
             total.labels = {}  # it had taken the label of the line above
-        if found.parts[0].index > at:
+        if found.parts[0].index > at or (found.signs and found.total.claim == "none" and _is_set_under(total)):
             continue
         first, last = (stubs[part.index] for part in (found.parts[0], found.parts[-1]))
         if len(kept := _shared_sections(total, first, last)) < len(total.sections):
@@ -42,6 +43,10 @@ def end_per_share_sections(stubs: list[Stub], units: list[Stated]) -> None:
         stands_alone = len(stub.name.split()) > 3 and not CHANGE.within(stub.name)
         if levels and was_price and not is_price and stands_alone and stubs[at - 1].sections == stub.sections:
             _reassign(stubs, at, stub.sections[: levels[0]])
+
+
+def _is_set_under(stub: Stub) -> bool:
+    return bool(stub.own and stub.sections and stub.own.cell.indent > stub.sections[-1].cell.indent + INDENT)
 
 
 def _shared_sections(*stubs: Stub) -> tuple[Label, ...]:
