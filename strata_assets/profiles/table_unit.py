@@ -81,7 +81,10 @@ def _clauses(text: str) -> list[tuple[str, Stated]]:
 def general_unit(front: FrontMatter) -> TableUnit:
     """ "All amounts are in SEK million unless otherwise stated", if the document says just one such thing."""
     found: dict[tuple[object, ...], TableUnit] = {}
-    for span, text in (*((one, one.text) for one in (*front.cover, *front.running_heads)), (None, front.prose)):
+    for span, text in (
+        *((one, one.text) for one in (*front.cover, *front.running_heads, *front.scale_remarks)),
+        (None, front.prose),
+    ):
         for match in _UNLESS.finditer(text):
             before, after = text[max(match.start() - 150, 0) : match.start()], text[match.end() : match.end() + 150]
             sentence = f"{_SENTENCE_END.split(before)[-1]} {_SENTENCE_END.split(after)[0]}"

@@ -29,8 +29,8 @@ def is_note(text: Span, marks: set[str], is_close: bool) -> bool:
         return False
     if mark in used or used.intersection(map(bare, text.marks)):
         return True
-    looks_like_one = mark or NOTE_LABEL.match(text.text) or _DEFINITION.match(text.text)
-    looks_like_one = looks_like_one or (_REMARK.search(text.text) and not text.text.endswith(":"))
+    is_remark = _REMARK.search(text.text) and not text.text.endswith(":")
+    looks_like_one = mark or NOTE_LABEL.match(text.text) or _DEFINITION.match(text.text) or is_remark
     return is_close and bool(looks_like_one or (text.marks and is_prose(text.text)))
 
 

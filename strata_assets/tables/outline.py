@@ -1,6 +1,7 @@
 """The document's title, and the headings in force at each grid."""
 
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from strata_assets.tables.wording import (
     UNREADABLE,
     has_words,
     is_prose,
+    is_scale_remark,
     is_unit_line,
     squash,
 )
@@ -29,6 +31,7 @@ _LARGER = 1.12  # times the body's size
 _LONGEST_HEADING = 16  # words
 _COVER_BLOCKS = 40
 _COVER_PAGES = 3
+_MOST_REMARKS = 20
 _PROSE_SAMPLE = 12_000  # characters
 _SHORTEST_CAPITALS = 4  # letters; fewer are an abbreviation, as in "FY23"
 _NEARBY = 2  # paragraphs
@@ -60,11 +63,13 @@ def front_matter(sheets: list[Sheet], furniture: Furniture) -> FrontMatter:
         box = printed[0].grids[0]
         at = sum(text.item.page == box.item.page and text.is_above(box) for text in cover)
         spans[at:at] = form_fields(box.item.cells) or ([] if at else _banner(box.item))
+    remarks = (span_of(text.item) for sheet in sheets for text in sheet.texts if is_scale_remark(text.item.text))
     return FrontMatter(
         title=_title([text for text in cover if text.item.page == cover[0].item.page]),
         cover=tuple(spans),
         running_heads=tuple(span_of(text.item) for text in furniture.firsts),
         prose=_prose(sheets),
+        scale_remarks=tuple(islice(remarks, _MOST_REMARKS)),
     )
 
 

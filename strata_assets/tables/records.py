@@ -44,6 +44,7 @@ class FrontMatter(msgspec.Struct, kw_only=True, omit_defaults=True):
     cover: tuple[Span, ...] = ()  # the opening text, in reading order, with its line breaks
     running_heads: tuple[Span, ...] = ()  # heads and feet that recur, each once
     prose: str = ""  # a sample of running text, as evidence of language and notation
+    scale_remarks: tuple[Span, ...] = ()  # "(in millions, unless otherwise noted)", from any page
 
 
 class DocumentTables(msgspec.Struct, kw_only=True):

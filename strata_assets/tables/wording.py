@@ -58,6 +58,8 @@ TIME_OF_DAY = re.compile(
     re.IGNORECASE,
 )
 _ABBREVIATION = re.compile(r"\d{4} ?[rг]\.$")  # "2023 r." ends no sentence
+_UNLESS = re.compile(r"[Uu]nless|otherwise|nicht anders|[Ss]auf (?:indication|mention)|[Ss]alvo|annat anges")
+_SCALE = re.compile(rf"\b(?:{_SCALES})\b", re.IGNORECASE)
 _KEY_SIGN = re.compile("[▲▼△▽■□●○◆◇↑↓]")
 _INTRODUCES = re.compile(r"\b(?:tables?|following|follows|below|folgende\w*|suivante?s?|siguientes?|seguintes?)\b|:$")
 UNREADABLE = "\ufffd"  # stands for a character that could not be read
@@ -100,6 +102,11 @@ def is_prose(text: str) -> bool:
     if ends_sentence and len(words) >= _LONG_SENTENCE and 3 * lower_case > len(words):  # German capitalises nouns
         return True
     return ends_sentence and len(words) >= _SHORTEST_SENTENCE and 2 * lower_case > len(words)
+
+
+def is_scale_remark(text: str) -> bool:
+    """Whether it may state a scale for the whole document."""
+    return bool(_UNLESS.search(text) and _SCALE.search(text))
 
 
 def is_legend(text: str) -> bool:

@@ -127,6 +127,12 @@ def test_remark_under_every_page_s_rows_ends_no_table():
     assert len(cut(document([FIRST, PROSE], [FIRST, PROSE]))) == 1
 
 
+def test_a_scale_for_all_notes_is_found_on_any_page():
+    remark = "(Dollars in millions, unless otherwise noted)"
+    front = cut_tables("a.pdf", document(*[[PROSE]] * 4, [PROSE, remark], [FIRST])).front
+    assert texts(front.scale_remarks) == [remark]
+
+
 def test_footnote_that_leads_into_a_table_is_its_caption():
     note = "(1) Amounts include the cost of samples, as follows:"
     _, second = cut(document([heading("Report", 20), heading("Costs\n(in millions)"), FIRST, note, FIRST]))

@@ -143,6 +143,10 @@ def test_twelve_weeks_are_a_quarter_only_for_a_company(title, length):
     assert reader.resolve(reader.find("12 Weeks Ended 9/9/2023").parts).length == length
 
 
+def test_a_company_s_samples_follow_the_calendar():
+    assert issue("Elm Water Ltd", "First half 2019", ["!Site|Lead mg/l", "North|1"]).period.end == dt.date(2019, 6, 30)
+
+
 def test_corrections_win():
     read = issue("Output 2003", subject="Elm", period="Q1 FY2024", locale="en-AU", fiscal_year_end=(6, 30))
     assert (read.subject, read.locale, read.period.start) == ("Elm", "en_AU", dt.date(2023, 7, 1))

@@ -5,6 +5,7 @@ import re
 
 from strata_assets.documents.records import Cell, Span
 from strata_assets.profiles.context.combining import combine
+from strata_assets.profiles.context.finding import is_print_date
 from strata_assets.profiles.context.mentions import Mention
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
@@ -115,6 +116,16 @@ def printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
         period = reader.resolve(mention.parts)
         if period and period.length == "day" and period.start and not _NEXT.search(text, 0, mention.start):
             return period.start
+    return None
+
+
+def printed_month(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
+    """The last day of a month that has a line of the cover to itself, or is said to be that of the edition."""
+    for line in (line for span in masthead(front) for line in span.text.splitlines()):
+        for mention in reader.mentions(line):
+            period = reader.resolve(mention.parts)
+            if period and period.length == "month" and (reader.find(line).is_whole or is_print_date(line, mention)):
+                return period.end
     return None
 
 

@@ -16,6 +16,7 @@ from strata_assets.profiles.context.cover import (
     is_under_first_table,
     lasts_a_week,
     printed_date,
+    printed_month,
 )
 from strata_assets.profiles.context.dates import proven_order, written_order
 from strata_assets.profiles.context.fiscal import (
@@ -37,6 +38,7 @@ from strata_assets.tables.wording import DIVISION_LABEL, TABLE_LABEL, has_words,
 from strata_resources.errors import StrataError
 
 _SAMPLED_CELLS = 300  # of each table
+_CONCENTRATION = re.compile(r"\b[mµμu]g/(?:[lL]|m[3³])\b")
 _YEAR = re.compile(r"\d{4}")
 # What comes and goes around a title: a page or table number, a footnote mark, "Your".
 _ORNAMENT = re.compile(r"^(?:\d+(?:\.\d+)*\.?\s[\s•·|]*|(?:your|our|the)\s)|[\s•·|]+\d*$|[\s*†]+$", re.IGNORECASE)
@@ -76,7 +78,9 @@ def read_issue(
     if is_of_company(issue) and not fiscal_year_end:
         issue.closing_days = _closing_days(document, reader)
     issue.period = reader.resolve(issue.period_parts)
-    issue.date = printed_date(front, reader) or _latest_day(document, issue.period, reader)
+    issue.date = (
+        printed_date(front, reader) or printed_month(front, reader) or _latest_day(document, issue.period, reader)
+    )
     return issue
 
 
@@ -154,6 +158,9 @@ def _year_end(document: DocumentTables, issue: Issue, reader: PeriodReader) -> t
     issued = printed_date(document.front, reader)
     if not is_company:
         return None
+    cells = (cell.text for table in document.tables for cell in table.cells[:_SAMPLED_CELLS])
+    if not (issue.period_parts and issue.period_parts.fiscal) and any(map(_CONCENTRATION.search, cells)):
+        return 12, 31  # a utility's samples follow the calendar, whatever its accounts do
     if year_end := quarter_year_end(issue.period_parts, in_tables, issued):
         return year_end
     return (12, 31) if compares_with_december(in_tables) or counts_from_january([*in_front, *in_tables]) else None

@@ -48,7 +48,7 @@ _FORMS = [
         r"(?P<month>M)(?P<day>n)",
         r"(?P<month>M)",
         r"(?P<month>n)[-/](?P<year>Y)",
-        r"(?P<year>Y)[-/](?P<next>n)(?![-/]n)",
+        r"(?P<year>Y)([-/])(?P<next>n)(?!\2n)",
         r"(?P<year>Y)/(?P<next>Y)",
         r"(?P<year>Y)",
         r"(?P<quarter>Q)(?:[-/']?(?P<short>n))?",

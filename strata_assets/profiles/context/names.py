@@ -19,6 +19,12 @@ _SUBSIDIARIES = re.compile(r"^(?:and|&)\s+(?:its\s+)?(?:consolidated\s+)?subsidi
 _LABEL = re.compile(r"Public Water System(?= [A-Z])", re.IGNORECASE)
 _PORTFOLIO = re.compile(r"(?i:department|ministry) (?i:of|for) (?:[A-Z]\w+,? ){2,9}(?i:and) ")  # its commas are its own
 _ARTICLES = ("A", "O", "Die", "Der", "Il")  # capitalised only because they open a sentence
+# They receive or approve the documents of many others, and head them.
+_BYSTANDER = re.compile(
+    r"fair work (?:commission|australia)|.*industrial relations commission|.*stock exchange.*|bse|asx|"
+    r"hong kong exchanges and clearing",
+    re.IGNORECASE,
+)
 _BODY = re.compile(r"\b(?:cent(?:re|ers?) for|water (?:&|and) (?:power|sewer|light)|water works)\b", re.IGNORECASE)
 _LONGEST_NAME = 12  # words
 _ACRONYM = 3  # letters
@@ -123,6 +129,8 @@ def _name(run: list[str], has_legal_form: bool = False) -> Name | None:
     bodies = {key for key in keys if key in known.bodies or key.endswith(tuple(known.body_endings))}
     bodies |= {fold(word) for phrase in _BODY.findall(" ".join(words)) for word in phrase.split()}
     distinctive = keys - bodies - known.links - known.common - known.adjectives - known.unions
+    if _BYSTANDER.fullmatch(" ".join(words)):
+        return None
     if len(words) > _LONGEST_NAME or not any(len(key) > 1 for key in distinctive):
         return None
     is_union = bool(keys & known.unions) and not bodies

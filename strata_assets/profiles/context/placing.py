@@ -76,7 +76,7 @@ class Placer:
         if parts and self._is_schedule:
             parts = counted_from_commencement(parts)
             parts = replace(parts, opens=True) if parts.is_day else parts
-        return parts and resolve(parts, self._issue), cited
+        return resolve(parts, self._issue) if parts else None, cited
 
     def _relative(self, parts: Parts, offset: tuple[int, TimeUnit]) -> Placed:
         base = without_offset(parts)
@@ -84,7 +84,7 @@ class Placer:
             own, cited = self.place(base)
             return relative(*offset, own, self._issue.date), cited
         stated, cited = self._own() if offset[1] != "year" else self._complete(None)
-        own = stated and resolve(stated, self._issue)
+        own = resolve(stated, self._issue) if stated else None
         if base and base.year:  # "Same week, 2023"
             if stated and stated.divides_year and own and own.year:
                 return relative(base.year - own.year, "year", own, None), cited

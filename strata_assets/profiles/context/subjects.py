@@ -34,6 +34,12 @@ _SUPPLY_ZONE = re.compile(
     r"zona de (?:abastecimiento|abastecimento|fornitura)|leveringsgebied)\s*:\s*(\S.{1,60})$",
     re.IGNORECASE | re.MULTILINE,
 )
+_SECTOR = re.compile(
+    r"\b(?:convenio colectivo|convention collective|contratto collettivo|tarifvertrag|kollektivvertrag)"
+    r"(?: \w+){0,3}? (?:del?|des?|du|para|per|für) [^\d,.;:(]{3,80}?"
+    r"(?= ?(?:[,.;:(–]|\d|$| (?:du|vom|para (?:el|los) años?) \d))",
+    re.IGNORECASE,
+)
 _HEADLINE = re.compile(
     r"\s(?:announces|reports|delivers|posts|annonce|publie|anuncia|divulga|annuncia|meldet|veröffentlicht|"
     r"(?:enterprise|collective|certified|workplace)\s+agreement)\b",
@@ -51,7 +57,8 @@ _SPEAKS_BEFORE = re.compile(r" (?:is (?:pleased|proud) to (?:present|provide|rep
 
 def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     front = document.front
-    for rule in (_registrant, _listed_company, _zone, _labelled, _in_title, _in_masthead, _headline, _in_running_heads):
+    labelled = (_registrant, _listed_company, _zone, _labelled)
+    for rule in (*labelled, _in_title, _sector, _in_masthead, _headline, _in_running_heads):
         for name, span in rule(front):
             return _as_in_prose(spelled(name), front), span
     for name, span in chain(_over_statements(document), _in_full_title(front), _letterhead(front)):
@@ -110,6 +117,13 @@ def _labelled(front: FrontMatter) -> Candidates:
 def _in_title(front: FrontMatter) -> Candidates:
     if title := front.title:
         yield from ((name.text, title) for name in _organisations(title.text) if not name.is_union)
+
+
+def _sector(front: FrontMatter) -> Candidates:
+    """A gazette prints every trade's agreement under one ministry's name."""
+    for span in front.cover:
+        if span.page == front.cover[0].page and (match := _SECTOR.search(" ".join(span.text.split()))):
+            yield match[0][0].upper() + match[0][1:], span
 
 
 def _in_masthead(front: FrontMatter) -> Candidates:
