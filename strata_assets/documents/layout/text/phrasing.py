@@ -54,7 +54,7 @@ def _cut_at_narrow_gutters(runs: list[list[Word]]) -> list[list[Word]]:
             gap = (run[1].x0 - run[0].x1) / run[0].size
             if gap > (PLAIN_SPACE if run[0].spaced else SPACE) and run[1].text[0].isalnum():
                 aligned[round(run[1].x0)].append(run)
-    cut = set()
+    cut: set[int] = set()
     for held in aligned.values():
         names = {run[1].text for run in held if run[1].text[0].isupper()}
         if len(names) >= FEWEST_ALIGNED and len({len(run[0].text) for run in held}) > 1:
