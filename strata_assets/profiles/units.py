@@ -221,7 +221,7 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
         is_symbol = stated and stated.unit and (len(tail) > 2 or not tail.isupper()) and not tail.istitle()
         is_symbol = is_symbol and tail != "percentage"  # the name's own noun
         if stated and not unread and not is_amount and (is_announced or is_symbol or (stated.unit and stated.scale)):
-            return stated, " ".join(words[:start]).rstrip(" ,-–")
+            return stated, " ".join(words[:start]).rstrip(" ,;-–")
     return None
 
 

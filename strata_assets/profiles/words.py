@@ -205,7 +205,7 @@ BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"
 BALANCE = Words("balances? stand saldo solde (?:outstanding|unvested|non_?vested)_(?:at|as)")
 OVERLAP = Words(
-    "(?:previous|prior|last)_(?:year|month|week) vorjahr annee_precedente ano_anterior memo memorandum "
-    "(?:carried|brought)_forward ubertrag a_reporter"
+    "(?:previous|prior|last)_(?:year|month|week) vorjahr annee_precedente ano_anterior memo memorandum nachrichtlich "
+    "pour_memoire (?:carried|brought)_forward ubertrag a_reporter"
 )
 EXCLUDING = Words("excluding excl without ohne hors excluyendo excluindo")

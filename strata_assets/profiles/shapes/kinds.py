@@ -46,7 +46,7 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
             kind = "code"
         kinds.append(kind)
-    if kinds[0] in ("code", "value") and _numbers_the_lines(columns[0], kinds):
+    if kinds[0] in ("code", "value") and _numbers_the_lines(columns, kinds):
         kinds[0] = "note"
     for at in range(kinds.index("value") + 1 if "value" in kinds else len(kinds), len(kinds) - 1):
         if kinds[at] == "code" and columns[at] in columns[:at] and not layout.headers[0][at]:
@@ -60,10 +60,11 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
     return kinds
 
 
-def _numbers_the_lines(texts: list[str], kinds: list[Kind]) -> bool:
+def _numbers_the_lines(columns: list[list[str]], kinds: list[Kind]) -> bool:
     """1, 2, 3 beside the real labels. A line's number may change from one issue to the next."""
-    following = next((kind for kind in kinds[1:] if kind != "empty"), None)
-    if following != "text" or "value" not in kinds[1:] or len(texts) < 4 or not all(map(str.isdecimal, texts)):
+    texts, following = columns[0], next((at for at in range(1, len(kinds)) if kinds[at] != "empty"), 0)
+    has_labels = kinds[following] == "text" or (kinds[following] == "code" and _are_chained(columns[following]))
+    if not has_labels or "value" not in kinds[1:] or len(texts) < 4 or not all(map(str.isdecimal, texts)):
         return False
     return all(len(a) < 6 and len(b) < 6 and int(b) - int(a) == 1 for a, b in pairwise(texts))
 
@@ -198,6 +199,8 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
         return True  # numbered regions
     if in_stub and words.POSITION.are(header) and (leads or words.slug(header) != "no") and not split_unit(header)[0]:
         return True
+    if in_stub and _are_chained(texts):
+        return True
     are_bands = sum(figure.role == "low" or bool(figure.qualifier) for figure in numbers) >= len(texts) / 2
     if not leads or len(texts) < 2:
         are_spans = any(figure.affix.endswith(("years", "months", "weeks", "days")) for figure in numbers)
@@ -211,6 +214,13 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
         or are_even
         or (are_plain and not is_counted and (not header or words.POSITION.within(header)))
     )
+
+
+def _are_chained(texts: list[str]) -> bool:
+    """Bands, each of which starts where the one before it ends."""
+    ranges = [[one.point or one.comma or 0 for one in ends] for ends in map(read_figures, texts) if len(ends) == 2]
+    links = sum(0 <= after[0] - before[1] <= 1 for before, after in pairwise(ranges))
+    return links >= max(3, len(texts) / 2)
 
 
 def _counts_off(texts: list[str], later: list[list[str]], header: str, reader: PeriodReader) -> bool:

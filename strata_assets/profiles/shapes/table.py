@@ -145,8 +145,10 @@ def _lists_events(kinds: list[Kind], layout: Layout) -> bool:
         return False
     if kinds.count("date") > 1 or "value" not in kinds:
         return True
-    if kinds.index("date") > kinds.index("value") or "unit" in kinds:
+    if "unit" in kinds:
         return False
+    if kinds.index("date") > kinds.index("value"):
+        return any(words.ORGANISATION.within(cell.text) for cells in layout.headers[0] for cell in cells)
     texts = [at for at, kind in enumerate(kinds) if kind == "text"]
     distinct = [len({cell.text for line in layout.lines if (cell := line.cells[at])}) for at in texts]
     dates = {cell.text for line in layout.lines if (cell := line.cells[kinds.index("date")])}

@@ -10,15 +10,18 @@ from strata_assets.profiles.symbols import is_concentration
 from strata_assets.profiles.totals.search import Claim
 
 _CONNECTIVES = words.Words("for of the de des du der fur region regions general net arithmetic arithmetisches weighted")
+_LIMIT = words.Words("limit[es]? mclg? standards? guideline grenzwerte? normes? norma? val(?:eur|ore?)_limite")
 _NET = words.Words("net gross netto brutto")
 
 
 def claims_of(table: Table, *, are_changes: bool) -> list[Claim | Literal["beside"]]:
     """For each line. One that is beside the parts, as an average is, belongs to no sum."""
     stubs, sample = table.stubs, table.stubs[:100]
+    headings = (series.headings[0] for series in table.series)
     has_members = sum(is_statistic(stub.name) for stub in sample) < len(sample) / 2
     is_styling_rare = sum(map(_is_styled, sample)) <= len(sample) / 2
     closing = _closing_statistics(stubs) if has_members and not table.is_listing else len(stubs)
+    has_substances = any(is_concentration(one.stated.unit) for one in headings if one.stated)
     found: list[Claim | Literal["beside"]] = []
     for at, stub in enumerate(stubs):
         claim, is_beside = _claim_of(stub, is_styling_rare), _is_beside_the_parts(stub, has_members)
@@ -26,6 +29,8 @@ def claims_of(table: Table, *, are_changes: bool) -> list[Claim | Literal["besid
             claim, is_beside = "none", False
         if is_beside:  # the growth of a part is a figure like any other
             is_beside = not (words.OF_WHICH.opens(stub.name) and are_changes) and not _is_amid_members(stubs, at)
+        is_beside |= any(words.OVERLAP.opens(one.text) for one in stub.sections)
+        is_beside |= at < 3 and len(stubs) > 3 and has_substances and _LIMIT.opens(stub.name)
         is_after = at > closing and stub.line.sections == stubs[closing].line.sections
         found.append("beside" if is_beside or is_after or _counts_the_lines(stub.name, at) else claim)
     return found
