@@ -8,13 +8,14 @@ from strata_assets.matches.families import Concept
 from strata_assets.matches.names import contrast, read_name
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.values import level_ratio, succeeds
-from strata_assets.matches.words import DERIVATIONS, QUALIFIERS
+from strata_assets.matches.words import DERIVATIONS, QUALIFIERS, overlap
 
 type Weights = Mapping[str, float]  # by the name of the rule that gave each
 
 _CONJUNCTION = re.compile(r",(?! (?:net|total|and)\b)|&|(?<=[a-z]{2})/(?=[a-z]{2})|\b(?:and|und|et)\b")
 PROOF = 2.5  # the weight of one distinctive figure, reprinted
 SAME_SLOT = 1.6
+SAME_LABELS = 0.8  # with so many in common, either header is true of both
 ALIKE_LABELS = 1.5  # the weight of a few shared labels, or of most of their words
 COSTS = frozenset({"expense", "cost", "tax", "development"})
 SHOWN_BY_LEVEL = frozenset({"new", "daily", "cumulative"})
@@ -102,6 +103,15 @@ def only_one_current(pair: Pair, _: Weights) -> str | None:
     return None
 
 
+def under_other_spanners(pair: Pair, _: Weights) -> str | None:
+    """One document's "Exchange rate / Forecast" is not its "Interest rate / Forecast"."""
+    a, b = pair.a, pair.b
+    spanners = [one.path[-2] for one in (a, b) if len(one.path) > 1 and one.column.origin == "column"]
+    if len(spanners) == 2 and spanners[0] != spanners[1] and a.path[-1] == b.path[-1] and pair.in_one_issue:
+        return "one document prints them under different headings"
+    return None
+
+
 def anothers_line(pair: Pair, _: Weights) -> str | None:
     """Each publisher words its accounts its own way. Strategic investments stand where another's investments do."""
     a, b = pair.a, pair.b
@@ -117,7 +127,14 @@ def anothers_line(pair: Pair, _: Weights) -> str | None:
 
 type Doubt = Callable[[Pair, Weights], str | None]
 
-OF_MEANING: tuple[Doubt, ...] = (said_otherwise, qualified, lists_more, only_one_current, anothers_line)
+OF_MEANING: tuple[Doubt, ...] = (
+    said_otherwise,
+    qualified,
+    lists_more,
+    only_one_current,
+    under_other_spanners,
+    anothers_line,
+)
 OF_WORDING: tuple[Doubt, ...] = (
     word_of_its_own,
     words_swapped,
@@ -140,7 +157,7 @@ def first_doubt(pair: Pair, weights: Weights) -> str | None:
 def _labels_doubt(pair: Pair, weights: Weights) -> str | None:
     """Where several columns label a table's rows, to hold things of one kind does not say which answers to which."""
     is_named_alike = pair.likeness.relation != "different" and (pair.is_series or not pair.unshared)
-    if is_named_alike or not pair.are_among_keys:
+    if is_named_alike or not pair.are_among_keys or overlap(pair.a.spellings, pair.b.spellings) >= SAME_LABELS:
         return None
     is_renamed = pair.is_series and not pair.kinship.in_one_document
     if not (pair.a.is_unnamed or pair.b.is_unnamed or pair.likeness.shared or is_renamed):

@@ -78,6 +78,12 @@ class Family:
         return next((concept for concept in named if median(map(len, concept.labels)) > CODE_LENGTH), None)
 
     @cached_property
+    def has_several_keys(self) -> bool:
+        """Whether it takes several columns of labels to name a figure, as a grade and a pay point do."""
+        stubs = [concept for concept in self.dimensions if concept.column.origin != "section"]
+        return bool(self.measures) and not self.is_listing and not self.lists and len(stubs) > 1
+
+    @cached_property
     def portrait(self) -> str:
         """The text that is embedded for a table with no caption: its headers, and some of what it lists."""
         if self.gist or not self.lists:

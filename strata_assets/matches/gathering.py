@@ -6,11 +6,11 @@ from collections.abc import Container, Mapping, Sequence
 from itertools import dropwhile
 
 from strata_assets.matches.families import GIST_WORDS, Concept, Family, path_endings
-from strata_assets.matches.headings import only_groups, path_of
+from strata_assets.matches.headings import is_comparison, needs_heading, only_groups, path_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.rows import keyed_rows
 from strata_assets.matches.standards import as_salary, standardised
-from strata_assets.matches.words import DEPENDENT, LEGAL_FORMS, caption_words, proper_nouns, tokens
+from strata_assets.matches.words import LEGAL_FORMS, caption_words, proper_nouns, tokens
 from strata_assets.profiles.context.records import Issue
 from strata_assets.profiles.records import Column, DocumentProfile, Profile
 
@@ -96,6 +96,9 @@ def _concept(family: Family, profile: Profile, at: int, name: Name) -> Concept:
         level = max((value.number or 0 for row in profile.rows[:GIST_WORDS] if (value := row.values[at])), default=0)
         if (salary := as_salary(name, profile.title, float(level))) is not name:
             return Concept(family, column, salary, is_unnamed or column.path == (profile.title,))
+    is_sole = sum(one.role == "measure" for one in profile.columns) == 1
+    if is_sole and len(column.path) == 1 and is_comparison(name.text):  # the caption says of what
+        return Concept(family, column, read_name(f"{family.gist} {name.text}"), is_unnamed=False)
     if is_unnamed or column.path == (profile.title,):
         named = set(proper_nouns(profile.title))  # a site or a group, which a row's `caption` gives
         said = [word for word in family.gist.split() if word not in named]
@@ -115,7 +118,7 @@ def _names(columns: Sequence[Column]) -> list[Name]:
     def shortest(column: Column, own: list[Name]) -> Name:
         is_itself = bare_uses[own[0].key] == 1 and all(map(only_groups, path_of(column)[:-1]))
         unique = (name for name in own if is_itself or uses[name.key, name.tally] == 1)
-        telling = (name for name in unique if not DEPENDENT.issuperset(name.words) and not name.text.isdigit())
+        telling = (name for name in unique if not needs_heading(name.text))
         return next(telling, own[-1])
 
     names = list(map(shortest, columns, endings, strict=True))

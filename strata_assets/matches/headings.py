@@ -48,6 +48,11 @@ def needs_heading(header: str) -> bool:
     return said[:1] == ("percent",) or all(not word.isalpha() or any(word in kind for kind in kinds) for word in said)
 
 
+def is_comparison(header: str) -> bool:
+    """Whether it says only that something is compared, as "vs previous year" and "% change" do."""
+    return needs_heading(header) and not {"vs", "versus", "change", "growth", "yoy"}.isdisjoint(words(header))
+
+
 def shift_of(heading: str, header: str, column: Column) -> str:
     """As much of a heading as turns the line below into another measure: the "Changes in" of "Inventories"."""
     above, own = words(heading), set(words(header))

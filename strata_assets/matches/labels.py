@@ -134,17 +134,14 @@ def _weigh(a: Label, b: Label) -> Link[Label] | None:
     likeness = compare(a.name, b.name)
     if likeness.relation == "contrasting":
         return None
-    found = [_by_name(a, b, likeness, names), _by_reprint(a, b) or _by_members(a, b), _by_slot(a, b)]
-    if found[2] and likeness.relation == "different" and likeness.shared > max(2, len(likeness.left + likeness.right)):
-        found[1] = found[1] or _by_revision(a, b)
-    evidence = tuple(filter(None, found))
-    if not (found[0] or found[1]):
+    name, slot, level = _by_name(a, b, likeness, names), _by_slot(a, b), _by_level(a, b)
+    proof = _by_reprint(a, b) or _by_members(a, b)
+    if slot and not proof:
+        proof = _by_revision(a, b, likeness) or (_by_parameter(a, b) if level else None)
+    if not (name or proof):
         return None
-    evidence += tuple(filter(None, [_by_level(a, b)]))
-    if found[2] and _by_level(a, b) and _is_parameter_specified(a, b):
-        reason = "one says more exactly what the other measures, at the same place and level"
-        return Link(a, b, (*evidence, Evidence(rule="parameter", reason=reason, weight=1.2)))
-    is_plain = likeness.relation in ("equal", "abbreviated", "respelled") or found[1] or _differ_in_an_aside(a, b)
+    is_plain = likeness.relation in ("equal", "abbreviated", "respelled") or proof or _differ_in_an_aside(a, b)
+    evidence = tuple(filter(None, (name, proof, slot, level)))
     return Link(a, b, evidence, None if is_plain else "one label may cover more than the other")
 
 
@@ -156,14 +153,23 @@ def _differ_in_an_aside(a: Label, b: Label) -> bool:
     return not is_qualified and spelling(_ASIDE.sub("", long.text)) == spelling(short.text)
 
 
-def _is_parameter_specified(a: Label, b: Label) -> bool:
+def _by_parameter(a: Label, b: Label) -> Evidence | None:
     """Conductivity, and then conductivity at 25 °C. Places and kinds of thing, which add up, get no such benefit."""
     short, long = sorted((a.name.words, b.name.words), key=len)
     extra = set(long[len(short) :])
-    if long[: len(short)] != short or extra & (QUALIFIERS | DERIVATIONS) or not any(map(str.isalpha, extra)):
-        return False
-    by_row = all(any(len(one.units) > 1 for one in c.family.measures) for c in (*a.concepts, *b.concepts))
-    return by_row and bool(a.subjects & b.subjects) and not any(c.family.is_additive for c in a.concepts)
+    if not short or any(_root(x) != _root(y) for x, y in zip(short, long, strict=False)):
+        return None
+    is_more = extra & (QUALIFIERS | DERIVATIONS) or (extra and not any(map(str.isalpha, extra)))
+    families = {concept.family for concept in (*a.concepts, *b.concepts)}
+    are_parameters = all(not one.is_additive and any(len(c.units) > 1 for c in one.measures) for one in families)
+    if are_parameters and not is_more and a.subjects & b.subjects:
+        return Evidence(rule="parameter", reason="one words the other's parameter more exactly", weight=2.6)
+    return None
+
+
+def _root(word: str) -> str:
+    """Less the vowel that tells Italian nitrato from nitrati."""
+    return word[:-1] if len(word) > ROOT and word[-1] in "aeio" else word
 
 
 def _by_members(a: Label, b: Label) -> Evidence | None:
@@ -201,8 +207,10 @@ def _by_reprint(a: Label, b: Label) -> Evidence | None:
     return None
 
 
-def _by_revision(a: Label, b: Label) -> Evidence | None:
+def _by_revision(a: Label, b: Label, likeness: Likeness) -> Evidence | None:
     """A word is changed in a long label, in an issue that also revises its figures a little."""
+    if likeness.relation != "different" or likeness.shared <= max(2, len(likeness.left + likeness.right)):
+        return None
     ours, theirs = (dict(sorted(label.prints)) for label in (a, b))
     close = [math.isclose(ours[at], theirs[at], rel_tol=SLIGHT_REVISION) for at in ours.keys() & theirs.keys()]
     if len(close) >= FEWEST_REVISED and all(close) and a.subjects & b.subjects:

@@ -25,6 +25,10 @@ class Pair:
         return not self.a.subjects.isdisjoint(self.b.subjects)
 
     @cached_property
+    def in_one_issue(self) -> bool:
+        return not self.a.issues.keys().isdisjoint(self.b.issues)
+
+    @cached_property
     def likeness(self) -> Likeness:
         """Of their names, read with or without the headings above them, whichever is closer."""
         found = compare(self.a.name, self.b.name)
@@ -60,13 +64,7 @@ class Pair:
     def are_among_keys(self) -> bool:
         """Whether they are labels, and it takes several to name a figure. Which is which is then in doubt."""
         is_label = not self.a.is_measure and not self.a.is_bookkeeping
-        families = self.a.family, self.b.family
-        stubs = (
-            [c for c in one.dimensions if c.column.origin != "section"]
-            for one in families
-            if one.measures and not one.is_listing
-        )
-        return is_label and any(len(own) > 1 for own in stubs)
+        return is_label and (self.a.family.has_several_keys or self.b.family.has_several_keys)
 
     @cached_property
     def similarity(self) -> float:

@@ -55,6 +55,12 @@ class Issued:
         return found
 
     @cached_property
+    def foreseen(self) -> frozenset[RowKey]:
+        """The rows that are forecasts, which each issue is expected to fill otherwise."""
+        rows = (pair for profile in self.document.profiles for pair in keyed_rows(profile))
+        return frozenset(key for key, row in rows if "forecast" in (row.basis or ""))
+
+    @cached_property
     def rows(self) -> frozenset[RowKey]:
         return frozenset(key for key, _ in self.facts)
 
@@ -210,7 +216,9 @@ def _by_layout(a: Issued, b: Issued) -> Link[Issued] | None:
 
 def _are_rivals(a: Issued, b: Issued) -> bool:
     """Small counts are not distinctive one by one, but a table of them of which many are equal is a reprint."""
-    both = [(a.facts[key], b.facts[key]) for key in a.facts.keys() & b.facts.keys() if any(a.facts[key])]
+    foreseen = a.foreseen if a.document.issue.date != b.document.issue.date else frozenset()
+    keys = (key for key in a.facts.keys() & b.facts.keys() if any(a.facts[key]) and key[0] not in foreseen)
+    both = [(a.facts[key], b.facts[key]) for key in keys]
     equal = [min(ours) for ours, theirs in both if ours == theirs]
     return len(equal) < len(both) and (len(set(equal)) < FEWEST_EQUAL or len(equal) < EQUAL_SHARE * len(both))
 

@@ -14,6 +14,7 @@ _SILENT = re.compile(r"\(s\)|(?<=\w)['’][sS]\b")
 _NUMBER_SIGN = re.compile(r"\bno\b(?=\.|\s+of\b|\s*$)")  # any other "no" denies
 _CLIPPED_AND = re.compile(r"(?<=\w )u\. ?(?=\w\w)")  # German, between two words
 _LAST_DAY = re.compile(r"\b(?:in )?(?:the )?(?:last|past) 24 ?(?:h|hrs?|hours)\b", re.IGNORECASE)
+_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b", re.IGNORECASE)
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -71,7 +72,7 @@ SYNONYMS = {word: line[0] for line in map(_read, _LEXICON["synonyms"]) for word 
 @lru_cache(CACHED_TEXTS)
 def words(text: str) -> tuple[str, ...]:
     """The words that carry its meaning, each in one form. `DO` alone, or `EL` before a number, is no grammar."""
-    every = tokens(_LAST_DAY.sub("daily", text))
+    every = tokens(_ORDINAL_ENDING.sub("", _LAST_DAY.sub("daily", text)))
     is_code = len(every) == 2 and every[1][0].isdigit()
     meant = [stem(word) for word in every if is_code or word not in GRAMMAR] or every
     return tuple(SYNONYMS.get(word, word) for word in meant)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from strata_assets.matches.phrases import BY, opening, words_of
+from strata_assets.matches.phrases import JOINERS, before_by, opening, words_of
 from strata_assets.matches.words import GRAMMAR
 from strata_assets.ontology.synthesis.drafts import CONTEXT, ENTITIES, PERIOD_PARTS, Field
 from strata_assets.ontology.synthesis.titles import caption_of
@@ -44,14 +44,10 @@ def _for_unheaded(field: Field) -> Iterator[str | None]:
 def _named_by_caption(field: Field) -> str | None:
     """The rows of "Sales by product category" are product categories."""
     caption = caption_of([sheet for sheet, _ in field.columns])
-    after = caption[next((at + 1 for at, word in enumerate(caption) if word in BY), len(caption)) :]
-    said = opening(after, FROM_CAPTION)
-    is_one_thing = (
-        len(said) <= 2
-        and "and" not in after[:3]
-        and sum(one.role == "label" for one in field.columns[0][0].fields) <= 2
-    )
-    return " ".join(said) if is_one_thing else None
+    said = opening(caption[len(before_by(caption)) + 1 :], FROM_CAPTION)
+    stubs = [column for column in field.columns[0][0].profile.columns if column.role == "label"]
+    is_alone = sum(column.origin == "column" and column.key != "parent" for column in stubs) <= 1
+    return " ".join(said) if len(said) <= 2 and is_alone and JOINERS.isdisjoint(caption[-3:]) else None
 
 
 def _named_by_totals(field: Field) -> str | None:

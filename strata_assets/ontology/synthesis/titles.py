@@ -16,7 +16,7 @@ from strata_assets.profiles.words import TOTAL, plain
 
 ROOM = 48  # characters, as a rule
 PART = 28  # characters of one part of a name that has two
-MOST_SUBJECTS = 40  # whose names are taken out of captions
+MOST_COMPARED = 40  # subjects' names, or types that want one name; it keeps naming linear
 CALENDAR_LENGTHS = ("day", "week", "month", "quarter", "year")
 
 # The generated project has models of its own, and each type may gain totals and a history.
@@ -47,31 +47,38 @@ def _safe(words: Words) -> str:
 
 def _wishes(draft: Draft, namesakes: list[Draft], captions: dict[Draft, Words]) -> Iterator[Words]:
     """Types that would like one name each say what sets them apart: whose they are, or what they hold."""
-    caption, whole, by = captions[draft], _summed(draft), _by(draft)
-    content = whole or (opening(words_of(main.name), PART) if (main := _main_fact(draft)) else ["rows"])
-    short = opening(caption, ROOM)
-    head = before_by(short)
-    is_enough = (len(head) == 1 and stem(head[0]) in FILLERS) or (head != short and len(content) > 2 and not whole)
-    if is_vague(head) and not is_enough:  # "Readings" will do, and so will "Information by segment" over many lines
-        short = [*content, *by]
-    elif draft.is_listing:  # whatever its caption says, it is no summary
-        short = trimmed([word for word in short if word != "summary"]) or short
-    rivals = [other for other in namesakes[:MOST_SUBJECTS] if other is not draft]
+    caption, whole, short = captions[draft], _summed(draft), _plainest(draft, captions[draft])
+    others = [other for other in namesakes[:MOST_COMPARED] if other is not draft]
     own = {sheet.subject for sheet in draft.sheets}
     is_named = draft.sheets[0].issue.subject_from in ("printed", "correction")
-    if len(own) == 1 and is_named and any(sheet.subject not in own for other in rivals for sheet in other.sheets):
+    if len(own) == 1 and is_named and any(sheet.subject not in own for other in others for sheet in other.sheets):
         short = [*[word for word in words_of(min(own)) if word not in LEGAL_FORMS | SMALL_WORDS][:2], *short]
-    rivals = [other for other in rivals if other.sheets[0].subject in own]
+    rivals = [other for other in others if other.sheets[0].subject in own]
     if _is_in_percent(draft) and not all(map(_is_in_percent, rivals)):
         yield [*short, "pct"]
     if whole and any(not _is_in_percent(other) and captions[other] == caption for other in rivals):
         yield whole if len(whole) > 1 else [*opening(short, PART), *whole]
-    elsewhere = {word for other in rivals for word in captions[other]}
-    if rivals and (rest := [word for word in caption if word not in {*short, *elsewhere} | SMALL_WORDS]):
+    elsewhere = {word for other in rivals for word in captions[other]}.union(short, SMALL_WORDS)
+    if rivals and (rest := [word for word in caption if word not in elsewhere]):
         yield [*short, *rest[:2]]
     yield short
-    yield [*short, *trimmed([word for word in content if word not in short])]
-    yield [*short, *by]
+    yield [*short, *trimmed([word for word in _content(draft) if word not in short])]
+    yield [*short, *_by(draft)]
+
+
+def _plainest(draft: Draft, caption: Words) -> Words:
+    """The caption's opening; or what the type holds, where the caption would fit any table."""
+    short, content = opening(caption, ROOM), _content(draft)
+    head = before_by(short)
+    # "Readings" will do. So will "Information by segment", where one line's long name cannot stand for the rest.
+    is_enough = (len(head) == 1 and stem(head[0]) in FILLERS) or (head != short and len(content) > 2)
+    if is_vague(head) and not is_enough:
+        return [*content, *_by(draft)]
+    return trimmed([word for word in short if word != "summary" or not draft.is_listing]) or short
+
+
+def _content(draft: Draft) -> Words:
+    return _summed(draft) or (opening(words_of(main.name), PART) if (main := _main_fact(draft)) else ["rows"])
 
 
 def _is_in_percent(draft: Draft) -> bool:
@@ -97,13 +104,10 @@ def _by(draft: Draft) -> Words:
 
 def _caption(draft: Draft, headings: set[str]) -> Words:
     """The tables' captions. With no word common to them, their one measure says more than a heading further up."""
-    own = [sheet for sheet in draft.sheets if sheet.profile.title not in headings]
-    if not draft.labels and own:  # a statement gives its name to the excerpts that reprint some of its lines
-        most = max(len(sheet.fields) for sheet in own)
-        own = [sheet for sheet in own if 2 * len(sheet.fields) > most]
-    held, printed = ({field for sheet in sheets for field in sheet.fields} for sheets in (own, draft.sheets))
-    speak_for_all = 4 * len(held) >= 3 * len(printed) and {s.subject for s in own} == {s.subject for s in draft.sheets}
-    if caption := caption_of(own if speak_for_all and 4 * len(own) >= len(draft.sheets) else draft.sheets):
+    sheets = _best_captioned(draft, headings)
+    if len(caption := caption_of(sheets)) == 1 and not draft.labels and len({one.subject for one in sheets}) > 1:
+        return caption_of(sheets[-1:]) or caption  # publishers' names for one statement share only "statement"
+    if caption:
         return caption
     if (measure := _main_fact(draft)) and measure.role == "measure" and _is_the_only_measure(measure):
         return []
@@ -112,6 +116,17 @@ def _caption(draft: Draft, headings: set[str]) -> Words:
     return caption_of(draft.sheets, lambda sheet: " ".join(sheet.profile.section[-1:])) or caption_of(
         draft.sheets, lambda sheet: sheet.issue.title
     )
+
+
+def _best_captioned(draft: Draft, headings: set[str]) -> list[Sheet]:
+    """The tables with captions of their own, if those can speak for the rest."""
+    own = [sheet for sheet in draft.sheets if sheet.profile.title not in headings]
+    if not draft.labels and own:  # a statement gives its name to the excerpts that reprint some of its lines
+        most = max(len(sheet.fields) for sheet in own)
+        own = [sheet for sheet in own if 2 * len(sheet.fields) > most]
+    held, printed = ({field for sheet in sheets for field in sheet.fields} for sheets in (own, draft.sheets))
+    is_enough = 4 * len(own) >= len(draft.sheets) and 4 * len(held) >= 3 * len(printed)
+    return own if is_enough and {s.subject for s in own} == {s.subject for s in draft.sheets} else draft.sheets
 
 
 def _main_fact(draft: Draft) -> Field | None:
@@ -127,7 +142,7 @@ def caption_of(sheets: list[Sheet], said: Callable[[Sheet], str] = attrgetter("p
     """The caption that is most like the others, less the subject's name and the words that few of them have."""
     subjects = sorted({s.issue.subject for s in sheets if s.issue.subject_from in ("printed", "correction")})
     counts = Counter(filter(None, map(said, sheets)))
-    worded = {caption: topic(caption, subjects[:MOST_SUBJECTS]) for caption in counts}
+    worded = {caption: topic(caption, subjects[:MOST_COMPARED]) for caption in counts}
     uses: Counter[str] = Counter()
     for caption, words in worded.items():
         uses.update(dict.fromkeys(words, counts[caption]))
