@@ -307,9 +307,12 @@ def test_each_stripe_is_one_record():
     assert (len(rows), rows[1]) == (5, ["Acme Oak Road Tampa", "8", "03-11-18 thru 03-28-18"])
 
 
-def test_amounts_almost_touch_the_names_beside_them():
+@pytest.mark.parametrize("are_dates", [False, True])
+def test_figures_almost_touch_the_names_beside_them(are_dates):
     rows = [["Date", "Amount", "Supplier"], ["01/04/2021", "37,713.30", "Northstar"], ["02/04/2021", "512.00", "Acme"]]
     rows += [["03/04/2021", "1,250.75", "Birch Ltd"], ["04/04/2021", "99.10", "Cole"]]
+    if are_dates:
+        rows = [[amount, date, name] for date, amount, name in rows]
     sheet = Sheet()
     for number, (date, amount, name) in enumerate(rows):
         y = 60 + 14 * number

@@ -47,17 +47,23 @@ def find_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
 
 
 def _cut_at_narrow_gutters(runs: list[list[Word]]) -> list[list[Word]]:
-    """A spreadsheet sets numbers flush right and the next cell's text flush left, with hardly a space between."""
+    """A spreadsheet sets numbers and dates flush right and the next cell's text flush left, almost touching."""
     aligned = defaultdict(list)
     for run in runs:
-        if len(run) > 1 and run[0].text[-1] in NUMBER_ENDS and not run[1].mark and kind_of(run[0].text) is Kind.NUMBER:
+        if (
+            len(run) > 1
+            and run[0].text[-1] in NUMBER_ENDS
+            and not run[1].mark
+            and kind_of(run[0].text) is not Kind.TEXT
+        ):
             gap = (run[1].x0 - run[0].x1) / run[0].size
             if gap > (PLAIN_SPACE if run[0].spaced else SPACE) and run[1].text[0].isalnum():
                 aligned[round(run[1].x0)].append(run)
     cut: set[int] = set()
     for held in aligned.values():
         names = {run[1].text for run in held if run[1].text[0].isupper()}
-        if len(names) >= FEWEST_ALIGNED and len({len(run[0].text) for run in held}) > 1:
+        are_dates = all(len(run[0].text) >= len("1/1/2020") and kind_of(run[0].text) is Kind.PERIOD for run in held)
+        if len(names) >= FEWEST_ALIGNED and (are_dates or len({len(run[0].text) for run in held}) > 1):
             cut.update(map(id, held))
     return [part for run in runs for part in ((run[:1], run[1:]) if id(run) in cut else (run,))] if cut else runs
 
