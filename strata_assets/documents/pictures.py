@@ -24,8 +24,8 @@ EDGE = 40  # the contrast between a letter and its ground
 STRIP = 110  # narrow enough that a skewed line stays a line
 LINE_HEIGHTS = (4, 22)
 FEWEST_LINES = 3
-MANY_LINES = 15
-IN_LINES = 0.8  # the share of a table's edges that lie in lines of text
+# The share of a table's edges that lie in lines of text, by their number. A long table may have sideways headers.
+IN_LINES = ((10, 20, 30), (0.88, 0.8, 0.5))
 
 
 def draw(page: pdfium.PdfPage, scale: float, box: Box | None = None) -> NDArray[Any]:
@@ -111,4 +111,4 @@ def _shows_lines(grey: NDArray[Any]) -> bool:
         in_lines, total = in_lines + sum(lines), total + counts.sum()
         line_counts.append(len(lines))
     rows = sorted(line_counts)[-2]  # a table has at least two columns
-    return bool(rows >= FEWEST_LINES and in_lines >= (IN_LINES if rows < MANY_LINES else IN_LINES / 2) * total)
+    return bool(rows >= FEWEST_LINES and in_lines >= np.interp(rows, *IN_LINES) * total)

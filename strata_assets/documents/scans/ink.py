@@ -39,7 +39,8 @@ def healed(ink: Image, letter_height: float) -> Image:
     closed = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, rectangle(1, 3))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(closed)
     gaps = np.flatnonzero(closed != ink)
-    closed.ravel()[gaps] = Marks(*stats.T).height[labels.ravel()[gaps]] < 1.25 * letter_height
+    owners: Numbers = labels.ravel()[gaps]
+    closed.ravel()[gaps] = stats[owners, 3] < 1.25 * letter_height
     return closed
 
 
