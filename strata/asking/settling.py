@@ -44,6 +44,8 @@ def settle(intents: list[Intent], release: Release) -> tuple[Intent, Outcome]:
         for one in outcomes:  # a summary may print only some of a statement's figures
             if all(other is one or is_part_of(other.plan, one.plan, release) for other in outcomes):
                 return plans[one.plan], one
+        if main := _main_grid(outcomes, plans):
+            return plans[main.plan], main
         raise Ambiguity("It can be read in several ways, and they give different answers.", list(plans))
     if not open_ends:
         raise next((one for one in declines if not one.lacks_data), declines[0])
@@ -53,6 +55,15 @@ def settle(intents: list[Intent], release: Release) -> tuple[Intent, Outcome]:
     if len(outcomes) > 1 and len({value for one in outcomes for value in one.values}) == 1:
         return open_ends[0][0], min(outcomes, key=lambda one: len(one.answer.rows))
     raise Ambiguity(str(open_ends[0][1]), closings)
+
+
+def _main_grid(outcomes: list[Outcome], plans: dict[Plan | Combination, Intent]) -> Outcome | None:
+    """The highest pay "in any schedule" is not in doubt where the largest type of schedule also has the highest."""
+    if not all(plans[one.plan].any_measure and "all" in plans[one.plan].cues for one in outcomes):
+        return None
+    main = max(outcomes, key=lambda one: plans[one.plan].topic.view.row_count)
+    pick = max if plans[main.plan].extreme == "max" else min
+    return main if pick(outcomes, key=lambda one: Decimal(str(one.answer.rows[0][-1]))) is main else None
 
 
 def run(plan: Plan | Combination, release: Release) -> Outcome:

@@ -204,6 +204,13 @@ MODELS = {
                 Ash | 2020 | 710 // Elm | 2020 | 320 // Oak | 2020 | 90 // Vale | 2020 | 1120"""),
         )
     ],
+    "trainees": [
+        prices(
+            """@Grade | @Point | @Training | year | Salary [$]
+            G6 | 1 | | 2020 | 50 // G6 | 2 | | 2020 | 60 // G6 | 1 | Cadet | 2020 | 40 // G6 | 2 | Cadet | 2020 | 44""",
+            "Rates",
+        )
+    ],
     "costs": [document("a.pdf", statement("year | Interest expense [EUR] // 2021 | -5 // 2022 | -9", "income"))],
     "companies": [
         document(
@@ -274,6 +281,8 @@ lanes: What is the highest stipend in any lane? -> no_matching_model
 listing: What was the highest number of employees in 2021 (by date)? -> 45
 unseen total: How many farms were there in 2020? -> no_matching_model
 unseen total: How many farms were there in Ash and Elm together in 2020? -> 1030
+trainees: What is the average salary of the two G6 points in 2020? -> 55
+trainees: What is the average salary of the three G6 points in 2020? -> no_matching_model
 costs: highest interest expense -> no_matching_model
 costs: interest expense in 2021 -> -5
 costs: How much was spent on interest in 2021? -> 5

@@ -25,9 +25,9 @@ def oddities(intent: Intent, question: Question) -> set[str]:
     """Under the name "Sales", a table may print their growth, their share, or the part that a footnote is about."""
     topic, asked = intent.topic, question.places.keys()
     said = asked | (CHANGES if asked & CHANGES else set())
-    is_percent_meant = bool(
-        said & topic.around.derived or (intent.unit and intent.unit.unit == "%" and not intent.change)
-    )
+    said -= {"percent"} if intent.change else set()  # the percentage is then the change's own
+    is_in_percent = intent.unit and intent.unit.unit == "%" and not intent.change
+    is_percent_meant = said & topic.around.derived or is_in_percent
     found = set()
     for measure in intent.measures:
         if not is_percent_meant and (topic.around.derived or measure.about.unit == "%"):
@@ -80,8 +80,8 @@ def _says_what_is_measured(intent: Intent, mentions: list[Mention], question: Qu
     """By a measure's name, a word of its title, or a row's label. A count or a list of labels needs none."""
     if not intent.measures:
         return bool(intent.counted or ((intent.asked or intent.groups) and not intent.cues & {"count", "amount"}))
-    if intent.named:
-        return True
+    if intent.named or intent.counted == "row":
+        return bool(intent.named)
     plain = {
         question.words[at].stem for one in mentions if one.kind in ("context", "light", "noun") for at in one.places
     }

@@ -242,7 +242,10 @@ class _Phrasing:
             is_verb = self._text(self._mentions[found.end() - 1]).endswith("ed")  # "how many cases recorded"
             if found["measure"] and (axis != "row" or is_verb):
                 continue
-            if axis or not intent.measures or found[0][0] == "H":
+            *modifiers, head = self._within(found, "NDv", "nouns")
+            if head.value == "row" and not is_verb and not any(self._text(one).endswith("s") for one in modifiers):
+                intent.counted = "row"  # "water samples" are samples
+            elif axis or not intent.measures or found[0][0] == "H":
                 intent.counted = next(iter(self._required_axis(found)), None)
             self._use(found, "Hn#NDv")
         for found in self._find("m&d?m") if "count" in intent.cues and not intent.operation else ():

@@ -46,7 +46,10 @@ def _sizes_agree(rows: Rows) -> None:
     """A question about "the 16 steps" is not answered from 15."""
     for size, axis in rows.intent.sizes:
         counts = [rows.selection.count()]
-        if axis != "row":
+        is_each_row = (
+            isinstance(axis, Field) and rows.intent.operation and not rows.adds and not rows.keys(rows.intent.asked)
+        )
+        if axis != "row" and not is_each_row:
             counts.insert(0, len(rows.selection.fetch(rows.columns([axis])[-1:], ROWS)))
         if size not in counts and not (axis == "document" and size == len(rows.topic.around.documents)):
             raise Decline(f"The question speaks of {size}, but the model has {counts[0]} there.", lacks_data=True)
@@ -151,7 +154,7 @@ def _unnamed_differences(rows: Rows, operation: Aggregate, keys: list[Column], v
     apart = [one for one in varying if one.name in NEVER_MIXED and one not in over]
     apart += [one for one in varying if one.name == SUBJECT and not may_mix_subjects(rows)]
     named = rows.columns([one for one in intent.over if isinstance(one, Field)])
-    if named and operation != "sum" and not rows.topic.is_listing and not intent.sizes:
+    if named and (operation != "sum" or not rows.adds) and not rows.topic.is_listing and not intent.sizes:
         apart += [one for one in rows.varying([*keys, *named]) if one.name != PERIOD]
     return list(dict.fromkeys(apart))
 

@@ -15,13 +15,13 @@ from strata.asking.planning.checks import (
     left_open,
     may_mix_subjects,
 )
-from strata.asking.planning.plan import Aggregate, Column, Plan, Rank, Summary
+from strata.asking.planning.plan import Aggregate, Column, Plan, Rank, Summary, among
 from strata.asking.planning.rows import PREFIXES, Rows
 from strata.asking.planning.selection import Ambiguity, Decline
 
 
 def shape(rows: Rows) -> Plan:
-    intent = rows.intent
+    rows, intent = _plainest(rows), rows.intent
     check_reading(rows)
     if intent.counted and not (intent.extreme and intent.asked):
         return _count(rows, intent.counted)
@@ -32,6 +32,18 @@ def shape(rows: Rows) -> Plan:
     if intent.thresholds:
         return _passing(rows)
     return _with_size(_aggregate(rows) if intent.operation else _look_up(rows), rows)
+
+
+def _plainest(rows: Rows) -> Rows:
+    """ "The three points of grade 6" are not those again for trainees, which a label of their own marks."""
+    sizes = [size for size, axis in rows.intent.sizes if isinstance(axis, Field)]
+    if len(sizes) == 1 and not rows.adds and rows.selection.count() > sizes[0]:
+        for label in rows.varying([]):
+            if (plain := rows.selection.where(among(label, None))).count() == sizes[0]:
+                return Rows(
+                    rows.intent, replace(rows.scope, selection=plain.noting(f"Rows with a {label.name} are left out."))
+                )
+    return rows
 
 
 def _with_size(plan: Plan, rows: Rows) -> Plan:

@@ -111,7 +111,7 @@ class _Writer:
 
     def _change(self, change: Change) -> exp.Expr:
         before, after = (exp.paren(self._value(one)) for one in self._plan.values)
-        difference = before - after if change.is_fall else after - before
+        difference: exp.Expr = before - after if change.is_fall else after - before
         if change.is_unsigned:
             difference = exp.Abs(this=difference)
         return difference * 100 / exp.Abs(this=before.this) if change.is_percent else difference
