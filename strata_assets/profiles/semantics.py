@@ -11,6 +11,7 @@ from strata_assets.profiles.units import RELATIVE
 PROSE = 60  # characters, on average
 _STUFF = "kg g t ton lb L mL ML m³ ft³ gal bbl bu ha km² mi² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE"
 _AMOUNTS_OF_STUFF = frozenset(_STUFF.split())
+_MEDIAN = words.Words("med median mediane mediana")
 _AVERAGE = words.Words("average weighted per_capita per_head (?:share|stock|exercise)_price")
 _HELD = words.Words("number_of_(?:shares|stores) ^employees mitarbeiter number_of_employees")
 
@@ -36,7 +37,7 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
     """`adds` is what the table's own totals show, where it has any."""
     name = " ".join(column.path)
     is_intensive = any(unit and (unit in RELATIVE or "/" in unit) for unit in units) or len(units - {None}) > 1
-    if column.origin == "row" and _AVERAGE.within(name):
+    if _MEDIAN.within(name) or (column.origin == "row" and _AVERAGE.within(name)):
         return "none"
     if is_intensive or adds is False or column.semantic_type == "ratio":
         return "none"

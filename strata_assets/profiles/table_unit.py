@@ -7,7 +7,7 @@ from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.shapes.table import Table
-from strata_assets.profiles.symbols import is_currency
+from strata_assets.profiles.symbols import currency_of, is_currency
 from strata_assets.profiles.units import LONGEST_STATEMENT, RELATIVE, Stated, find_unit, read_unit, split_unit
 from strata_assets.profiles.words import fold, one_line
 from strata_assets.tables.records import Context, FrontMatter
@@ -96,12 +96,17 @@ def general_unit(front: FrontMatter) -> TableUnit:
 
 def is_of_accounts(table: Table) -> bool:
     """Whether it holds sums of money that say nothing of their own scale."""
-    cells = (cell for stub in table.stubs[:20] for one in table.series if (cell := stub.line.cells[one.column]))
     if table.is_listing or any(one.headings[0].stated and one.headings[0].stated.scale for one in table.series):
         return False
-    if any(figure.affix[-1:].isalpha() for cell in cells for figure in read_figures(cell.text)):
+    cells = [cell for stub in table.stubs[:20] for one in table.series if (cell := stub.line.cells[one.column])]
+    figures = [figure for cell in cells for figure in read_figures(cell.text) if figure.is_number]
+    if any(figure.affix[-1:].isalpha() for figure in figures):
         return False
-    return 3 * sum(words.ACCOUNT.within(stub.name) for stub in table.stubs) >= len(table.stubs) > 2
+    is_signed = any(currency_of(one.affix) for one in figures) or any(
+        currency_of(sign.text) for sign in table.sheet.signs.values()
+    )
+    are_sums = is_signed and table.is_dated_across and all((one.point or 0) % 1 == 0 for one in figures)
+    return are_sums or 3 * sum(words.ACCOUNT.within(stub.name) for stub in table.stubs) >= len(table.stubs) > 2
 
 
 def _stems(text: str) -> set[str]:

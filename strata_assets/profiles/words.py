@@ -196,7 +196,7 @@ FLOW = Words("change changes increase decrease gain loss proceeds purchases? sal
 TARIFF = Words(
     "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? "
     "index indices steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? "
-    "tarifas? longevity stipends?"
+    "tarifas? longevity stipends? salaria* salaris* retribu* remunera* vencimentos? *lohntabelle* loon*"
 )
 PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")
 WHEN = Words("date released? rel founded established built opened completed since born died published datum fecha")

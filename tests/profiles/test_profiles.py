@@ -1,5 +1,6 @@
 """What later stages rely on: families, citations and statistics."""
 
+from strata_assets.documents.records import Span
 from strata_assets.profiles.corrections import Corrections
 from strata_assets.profiles.profiling import profile_document
 from strata_assets.profiles.statistics import compute_statistics
@@ -86,3 +87,22 @@ def test_a_black_triangle_is_a_minus_in_japanese():
     table = raw_table(rows_of("地域 | 損益\n東京 | 1,250\n大阪 | ▲340"))
     profile = profile_of(table, prose="当期の業績は次のとおりです。これは前期に比べて減少しました。" * 9)
     assert [row.values[1].number for row in profile.rows] == [1250, -340]
+
+
+def test_a_general_note_scales_accounts_that_state_no_unit():
+    accounts = raw_table(rows_of(" | 2023 | 2022\nRevenue | 841.2 | 795.0\nCosts | 613.0 | 557.7\nTax | 41.5 | 38.8"))
+    staff = raw_table(rows_of("Site | Staff\nAyr | 120\nEly | 340\nRye | 18"), number=2)
+    document = document_of(accounts, staff, prose="All amounts are in SEK million unless otherwise stated.")
+    first, second = map(facts_of, profile_document(document, Corrections()).profiles)
+    assert "2023 revenue = 841200000 SEK" in first
+    assert "Ayr staff = 120" in second
+
+
+def test_a_header_quotes_its_footnote():
+    table = raw_table(rows_of("Item | Replies ** | Replies ***\nPrices | 157 | 104\nOutput | 121 | 70"))
+    note = Span(text="weekly ** in 30 days *** in 5 days", page=1, marks=("*",))
+    table.context.footnotes = (note,)
+    assert [column.description.rpartition("“")[2] for column in profile_of(table).columns[1:]] == [
+        "in 30 days”.",
+        "in 5 days”.",
+    ]

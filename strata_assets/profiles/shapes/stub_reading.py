@@ -88,7 +88,9 @@ def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
         if is_verbatim:
             return None, name
         stated, rest = split_unit(split_numbering(name)[1])
-        is_band = any(map(str.isdigit, rest)) and "(" not in name  # "Under 5 ha" is a member's name
+        is_band = (
+            any(map(str.isdigit, rest)) and "(" not in name and " % " not in name
+        )  # "Under 5 ha" is a member's name
         return (
             (None, name) if stated and (is_band or (not rest and stated.unit != "%")) else (stated, plain(rest) or name)
         )

@@ -16,6 +16,7 @@ from strata_assets.profiles.units import RELATIVE, Stated
 SAMPLE = 40  # lines that suffice to find a total column
 ROUNDED_SHARE = 0.05  # of totals of bare whole numbers; where so many are a little off, the numbers were rounded
 LEAST_ROUNDED = 8  # distinct numbers that must end in zero, for it to be no accident
+_EXTREME = words.Words("min* lowest")
 
 
 @dataclass(slots=True)
@@ -91,15 +92,18 @@ def _steps(column: list[Amount | None]) -> list[float]:
 
 def _withhold_foreign_statistics(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
     """A median that is smaller than every sum above it is of the cases, and is not in the scale of the sums."""
-    scaled = [at for at in audit.adding if units[at][0].scale]
-    for line in sorted(audit.total_lines) if scaled else ():
-        if not claims.is_statistic(table.stubs[line].name):
-            continue
-        for at in scaled:
-            sizes = [one.exact for one in amounts[at] if one and one.exact]
-            if (own := amounts[at][line]) and own.exact and own.exact == min(sizes) and sizes.count(own.exact) == 1:
-                for amount in filter(None, (amounts[other][line] for other in scaled)):
-                    amount.fault = "it is an average that its column's scale does not cover"
+    scaled = [amounts[at] for at in audit.adding if units[at][0].scale]
+    for column in scaled:
+        sizes = sorted((one.exact, line) for line, one in enumerate(column) if one and one.exact)
+        if len(sizes) > 1 and sizes[0][0] < sizes[1][0] and (line := sizes[0][1]) in audit.total_lines:
+            for amount in (
+                filter(None, (other[line] for other in scaled)) if _is_average(table.stubs[line].name) else ()
+            ):
+                amount.fault = "it is an average that its column's scale does not cover"
+
+
+def _is_average(name: str) -> bool:
+    return claims.is_statistic(name) and not _EXTREME.within(name)
 
 
 def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
