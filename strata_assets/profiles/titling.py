@@ -27,7 +27,9 @@ LONGEST_TITLE = 200  # characters
 _SHORTEST_INTRODUCTION = 6  # words
 _HEADLINE = re.compile(r"[$€£]\s?\d|\b(?:raises|reaffirms|lowers|announces|increased|decreased|grew)\b", re.IGNORECASE)
 _EXHIBIT = re.compile(r"(?:exhibit|schedule) [A-Z]-?\d+", re.IGNORECASE)
-_SHARE_OF = re.compile(r"as a (?:percent(?:age)?|share|%) of (?:total |net )*\w+(?=[.:,]| for | were | was )")
+_QUALIFIER = re.compile(
+    r"as a (?:percent(?:age)?|share|%) of (?:total |net )*\w+(?=[.:,]| for | were | was )|\bby \w+(?: \w+)?(?=\.$)"
+)
 _ASIDE = re.compile(
     r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)"
     r"|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?"  # this year's pay
@@ -78,11 +80,16 @@ def name_in(text: str, reader: PeriodReader) -> str:
 
 
 def _qualified(title: str, spans: tuple[Span, ...], paragraph: Span | None) -> tuple[str, tuple[Span, ...]]:
-    """Only the sentence before a table may say what its percentages are of."""
+    """Only the sentence before a table may say what its percentages are of, or what its rows are by."""
     sentence = last_sentence(paragraph.text) if paragraph else ""
-    share = _SHARE_OF.search(sentence)
-    if paragraph and share and introduces(sentence) and share[0].lower() not in title.lower():
-        return f"{title} {share[0]}", (*spans, paragraph)
+    phrase = _QUALIFIER.search(sentence)
+    if (
+        paragraph
+        and phrase
+        and introduces(sentence)
+        and f" {phrase[0].split()[0]} " not in title.lower().replace("(", " ")
+    ):
+        return f"{title} {phrase[0]}", (*spans, paragraph)
     return title, spans
 
 

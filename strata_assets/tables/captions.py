@@ -21,6 +21,7 @@ from strata_assets.tables.wording import (
 _SMALLER = 0.9
 _FEWEST_TITLE_WORDS = 4  # fewer, as in "Effective July 1, 2023", may only qualify the title above
 _PRINT_TIME = re.compile(r"\d\d?:\d\d:\d\d")
+_DATED = re.compile(r"[^\W\d_][^\d(]+\((?:[^()]* for |\d\d?[-/.]\d\d?[-/.])(?:19|20)\d\d\)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -59,16 +60,16 @@ def table_context(
 
 
 def _title_in_corner(around: Surroundings, headings: list[Heading]) -> Span | None:
-    """Where no heading is near and no sentence introduces a table, the words in its corner say what it is."""
+    """A corner says what its table is where it dates it, or where no heading is near and no sentence introduces it."""
     grid = around.grid.item
-    if not grid.header_rows or (around.preceding and introduces(around.preceding.item.text)):
+    corner = next((cell for cell in grid.cells[:1] if cell.row == cell.column == 0 < grid.header_rows), None)
+    if corner is None or is_unit_line(corner.text):
         return None
-    if not headings or not headings[-1].is_distant or headings[-1].rank.is_division:
-        return None
-    corner = next(
-        (cell for cell in grid.cells[:1] if cell.row == cell.column == 0 and not is_unit_line(cell.text)), None
-    )
-    return span_of(corner) if corner and len(_WORD.findall(corner.text)) > 1 else None
+    if _DATED.fullmatch(corner.text):
+        return span_of(corner)
+    is_introduced = around.preceding and introduces(around.preceding.item.text)
+    is_far = headings and headings[-1].is_distant and not headings[-1].rank.is_division
+    return span_of(corner) if is_far and not is_introduced and len(_WORD.findall(corner.text)) > 1 else None
 
 
 def leave_masthead(around: Surroundings, title: Span | None, sheets: list[Sheet]) -> None:

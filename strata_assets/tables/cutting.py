@@ -10,7 +10,7 @@ from strata_assets.tables.joining import Joined
 from strata_assets.tables.notes import is_note
 from strata_assets.tables.outline import front_matter, sections
 from strata_assets.tables.records import Context, DocumentTables, RawTable
-from strata_assets.tables.regrouping import regrouped
+from strata_assets.tables.regrouping import regrouped, with_caption_as_section
 from strata_assets.tables.sheets import Sheet, sheet_of
 from strata_assets.tables.surroundings import Surroundings, caption_among, surround
 from strata_assets.tables.wording import CONTINUED, TABLE_LABEL, has_words, is_prose
@@ -37,7 +37,7 @@ def cut_tables(name: str, document: Document) -> DocumentTables:
         context = table_context(table.parts, front.title, headings[table.parts[0].grid], by_page, furniture)
         if earlier and earlier.table.cells and table.parts[0].grid.item.page - earlier.table.pages[-1] <= 1:
             context = inherit(context, earlier, table.parts[0])
-        tables.append(_raw_table(name, table, context))
+        tables.append(with_caption_as_section(_raw_table(name, table, context)))
         earlier = Earlier(tables[-1], table.parts[0], table.parts[-1])
     return DocumentTables(document=name, front=front, tables=tables)
 

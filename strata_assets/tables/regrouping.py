@@ -1,11 +1,13 @@
-"""Text whose blocks are not its units of meaning: a heading with a note on its line, and the fields of a form."""
+"""Text whose blocks are not its units of meaning: headings that are a table's sections, and a form's fields."""
 
 import re
+from collections import Counter
 from itertools import pairwise, zip_longest
 
 from msgspec.structs import asdict, replace
 
 from strata_assets.documents.records import Block, Cell, Grid, Page, Span
+from strata_assets.tables.records import RawTable
 from strata_assets.tables.sheets import span_of
 from strata_assets.tables.wording import is_prose
 
@@ -13,12 +15,32 @@ _RUN_IN = re.compile(r"(?P<heading>[^\W\d_][^\n.:;*†‡]{2,100}?)\s+(?P<note>[
 _STARRED_SENTENCE = re.compile(r"\*+\w+(?: [a-z]+){4}")
 _FIELD = re.compile(r"[^\W\d_][^:\d]{1,40}:\s+\S")
 _LONGEST_HEADING = 10  # words
+_LONGEST_SIBLING = 5  # words
+_SHORTEST_NOUN = 6  # letters
 _LARGEST_FORM = 40  # cells
 
 
 def regrouped(page: Page) -> Page:
     has_grids = any(isinstance(item, Grid) for item in page.items)
     return _with_run_in_headings(_with_fields_paired(page)) if has_grids else page
+
+
+def with_caption_as_section(table: RawTable) -> RawTable:
+    """ "Inorganic Contaminants", over rows that go on to other kinds of contaminants, heads only the first of them."""
+    caption = table.context.caption
+    words = caption[0].text.split() if len(caption) == 1 else []
+    if not 1 < len(words) <= _LONGEST_SIBLING or not all(map(str.isalpha, words)) or not table.header_rows:
+        return table
+    widths = Counter(cell.row for cell in table.cells)
+    sections = [cell for cell in table.cells if widths[cell.row] == 1 and cell.row >= table.header_rows]
+    if not sections or sections[0].row == table.header_rows:
+        return table
+    names = [name for cell in sections if len(name := cell.text.partition("(")[0].split()) > 1]
+    for end in (-1, 0):
+        if len(words[end]) >= _SHORTEST_NOUN and sum(name[end] == words[end] for name in names) > 1:
+            context = replace(table.context, caption=(span_of(caption[0], words[end]),))
+            return replace(_with_section(table, caption[0], table.header_rows), context=context)
+    return table
 
 
 def form_fields(cells: list[Cell]) -> list[Span]:
@@ -97,7 +119,7 @@ def _row_under(heading: Block, grid: Grid) -> int | None:
     return row if row >= grid.header_rows and is_between_rows else None
 
 
-def _with_section(grid: Grid, heading: Block, row: int) -> Grid:
+def _with_section[T: (Grid, RawTable)](grid: T, heading: Span, row: int) -> T:
     section = Cell(**asdict(span_of(heading)), row=row, column=0, column_span=grid.column_count, bold=True)
     above = [cell for cell in grid.cells if cell.row < row]
     below = [replace(cell, row=cell.row + 1) for cell in grid.cells if cell.row >= row]

@@ -133,6 +133,17 @@ def test_a_scale_for_all_notes_is_found_on_any_page():
     assert texts(front.scale_remarks) == [remark]
 
 
+def test_caption_that_is_one_of_the_sections_heads_only_its_own_rows():
+    body = [*FIRST, "Organic Contaminants||", "East|3|4", "Radioactive Contaminants||", "West|5|6"]
+    [table] = cut(document(["Inorganic Contaminants", body]))
+    assert (texts(table.context.caption), rows(table)[1]) == (["Contaminants"], "Inorganic Contaminants||")
+
+
+def test_dated_corner_is_a_caption():
+    [table] = cut(document([["!Lead (6-25-2007)|Level", "North|1"]]))
+    assert texts(table.context.caption) == ["Lead (6-25-2007)"]
+
+
 def test_footnote_that_leads_into_a_table_is_its_caption():
     note = "(1) Amounts include the cost of samples, as follows:"
     _, second = cut(document([heading("Report", 20), heading("Costs\n(in millions)"), FIRST, note, FIRST]))

@@ -49,6 +49,10 @@ def down(corner, *labels):
             [heading("Results"), "The following table gives the costs as a percentage of revenue."],
             "Results as a percentage of revenue",
         ),
+        (
+            [heading("Bonds"), "The fair value of the bonds is shown below by contractual maturity."],
+            "Bonds by contractual maturity",
+        ),
         (["Metals in 2023", ["!Site|Iron|Tin", "North|1|2"]], "Metals"),
     ],
 )

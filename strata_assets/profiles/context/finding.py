@@ -38,6 +38,8 @@ _TIME = re.compile(rf"^[\s,–-]*(?:{TIME_OF_DAY.pattern}|(?:ore|kl\.?|h\.?) \d\
 _AND = re.compile(r"[\s,]*(?:(?:and|&|und|et|y|e|en|och|og|ja|i|oraz)\s*)?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\b(?:between|zwischen|entre|tra|fra|tussen|mellan|mellom|mellem)\s+$", re.IGNORECASE)
 _SHORTEST_FISCAL = 10  # letters: "fiscal" or "exercice" alone may be any other word
+_SHORTEST_CUE = 4  # characters; "in" or "on" may be a name
+_SIGN = re.compile(r"[\d%$€£¥]")
 _STEPS = {1: "month", 3: "quarter", 12: "year"}
 
 
@@ -72,6 +74,8 @@ def find_period(text: str, locale: str | None, habits: Habits) -> Found:
     if len(mentions) > 1:
         mentions = _ranged(text, tuple(one for one in mentions if not dates_forecast(text, one)) or mentions)
     rest = _rest(text, mentions)
+    if len(rest) > _SHORTEST_CUE and not kinds_in(rest, locale).strip(Kind.AT + Kind.OTHER) and not _SIGN.search(rest):
+        rest = ""  # "Reporting period (2023)"
     parts = _stated(text, [one for one in mentions if _is_period(text, one)])
     if parts and (Kind.TO_DATE in kinds or (Kind.RUNNING in kinds and parts.is_year and _is_beside_year(kinds))):
         parts = replace(parts, to_date=True)

@@ -15,6 +15,7 @@ from strata_assets.profiles.context.mentions import Habits, Mention
 from strata_assets.profiles.context.placing import Placed, Placer
 from strata_assets.profiles.context.records import Found, Issue, Parts, Period
 from strata_assets.profiles.context.resolving import resolve
+from strata_assets.profiles.context.setting import Setting
 from strata_assets.profiles.context.words import NUMERIC_DATE, keys
 from strata_assets.tables.records import Context
 
@@ -79,7 +80,7 @@ class PeriodReader:
         return resolve(parts, self.issue) if parts else None
 
     def placer(self, context: Context, beside: Sequence[Parts] = (), corner: str = "") -> Placer:
-        return Placer(self.issue, self._habits, context, beside, corner)
+        return Placer(Setting(self.issue, self._habits, context, beside, corner))
 
     def place(self, parts: Parts | None, context: Context) -> Placed:
         return self.placer(context).place(parts)
