@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
@@ -75,6 +75,7 @@ class _LineSense:
 
 
 _PLAIN = _LineSense()
+_PER_SHARE = _LineSense(nature="per_share")
 
 
 def _line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) -> list[_LineSense]:
@@ -105,8 +106,19 @@ def _line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) 
         else:
             is_excepted = any(_is_excepted(name, exceptions) for name in (line_names if run.places else line_names[:1]))
         lines.append(_LineSense(own, nature, is_excepted))
+    _fill_per_share(lines, runs)
     _follow_signs(lines, across, [_precision(row) for row in rows], [stub.sections for stub in table.stubs])
     return lines
+
+
+def _fill_per_share(lines: list[_LineSense], runs: list[Run]) -> None:
+    """The steps that lead from one amount per share to another are per share too."""
+    ends = [at for at, line in enumerate(lines) if line.nature == "per_share"]
+    for first, last in pairwise(ends):
+        between = range(first + 1, last)
+        if all(runs[at].places == runs[first].places == 2 and runs[at].largest < 100 for at in between):
+            for at in between:
+                lines[at] = lines[at] if lines[at].stated or lines[at].nature == "ratio" else _PER_SHARE
 
 
 def _shared_concentration(signs: Iterable[Stated | None]) -> Stated | None:

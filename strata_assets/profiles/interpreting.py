@@ -18,7 +18,12 @@ from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit, is_of_accounts
 from strata_assets.profiles.totals.breakdowns import further_breakdowns
-from strata_assets.profiles.totals.scopes import complete_parents, end_per_share_sections, settle_scopes
+from strata_assets.profiles.totals.scopes import (
+    complete_parents,
+    end_per_share_sections,
+    nest_under_bold,
+    settle_scopes,
+)
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit
 from strata_assets.tables.records import RawTable
 
@@ -94,6 +99,7 @@ class Interpreter:
             title = " ".join(span.text[-200:] for span in about)
             is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
         if is_statement:
+            nest_under_bold(table.stubs, numbers.audit)
             sections.take_sections(table, numbers.units[0], numbers.audit)
         elif not table.is_listing:
             _settle_members(table, numbers)

@@ -2,13 +2,14 @@
 
 import unicodedata
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, pairwise
 
 from msgspec.structs import replace
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.symbols import currency_of
+from strata_assets.profiles.units import read_unit
 from strata_assets.profiles.words import one_line
 
 type Slots = list[Cell | None]
@@ -16,6 +17,7 @@ type Place = tuple[int, int]
 
 _TRAILING_SIGNS = frozenset({"%", ")", ")%", "%)", ") %"})
 _RULES = frozenset({"|", "¦", ":", ".:"})
+MOST_HEADER_ROWS = 8
 _SAMPLE = 500  # cells that show which way a table is read
 _ORNAMENTS = frozenset("▲▼△▽↑↓=")
 
@@ -57,6 +59,7 @@ def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
     _drop_rulings(sheet)
     _attach_signs(sheet)
     _reach_values(sheet)
+    _part_units(sheet)
     return sheet
 
 
@@ -208,3 +211,17 @@ def _reach_values(sheet: Sheet) -> None:
             )
             if (cell := row[at]) and cell.column_span == 1 and not is_taken:
                 row[at] = replace(cell, column_span=2)
+
+
+def _part_units(sheet: Sheet) -> None:
+    """The units of two narrow columns may touch, as in "Org/mLCFU/mL"."""
+    for row in sheet.rows[:MOST_HEADER_ROWS]:
+        for at, (cell, beside) in enumerate(pairwise(row)):
+            if not cell or beside or cell.text.count("/") != 2 or len(cell.text) > 20 or " " in cell.text:
+                continue
+            halves = ((cell.text[:cut], cell.text[cut:]) for cut in range(1, len(cell.text)))
+            if texts := next((two for two in halves if all("/" in one and read_unit(one) for one in two)), None):
+                parts = [replace(cell, text=text, column=at + i, column_span=1) for i, text in enumerate(texts)]
+                row[at : at + 2] = parts
+                sheet.made += parts
+                sheet.spare.append(cell)

@@ -27,6 +27,22 @@ def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
                 _reassign(stubs, at + 1, total.sections[:-1])  # and so does one that repeats its name
 
 
+def nest_under_bold(stubs: list[Stub], audit: Audit) -> None:
+    """In a statement that sets its totals in bold above their parts, a part belongs to the last of them."""
+    bold = [one for one in audit.line_sums if one.holds and (own := stubs[one.total.index].own) and own.cell.bold]
+    if 2 * sum(one.total.index < one.parts[0].index for one in bold) <= len(bold):
+        return
+    head, parts = None, {id(stubs[part.index]) for one in bold for part in one.parts}
+    for stub in stubs:
+        if stub.own and stub.own.cell.bold:
+            head = stub
+        elif head and head.own and stub.own and stub.sections == head.sections:
+            if stub.own.cell.indent > head.own.cell.indent + INDENT or id(stub) in parts or stub.parent:
+                stub.parent = stub.parent or head
+            else:
+                head = None
+
+
 def complete_parents(stubs: list[Stub], audit: Audit) -> None:
     """If some members are told apart by the subtotal that they stand under, all have theirs."""
     for found in audit.line_sums if any(stub.parent for stub in stubs) else ():
