@@ -343,6 +343,10 @@ brackets: How many returns were in the $20,000-and-over bracket in 2020? -> 800
 brackets: How many returns had income under $7,000 in 2020? -> no_matching_model
 brackets: How many returns had income above $50,000 in 2020? -> no_matching_model
 brackets: How many taxable returns had income under $10,000 in 2020? -> 3
+brackets: How many returns were in the lowest income bracket in 2020? -> 100
+brackets: How many returns were in the top bracket in 2020? -> 800
+brackets: What were the returns of the bracket from 5,000 to under 10,000 in 2020? -> 200
+brackets: What were the returns of the bracket from 150 to under 300 in 2020? -> no_matching_model
 counties: How many taxpayers did Dalvik have in 2020? -> 17
 counties: What was the lowest number of taxpayers recorded for any county? -> 11
 counties: income tax and wealth tax together in Akerby in 2020 -> 7000000

@@ -19,7 +19,7 @@ _REACHES |= dict.fromkeys(("until", "till", "through", "up to"), "until")
 _REACH = re.compile(rf"\b(?<!add )(?<!adds )({'|'.join(_REACHES)})\s+(?:the\s+)?$", re.IGNORECASE)
 # In a caption these words lead to a point of reference, which is skipped. In a question, that is the period.
 _REFERENCE = re.compile(
-    r"\b(?:since|over|than|before|after|prior to|vs|versus|compared (?:to|with))\b"
+    r"\bchanges?(?=\s+(?:from|on)\b)|\b(?:since|over|than|before|after|prior to|vs|versus|compared (?:to|with))\b"
     r"(?=\.?\s+(?:the\s+)?(?:\d|(?-i:[A-Z])|fiscal|calendar|first|second|third|fourth|jan|feb|ma[ry]|apr|ju[nl]|aug|"
     r"sep|oct|nov|dec|q\d|fy))(?!\s+commencement)",
     re.IGNORECASE,

@@ -35,6 +35,7 @@ def fitting(measure: Field, question: Question, topic: Topic, *, is_named: bool)
         "pay": is_money and is_pay and measure.about.additivity == "none",
         "expense": not FITS["expense"].isdisjoint(topic.words_of(measure)),
         "part": measure.about.unit == "%" and CHANGES.isdisjoint(about),
+        "population": stem("population") in about,
         "count": not measure.is_money,
         "layoff": topic.is_listing and about >= {stem("employee"), stem("layoff")},
         "disease": not measure.is_money and not about.isdisjoint(meant("disease covid")),

@@ -65,6 +65,8 @@ def objections(intent: Intent, mentions: list[Mention], question: Question) -> I
             yield f"{measure.name} is printed as a change, not as a level."
     if len(intent.named) == 1 and _is_one_of_them(intent.measures[0], min(intent.named), question):
         yield f"{intent.measures[0].name} counts them, and says nothing of any one."
+    if intent.thresholds and topic.ladders and not (intent.asked or intent.counted):
+        yield "Its threshold falls on no edge of a bracket. To test the figures, ask which brackets pass."
     if topic.view.holds_totals and not any(one.kind == "member" for one in mentions):
         yield "It names no total."
     is_summed_up = (intent.operation or intent.extreme or intent.groups) and stem("summary") not in question.places

@@ -218,9 +218,7 @@ class _Linker:
 
 def _is_modifier(word: str, label: Field) -> bool:
     """Under "Visa Class" are classes, not visas."""
-    is_followed = re.compile(
-        rf"\b{re.escape(word.removesuffix('s'))} (?:class|type|category|group|kind|status)", re.IGNORECASE
-    )
+    is_followed = re.compile(rf"\b{re.escape(word.removesuffix('s'))} (?!(?:of|or|and|by|in|name)\b)\w", re.IGNORECASE)
     return any(map(is_followed.search, label.about.printed_as))
 
 

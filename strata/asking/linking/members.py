@@ -1,9 +1,10 @@
 """Decides which members of a view a question names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import cast
 
 from strata.asking.language.question import Question, Threshold
@@ -41,7 +42,7 @@ def namings(question: Question, topic: Topic) -> list[Naming]:
         Naming(places, tuple(_options(hits, places, question, topic)), min(hit[0] for hit in hits), is_whole)
         for (places, is_whole), hits in found.items()
     ]
-    every += _brackets(question, topic)
+    every += [*_brackets(question, topic), *_end_brackets(question, topic)]
     return sorted(every, key=lambda one: (-len(one.places), not one.is_whole, one.cost, min(one.places)))
 
 
@@ -54,13 +55,29 @@ def _brackets(question: Question, topic: Topic) -> Iterator[Naming]:
         after = cue.places[-1] + 1
         unit = [at for one in question.cues if one.kind == "unit" and one.places == (after,) for at in one.places]
         is_bracket = any(one.stem in BRACKET_NOUNS for one in question.words[after:][:4])
+        is_bracket |= bool(
+            re.search(
+                r"\b(?:bracket|band|class)(?: from| of| for)? $", question.text[: question.words[cue.places[0]].start]
+            )
+        )
+        is_count = question.text.lower().startswith("how many") and BRACKET_NOUNS.isdisjoint(question.places)
         for label, brackets in topic.ladders.items():
             run = set(takewhile(topic.around.words(label.in_words).__contains__, reversed(leading)))
             names = topic.around.wordings(*(one.in_words for one in topic.measures))
             is_measure = any(set(meant(name)) - OMISSIBLE <= run for name in names)
-            is_meant = is_bracket or (run and not is_measure)
+            is_meant = is_bracket or (run and (not is_measure or is_count))
             if is_meant and (members := passing(brackets, cast("tuple[Threshold, ...]", cue.value))):
                 yield Naming(frozenset({*cue.places, *unit}), ((label, members),), JOINED, is_whole=True)
+
+
+def _end_brackets(question: Question, topic: Topic) -> Iterator[Naming]:
+    """ "The top bracket" is the last one, not the one with the highest figure."""
+    for cue in (one for one in question.cues if one.kind in ("max", "min")):
+        following = [word.stem for word in question.words[cue.places[-1] + 1 :][:3]]
+        for label, brackets in topic.ladders.items():
+            if next(dropwhile((topic.words_of(label) - BRACKET_NOUNS).__contains__, following), None) in BRACKET_NOUNS:
+                member = brackets[-1 if cue.kind == "max" else 0].member
+                yield Naming(frozenset(cue.places), ((label, (member,)),), JOINED, is_whole=True)
 
 
 def fits_figures(hit: Hit, question: Question) -> bool:
@@ -109,7 +126,7 @@ def _is_short_for(hit: Hit, label: Field, question: Question, topic: Topic) -> b
     stem = question.words[first].stem
     if stem != hit.name.required[0] or stem in LIGHT or not stem.isalpha() or len(stem) < 3:
         return False
-    if {question.words[at].stem for at in hit.places} <= topic.around.everywhere | VAGUE | QUALIFIERS:
+    if {question.words[at].stem for at in hit.places} <= topic.around.everywhere | VAGUE:
         return False
     if any(not one.isalpha() for one in hit.missing) or any(first in cue.places for cue in question.cues):
         return False

@@ -81,7 +81,9 @@ class Vocabulary:
             is_any = topic.is_price_grid and not named and any(cue.kind in ("max", "min") for cue in question.cues)
             if named or is_any or self._is_worth_trying(topic, question):
                 members = namings(question, topic)
-                plain = [one for one in members if one.places not in operations]  # a row may be called "Maximum"
+                plain = [
+                    one for one in members if one.places not in operations or one.options[0][0] in topic.ladders
+                ]  # a row may be called "Maximum"
                 unnamed = [*map(Choice, self._unnamed.get(topic, ()))]
                 if topic.is_listing and len(topic.measures) == 1 and _LARGEST.search(question.text):
                     unnamed.append(Choice(topic.measures[0]))

@@ -100,6 +100,9 @@ def _on_basis(scope: Scope, intent: Intent) -> Scope:
     if plain := [one for one in scope.slices if one.basis is None]:
         return scope.keeping("basis", topic.column(BASIS), plain)
     bases = sorted({str(one.basis) for one in scope.slices})
-    if "current_prices" in intent.cues or any("forecast" in one for one in bases):
+    # Where a report prints nothing but forecasts, asking what it prints is asking for one.
+    has_actuals = None in Selection(topic).distinct(topic.column(BASIS))
+    is_as_printed = intent.cues & {"document", "latest", "standing"} and not has_actuals and "actual" not in intent.cues
+    if "current_prices" in intent.cues or (any("forecast" in one for one in bases) and not is_as_printed):
         raise Decline(f"The model has {what(intent)} only as: {listed(bases)}.", lacks_data=True)
-    return replace(scope, selection=scope.selection.noting(f"These figures are at {listed(bases)}."))
+    return replace(scope, selection=scope.selection.noting(f"The basis of these figures is: {listed(bases)}."))
