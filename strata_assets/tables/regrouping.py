@@ -121,6 +121,10 @@ def _row_under(heading: Block, grid: Grid) -> int | None:
 
 def _with_section[T: (Grid, RawTable)](grid: T, heading: Span, row: int) -> T:
     section = Cell(**asdict(span_of(heading)), row=row, column=0, column_span=grid.column_count, bold=True)
-    above = [cell for cell in grid.cells if cell.row < row]
-    below = [replace(cell, row=cell.row + 1) for cell in grid.cells if cell.row >= row]
-    return replace(grid, cells=[*above, section, *below], row_count=grid.row_count + 1)
+    return replace(grid, cells=_inserted(section, grid.cells), row_count=grid.row_count + 1)
+
+
+def _inserted(section: Cell, cells: list[Cell]) -> list[Cell]:
+    above = [cell for cell in cells if cell.row < section.row]
+    below = [replace(cell, row=cell.row + 1) for cell in cells if cell.row >= section.row]
+    return [*above, section, *below]

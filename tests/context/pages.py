@@ -12,6 +12,10 @@ def cases(name):
     return [(*printed.split(": ", 1), expected.strip()) for printed, expected in pairs]
 
 
+def place(reader, parts, context):
+    return reader.placer(context).place(parts)
+
+
 def heading(text, size=14):
     return {"text": text, "size": size, "bold": True}
 

@@ -8,7 +8,7 @@ from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.tables.cutting import cut_tables
 from strata_assets.tables.records import Context
 from strata_resources.errors import StrataError
-from tests.context.pages import cases, document, heading
+from tests.context.pages import cases, document, heading, place
 
 TABLE = ["!Item|2022|2023", "Sales|1|2"]
 
@@ -127,13 +127,13 @@ def test_dated_running_head_is_the_title_under_a_slogan():
 )
 def test_a_company_s_own_year_dates_its_columns(cover, caption, header, end):
     reader = PeriodReader(issue(*cover))
-    period, _ = reader.place(reader.find(header).parts, Context(caption=(Span(text=caption, page=1),)))
+    period, _ = place(reader, reader.find(header).parts, Context(caption=(Span(text=caption, page=1),)))
     assert period.end == dt.date.fromisoformat(end)
 
 
 def test_a_bare_year_is_a_company_s_own_where_its_year_is_not_the_calendar_s():
     reader = PeriodReader(issue("Acme Inc.", "For the fiscal year ended September 24, 2022"))
-    period, _ = reader.place(reader.find("2021").parts, Context())
+    period, _ = place(reader, reader.find("2021").parts, Context())
     assert (period.label, period.end) == ("FY2021", None)
 
 

@@ -12,13 +12,27 @@ from strata_assets.profiles.context.combining import combine, run_on
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue
 from strata_assets.tables.records import Context
-from tests.context.pages import cases
+from tests.context.pages import cases, place
 
 LOCALES = "en_US en_GB de fr es pt it nl is sv da fi pl cs hu ro tr ru uk el he ar hi id vi th lt ja zh ko".split()  # noqa: SIM905
 PIECES = [
     *("0", "1", "12", "31", "99", "2024", "2023", "1850", "2100", "-", "/", ".", ",", "'", "#", "3月", "²", "٣"),
     *("Feb", "May", "Q4", "H2", "FY", "week", "months", "years", "ended", "to", "from", "ago", "of"),
     *("2024-02-30", "29/02/2023", "after commencement", "2024M13"),
+    *(
+        "YTD",
+        "Cum",
+        "LTM",
+        "w/c",
+        "onwards",
+        "same week",
+        "previous year",
+        "vs",
+        "and",
+        "between",
+        "fiscal year",
+        "XII",
+    ),
 ]
 
 
@@ -42,17 +56,17 @@ def test_header(locale, path, expected):
 def test_caption_completes_a_period(locale, printed, expected):
     own, caption = printed.split(" @ ")
     parts, _ = reader(locale).find_path(own.split(" > "))
-    period, _ = reader(locale).place(parts, Context(caption=spans(caption)))
+    period, _ = place(reader(locale), parts, Context(caption=spans(caption)))
     assert f"{period.label} | {period.length}" == expected
 
 
 def test_relative_column_counts_from_its_row():
     parts = combine(reader().find("Previous year").parts, reader().find("March").parts)
-    assert reader().place(parts, Context(caption=spans("Sales in 2023")))[0].label == "2022-03"
+    assert place(reader(), parts, Context(caption=spans("Sales in 2023")))[0].label == "2022-03"
 
 
 def test_the_year_in_an_agreement_s_name_is_no_period():
-    assert reader().place(None, Context(page_heads=spans("Elm Enterprise Agreement 2016"))) == (None, ())
+    assert place(reader(), None, Context(page_heads=spans("Elm Enterprise Agreement 2016"))) == (None, ())
 
 
 def test_year_runs_on_down_a_column():
@@ -62,7 +76,7 @@ def test_year_runs_on_down_a_column():
 
 def test_nearest_text_wins_and_is_cited():
     context = Context(caption=spans("Sales in 2022"), section=spans("Review of 2023"))
-    period, cited = reader().place(None, context)
+    period, cited = place(reader(), None, context)
     assert (period.label, cited) == ("2022", context.caption)
 
 
@@ -75,7 +89,7 @@ def test_nearest_text_wins_and_is_cited():
     ],
 )
 def test_only_an_introducing_sentence_dates_a_table(paragraph, label):
-    period, _ = reader().place(None, Context(preceding=Span(text=paragraph, page=1)))
+    period, _ = place(reader(), None, Context(preceding=Span(text=paragraph, page=1)))
     assert (period and period.label) == label
 
 
@@ -136,5 +150,5 @@ def test_any_printed_date_reads_back(date, locale, width):
 )
 def test_any_text_gives_an_ordered_period_or_none(pieces, gap, caption):
     one = reader()
-    period, _ = one.place(one.find(gap.join(pieces)).parts, Context(caption=spans(" ".join(caption))))
+    period, _ = place(one, one.find(gap.join(pieces)).parts, Context(caption=spans(" ".join(caption))))
     assert period is None or None in (period.start, period.end) or period.start <= period.end

@@ -12,7 +12,7 @@ from strata_assets.profiles.context.dates import locale_order, numeric_date, pro
 from strata_assets.profiles.context.finding import dates_forecast, find_period, kinds_in, mentions_in, named_by_lag
 from strata_assets.profiles.context.lexicon import Kind, lexicon
 from strata_assets.profiles.context.mentions import Habits, Mention
-from strata_assets.profiles.context.placing import Placed, Placer
+from strata_assets.profiles.context.placing import Placer
 from strata_assets.profiles.context.records import Found, Issue, Parts, Period
 from strata_assets.profiles.context.resolving import resolve
 from strata_assets.profiles.context.setting import Setting
@@ -81,9 +81,6 @@ class PeriodReader:
 
     def placer(self, context: Context, beside: Sequence[Parts] = (), corner: str = "") -> Placer:
         return Placer(Setting(self.issue, self._habits, context, beside, corner))
-
-    def place(self, parts: Parts | None, context: Context) -> Placed:
-        return self.placer(context).place(parts)
 
     def dates(self, cells: Sequence[str]) -> list[dt.date | None]:
         """A column of dates. One that could be read in two ways, with no evidence for either, is None."""
