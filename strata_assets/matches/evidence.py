@@ -114,6 +114,10 @@ def identity(pair: Pair) -> Finding:
     is_heir = pair.is_series and a.column.parts and kinship.heirs.get(a) is b and succeeds(a, b)
     if is_heir and {kinship.anchors.get(part) for part in _parts(a)} == set(_parts(b)):
         return 3.5, "one stands where the other stood, as the sum of the same columns"
+    said = {word for one in (a, b) if not one.is_unnamed for word in one.name.words}
+    is_only = a.is_measure and a.is_sole and b.is_sole and a.is_unnamed != b.is_unnamed and said <= {"net", "total"}
+    if is_only and pair.is_series and kinship.title > 0.8 and succeeds(a, b):
+        return 3.5, "under one caption, each is its table's only measure, and neither header says more"
     return None
 
 

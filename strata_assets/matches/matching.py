@@ -12,7 +12,8 @@ from strata_assets.matches.families import Concept, Family
 from strata_assets.matches.gathering import gather
 from strata_assets.matches.kinds import Kinds
 from strata_assets.matches.kinship import Kinships
-from strata_assets.matches.labels import group_labels, link_labels, read_labels, spell_labels
+from strata_assets.matches.label_evidence import link_labels
+from strata_assets.matches.labels import group_labels, read_labels, spell_labels
 from strata_assets.matches.meanings import Embeds, Meanings
 from strata_assets.matches.naming import leader, name_groups, unit_of
 from strata_assets.matches.questions import settle

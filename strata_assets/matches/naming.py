@@ -19,6 +19,7 @@ from strata_assets.profiles.words import ACCOUNT, MONEY, POSITION, TOTAL, plain
 MOSTLY = 3
 FROM_CAPTION = 44  # characters
 RIVALS_TRIED = 20
+MOST_VOTERS = 200  # keeps a group that a thousand types share linear
 DOWNWARD = frozenset({"used", "loss", "decrease"})
 BY_HEADING, BY_NEIGHBOUR, BY_CAPTION = range(3)  # the ways to tell namesakes apart, best first
 
@@ -45,7 +46,7 @@ def name_groups(
         for concept in group:
             parts[kind_of.get(concept.family.name)].append(concept)
         for kind, members in parts.items():
-            kinds[kind].append(_Column(members, chosen, []) if chosen else _named(members))
+            kinds[kind].append(_Column(members, chosen, []) if chosen else _named(members, group[:MOST_VOTERS]))
     for columns in kinds.values():
         while _part_namesakes(columns):
             pass
@@ -67,15 +68,18 @@ def _part_namesakes(columns: list[_Column]) -> bool:
     return bool(clashes)
 
 
-def leader(group: Sequence[Concept]) -> Concept:
-    """The member whose name the group takes: in full, true of either sign, and in the words of most publishers."""
+def leader(group: Sequence[Concept], beside: Sequence[Concept] = ()) -> Concept:
+    """The member whose name the group takes: in full, true of either sign, and in the words of most publishers.
+
+    Those `beside` it, in other types, only vote.
+    """
     # What one table in ten prints above its stub is more likely a caption or a first label than its name.
     unnamed = [concept for concept in group if concept.is_unnamed and not concept.is_measure]
     if len(unnamed) > MOSTLY * max(Counter(c.name.key for c in group if not c.is_unnamed).values(), default=0):
         keys = Counter(concept.column.key for concept in unnamed)
         return min(unnamed, key=lambda concept: (-keys[concept.column.key], concept.id))
     documents, subjects = Counter[str](), defaultdict[tuple[str, ...], set[str]](set)
-    for concept in group:
+    for concept in dict.fromkeys((*group, *beside)):
         documents[concept.name.spelling] += len(concept.family.documents)
         subjects[concept.name.key] |= concept.subjects
 
@@ -86,7 +90,7 @@ def leader(group: Sequence[Concept]) -> Concept:
         is_one_sided = not DOWNWARD.isdisjoint(said) and not contrast(said, said)
         is_usual = set(said).issuperset(name.words)  # not just a known wording of it
         support = -len(subjects[name.key]), not is_usual, -documents[name.spelling]
-        return c.is_unnamed, is_clipped, is_one_sided, *support, len(said), c.id
+        return c.is_unnamed, is_clipped, is_one_sided, *support, len(name.words), c.id
 
     return min(group, key=rank)
 
@@ -110,8 +114,8 @@ def unit_of(group: Sequence[Concept]) -> str | None:
     return min(documents, key=lambda unit: (-documents[unit], unit), default=None)
 
 
-def _named(members: list[Concept]) -> _Column:
-    concept = leader(members)
+def _named(members: list[Concept], group: Sequence[Concept]) -> _Column:
+    concept = leader(members, group)
     if not concept.is_measure and (word := _said_by_labels(concept, members)):
         return _Column(members, word, [])
     if is_by_usual_name(concept.name):

@@ -95,7 +95,11 @@ def opening(words: Words, room: int) -> Words:
     if rest := words[len(head) + 1 :]:  # what it is broken down by tells it from its neighbours
         tail = [words[len(head)], *opening(rest, room // 2)]
         short = opening(head, room - _length(tail) - 1)
-        if not is_vague(short) and (short == head or head[len(short)] in SMALL_WORDS) and _length(short + tail) <= room:
+        if (
+            not is_vague(short)
+            and (short == head or head[len(short)] in SMALL_WORDS - JOINERS)
+            and _length(short + tail) <= room
+        ):
             return short + tail
     ends = [at for at, word in enumerate(words) if at and word in SMALL_WORDS - JOINERS]
     if ends and words[ends[0]] not in BY and is_vague(words[: ends[0]]):  # "Total number of", and then what matters
@@ -103,12 +107,10 @@ def opening(words: Words, room: int) -> Words:
     fitting = [at for at in ends if room / 3 < _length(words[:at]) <= room]
     if fitting:
         return trimmed(words[: fitting[-1]])
-    # A long noun phrase may end in its point: "subscription revenue constant currency growth".
+    # A noun phrase ends in its point, so it gets more room: "subscription revenue constant currency growth".
     phrase, kept = words[: next((at for at in ends if _length(words[:at]) > room), None)], _cut(words, room)
-    if _length(phrase) <= LONGEST_NAME and any(stem(word) in SHIFTS - {"non"} for word in phrase[len(kept) :]):
-        return phrase
-    joined = [at for at, word in enumerate(kept) if word in JOINERS and _length(kept[:at]) > room / 2]
-    return kept[: joined[-1]] if joined and words[len(kept)] not in SMALL_WORDS else kept
+    has_shift = any(stem(word) in SHIFTS - {"non"} for word in phrase[len(kept) :])
+    return trimmed(phrase) if _length(phrase) <= (LONGEST_NAME if has_shift else 1.4 * room) else kept
 
 
 def before_by(words: Words) -> Words:

@@ -11,7 +11,7 @@ from strata_assets.profiles.words import PAY
 
 LEAST_SALARY = 10_000  # less is pay for a month or an hour
 SALARY_WORDS = frozenset({"salary", "rate", "annual", "per", "annum", "p", "a", "pa", "year", "base", "scale"})
-LANES = {"bachelor": "bachelors", "master": "masters", "doctor": "doctorate"}
+LANES = {"bachelor": "bachelors", "master": "masters", "doctor": "doctorate", "cag": "cags"}
 
 _ATTRIBUTABLE = re.compile(r" attributable to (?:(?!non).)*?(?= per\b| basic| diluted|$)", re.IGNORECASE)
 _LANE_NUMBER = re.compile(r"^(?:(?:lane|column|class|col\.?) +\w{1,3}|[ivx]+)[.:)]? +(?=[a-z])", re.IGNORECASE)

@@ -68,3 +68,17 @@ def test_a_reprint_proves_a_member_renamed():
     old = report("Swaziland", range(2014, 2018))
     matches = matched(document("a.pdf", old), document("b.pdf", report("Eswatini", range(2015, 2019))))
     assert len(group_of(matches, old, "Country").transformations[0].labels) == 1
+
+
+def test_headings_with_like_names_join_when_they_head_the_same_rows():
+    def report(year, europe):
+        rows = [f"{europe} | {name} | {year} | 5" for name in ("Italy", "Spain", "Malta")] + [
+            f"Asia | Laos | {year} | 7"
+        ]
+        one = table("\n".join(["@section | @Country | year | Cases", *rows]), "Cases")
+        one.columns[0].origin = "section"
+        return one
+
+    old, new = report(2022, "European Region"), report(2023, "Europe")
+    [change] = group_of(matched(document("a.pdf", old), document("b.pdf", new)), old, "section").transformations
+    assert change.labels == {"Europe": "European Region"}

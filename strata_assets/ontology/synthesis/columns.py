@@ -25,7 +25,10 @@ from strata_assets.ontology.synthesis.drafts import (
     Printing,
 )
 from strata_assets.ontology.synthesis.gathering import text_of
-from strata_assets.profiles.records import Additivity, Value
+from strata_assets.ontology.synthesis.words import with_unit
+from strata_assets.profiles.records import Additivity, Column, Value
+from strata_assets.profiles.semantics import describe
+from strata_assets.profiles.words import one_line
 
 SCALES = (0, 2, 4, 6, 9, 12, 18)  # few steps, so that one more decimal seldom changes a dbt contract
 CONTINUOUS = ("measurement", "currency", "percentage", "ratio")  # whole so far only by chance
@@ -191,31 +194,44 @@ def _printed(field: Field, role: Literal["dimension", "measure", "attribute"], d
     names = tuple(
         dict.fromkeys(name for column in columns for name in (column.printed, " / ".join(column.path)) if name)
     )
-    headers = list(dict.fromkeys(" ".join(column.printed.split()) for column in columns if column.printed))
-    told = {column.description.rstrip(".") for column in columns} - {""}
-    said = told.pop() if len(told) == 1 else ""  # one table's may quote a caption that is false of the others
-    quoted = ", ".join(f'"{header}"' for header in headers[:MOST_NAMES_DESCRIBED])
-    above = {" / ".join(column.path[:-1]) for column in columns}
-    under = f' under "{min(above)}"' if len(above) == 1 and min(above) else ""
-    sentences = [said, f"Printed as {quoted}{under}" if headers else "Printed with no header"]
-    described = Property(
+    votes = Counter(column.additivity for column in columns)
+    additivity = max(CAUTIOUS_FIRST, key=lambda one: votes[one]) if role == "measure" else "none"
+    return Property(
         name=field.name,
         data_type=data_type,
         semantic_type=Counter(column.semantic_type for column in columns).most_common(1)[0][0],
         role=role,
-        description=" ".join(f"{sentence}." for sentence in sentences if sentence),
+        description=_description(field, additivity),
+        additivity=additivity,
         unit=field.unit,
         printed_as=names,
         match_id=field.group.key if field.group else None,
         lineage=field.lineage,
         named_by_person=bool(field.group and field.group.named_by_person),
     )
-    votes = Counter(column.additivity for column in columns)
-    return (
-        replace(described, additivity=max(CAUTIOUS_FIRST, key=lambda one: votes[one]))
-        if role == "measure"
-        else described
-    )
+
+
+def _description(field: Field, additivity: Additivity) -> str:
+    """One table's own may quote a caption that is false of the others, so it serves only if all agree."""
+    columns = [column for _, column in field.columns]
+    told = {column.description.rstrip(".") for column in columns} - {""}
+    sentences = list(told)
+    if len(told) > 1:
+        name = field.name.removesuffix(with_unit("", field.unit)).replace("_", " ").capitalize()
+        sentences = [
+            describe(replace(columns[0], path=(name,), unit=field.unit, additivity=additivity), "").rstrip(".")
+        ]
+    headers = dict.fromkeys(one_line(column.path[-1] if _is_part(column) else column.printed) for column in columns)
+    quoted = ", ".join(f'"{header}"' for header in list(filter(None, headers))[:MOST_NAMES_DESCRIBED])
+    above = {" / ".join(column.path[:-1]) for column in columns}
+    under = f' under "{min(above)}"' if len(above) == 1 and min(above) else ""
+    sentences.append(f"Printed as {quoted}{under}" if quoted else "Printed with no header")
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _is_part(column: Column) -> bool:
+    """Whether it is one end of a range, whose header is that of the whole."""
+    return len(column.path) > 1 and one_line(column.printed) == column.path[-2]
 
 
 def _text_type(field: Field, texts: Iterable[str]) -> str:

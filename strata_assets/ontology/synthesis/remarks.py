@@ -49,6 +49,6 @@ def _captions_group_members(draft: Draft) -> bool:
     topics = {title: tuple(topic(title)) for title in {sheet.profile.title for sheet in draft.sheets}}
     for sheet in draft.sheets:
         named = (one.at(labels) for one in sheet.printings if not one.is_total)
-        members[sheet.document][topics[sheet.profile.title]].update(filter(any, named))
+        members[sheet.document][topics[sheet.profile.title]].update(one for one in named if any(one))
     groups = ([own for caption, own in captions.items() if caption and own] for captions in members.values())
     return any(len(own) > 1 and len(set().union(*own)) > 0.8 * sum(map(len, own)) for own in groups)

@@ -54,7 +54,8 @@ def _wishes(draft: Draft, namesakes: list[Draft], captions: dict[Draft, Words]) 
     if len(own) == 1 and is_named and any(sheet.subject not in own for other in others for sheet in other.sheets):
         short = [*[word for word in words_of(min(own)) if word not in LEGAL_FORMS | SMALL_WORDS][:2], *short]
     rivals = [other for other in others if other.sheets[0].subject in own]
-    if _is_in_percent(draft) and not all(map(_is_in_percent, rivals)):
+    is_share = "percentage" in set(words_of(draft.sheets[0].profile.title)) - set(short)  # said in an aside
+    if _is_in_percent(draft) and (is_share or not all(map(_is_in_percent, rivals))):
         yield [*short, "pct"]
     if whole and any(not _is_in_percent(other) and captions[other] == caption for other in rivals):
         yield whole if len(whole) > 1 else [*opening(short, PART), *whole]

@@ -13,16 +13,15 @@ def settle(draft: Draft, printings: list[Printing]) -> None:
     """Leaves one row's printings so that, in order of precedence, the first value of each field is the standing one."""
     if len(printings) == 1:
         return
-    replaced, withdrawn = _replaced_forecasts(printings)
+    replaced = _replaced_forecasts(printings)
     by_field = defaultdict(list)
     for printing in printings:
         for field in printing.facts:
-            by_field[field].append(printing)
-    for field, holders in by_field.items():
-        if field in withdrawn:
-            for printing in replaced.intersection(holders):
+            if printing in replaced:
                 printing.mark(field, "superseded")
-            holders = [printing for printing in holders if printing not in replaced]
+            else:
+                by_field[field].append(printing)
+    for field, holders in by_field.items():
         if len(holders) > 1:
             _settle_fact(draft, field, holders)
     latest_first = sorted(printings, key=lambda printing: printing.date or dt.date.min, reverse=True)
@@ -39,20 +38,20 @@ def settle(draft: Draft, printings: list[Printing]) -> None:
         printing.precedence = 0 if printing is source else -precedence if printing in replaced else precedence
 
 
-def _replaced_forecasts(printings: list[Printing]) -> tuple[set[Printing], set[Field]]:
-    """A forecast stands as one issue gave it. Returns the printings with figures that the latest omits, and those."""
+def _replaced_forecasts(printings: list[Printing]) -> set[Printing]:
+    """A forecast stands as one issue gave it. Once any of its figures changes, the earlier rows are history whole."""
     latest = printings[-1]
     if AS_OF not in latest.coordinates or not latest.date:
-        return set(), set()
-    earlier = [one for one in printings if one.date and one.date < latest.date]
-    given = {field for one in printings[len(earlier) :] for field, value in one.facts.items() if not is_blank(value)}
-    omitted = set(latest.sheet.fields) - given
-    replaced = {
-        one
-        for one in earlier
-        if one.facts.keys() <= omitted | given and any(not is_blank(one.facts[f]) for f in one.facts.keys() & omitted)
-    }
-    return replaced, omitted if replaced else set()
+        return set()
+    columns = set(latest.sheet.fields)
+    earlier = [one for one in printings if one.date and one.date < latest.date and columns.issuperset(one.facts)]
+
+    def is_changed(one: Printing) -> bool:
+        given = (field for field, value in one.facts.items() if not is_blank(value))
+        return not all(field in latest.facts and agree(one, latest, field) for field in given)
+
+    last = max((one.date for one in earlier if one.date and is_changed(one)), default=None)
+    return {one for one in earlier if last and one.date and one.date <= last}
 
 
 def _spelled_labels(printing: Printing) -> dict[Field, str]:
