@@ -44,10 +44,10 @@ def _changes(a: Concept, b: Concept) -> set[Renaming]:
 
 
 def _proven_renamings(link: Link[Concept] | None) -> set[Renaming]:
-    """Two figures reprinted in a later issue, where nothing but the line's own header changed."""
+    """Figures that a later issue reprints or carries on, where nothing but the line's own header changed."""
     if not link or link.doubt or not link.a.tables.isdisjoint(link.b.tables) or link.a.path[-1] == link.b.path[-1]:
         return set()
-    is_proven = any(one.rule == "reprint" and one.weight > PROOF for one in link.evidence)
+    is_proven = any(one.rule in ("reprint", "succession") and one.weight > PROOF for one in link.evidence)
     changes = _changes(link.a, link.b) if is_proven and link.a.issues.keys().isdisjoint(link.b.issues) else set()
     return changes if len(changes) == 1 else set()
 

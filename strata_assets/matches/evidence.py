@@ -87,7 +87,7 @@ def reprint(pair: Pair) -> Finding:
 
 def precedent(pair: Pair) -> Finding:
     """A line that a reprint shows to be renamed is renamed in the series' other tables too."""
-    return (5, "a reprint elsewhere in the series shows this renaming") if pair.has_precedent else None
+    return (5, "another table of the series shows this renaming") if pair.has_precedent else None
 
 
 def succession(pair: Pair) -> Finding:

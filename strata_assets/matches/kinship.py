@@ -172,6 +172,13 @@ class Kinship:
         return 2 * sum(one.equal for one in found) > sum(one.shared for one in found)
 
     @cached_property
+    def is_revised(self) -> bool:
+        """Whether, under one caption, most of the columns that kept their names changed their figures a little."""
+        found = [agreement(ours, self.anchors[ours]) for ours in self.a.measures if ours in self.anchors]
+        revised = sum(2 * one.apart < one.shared > 2 * one.equal for one in found)
+        return self.a.topic == self.b.topic and revised >= max(FEW_LEFT, len(found) / 3)
+
+    @cached_property
     def are_siblings(self) -> bool:
         """The same measures for two members that only the captions name, such as two sites."""
         differing = self.a.topic ^ self.b.topic

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from strata_assets.matches.names import contrast
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
-from strata_assets.matches.values import factor, shared_labels
+from strata_assets.matches.values import factor, shared_labels, succeeds
 
 type Veto = Callable[[Pair], str | None]
 
@@ -92,9 +92,14 @@ def stock_and_flow(pair: Pair) -> str | None:
 
 def values_apart(pair: Pair) -> str | None:
     found = pair.agreement
-    if 2 * found.apart > found.shared and not pair.kinship.are_siblings:
+    if 2 * found.apart > found.shared and not pair.kinship.are_siblings and not _is_restated(pair):
         return f"they give different values for {found.apart} of the {found.shared} rows that both have"
     return None
+
+
+def _is_restated(pair: Pair) -> bool:
+    """Where a later issue revises a table's lines a little, their balance may move a lot, or change its sign."""
+    return pair.likeness.relation == "equal" and succeeds(pair.a, pair.b) and pair.kinship.is_revised
 
 
 OF_NAMES: tuple[Veto, ...] = (

@@ -188,3 +188,12 @@ def test_two_ways_to_share_out_one_total_are_two_types():
         "@Holdings | year | Cost | Value // Short | 2023 | 1000 | 990 // Long | 2023 | 545 | 530", "Securities"
     )
     assert len(matched(document("a.pdf", by_kind, by_term)).clusters) == 2
+
+
+def test_a_balance_may_change_its_sign_in_a_table_that_is_revised_throughout():
+    lines = {"Taxes": 9123, "Fees": 1411, "Wages": 5731, "Interest": 877, "Grants": 3902}
+    old = statement(2021, {line: (size, size + 55) for line, size in lines.items()} | {"Balance": (-99, -62)})
+    new = statement(2021, {line: (size + 31, size + 90) for line, size in lines.items()} | {"Balance": (-58, 44)})
+    new.family = "restated"
+    matches = matched(document("a.pdf", old), document("b.pdf", new))
+    assert group_of(matches, old, "Balance") is group_of(matches, new, "Balance")
