@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 
 import psutil
+import pypdfium2 as pdfium
+from scanning import WEARS, ScannedPage, write_scans
 
 import strata
 from strata.stack import stack
@@ -27,8 +29,15 @@ def wall_seconds(pdfs: Path, count: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pdfs", type=Path)
-    pdfs = parser.parse_args().pdfs
-    one, two = wall_seconds(pdfs, 1), wall_seconds(pdfs, 2)
+    parser.add_argument(
+        "--scan", action="store_true", help="turn them into scans first, so that extraction weighs most"
+    )
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scans:
+        for pdf in options.pdfs.glob("*.pdf") if options.scan else ():
+            pages = [ScannedPage(pdf, number + 1, WEARS["grey"]) for number in range(len(pdfium.PdfDocument(pdf)))]
+            write_scans(pages, Path(scans, pdf.name))
+        one, two = (wall_seconds(Path(scans) if options.scan else options.pdfs, count) for count in (1, 2))
     print(f"One worker: {one:.0f} s. Two workers: {two:.0f} s. That is {one / two:.2f} times as fast.")
 
 
