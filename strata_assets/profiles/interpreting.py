@@ -17,13 +17,8 @@ from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit, is_of_accounts
+from strata_assets.profiles.totals import scopes
 from strata_assets.profiles.totals.breakdowns import further_breakdowns
-from strata_assets.profiles.totals.scopes import (
-    complete_parents,
-    end_per_share_sections,
-    nest_under_bold,
-    settle_scopes,
-)
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit
 from strata_assets.tables.records import RawTable
 
@@ -99,7 +94,7 @@ class Interpreter:
             title = " ".join(span.text[-200:] for span in about)
             is_statement = orientation.lines_are_measures(table, numbers.units, numbers.audit, title, self.locale)
         if is_statement:
-            nest_under_bold(table.stubs, numbers.audit)
+            scopes.nest_under_bold(table.stubs, numbers.audit)
             sections.take_sections(table, numbers.units[0], numbers.audit)
         elif not table.is_listing:
             _settle_members(table, numbers)
@@ -149,7 +144,7 @@ class Interpreter:
 
 def _settle_axes(table: Table, numbers: Numbers) -> None:
     """What the numbers show about the names of the lines and columns."""
-    settle_scopes(table.stubs, numbers.audit)
+    scopes.settle_scopes(table.stubs, numbers.audit)
     if not numbers.audit.line_sums and is_ladder(table, numbers.amounts):
         blank_fillers(numbers.amounts)
         numbers.audit.not_adding.update(range(len(table.series)))
@@ -159,13 +154,14 @@ def _settle_axes(table: Table, numbers: Numbers) -> None:
     columns.mark_asides(table)
     columns.tell_columns_apart(table, numbers.units)
     if not table.is_listing:
-        end_per_share_sections(table.stubs, numbers.units[0])
+        scopes.end_per_share_sections(table.stubs, numbers.units[0])
         nest_repeats(table.stubs, [stated.unit in RELATIVE for stated in numbers.units[0]])
 
 
 def _settle_members(table: Table, numbers: Numbers) -> None:
     numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
-    complete_parents(table.stubs, numbers.audit)
+    scopes.complete_parents(table.stubs, numbers.audit)
+    scopes.name_indented_totals(table.stubs, numbers.audit)
     sections.take_measures_from_sections(table)
     sections.name_lone_measure(table)
     sections.set_odd_lines_apart(table, numbers.units[0], numbers.audit)

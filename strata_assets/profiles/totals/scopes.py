@@ -27,6 +27,16 @@ def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
                 _reassign(stubs, at + 1, total.sections[:-1])  # and so does one that repeats its name
 
 
+def name_indented_totals(stubs: list[Stub], audit: Audit) -> None:
+    """A bare "Total" that is indented with the lines under a country is that country's, and not its section's."""
+    for found in audit.line_sums:
+        total, first = stubs[found.total.index], stubs[found.parts[0].index]
+        is_bare = found.total.claim == "total" and found.parts[0].index < found.total.index and not total.parent
+        if is_bare and total.own and first.own and (second := stubs[found.parts[0].index + 1].own):
+            is_under = min(total.own.cell.indent, second.cell.indent) > first.own.cell.indent + INDENT
+            total.parent = first if is_under and second is not total.own else None
+
+
 def nest_under_bold(stubs: list[Stub], audit: Audit) -> None:
     """In a statement that sets its totals in bold above their parts, a part belongs to the last of them."""
     bold = [one for one in audit.line_sums if one.holds and (own := stubs[one.total.index].own) and own.cell.bold]
