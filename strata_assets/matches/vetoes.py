@@ -99,7 +99,9 @@ def values_apart(pair: Pair) -> str | None:
 
 def _is_restated(pair: Pair) -> bool:
     """Where a later issue revises a table's lines a little, their balance may move a lot, or change its sign."""
-    return pair.likeness.relation == "equal" and succeeds(pair.a, pair.b) and pair.kinship.is_revised
+    kinship = pair.kinship
+    has_namesake = kinship.a is not kinship.b and (pair.a in kinship.anchors or pair.b in kinship.anchors)
+    return has_namesake and succeeds(pair.a, pair.b) and kinship.is_revised
 
 
 OF_NAMES: tuple[Veto, ...] = (
