@@ -15,13 +15,13 @@ import duckdb
 from strata.querying import connect, read_ontology
 from strata.tracing import CITATION, Citation
 from strata_assets.documents.layout import read_page, text_in_box
-from strata_assets.documents.opening import open_page
+from strata_assets.documents.opening import close_pdf, open_page
 from strata_assets.documents.stored import document_key
 from strata_assets.ontology.records import ObjectType, Property
 from strata_assets.ontology.versions.archive import active_version
 from strata_assets.ontology.versions.views import measures
 from strata_resources.decimals import shown
-from strata_resources.errors import StrataError, run_command
+from strata_resources.errors import StrataError
 from strata_resources.files import is_intact
 from strata_resources.sql_text import quoted
 from strata_resources.store import KnowledgeBase
@@ -45,6 +45,7 @@ class Verification:
     boxes: int = 0  # printed cells that were read again from a PDF's text layer
     recorded: int = 0  # cells of scans and content lists, whose recorded text had to be trusted
     failures: list[str] = field(default_factory=list)
+    is_stale: bool = False  # another version of Strata, or other settings, read the documents
 
     @property
     def passed(self) -> bool:
@@ -62,10 +63,8 @@ def verify(kb: Path | str) -> Verification:
                 _verify_document(db, opened, document, opened.originals / file, outcome)
             except StrataError as error:
                 outcome.failures.append(f"{document}: its stored copy cannot be read again: {error}")
-    if outcome.failures and _was_read_otherwise(opened):
-        outcome.failures.append(
-            f"Another version of Strata, or other settings, read this release. Run: {run_command(kb)}"
-        )
+    close_pdf()
+    outcome.is_stale = _was_read_otherwise(opened)
     return outcome
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from strata.cli import kb_option
+from strata_resources.errors import run_command
 
 MOST_SHOWN = 20
 
@@ -27,4 +28,6 @@ def command(kb: Path, as_json: bool) -> None:
         if outcome.recorded:
             click.echo(f"{outcome.recorded:,} cells of scans or content lists were replayed from their recorded text.")
         click.echo("All agree with the warehouse." if outcome.passed else f"Failures: {len(outcome.failures):,}.")
+        if outcome.is_stale and not outcome.passed:
+            click.echo(f"Another version of Strata, or other settings, read this release. First: {run_command(kb)}")
     raise SystemExit(0 if outcome.passed else 1)

@@ -52,6 +52,11 @@ def open_pdf(path: Path, page: int = 0) -> pdfium.PdfDocument:
     return _open(path, page // PAGES_PER_OPENING)
 
 
+def close_pdf() -> None:
+    """For a process that lives on. A worker's last file is closed by its end."""
+    _open.cache_clear()
+
+
 @lru_cache(maxsize=1)
 def _open(path: Path, _stretch: int) -> pdfium.PdfDocument:
     with path.open("rb") as file:

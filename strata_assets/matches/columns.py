@@ -28,7 +28,9 @@ def link_columns(nominees: Iterable[Nominee], kinships: Kinships, rules: tuple[R
         return link if link.confidence >= WORTH_ASKING and not first_veto(pair) else None
 
     links = {(a, b): weighed(_pair(kinships, a, b)) for a, b in nominees}
-    kinships.renamings.update(renaming for link in links.values() if link for renaming in _proven_renamings(link))
+    # Where two columns print equal figures, as a limit and its goal may, a reprint proves neither renaming.
+    unrivalled = _doubt_rivals(list(filter(None, links.values())))
+    kinships.renamings.update(renaming for link in unrivalled for renaming in _proven_renamings(link))
     for a, b in links if kinships.renamings else ():
         changes = _changes(a, b)
         if changes and changes <= kinships.renamings and not _proven_renamings(links[a, b]):

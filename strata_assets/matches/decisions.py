@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 from pathlib import Path
+from typing import override
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from strata_assets.matches.partition import Partition
 from strata_assets.matches.records import Kind
@@ -44,14 +45,15 @@ class Decision(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
 
     def renamed(self, renamings: Renamings) -> list[Decision]:
         """The same decision in today's ids. What has become one column or family cannot be kept apart."""
+        copy = _Renamed(**asdict(self), written_id=self.id)
         if self.column:
-            return [replace(self, column=heir) for heir in renamings.of(self.column)]
+            return [replace(copy, column=heir) for heir in renamings.of(self.column)]
         if self.about == "subjects":
             return [self]
         same, *sides = ({heir for one in some for heir in renamings.of(one)} for some in (self.same, *self.sides))
         counts = Counter(one for side in sides for one in side)
         apart = tuple(own for side in sides if (own := tuple(sorted(one for one in side if counts[one] == 1))))
-        return [replace(self, same=tuple(sorted(same)), apart=apart)] if len(same or apart) > 1 else []
+        return [replace(copy, same=tuple(sorted(same)), apart=apart)] if len(same or apart) > 1 else []
 
     def __str__(self) -> str:
         if self.name:
@@ -59,6 +61,17 @@ class Decision(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
         if self.same:
             return f"{self.id} ({' = '.join(self.same)})"
         return f"{self.id} ({' is not '.join(', '.join(side) for side in self.sides)})"
+
+
+class _Renamed(Decision, frozen=True, kw_only=True):
+    """Messages must give the id under which the decision can be undone."""
+
+    written_id: str
+
+    @property
+    @override
+    def id(self) -> str:
+        return self.written_id
 
 
 class Decisions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

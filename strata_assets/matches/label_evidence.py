@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import product
 from statistics import median
@@ -53,8 +53,8 @@ def _weigh(a: Label, b: Label) -> Link[Label] | None:
         return None
     name, slot, level = _by_name(a, b, likeness, names), _by_slot(a, b), _by_level(a, b)
     proof = _by_reprint(a, b) or _by_members(a, b)
-    if slot and not proof:
-        proof = _by_revision(a, b, likeness) or (_by_parameter(a, b) if level else None)
+    if not proof and a.documents.keys().isdisjoint(b.documents):
+        proof = _by_revision(a, b, likeness) or (_by_parameter(a, b) if slot and level else None)
     if not (name or proof):
         return None
     is_plain = likeness.relation in ("equal", "abbreviated", "respelled") or proof or _differ_in_an_aside(a, b)
@@ -128,11 +128,24 @@ def _by_revision(a: Label, b: Label, likeness: Likeness) -> Evidence | None:
     """A word is changed in a long label, in an issue that also revises its figures a little."""
     if likeness.relation != "different" or likeness.shared <= max(2, len(likeness.left + likeness.right)):
         return None
-    ours, theirs = (dict(sorted(label.prints)) for label in (a, b))
-    close = [math.isclose(ours[at], theirs[at], rel_tol=SLIGHT_REVISION) for at in ours.keys() & theirs.keys()]
+    ours, theirs = _by_period(a), _by_period(b)
+    close = [_are_close(ours[at], theirs[at]) or _are_close(theirs[at], ours[at]) for at in ours.keys() & theirs.keys()]
     if len(close) >= FEWEST_REVISED and all(close) and a.subjects & b.subjects:
-        return Evidence(rule="revision", reason="they give nearly the same values for the same periods", weight=3)
+        weight = min(3 + 0.3 * (len(close) - FEWEST_REVISED), 4)  # five periods need no slot
+        return Evidence(rule="revision", reason="they give nearly the same values for the same periods", weight=weight)
     return None
+
+
+def _by_period(label: Label) -> dict[str, list[float]]:
+    """A label may have several values for a period: a level, a share, and each vintage of those."""
+    values = defaultdict(list)
+    for period, number in label.prints:
+        values[period].append(number)
+    return values
+
+
+def _are_close(ours: list[float], theirs: list[float]) -> bool:
+    return all(any(math.isclose(one, other, rel_tol=SLIGHT_REVISION) for other in theirs) for one in ours)
 
 
 def _by_slot(a: Label, b: Label) -> Evidence | None:

@@ -17,6 +17,16 @@ def printed_together(pair: Pair) -> str | None:
     return f"{pair.names} stand in one table" if pair.a.stands_beside(pair.b) else None
 
 
+def crossed_names(pair: Pair) -> str | None:
+    """Where both tables print both names, each name goes with itself."""
+    a, b = pair.a, pair.b
+    ours, theirs = a.family.by_name.get(b.name.key), b.family.by_name.get(a.name.key)
+    if a.is_measure and ours and theirs and ours.path[:-1] == a.path[:-1] and theirs.path[:-1] == b.path[:-1]:
+        is_crossed = ours is not a and theirs is not b and a.stands_beside(ours) and b.stands_beside(theirs)
+        return f"both tables print both {pair.names}" if is_crossed else None
+    return None
+
+
 def different_kinds(pair: Pair) -> str | None:
     ours, theirs = pair.a.kind, pair.b.kind
     return f"one holds {ours} and the other {theirs}" if ours != theirs else None
@@ -106,6 +116,7 @@ def _is_restated(pair: Pair) -> bool:
 
 OF_NAMES: tuple[Veto, ...] = (
     printed_together,
+    crossed_names,
     different_kinds,
     conflicting_units,
     contrasting_qualifiers,

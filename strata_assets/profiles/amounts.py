@@ -63,7 +63,9 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
         name = " ".join(series.headings[0].path)
         is_count = words.COUNT.within(name) and not words.CHANGE.within(name) and not words.ACCOUNT.within(name)
         negative = (has_money or not is_count) and notation.brackets_are_negative(figures, prints_minus, mixes)
-        if rules.flips_brackets and not any(figure.role == "second" for figure in figures):
+        if notation.brackets_follow_arrows(figures, everything, is_change=words.CHANGE.within(name)):
+            negative = False
+        elif rules.flips_brackets and not any(figure.role == "second" for figure in figures):
             negative = not negative
         for amount in present:
             figure = amount.figure

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from statistics import median
 
 from strata_assets.profiles.amounts import Notation
 from strata_assets.profiles.context.periods import PeriodReader
@@ -165,6 +166,7 @@ def _settle_members(table: Table, numbers: Numbers) -> None:
     sections.take_measures_from_sections(table)
     sections.name_lone_measure(table)
     sections.set_odd_lines_apart(table, numbers.units[0], numbers.audit)
+    sections.set_share_counts_apart(table, numbers.units[0])
 
 
 def _follows_on(earlier: RawTable, later: RawTable) -> bool:
@@ -193,4 +195,15 @@ def _is_twin(earlier: Interpretation, raw: RawTable, table: Table) -> bool:
     if ours != theirs or table.series[0].headings[0].stated or table.stubs[0].stated or table.stubs[0].sections:
         return False
     has_percentages = any("%" in cell.text for cell in raw.cells if cell.column)
-    return not has_percentages and sum(stub.name in known for stub in table.stubs) >= max(10, 0.8 * len(table.stubs))
+    # Growth rates and shares have the same lines too, but far smaller figures, or finer ones.
+    (digits, decimals), (their_digits, their_decimals) = _usual_figure(earlier.raw), _usual_figure(raw)
+    if has_percentages or abs(digits - their_digits) > 2 or decimals != their_decimals:
+        return False
+    return sum(stub.name in known for stub in table.stubs) >= max(10, 0.8 * len(table.stubs))
+
+
+def _usual_figure(raw: RawTable) -> tuple[float, bool]:
+    """The median count of digits in the body's figures, and whether most have one or two decimals."""
+    texts = [one.text for one in raw.cells if one.column and one.row >= raw.header_rows and re.search(r"\d", one.text)]
+    with_decimals = sum(bool(re.search(r"\d[.,]\d\d?(?!\d)", text)) for text in texts)
+    return median([sum(map(str.isdigit, text)) for text in texts] or [0]), 2 * with_decimals > len(texts)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from strata_assets.profiles.numbers import Figure, read_figures
+from strata_assets.profiles.numbers import FALLING, Figure, read_figures
 
 CLEAR_MAJORITY = 4  # to one: a misprint or a misread mark does not unsettle a column
 _NUMBER_IN_PROSE = re.compile(r"(?<![\w.,])\d{1,3}(?:[.,]\d+)+(?= ?(?:%|[a-zà-ÿ]{3}))")
@@ -83,3 +83,11 @@ def brackets_are_negative(column: list[Figure], table_prints_minus: bool, table_
     if all(one.bracketed for one in numbers):
         return not table_prints_minus and (table_mixes_brackets or len(numbers) <= 2 or any(n.affix for n in numbers))
     return True
+
+
+def brackets_follow_arrows(column: list[Figure], table: list[Figure], *, is_change: bool) -> bool:
+    """In "▲ (2)" the arrow gives the direction, and the brackets an aside. Only "▼ (2.5)" may be a fall."""
+    if not (pointed := [one for one in column if one.arrow and one.bracketed]):
+        return False
+    are_counts = not is_change and all(not one.affix and one.point == one.comma for one in pointed)
+    return are_counts or any(one.bracketed and one.arrow and one.arrow not in FALLING for one in table)

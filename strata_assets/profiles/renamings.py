@@ -6,6 +6,7 @@ hold the old ids, and must go on meaning the same printed cells.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 import msgspec
@@ -21,16 +22,18 @@ type Heirs = dict[str, tuple[str, ...]]
 
 class Renamings(msgspec.Struct, frozen=True):
     heirs: Heirs = {}  # a former `family` or `family.column` -> what its cells have been since
+    corrected: frozenset[str] = frozenset()  # the names that family corrections had when those were learnt
 
     def of(self, former: str) -> tuple[str, ...]:
         return self.heirs.get(former, (former,))
 
-    def then(self, later: Heirs) -> Renamings:
+    def then(self, later: Heirs, corrections: Corrections) -> Renamings:
         onward = Renamings(later)
         moved = {
             former: tuple(sorted({h for one in own for h in onward.of(one)})) for former, own in self.heirs.items()
         }
-        return Renamings({former: own for former, own in sorted((moved | later).items()) if own != (former,)})
+        heirs = {former: own for former, own in sorted((moved | later).items()) if own != (former,)}
+        return self if heirs == self.heirs else Renamings(heirs, self.corrected | {c.name for c in corrections.family})
 
     def among(self, documents: Iterable[DocumentProfile]) -> Renamings:
         """Those that lead into these documents. An id that is still in use stands for itself alone."""
@@ -39,8 +42,16 @@ class Renamings(msgspec.Struct, frozen=True):
         return Renamings({former: own for former, own in found.items() if own and former not in present})
 
     def spread(self, correction: FamilyCorrection) -> list[FamilyCorrection]:
-        """The correction, and a copy for each family that was once one that it names."""
-        named = (own for former, own in self.heirs.items() if "." not in former and _names(correction, former))
+        """The correction, and a copy for each family that was once one that it names.
+
+        One that was written after a family was split means only the part that kept the name.
+        """
+        named = (
+            own
+            for former, own in self.heirs.items()
+            if "." not in former and _names(correction, former)
+            if former not in own or correction.name in self.corrected
+        )
         missed = sorted({heir for own in named for heir in own if not _names(correction, heir)})
         return [correction, *(replace(correction, name=heir) for heir in missed)]
 
@@ -60,22 +71,25 @@ def find_heirs(readings: Iterable[tuple[DocumentProfile, DocumentProfile]], corr
         if (ids := ids_in([old])) == ids_in([new]):
             pairs: Iterable[tuple[str, str]] = zip(ids, ids, strict=True)
         else:
-            used = (one for one in corrections.family if one.ignore and one.describe() in old.corrections_used)
-            pairs = _successions(old, new, [one.name.strip().lower() for one in used])
+            lapsed = set(old.corrections_used).difference(new.corrections_used)
+            ignored = [
+                one.name.strip().lower() for one in corrections.family if one.ignore and one.describe() in lapsed
+            ]
+            pairs = _successions(old, new, ignored)
         for former, heir in pairs:
             found[former].add(heir)
     return {former: tuple(sorted(heirs)) for former, heirs in found.items()}
 
 
 def _successions(old: DocumentProfile, new: DocumentProfile, ignored: list[str]) -> Iterator[tuple[str, str]]:
-    """A table that is set aside has no family, so an ignored one is known by the corrections that name it."""
+    """A table that is set aside has no family, so an ignored one is known by the likeliest lapsed correction."""
     was, now = (dict(enumerate(map(_cells, side.profiles))) for side in (old, new))
     for (before, after), shared in _overlaps(was, now).items():
         former, heir = old.profiles[before], new.profiles[after]
         if 2 * shared <= min(len(was[before]), len(now[after])) or heir.failure:
             continue
         if former.failure == FAMILY_IGNORED:
-            yield from ((name, heir.family) for name in ignored)
+            yield from ((name, heir.family) for name in get_close_matches(heir.family, ignored, 1, cutoff=0))
         elif not former.failure:
             yield former.family, heir.family
             yield from _column_successions(former, heir, was[before] & now[after])

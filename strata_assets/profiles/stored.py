@@ -47,8 +47,8 @@ def learn_renamings(kb: KnowledgeBase, old: Iterable[Holding], new: Iterable[Hol
         for one in new
         if one.profile_key and (before := keys.get((one.entry.name, one.entry.file))) and before != one.profile_key
     )
-    known = read_renamings(kb)
-    learnt = known.then(find_heirs(readings, corrections_of(kb)))
+    known, corrections = read_renamings(kb), corrections_of(kb)
+    learnt = known.then(find_heirs(readings, corrections), corrections)
     if learnt != known:
         write_json(kb.renamings_file, learnt)
     return learnt != known
@@ -56,10 +56,10 @@ def learn_renamings(kb: KnowledgeBase, old: Iterable[Holding], new: Iterable[Hol
 
 def forget_unused_renamings(kb: KnowledgeBase, holdings: Iterable[Holding]) -> None:
     """An id quotes titles and headers, so a purge must reach these too. An ignored family has no id in use."""
-    if known := read_renamings(kb).heirs:
+    if (known := read_renamings(kb)).heirs:
         needed = ids_in(load_profiles(kb, holdings)) | {one.name for one in corrections_of(kb).family if one.ignore}
-        kept = {former: tuple(filter(needed.__contains__, heirs)) for former, heirs in known.items()}
-        write_json(kb.renamings_file, Renamings({former: heirs for former, heirs in kept.items() if heirs}))
+        kept = {former: tuple(filter(needed.__contains__, heirs)) for former, heirs in known.heirs.items()}
+        write_json(kb.renamings_file, Renamings({one: own for one, own in kept.items() if own}, known.corrected))
 
 
 def corrections_of(kb: KnowledgeBase) -> Corrections:

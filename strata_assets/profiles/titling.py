@@ -33,6 +33,7 @@ _QUALIFIER = re.compile(
 _ASIDE = re.compile(
     r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)"
     r"|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?"  # this year's pay
+    r"|[$€£] ?\d(?:[,.]?\d){2,}?[,.]?[1-9][\d,.]*"  # this issue's result; a threshold is rounder
     r"|\[[^\]]{32,}\]?|(?<=\w) \d\d?/(?!\S)"  # a headnote, and a note's mark
     r"|(?-i:\b[A-Z]{3,} - \d+ - \d+\b)"
     r"|(?:(?<=report)|(?<=bulletin)) (?:no\.? ?|[#–-] ?)?\d{1,3}\b(?! \w+ \d{4})"  # an issue

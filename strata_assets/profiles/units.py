@@ -44,7 +44,7 @@ _PHRASES = [
             "pp",
         ),
         (r"\bp(?:untos porcentuales|ontos percentuais|unti percentuali)\b", "pp"),
-        (r"(?<!\w)v\. ?H\.", "%"),
+        (r"(?<!\w)v\. ?H\.|\bpro[cs]ent(?:vise?|uell[at]?|uele)\b", "%"),
         (r"\b(?:per mille|promille)\b", "‰"),
         (r"\bmetric ton(?:ne)?s\b|\b(?:tonnen|toneladas|tonnellate)\b", "tonnes"),
         (r"\bbasis points?\b", "bps"),
@@ -92,6 +92,9 @@ _FILLER = Words(
 )
 _PER = Words("per pro je par por cada")
 _COMPARES = Words("than over under above below to from bis unter uber ab als moins plus mas menos mais hasta ate")
+_OR = Words("or and oder und ou et o y e of en eller och og")
+_MORE = Words("more less greater higher lower up mehr weniger piu meno meer minder mer mere")
+_BEFORE_AMOUNTS = Words("of by at least most exceeds? exceeding worth von um mindestens de di van")
 _COUNTED = Words("persons people personen personnes personas pessoas nguoi pieces stuck 人 名 株 명 件 台 戸 户")
 _INTO = frozenset({"in", "en", "em", "í", "i", "в"})
 
@@ -216,6 +219,7 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
             words[start - 1][-1].isdigit()
             or _PER.are(words[start - 1])
             or (_COMPARES.are(words[start - 1]) and "0" in tail)
+            or (_BEFORE_AMOUNTS.are(words[start - 1]) and "0" in tail and "units" not in text.casefold())
         )
         stated, unread = _read(tail, is_sure=words[start].casefold() in _INTO)
         is_symbol = stated and stated.unit and (len(tail) > 2 or not tail.isupper()) and not tail.istitle()
@@ -320,4 +324,8 @@ def _is_bound(tokens: list[str], index: int, is_sure: bool) -> bool:
         or (not tokens[-1].isascii() and currency_of(tokens[-1]))
         or any(one.casefold() in _INTO for one in before)
     )
-    return not is_usual or any(map(_COMPARES.are, before))
+    after = [token for token in tokens[near[0] + 1 : near[0] + 4] if not currency_of(token)][:2]
+    is_open_ended = len(after) == 2 and _OR.are(after[0]) and (_MORE.are(after[1]) or _COMPARES.are(after[1]))
+    is_in_units = any(one.casefold() in ("units", "multiples") for one in tokens[: near[0]])
+    is_object = not (is_sure or is_in_units) and any(map(_BEFORE_AMOUNTS.are, before[-1:]))  # "penalties of $1,000"
+    return not is_usual or is_open_ended or is_object or any(map(_COMPARES.are, before))

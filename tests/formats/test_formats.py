@@ -22,6 +22,7 @@ def test_a_stored_kb_opens_runs_and_rolls_back(tmp_path, number):
     kb = tmp_path / "kb"
     assert delivered(kb) == THREE_YEARS
     assert [one.number for one in strata.versions(kb).versions] == [1, 2]
+    assert strata.verify(kb).is_stale
     run = strata.run([], kb)
     assert (delivered(kb), set(documents(kb).values())) == (THREE_YEARS, {"read"})
     assert not run.status.quarantined

@@ -5,8 +5,10 @@ import pytest
 import strata
 from strata_assets.matches.decisions import Decision
 from strata_assets.profiles import profiling, stored
-from strata_assets.profiles.renamings import Renamings
+from strata_assets.profiles.corrections import Corrections, FamilyCorrection
+from strata_assets.profiles.renamings import Renamings, find_heirs
 from tests.pipeline.reports import parcels, stages_of, write_report
+from tests.profiles.printing import document_of, raw_table
 
 
 @pytest.fixture
@@ -53,6 +55,7 @@ def test_decisions_corrections_and_names_outlast_two_upgrades(kb, upgrade):
     published = strata.sql(query, kb)
     halves = [sum(parcels(year) + parcels(year + 1)) for year in (2020, 2022)]
     assert (published.rows[0][0], sorted(published.rows[0][1:])) == (2 * 32_000 + 2 * 32, halves)
+    assert not strata.verify(kb).is_stale
     for mark in "ab":
         upgrade(mark)
         run = strata.run([], kb)
@@ -74,4 +77,21 @@ def test_an_ignored_family_stays_ignored_until_its_correction_is_deleted(kb, upg
 def test_what_has_become_one_column_is_not_kept_apart_from_itself():
     renamings = Renamings({"a.x": ("c.x",), "b.x": ("c.x",)})
     assert Decision(apart=("a.x", "b.x")).renamed(renamings) == []
+    assert Decision(column="a.x", name="cost").renamed(renamings)[0].id == Decision(column="a.x", name="cost").id
     assert Decision(apart=(("a.x", "a.y"), ("b.x", "b.y"))).renamed(renamings)[0].sides == [("a.y",), ("b.y",)]
+
+
+def test_deleting_one_of_two_corrections_that_ignore_brings_its_family_back():
+    tables = [raw_table([["Site", name], ["North", "12"], ["South", "34"]], number=n) for n, name in enumerate("AB")]
+    document = document_of(*tables)
+    plain = profiling.profile_document(document, Corrections()).profiles
+    both = tuple(FamilyCorrection(name=one.family, ignore=True) for one in plain)
+    old, new = (profiling.profile_document(document, Corrections(family=some)) for some in (both, both[:1]))
+    assert find_heirs([(old, new)], Corrections(family=both[:1])) == {}
+
+
+def test_only_a_correction_from_before_a_split_reaches_both_parts():
+    correction = FamilyCorrection(name="a", unit="kg")
+    for known, reached in (((correction,), ["a", "b"]), ((), ["a"])):
+        renamings = Renamings().then({"a": ("a", "b")}, Corrections(family=known))
+        assert [one.name for one in renamings.spread(correction)] == reached

@@ -70,3 +70,20 @@ def test_labels_join_headers_that_share_no_word():
     tables = [readings(2021 + at, "Iron", site=header) for at, header in enumerate(headers)]
     matches = matched(*(document(f"{at}.pdf", one) for at, one in enumerate(tables)))
     assert len(group_of(matches, tables[0], "Site Name").members) == 3
+
+
+def test_a_limit_and_its_goal_are_not_crossed_where_one_table_prints_them_equal():
+    def report(year, goal, limit):
+        head = f"@Substance | year | {goal} | {limit} | Level"
+        plant = [("Fluoride", 4, 4), ("Nitrate", 10, 10), ("Barium", 2, 2), ("Selenium", 50, 50), ("Radium", 0, 5)]
+        mains = [("Trihalomethanes", 1, 80), ("Haloacetic acids", 3, 60), ("Chlorine", 4, 4)]
+        return [
+            table("\n".join([head, *(f"{name} | {year} | {a} | {b} | 0.{year % 7}{b}" for name, a, b in rows)]), title)
+            for title, rows in (("Regulated at the plant", plant), ("Regulated in the mains", mains))
+        ]
+
+    old, new = report(2023, "MCLG", "MCL"), report(2024, "Ideal Goal (MCLG)", "Highest Level Allowed (MCL)")
+    matches = matched(document("a.pdf", *old), document("b.pdf", *new))
+    for before, after in zip(old, new, strict=True):
+        assert group_of(matches, before, "MCL") is group_of(matches, after, "Highest Level Allowed (MCL)")
+        assert group_of(matches, before, "MCLG") is group_of(matches, after, "Ideal Goal (MCLG)")

@@ -82,3 +82,16 @@ def test_headings_with_like_names_join_when_they_head_the_same_rows():
     old, new = report(2022, "European Region"), report(2023, "Europe")
     [change] = group_of(matched(document("a.pdf", old), document("b.pdf", new)), old, "section").transformations
     assert change.labels == {"Europe": "European Region"}
+
+
+@pytest.mark.parametrize(("growth", "joined"), [(1.02, 1), (1.5, 0)])
+def test_a_long_label_reworded_among_new_neighbours_is_known_by_its_revised_figures(growth, joined):
+    def report(label, neighbour, factor):
+        lines = [(neighbour, 50 * factor**9), (label, 1234.5 * factor)]
+        rows = [f"{name} | {year} | {base + year % 10:.1f}" for name, base in lines for year in range(2014, 2019)]
+        return table("\n".join(["@Industry | year | Output", *rows, f"{neighbour} works | 2014 | 3"]), "Output")
+
+    old = report("Other market based private services", "Mining", 1)
+    new = report("Other market based service activities", "Fishing", growth)
+    changes = group_of(matched(document("a.pdf", old), document("b.pdf", new)), old, "Industry").transformations
+    assert len({label for one in changes for label in one.labels}) == joined

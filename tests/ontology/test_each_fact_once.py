@@ -267,3 +267,12 @@ def test_an_entry_that_changes_under_its_reference_number_is_revised(later, expe
     first = listing("a", "2020-02-01", "1 | open | 5 // 2 | open | 6 // 3 | open | 7", head)
     built = Built(first, listing("b", "2020-03-01", later, head))
     assert built("select count(*), sum(staff), count_if(status = 'shut') from notices") == [expected]
+
+
+def test_equal_figures_under_two_headings_of_one_document_are_two_rows():
+    general = table("@section | @grade | year | pay // Band 1 | A | 2020 | 510 // Band 2 | B | 2020 | 620")
+    trainee = table("@parent | @grade | year | pay // Trainees | A | 2020 | 510 // Trainees | B | 2020 | 620")
+    general.columns[0].printed = trainee.columns[0].printed = ""
+    assert Built(document("a", general, trainee))("select count(*), count(section), count(parent) from readings") == [
+        (4, 2, 2)
+    ]

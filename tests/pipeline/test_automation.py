@@ -119,6 +119,8 @@ def test_the_nightly_run_confirms_an_unchanged_release(kb, inbox):
         definitions.resolve_job_def("refresh").execute_in_process(request.run_config, instance=launcher.instance)
         records = launcher.instance.fetch_materializations(dg.AssetKey("warehouse"), 9).records
     assert [record.asset_materialization.metadata["changed"].value for record in records] == [False, True]
+    [policy] = {spec.freshness_policy for spec in definitions.resolve_all_asset_specs() if spec.freshness_policy}
+    assert 24 < policy.warn_window.to_timedelta().total_seconds() / 3600 < 48  # one missed night warns
 
 
 @pytest.mark.parametrize("setting", [{"schedule": ""}, {"schedule": "nightly"}, {"timezone": "Mars/Olympus"}])

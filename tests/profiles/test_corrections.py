@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from strata_assets.profiles.corrections import Corrections, read_corrections
@@ -79,3 +81,22 @@ def test_what_matches_nothing_or_too_much_is_reported(written):
 def test_a_mistake_is_named(written, text, message):
     with pytest.raises(StrataError, match=message):
         written(text)
+
+
+def test_a_mangled_file_is_applied_or_explained(written):
+    clean = (
+        '[[document]]\nname="*"\nperiod="Q1 2024"\nlocale="en_AU"\nfiscal_year_end="06-30"\n'
+        '[[family]]\nname="*"\nunit="EUR million"\norientation="measures_down"\ndecimal_mark=","\n'
+        '[[table]]\nid="report.pdf/p9-t1"\nignore=true\n[[cell]]\ndocument="*"\npage=1\nprinted="12"\ntext="1.5"\n'
+    )
+    rng, outcomes = random.Random(4), set()
+    for _ in range(300):
+        mangled = list(clean)
+        for _ in range(rng.randint(1, 2)):
+            mangled[rng.randrange(len(mangled))] = rng.choice('[]="\n.#09a -*/_é')
+        try:
+            [profile] = profile_document(document_of(TABLE), written("".join(mangled))).profiles
+            outcomes.add("applied" if "Strata failed" not in (profile.failure or "") else profile.failure)
+        except StrataError as error:
+            outcomes.add("explained" if "corrections.toml" in str(error) else str(error))
+    assert outcomes == {"applied", "explained"}

@@ -1,5 +1,9 @@
 """What later stages rely on: families, citations and statistics."""
 
+from decimal import Decimal
+
+import pytest
+
 from strata_assets.documents.records import Span
 from strata_assets.profiles.corrections import Corrections
 from strata_assets.profiles.profiling import profile_document
@@ -106,3 +110,36 @@ def test_a_header_quotes_its_footnote():
         "in 30 days”.",
         "in 5 days”.",
     ]
+
+
+@pytest.mark.parametrize(("figure", "expected"), [("{}7,300", 17_300_000_000), ("{}.8", Decimal("1.8"))])
+def test_the_same_lines_again_take_the_scale_before_only_for_like_figures(figure, expected):
+    lines = [
+        "Revenue",
+        "Taxes",
+        "Interest",
+        "Grants",
+        "Wages",
+        "Subsidies",
+        "Depreciation",
+        "Rent",
+        "Fees",
+        "Dividends",
+    ]
+
+    def statement(form, number, caption):
+        rows = [[name, form.format(at * at + 1), form.format(at * at + 3)] for at, name in enumerate(lines)]
+        return raw_table([["", "2011", "2012"], *rows], caption=[caption], number=number)
+
+    tables = statement("{}1,700", 1, "Table 1. State accounts, EUR million"), statement(figure, 2, "Table 2. Towns")
+    _, second = profile_document(document_of(*tables), Corrections()).profiles
+    assert next(value.number for value in second.rows[0].values if value and value.number) == expected
+
+
+def test_a_family_ignores_a_result_in_its_title_but_not_a_threshold():
+    def family(amount):
+        return profile_of(
+            raw_table(rows_of("Site | Fines\nAyr | 1\nEly | 30"), caption=[f"Fines reach {amount} in all"])
+        ).family
+
+    assert family("$1,443,000") == family("$812,300") != family("$25,000") != family("$125,000")

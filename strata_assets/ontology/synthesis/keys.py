@@ -48,7 +48,7 @@ def _read_row_units(draft: Draft) -> None:
 
 def _only_describes(draft: Draft, label: Field) -> bool:
     """A region printed above its countries groups them, and tells none apart."""
-    is_heading = all(is_unheaded(column) and column.key in HEADINGS for _, column in label.columns)
+    is_heading = all(_as_headings(label))
     is_prose = any(column.semantic_type == "free_text" for _, column in label.columns)
     if not is_heading and not is_prose and len(label.columns) == len(draft.sheets):
         return False
@@ -56,6 +56,8 @@ def _only_describes(draft: Draft, label: Field) -> bool:
     other_labels = [field for field in others if field.role == "label"]
     members = [printing for printing in draft.printings() if not printing.is_total]
     if not all(any(printing.at(other_labels)) for printing in members) or not members:
+        return False
+    if any(_as_headings(label)) and _has_rival_heading(draft, label, members):
         return False
     if _is_determined(members, label, others):
         # A trainee's scale may repeat the general one's figures, and must not lend its label to those rows.
@@ -69,6 +71,28 @@ def _only_describes(draft: Draft, label: Field) -> bool:
             documents[printing.sheet.document].append(printing)
     return is_heading and all(
         _is_determined(own, label, other_labels) and not _is_determined(own, label, []) for own in documents.values()
+    )
+
+
+def _as_headings(label: Field) -> list[bool]:
+    """Whether each of its tables prints it above the rows."""
+    return [is_unheaded(column) and column.key in HEADINGS for _, column in label.columns]
+
+
+def _has_rival_heading(draft: Draft, label: Field, members: list[Printing]) -> bool:
+    """Whether one document prints a row under this heading, and again under only others, as two pay bands may."""
+    headings = [field for field in draft.labels if any(_as_headings(field))]
+    if len(headings) < 2:
+        return False
+    rest = [field for field in draft.key if field not in headings]
+    labelled = {
+        (one.sheet.document, one.at(rest)): set(one.at(headings)) - {None}
+        for one in members
+        if label in one.coordinates
+    }
+    others = (one for one in members if label not in one.coordinates and any(one.at(headings)))
+    return any(
+        (own := labelled.get((one.sheet.document, one.at(rest)))) and own.isdisjoint(one.at(headings)) for one in others
     )
 
 

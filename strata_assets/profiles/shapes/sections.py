@@ -68,6 +68,14 @@ def set_odd_lines_apart(table: Table, units: list[Stated], audit: Audit) -> None
             audit.total_lines.add(at)
 
 
+def set_share_counts_apart(table: Table, units: list[Stated]) -> None:
+    """Among amounts per share, a line in thousands or millions counts the shares, and is a measure of its own."""
+    if any((one.unit or "").endswith("/share") for one in units):
+        for stub, stated in zip(table.stubs, units, strict=True):
+            if stated.scale and not stated.unit:
+                stub.measure = stub.measure or stub.own
+
+
 def name_lone_measure(table: Table) -> None:
     """Where no header names the values, a corner such as "Inventories:" does, or the one section over all the lines."""
     headings = [one for series in table.series for one in series.headings if not is_companion(one)]

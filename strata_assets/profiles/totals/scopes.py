@@ -11,6 +11,7 @@ from strata_assets.profiles.words import CHANGE, fold
 
 
 def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
+    summed = {line.index for found in audit.line_sums for line in (found.total, *found.parts)}
     for found in audit.line_sums:
         at = found.total.index
         total = stubs[at]
@@ -23,7 +24,8 @@ def settle_scopes(stubs: list[Stub], audit: Audit) -> None:
             _reassign(stubs, at, kept)  # a total that reaches back past its section's first line ends that section
         elif total.sections and at + 1 < len(stubs) and stubs[at + 1].sections == total.sections:
             section = fold(total.sections[-1].text)
-            if section in fold(total.name) and len(section.split()) > 1 and not CHANGE.within(stubs[at + 1].name):
+            is_its_rate = CHANGE.within(stubs[at + 1].name) and at + 1 not in summed
+            if section in fold(total.name) and len(section.split()) > 1 and not is_its_rate:
                 _reassign(stubs, at + 1, total.sections[:-1])  # and so does one that repeats its name
 
 
