@@ -27,7 +27,7 @@ models:
     description: Who or what the document is about.
   - name: site_name
     data_type: varchar
-    description: loc, from “Monthly turbidity readings”. Printed as "loc", "Site Name", "Monitoring Location".
+    description: Site Name. Printed as "loc", "Site Name", "Monitoring Location".
     data_tests:
     - relationships:
         arguments:
@@ -50,14 +50,14 @@ models:
     description: The period's last day; NULL unless the document or the settings fix it.
   - name: turbidity_ntu
     data_type: decimal(38, 2)
-    description: Result, from “Monthly turbidity readings”. It does not add. Printed as "Result", "Turbidity (NTU)", "Turb. NTU".
+    description: Turbidity, in NTU. It does not add. Printed as "Result", "Turbidity (NTU)", "Turb. NTU".
     config:
       meta:
         unit: NTU
         additivity: none
   - name: ph
     data_type: decimal(38, 2)
-    description: pH, from “Monthly water quality results”. It does not add. Printed as "pH".
+    description: pH. It does not add. Printed as "pH".
     config:
       meta:
         additivity: none
@@ -70,7 +70,7 @@ models:
         additivity: none
   - name: chlorine_residual_mg_l
     data_type: decimal(38, 2)
-    description: Chlorine Residual, in mg/L, from “Laboratory results”. It does not add. Printed as "Chlorine Residual mg/L".
+    description: Chlorine residual, in mg/L. It does not add. Printed as "Chlorine Residual mg/L".
     config:
       meta:
         unit: mg/L

@@ -6,7 +6,7 @@ models:
   - name: subject
     description: Who or what the document is about.
   - name: site_name
-    description: loc, from “Monthly turbidity readings”. Printed as "loc", "Site Name", "Monitoring Location".
+    description: Site Name. Printed as "loc", "Site Name", "Monitoring Location".
   - name: period
     description: The period that the row covers, as a label.
   - name: period_year
@@ -18,7 +18,7 @@ models:
   - name: period_end
     description: The period's last day; NULL unless the document or the settings fix it.
   - name: turbidity_ntu
-    description: Result, from “Monthly turbidity readings”. It does not add. Printed as "Result", "Turbidity (NTU)", "Turb. NTU".
+    description: Turbidity, in NTU. It does not add. Printed as "Result", "Turbidity (NTU)", "Turb. NTU".
   - name: _row_id
     description: Shared by every printing of one row.
   - name: _precedence

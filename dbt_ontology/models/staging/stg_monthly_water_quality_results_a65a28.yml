@@ -6,7 +6,7 @@ models:
   - name: subject
     description: Who or what the document is about.
   - name: site_name
-    description: loc, from “Monthly turbidity readings”. Printed as "loc", "Site Name", "Monitoring Location".
+    description: Site Name. Printed as "loc", "Site Name", "Monitoring Location".
   - name: period
     description: The period that the row covers, as a label.
   - name: period_year
@@ -18,11 +18,11 @@ models:
   - name: period_end
     description: The period's last day; NULL unless the document or the settings fix it.
   - name: turbidity_ntu
-    description: Result, from “Monthly turbidity readings”. It does not add. Printed as "Result", "Turbidity (NTU)", "Turb. NTU".
+    description: Turbidity, in NTU. It does not add. Printed as "Result", "Turbidity (NTU)", "Turb. NTU".
   - name: ph
-    description: pH, from “Monthly water quality results”. It does not add. Printed as "pH".
+    description: pH. It does not add. Printed as "pH".
   - name: chlorine_residual_mg_l
-    description: Chlorine Residual, in mg/L, from “Laboratory results”. It does not add. Printed as "Chlorine Residual mg/L".
+    description: Chlorine residual, in mg/L. It does not add. Printed as "Chlorine Residual mg/L".
   - name: hardness_mg_l
     description: Hardness, in mg/L, from “Monthly water quality results”. It does not add. Printed as "Hardness (mg/L)".
   - name: _row_id

@@ -217,7 +217,8 @@ def _description(field: Field, additivity: Additivity) -> str:
     told = {column.description.rstrip(".") for column in columns} - {""}
     sentences = list(told)
     if len(told) > 1:
-        name = field.name.removesuffix(with_unit("", field.unit)).replace("_", " ").capitalize()
+        name = field.name.removesuffix(with_unit("", field.unit)).replace("_", " ")
+        name = next((one.printed for one in columns if one.printed.lower() == name), name.capitalize())  # "pH"
         sentences = [
             describe(replace(columns[0], path=(name,), unit=field.unit, additivity=additivity), "").rstrip(".")
         ]
