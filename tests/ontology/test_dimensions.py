@@ -52,3 +52,12 @@ def test_measures_that_a_very_wide_type_seldom_finds_are_rows_of_a_second_type()
     found = "select site, measure, value::text, unit from readings_other_measures where value_qualifier is null"
     assert built(found) == [("site 0", "Pesticide 0", "0.40", "ppb")]
     assert built("select facts, published, object_type from catalog.accounts") == [(1210, 1210, "readings")]
+
+
+def test_a_member_cites_the_cell_that_lends_it_a_word():
+    flows = table("@site | flow // Weir north | 5 // south | 7")
+    (lender, _), (label, flow) = (row.values for row in flows.rows)
+    label.text, flow.parents = "Weir south", (*flow.parents, lender.source)
+    built = Built(document("a", flows, table("@loc=site | staff // Weir north | 2", title="Staff", cluster="staff")))
+    cited = "from provenance.cells join dim_site on row_id = _row_id where object_type = 'dim_site'"
+    assert built(f"select text {cited} and site = 'Weir south' order by 1") == [("Weir north",), ("south",)]

@@ -143,3 +143,10 @@ def test_a_family_ignores_a_result_in_its_title_but_not_a_threshold():
         ).family
 
     assert family("$1,443,000") == family("$812,300") != family("$25,000") != family("$125,000")
+
+
+def test_a_completed_label_cites_the_cell_that_prints_its_stem():
+    profile = profile_of(raw_table(rows_of("Grade | Pay\nAPS 1.1 | 410\n1.2 | 520\n1.3 | 645")))
+    label, pay = profile.rows[2].values
+    assert label.text == "APS 1.3"
+    assert "APS 1.1" in [profile.sources[at].text for at in pay.parents]

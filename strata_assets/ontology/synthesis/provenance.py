@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from strata_assets.documents.records import Span
+from strata_assets.matches.phrases import words_of
 from strata_assets.ontology.model import PLACE, READING, SCHEMAS, TEXT
 from strata_assets.ontology.records import ObjectType
 from strata_assets.ontology.synthesis.drafts import BASIS, CAPTION, PERIOD, SUBJECT, Field, Printing, Sheet
@@ -63,7 +64,8 @@ class Citations:
         if field is SUBJECT:
             self._cite_subject(printing.sheet, name)
         elif field in printing.labels:
-            self._add(name, LABEL, first + printing.labels[field].source)
+            for cell in _spelling_cells(printing, printing.labels[field]):
+                self._add(name, LABEL, first + cell)
 
     def _cite_row(self, printing: Printing, facts: list[Field], names: set[str]) -> None:
         sheet, row = printing.sheet, len(self._rows) - 1
@@ -131,6 +133,15 @@ def _captions(printing: Printing) -> Iterator[int]:
     value = next(iter(printing.facts.values()), None)
     sources = printing.sheet.profile.sources
     return (parent for parent in (value.parents if value else ()) if sources[parent].role == "caption")
+
+
+def _spelling_cells(printing: Printing, label: Value) -> list[int]:
+    """A label's own cell, and those that lend it words, as "APS 1.1" does to the "1.2" under it."""
+    sources = printing.sheet.profile.sources
+    lent = {*words_of(label.text or "")} - {*words_of(sources[label.source].text)}
+    parents = sorted({at for value in printing.row.values if value for at in value.parents}) if lent else ()
+    lenders = (at for at in parents if sources[at].role == "label" and lent & {*words_of(sources[at].text)})
+    return [label.source, *lenders]
 
 
 def _spelled(reading: object) -> list[object]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
 from strata_assets.profiles.shapes.kinds import Kind
 from strata_assets.profiles.shapes.layout import Line
@@ -41,6 +42,7 @@ def move_recurring_spans(stubs: list[Stub], columns: list[int]) -> None:
 
 def complete_labels(stubs: list[Stub], at: int) -> None:
     """ "1.2" under "APS 1.1" is "APS 1.2", and "- Taiwan born" under "China - mainland born" is of China."""
+    lenders: dict[int, Cell] = {}  # for each completed line, the cell that prints its stem
     for above, stub in pairwise(stubs):
         whole, short = above.labels.get(at), stub.labels.get(at)
         if not whole or not short:
@@ -54,6 +56,8 @@ def complete_labels(stubs: list[Stub], at: int) -> None:
             continue
         stub.labels[at] = Label(stem + short.text.lstrip("-–− "), short.cell)
         stub.own = stub.labels[at] if stub.own is short else stub.own
+        lenders[id(stub)] = lenders.get(id(above), whole.cell)
+        stub.givers += (lenders[id(stub)],)
 
 
 def join_fragments(stubs: list[Stub], at: int) -> None:

@@ -25,7 +25,7 @@ class Stub:
     parts: Parts | None = None
     basis: str | None = None
     stated: Stated | None = None
-    givers: tuple[Cell, ...] = ()  # cells that gave only a period or a unit
+    givers: tuple[Cell, ...] = ()  # other cells that gave a period, a unit or a part of a label
     summary: Label | None = None  # "Total" or "Average", where the other lines have periods
     own: Label | None = None  # the innermost label that is printed on this very line
     member: Label | None = None  # in a statement, the section that names a segment
