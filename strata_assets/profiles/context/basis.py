@@ -4,17 +4,18 @@ import re
 from functools import lru_cache
 
 from strata_assets.documents.records import Span
+from strata_assets.profiles.context.records import Status
 from strata_assets.profiles.context.words import tidy
 from strata_assets.tables.records import Context
 
 _YEAR = r"(?:19|20)\d\d(?:[-/–]\d\d)?"
 
 
-def _any_of(*phrases: str) -> re.Pattern[str]:
+def any_of(*phrases: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{'|'.join(phrases).replace(' ', r'\s+')})(?!\w)", re.IGNORECASE)
 
 
-_CONSTANT_PRICES = _any_of(
+_CONSTANT_PRICES = any_of(
     rf"(?:(?:at|in) )?(?:constant|fixed|chained)(?: \(?{_YEAR}\)?)? (?:prices|dollars|euros)(?: (?:of )?{_YEAR})?",
     rf"(?:(?:at|in) )?{_YEAR} (?:constant |fixed )?(?:prices|dollars)",
     rf"(?:at|in) (?:the )?prices of {_YEAR}",
@@ -26,41 +27,55 @@ _CONSTANT_PRICES = _any_of(
     rf"(?:[aà] |aux )?(?:prix|precios|preços|prezzi) del? {_YEAR}",
     rf"(?:á )?(?:föstu verðlagi|verðlagi(?: ársins)? {_YEAR})|(?:i )?fasta priser|(?:i )?faste priser",
 )
-_CURRENT_PRICES = _any_of(
+_CURRENT_PRICES = any_of(
     r"(?:at|in) current prices|(?:in|zu) (?:jeweiligen|laufenden) preisen|(?:aux?|à) prix courants",
     r"(?:a )?(?:precios corrientes|preços correntes|prezzi correnti)|i löpande priser|i løpende priser",
 )
-_FORECAST = _any_of(
+_FORECAST = any_of(
     r"forecasts?|projections?|projected|proj\.|guidance|outlook",
     r"prognosen?|prévisions?|previsi(?:ón|ones|oni|one)|previs(?:ão|ões)|proyecci(?:ón|ones)|projeç(?:ão|ões)",
     r"prognos|prognoza|raming|spá|прогноз",
 )
-_SURVEY = _any_of(  # of what people expect
+_SURVEY = any_of(  # of what people expect
     r"(?:market|inflation|analysts.?|economists.?) expectations|survey of expectations|forecasters",
     r"expectativas (?:de mercado|económicas|de inflaci[oó]n|de los (?:especialistas|analistas)|macroeconómicas)",
     r"inflationserwartungen|anticipations d.inflation|inflationsförväntningar|oczekiwania inflacyjne",
 )
-_VINTAGE = _any_of(
-    r"(?:advance|flash|first|second|third|final) estimates?|est\.",
-    r"preliminary(?: data| figures)?|provisional(?: data| figures)?|prelim\.|prel\.|revised|restated|unaudited",
-    r"(?:un)?geprüft|angepasst|non audités?|retraitée?s?|(?:no )?auditad[oa]s?|reexpresad[oa]s?|reapresentad[oa]s?",
-    r"audited|reviewed|definitiv[oa]s?|provisorias?|voorlopige?|preliminära?|foreløpige?|foreløbige?|omräknat",
-    r"vorläufige?|revidiert|provisoires?|révisée?s?|provisionales|preliminar(?:es)?|provisórios?|provvisori[oa]?",
-    r"bráðabirgðatölur|bráðab\.|brt\.",
-)
+# These mark vintages of one fact, and are no part of its name.
+VINTAGES: dict[Status | None, re.Pattern[str]] = {
+    "preliminary": any_of(
+        r"(?:advance|flash|first|second|provisional|preliminary) estimates?|prelim\.|prel\.|prov\.(?=\)|$)",
+        r"(?:preliminary|provisional)(?: data| figures)?|vorläufig(?:e[rs]?)?(?: ergebnis(?:se)?| werte?| zahlen)?",
+        r"vorl\.|(?:données |chiffres )?provisoires?|(?:nader )?voorlopige?(?: cijfers?)?",
+        r"(?:datos |cifras |dados |dati )?(?:provisionales|preliminar(?:es)?|provis[oó]ri[oa]s?|provvisori[oae]?)",
+        r"preliminär[at]?|foreløpige?|foreløbige?|bráðabirgðatölur|bráðab\.|brt\.|ennakko(?:tieto|tiedot)",
+        r"dane wstępne|předběžné údaje|geçici veri(?:ler)?|angka (?:sangat )*sementara",
+        r"速報値?|暫定値?|初步核算|잠정치?",
+    ),
+    "revised": any_of(
+        r"(?:as )?(?:revised|restated)(?: estimates?)?|angepasst|revidiert(?:e[rs]?)?|retraitée?s?|révisée?s?",
+        r"reexpresad[oa]s?|reapresentad[oa]s?|omräkna[td]e?|reviderade?|omarbeidet|herzien|riesposto|oikaistu",
+        r"przekształcone|改定値?",
+    ),
+    "estimated": any_of(r"est\."),
+    None: any_of(
+        r"(?:third|final) estimates?|(?:un)?audited|reviewed|(?:un)?geprüft|non audités?|(?:no )?auditad[oa]s?",
+        r"não auditad[oa]s?|definitiv[oa]s?",
+    ),
+}
 # The stages of a budget, as the whole of a column's name.
 _STAGES = {
-    None: _any_of(r"actuals?|outturn|ist|ergebnis|réalisé|realizado|ejecutado|consuntivo|utfall|regnskap"),
-    "budget": _any_of(
+    None: any_of(r"actuals?|outturn|ist|ergebnis|réalisé|realizado|ejecutado|consuntivo|utfall|regnskap"),
+    "budget": any_of(
         r"(?:adopted|approved|enacted|original)(?: budget)?",
         r"budget(?:ed)?|plan|soll|ansatz|orçado|presupuesto|preventivo",
     ),
-    "amended budget": _any_of(r"(?:amended|adjusted|modified)(?: budget)?"),
-    "proposed budget": _any_of(r"(?:proposed|requested|request|recommended)(?: budget)?"),
-    "estimate": _any_of(r"estimated?|estimated actuals?"),
+    "amended budget": any_of(r"(?:amended|adjusted|modified)(?: budget)?"),
+    "proposed budget": any_of(r"(?:proposed|requested|request|recommended)(?: budget)?"),
+    "estimate": any_of(r"estimated?|estimated actuals?"),
 }
-_LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
-_BOTH = _any_of(
+LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
+_BOTH = any_of(
     r"actuals?|outturns?|results|historical|current (?:and constant|prices)|and current"
 )  # the columns say which
 _LONGEST_HEADING = 5  # words; a longer one is a headline, which may only mention an outlook
@@ -81,14 +96,14 @@ def without_base_years(text: str) -> str:
 def find_basis(text: str) -> tuple[str | None, str]:
     """A text's basis, and the text less it. Preliminary and revised figures are vintages, and have no basis."""
     bases = []
-    letters = {(match[1] or match[2]).lower() for match in _LETTER_AFTER_YEAR.finditer(text)}
+    letters = {(match[1] or match[2]).lower() for match in LETTER_AFTER_YEAR.finditer(text)}
     if "f" in letters or _FORECAST.search(text):
         bases.append("forecast")
     if prices := _CONSTANT_PRICES.findall(text):
         year = re.search(_YEAR, " ".join(prices))
         bases.append(f"constant prices of {year[0]}" if year else "constant prices")
     rest = text
-    for pattern in (_LETTER_AFTER_YEAR, _FORECAST, _CONSTANT_PRICES, _VINTAGE):
+    for pattern in (LETTER_AFTER_YEAR, _FORECAST, _CONSTANT_PRICES, *VINTAGES.values()):
         rest = pattern.sub(" ", rest)
     return ", ".join(bases) or None, text if rest == text else tidy(rest)
 
@@ -96,7 +111,7 @@ def find_basis(text: str) -> tuple[str | None, str]:
 def without_vintage(text: str) -> str:
     """A title keeps its word for a forecast, which says what the table is."""
     rest = text
-    for pattern in (_LETTER_AFTER_YEAR, _CONSTANT_PRICES, _CURRENT_PRICES, _VINTAGE):
+    for pattern in (LETTER_AFTER_YEAR, _CONSTANT_PRICES, _CURRENT_PRICES, *VINTAGES.values()):
         rest = pattern.sub(" ", rest)
     return text if rest == text else tidy(rest)
 

@@ -8,6 +8,7 @@ import msgspec
 from strata_assets.documents.records import Span
 
 type TimeUnit = Literal["day", "week", "month", "year"]
+type Status = Literal["preliminary", "estimated", "revised"]
 
 
 class Parts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
