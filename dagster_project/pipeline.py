@@ -1,5 +1,6 @@
 """Brings a KB up to date: decides which stages have work, and runs those."""
 
+import gc
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -112,11 +113,20 @@ def consolidate(launcher: Launcher, *, confirm: bool) -> bool:
         stages.append("ontology_version")
     for stage in stages:
         launcher.materialize(stage)
+        _free_memory()
     version = active_version(kb)
     is_current = version and is_published(kb, version) and scope.latest_version(instance, "warehouse") == version.digest
     if confirm or not is_current:
         launcher.materialize("warehouse")
     return bool(stages) or not is_current
+
+
+def _free_memory() -> None:
+    """These stages each hold every fact, in cycles and in Arrow's pool, and the next would take as much again."""
+    import pyarrow as pa
+
+    gc.collect()
+    pa.default_memory_pool().release_unused()
 
 
 def prune_partitions(launcher: Launcher, kb: KnowledgeBase, holdings: list[Holding]) -> None:
