@@ -8,7 +8,8 @@ from strata_assets.profiles.amounts import Notation
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.correcting import Corrector, same_text
 from strata_assets.profiles.corrections import FAMILY_IGNORED, FamilyCorrection, Orientation
-from strata_assets.profiles.coverage import name_crowns
+from strata_assets.profiles.coverage.cover import name_crowns
+from strata_assets.profiles.coverage.table_unit import TableUnit, carried_unit, find_table_unit, is_of_accounts
 from strata_assets.profiles.ladders import blank_fillers, is_ladder
 from strata_assets.profiles.records import Shape
 from strata_assets.profiles.rivals import Numbers, read_numbers
@@ -17,7 +18,6 @@ from strata_assets.profiles.shapes.borrowing import under_header_of
 from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
-from strata_assets.profiles.table_unit import TableUnit, carried_unit, find_table_unit, is_of_accounts
 from strata_assets.profiles.totals import scopes
 from strata_assets.profiles.totals.breakdowns import further_breakdowns
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit

@@ -12,12 +12,12 @@ from strata_assets.profiles.citations import Citations
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.correcting import Corrector
 from strata_assets.profiles.corrections import Corrections
+from strata_assets.profiles.coverage.table_unit import general_unit
 from strata_assets.profiles.family import family_name, fingerprint
 from strata_assets.profiles.interpreting import Interpretation, Interpreter, Unreadable
 from strata_assets.profiles.labelling import Labeller
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.records import Column, DocumentProfile, Mismatch, Profile, Row
-from strata_assets.profiles.table_unit import general_unit
 from strata_assets.profiles.tidying import Pivot
 from strata_assets.profiles.titling import find_title, section_names
 from strata_assets.profiles.words import one_line

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from strata_assets.profiles import notation, words
 from strata_assets.profiles.amounts import Amounts, Notation, read_amounts
-from strata_assets.profiles.coverage import cover
+from strata_assets.profiles.coverage.cover import cover
+from strata_assets.profiles.coverage.table_unit import TableUnit
 from strata_assets.profiles.shapes.table import Table
-from strata_assets.profiles.table_unit import TableUnit
 from strata_assets.profiles.totals.audit import Audit, audit_table
 from strata_assets.profiles.totals.search import BITS_NEEDED
 from strata_assets.profiles.units import Stated

@@ -6,13 +6,11 @@ from functools import lru_cache
 
 import msgspec
 
+from strata_assets.profiles.spellings import POWER_OF_TEN, token_scale, unit_tokens
 from strata_assets.profiles.symbols import (
-    LOCAL_SIGNS,
-    SHORT_SCALES,
     VAGUE_CURRENCIES,
     currency_of,
     is_currency,
-    scale_of,
     symbol_of,
 )
 from strata_assets.profiles.words import Words, fold, one_line
@@ -24,68 +22,6 @@ _EXCEPT = re.compile(
     r"[,;(]?\s*\b(?:except|excluding|other than|sauf|au(?:ß|ss)er|ausgenommen|excepto|exceto|salvo|tranne)\b([^)]*)\)?",
     re.IGNORECASE,
 )
-_POWER_OF_TEN = re.compile(
-    r"(?<![\d.,=×])(?:10{0,2}(?:[.,' ]?000)+|['’‘]000|^000(?= [^\W\d])|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])"
-)
-_TOKEN = re.compile(r"[^\s,;:()\[\]（）：]+")
-_GLUED = re.compile(r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK|kr)([A-Za-z]{0,8})")
-_EASTERN_SCALES = {
-    word: 10**power
-    for power, listed in {3: "千 천", 4: "万 萬 만", 6: "百万 百萬 백만", 8: "億 亿 억", 9: "十億", 12: "兆 조"}.items()
-    for word in listed.split()
-}
-_PHRASES = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
-    for pattern, replacement in (
-        (r"\b(?:per|pour|por|per) ?cento?\b", "%"),
-        (r"(?:\bpercentage|%) ?points?\b", "pp"),
-        (
-            r"\b(?:pro[zcs]ent-?(?:punkte?n?|punt(?:en)?|enheter|poeng)|%-punkte?n?|points? de (?:pourcentage\b|%))",
-            "pp",
-        ),
-        (r"\bp(?:untos porcentuales|ontos percentuais|unti percentuali)\b", "pp"),
-        (r"(?<!\w)v\. ?H\.|\bpro[cs]ent(?:vise?|uell[at]?|uele)\b", "%"),
-        (r"\b(?:per mille|promille)\b", "‰"),
-        (r"\bmetric ton(?:ne)?s\b|\b(?:tonnen|toneladas|tonnellate)\b", "tonnes"),
-        (r"\bbasis points?\b", "bps"),
-        (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
-        (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
-        (r"％", "%"),
-        (r"%-?t?ile\b", " percentile"),
-        (
-            r"\bat current prices|\bcurrent prices|\bin jeweiligen preisen|\b(?:[aà] )?(?:prix courants|precios "
-            r"corrientes|preços correntes|prezzi correnti)|(?:\bá )?\bverðlagi? hvers árs|\b(?:löpande|løpende) priser",
-            " ",
-        ),
-        (r"%-?(?:pkte?|pts?|p|points?)\b\.?|\bppts\b|个?百分点|ポイント", " pp"),
-        (r"`(?= ?(?:in )?(?:crore|lakh|lac|[mb]illion|thousand|\)|$))", "₹"),  # as the rupee's first font encodes it
-        (r"人民币|人民幣", " CNY "),
-        (r"\bd['’](?=\w)", "de "),
-        (
-            r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株명件台戸户]|トン|吨|美元|ドル)",
-            lambda found: f" ×{_EASTERN_SCALES[found[1]]} ",
-        ),
-        (r"(?<= )(?:トン|吨)", "tonnes"),
-        (r"美元", "USD"),
-        # Without their accents these are common words, so they are matched here, as printed.
-        (r"(?:^|(?<=tỷ )|(?<=triệu )|(?<=nghìn )|(?<=ngàn ))đồng$", "VND"),
-        (r"\b(?:nghìn|ngàn) tỷ\b", "trillion"),
-        (r"\b(?:nghìn|ngàn)\b", "thousand"),
-        (r"\btriệu(?= (?:VND|USD|người))", "million"),
-        (r"\btỷ(?= (?:VND|USD))", "billion"),
-        (r"\b(?:mil millones|miles de millones)\b", "bn"),
-        (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|(?<![\d$] )(?<!\$)\bmil(?= [^\W\d])", "thousand"),
-        (r"(?:\bdeg(?:rees?)?\.?|[°º]) ?([CF])(?:elsius|ahrenheit)?\b", lambda found: f"°{found[1].upper()}"),
-        (r"\b(?:sq\.?|square) ?(km|m|ft|mi)\b\.?", r"\1²"),
-        (r"\b(?:sq\.?|square) (k?)(?:ilo)?met(?:er|re)s?\b", r"\1m²"),
-        (r"\b(?:sq\.?|square) (?:(mi)les?|(f)ee(t))\b", r"\1\2\3²"),
-        (r"\bcubic met(?:er|re)s?\b", "m³"),
-        (r" ?/ ?", "/"),
-        (r"(?<=/100) (?=m)", ""),
-        (r"(?<=\w)%|%(?=\w)", " % "),
-    )
-]
-_ANY_PHRASE = re.compile("|".join(pattern.pattern for pattern, _ in _PHRASES), re.IGNORECASE)
 _FILLER = Words(
     "in en em im i a v w of de d do da di and all amounts? figures values numbers expressed stated are unaudited "
     "angaben betrage werte valores valori dati montants bedragen belopp dalam в cifras x units? as"
@@ -140,6 +76,7 @@ class Stated(msgspec.Struct, frozen=True):
         return Stated(unit, self.scale, self.printed, self.exceptions)
 
 
+NOTHING = Stated()
 BARE = Stated(is_bare=True)
 RELATIVE = frozenset({"%", "‰", "pp", "bps"})
 
@@ -184,7 +121,7 @@ def find_unit(text: str) -> Stated | None:
         stated, unread = _read(phrase, is_sure=False)
         if stated is None:
             continue
-        if stated.scale and phrase != text and unread <= 2 and not re.search(r"\d", _POWER_OF_TEN.sub("", phrase)):
+        if stated.scale and phrase != text and unread <= 2 and not re.search(r"\d", POWER_OF_TEN.sub("", phrase)):
             return stated  # "(million francs)", "(thousand head)"
         is_sign = stated.printed in ("$", "€", "£") and stated.printed in text.split()[:: max(len(text.split()) - 1, 1)]
         has_sign = (
@@ -234,13 +171,13 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
     if len(text) > LONGEST_STATEMENT:
         return None, 1
     excepted = _EXCEPT.search(text)
-    tokens = _tokens(_EXCEPT.sub(" ", text))
+    tokens = unit_tokens(_EXCEPT.sub(" ", text))
     units: list[str] = []
     scales: list[Decimal] = []
     printed: list[str] = []
     unread = 0
     has_money = any(currency_of(token) for token in tokens)
-    if not has_money and not any(symbol_of(token, is_sure) or _scale(token, False) for token in tokens):
+    if not has_money and not any(symbol_of(token, is_sure) or token_scale(token, False) for token in tokens):
         return None, len(tokens)
     for index, token in enumerate(tokens):
         previous = tokens[index - 1] if index else ""
@@ -256,7 +193,7 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
             or (currency_of(token) and _is_amount(following))
         ):
             unread += 1  # "per million", "2.5 million" and "$ 500" speak of something else
-        elif scale := _scale(token, has_money):
+        elif scale := token_scale(token, has_money):
             scales.append(scale)
             printed.append(token.removeprefix("×"))
         elif not _FILLER.are(token) and (unit := symbol_of(token, is_sure or _is_tonnes(previous, token))):
@@ -272,39 +209,9 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
     return Stated(next(iter(units), None), next(iter(scales), None), " ".join(printed), exceptions, is_bare), unread
 
 
-def _tokens(text: str) -> list[str]:
-    for pattern, replacement in _PHRASES if _ANY_PHRASE.search(text) else ():
-        text = pattern.sub(replacement, text)
-    text = _POWER_OF_TEN.sub(lambda found: f" ×1{'0' * found[0].count('0')} ", text) if "000" in text else text
-    tokens: list[str] = []
-    for token in _TOKEN.findall(re.sub(r"(?<=\d),(?=\d)", ".", text)):
-        token = token.strip(".*")
-        glued = None if currency_of(token) else _GLUED.fullmatch(token)
-        is_split = glued and all(not one or _scale(one, True) for one in (glued[1], glued[3]))
-        tokens += filter(None, glued.groups() if glued and is_split else [token])
-    return _with_local_signs(tokens)
-
-
-def _with_local_signs(tokens: list[str]) -> list[str]:
-    def is_scaled(at: int) -> bool:
-        return any(_scale(one, len(one) > 2) for one in tokens[max(at - 1, 0) : at + 2])
-
-    return [LOCAL_SIGNS[one] if one in LOCAL_SIGNS and is_scaled(at) else one for at, one in enumerate(tokens)]
-
-
 def _is_tonnes(previous: str, token: str) -> bool:
     """ "1000 t", "Mio. t"."""
-    return token == "t" and _scale(previous, False) is not None
-
-
-@lru_cache(maxsize=20_000)
-def _scale(token: str, has_money: bool) -> Decimal | None:
-    if token.startswith("×1") and token[1:].isdecimal():
-        return Decimal(token[1:])
-    if has_money and token.lower() in SHORT_SCALES:
-        return Decimal(SHORT_SCALES[token.lower()])
-    is_name = token in ("Mn", "MN", "TN", "Mill", "Mia", "thus")
-    return None if is_name and not has_money else scale_of(token)
+    return token == "t" and token_scale(previous, False) is not None
 
 
 def _is_amount(token: str) -> bool:

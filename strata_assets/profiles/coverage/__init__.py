@@ -1,0 +1,1 @@
+"""Decides which unit and scale cover each value."""
