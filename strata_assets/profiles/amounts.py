@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
 
+from msgspec.structs import replace
+
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import notation, words
-from strata_assets.profiles.numbers import Figure, read_figures
+from strata_assets.profiles.numbers import Figure, read_value
 from strata_assets.profiles.shapes.table import Series, Table
 from strata_assets.profiles.symbols import currency_of
 from strata_assets.profiles.words import one_line
@@ -82,7 +84,9 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
 def _amount(cell: Cell | None, series: Series) -> Amount | None:
     if cell is None:
         return None
-    figures = read_figures(cell.text)
+    figures = read_value(cell.text)
+    if series.has_asides and figures and figures[-1].role == "second":
+        return Amount(cell, replace(figures[0], remark=one_line(cell.text).rpartition("(")[2].strip(" )")), 0)
     if len(figures) == 1 and (series.is_range or not series.role):
         return Amount(cell, figures[0])
     for part, figure in enumerate(figures):

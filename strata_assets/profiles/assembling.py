@@ -44,7 +44,7 @@ def assemble(pivot: Pivot, locale: str | None) -> tuple[list[Column], list[Row]]
     _make_keys_unique(columns)
     for column in columns:
         column.description = semantics.describe(column, pivot.title)
-        if column.origin == "column" and (note := pivot.note_on(column)):
+        if column.origin in ("column", "row") and (note := pivot.note_on(column)):
             column.description += f" Its note says “{note}”."
     for draft, *values in zip(drafts, *(values for _, _, values in placed), strict=True):
         draft.row.values = values

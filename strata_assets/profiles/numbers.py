@@ -8,6 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from strata_assets.profiles.records import Reading
+from strata_assets.profiles.remarks import split_remark
 from strata_assets.profiles.units import read_affix
 from strata_assets.profiles.words import COUNT, Words, one_line
 
@@ -34,7 +35,7 @@ _PAIR = re.compile(r"(.*[^\s(]) ?(\([^()]+\))")
 _MARK_IN_BRACKETS = re.compile(r"(?<=\d)\*+(?=\)$)")
 _RANGE = re.compile(r"(.*?[\w%)]) ?(?:-| (?:to|bis|à|a|até|al) ) ?(.+)")
 _MARGIN = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
-_ARROW = re.compile(r"[▲▼▽↑↓]")
+_ARROW = re.compile(r"[▲▼▽↑↓↔►]|^=(?= ?\()|(?<=[\d%] )=$")
 FALLING = frozenset("▼▽↓")
 _INTERVAL = re.compile(r"(.*[^\s(\[]) ?[(\[](.*?[\w%])(?: ?- ?| to |[,;] )(.+)[)\]]")
 _NUMBERED_NOTE = re.compile(r"^([^()]*[\d%]) \d\)$")
@@ -59,6 +60,7 @@ class Figure(msgspec.Struct, frozen=True, gc=False):
     zero_led: bool = False  # as codes are
     arrow: str = ""  # printed beside it; a leading "▲" is also Japan's minus
     role: str = ""  # what it is in a cell of two: "low", "high", "second", "margin"
+    remark: str = ""  # the words beside it
 
     @property
     def is_number(self) -> bool:
@@ -82,7 +84,7 @@ def read_figures(text: str) -> tuple[Figure, ...]:
     if found := _ARROW.search(text):
         return _with_arrow(found[0], text.replace(found[0], "").strip(), leads=found.start() == 0)
     if text.endswith(")"):
-        text = _without_remarks(text.removeprefix("=").lstrip())
+        text = _without_remarks(text)
     if one := _figure(text):
         return (one,)
     if not any(map(str.isdigit, text)):
@@ -101,9 +103,19 @@ def read_figures(text: str) -> tuple[Figure, ...]:
     return _two_figures(low, high, ("low", "high"))[::-1] if low else ()
 
 
+def read_value(text: str) -> tuple[Figure, ...]:
+    """As `read_figures`, for a cell that is known to hold a value, so that words beside it are only a remark."""
+    if figures := read_figures(text):
+        return figures
+    if len(text) > LONGEST_CELL or not (parted := split_remark(one_line(text))):
+        return ()
+    number, remark = parted
+    return tuple(msgspec.structs.replace(one, remark=remark) for one in read_figures(number) if not one.zero_led)
+
+
 def replay(text: str, reading: Reading) -> Decimal | None:
     """The number, or the limit, that a cell's text gives under a reading."""
-    figures = read_figures(text if reading.correction is None else reading.correction)
+    figures = read_value(text if reading.correction is None else reading.correction)
     part = reading.part or 0
     if part >= len(figures):
         return None

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from strata_assets.documents.records import Span
-from strata_assets.profiles.context.records import Issue, Period
+from strata_assets.profiles.context.records import Issue, Period, Status
 
 type SemanticType = Literal[
     "measurement", "currency", "percentage", "ratio", "count", "number",
@@ -58,6 +58,7 @@ class Value(msgspec.Struct, array_like=True, gc=False):
     parents: tuple[int, ...] = ()  # the headers, labels and captions that gave this value its meaning
     qualifier: str | None = None  # "<", "ND", "n/a": why there is no number
     limit: Decimal | None = None
+    note: str | None = None  # the words printed beside it, and the footnote that its mark points to
 
 
 class Row(msgspec.Struct, array_like=True, gc=False):
@@ -66,6 +67,7 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     basis: str | None = None  # "forecast", "constant prices of 2000"; None for plain actuals
     is_total: bool = False  # a total over members
     parents: tuple[int, ...] = ()  # spans that gave the whole row its period or basis
+    status: Status | None = None  # what the document says of any of its figures; no part of its key
 
 
 class Source(Span, kw_only=True, omit_defaults=True, gc=False):

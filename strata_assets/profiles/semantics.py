@@ -47,7 +47,7 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
         is_rate = (words.RATE.within(name) or words.CODE.within(name)) and not (
             column.origin == "row" and column.semantic_type == "currency"
         )
-        if not is_stuff or is_schedule or is_rate:
+        if not is_stuff or is_schedule or is_rate or words.LIMIT.within(name):
             return "none"
     is_stock = words.AT_A_MOMENT.within(name) or (
         (_HELD if column.origin == "row" else words.STOCK).within(name) and not words.FLOW.within(name)

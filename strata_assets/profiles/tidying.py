@@ -10,12 +10,13 @@ from strata_assets.profiles.amounts import Amount
 from strata_assets.profiles.citations import Citations
 from strata_assets.profiles.context.basis import context_basis, merged_basis
 from strata_assets.profiles.context.periods import PeriodReader, combine
-from strata_assets.profiles.context.records import Parts, Period
+from strata_assets.profiles.context.records import Parts, Period, Status
+from strata_assets.profiles.context.status import Statuses
 from strata_assets.profiles.correcting import CorrectedCell
 from strata_assets.profiles.interpreting import Interpretation
 from strata_assets.profiles.labelling import Field
 from strata_assets.profiles.measures import Measure, Measures, line_paths
-from strata_assets.profiles.notes import note_on, notes_by_mark
+from strata_assets.profiles.notes import Notes
 from strata_assets.profiles.numbers import scaled
 from strata_assets.profiles.records import Column, Reading, Row, Value
 from strata_assets.profiles.shapes.headings import Heading
@@ -32,6 +33,7 @@ class Draft:
 
     line: int
     row: Row
+    status: Status | None = None  # of its line or period
     member: Value | None = None
     summary: Value | None = None
     values: dict[str, Value] = field(default_factory=dict)
@@ -48,6 +50,7 @@ class _Lane:
     is_sum: bool  # of other columns
     closes: bool  # a total over members or periods, and so no measure of its own
     measure: Measure | None = None  # None in a statement
+    status: Status | None = None
 
 
 class Pivot:
@@ -77,7 +80,8 @@ class Pivot:
             if base := _INDEX_BASE.search(span.text):
                 self._basis, spans = f"{base[1]}=100", (span,)  # a rebased index is another series, and no revision
         self._basis_parents = citations.cite_all(spans, "caption")
-        self._notes = notes_by_mark(context.footnotes)
+        self._notes = Notes(context.footnotes)
+        self._statuses = Statuses(context, reader)
         self._placed: dict[object, tuple[Period | None, tuple[int, ...]]] = {}
         self._readings: dict[object, int] = {}
 
@@ -89,6 +93,8 @@ class Pivot:
         labels = [one.values for one in self.fields if one.column.role == "label"]
         for line, stub in enumerate(table.stubs):
             own = [values[line] for values in labels]
+            for label in filter(None, own):
+                label.note = self._notes.on(self._citations.sources[label.source])
             identity = line if table.is_listing else tuple(value and value.text for value in own)
             parents = self._cite_line(stub, own) + captions
             filled = [
@@ -105,7 +111,7 @@ class Pivot:
                 self.drafts[identity] = Draft(line, Row([], period, parents=dating))
 
     def note_on(self, column: Column) -> str | None:
-        return note_on(self._citations.sources[column.headers[-1]], self._notes) if column.headers else None
+        return self._notes.on(self._citations.sources[column.headers[-1]]) if column.headers else None
 
     def _lanes(self, block: int) -> list[_Lane]:
         headings = [series.headings[block] for series in self.table.series]
@@ -120,6 +126,7 @@ class Pivot:
                 name = " ".join(heading.path)
                 closes = are_periods and not heading.parts and (words.TOTAL.are(name) or words.STATISTIC.are(name))
             lane = _Lane(at, heading, self._citations.cite_all(heading.cells, "header"), at in sums, closes)
+            lane.status = self._statuses.of_names(heading.cells)
             if not self.is_statement and heading.path and (heading.member or not closes):
                 lane.measure = self.measures.of_column(at, heading)
             elif not self.is_statement:
@@ -145,7 +152,9 @@ class Pivot:
             draft.arrows[measure.column.key] = Value(self._citations.cite(amount.cell, "label"), text=arrow)
         if stated.is_bare:
             self.bare.add(source)
-        draft.values[measure.column.key] = self._value(amount, stated, source, lane.headers + parents)
+        value = draft.values[measure.column.key] = self._value(amount, stated, source, lane.headers + parents)
+        value.note = self._notes.on_value(amount.cell, amount.figure.remark)
+        draft.row.status = self._statuses.of_value(amount.cell) or draft.row.status or lane.status or draft.status
 
     def _draft(self, lane: _Lane, line: int, identity: object) -> Draft:
         heading, stub = lane.heading, self.table.stubs[line]
@@ -158,7 +167,8 @@ class Pivot:
         key = (identity, member, period, basis, is_total, lane.closes and heading.path)
         if (draft := self.drafts.get(key)) is None:
             row = Row([], period, basis, is_total, dating + (self._basis_parents if of_table else ()))
-            draft = self.drafts[key] = Draft(line, row)
+            status = self._statuses.of_names(stub.givers) or self._statuses.of_period(period)
+            draft = self.drafts[key] = Draft(line, row, status)
             if stub.member:
                 draft.member = Value(self._citations.cite(stub.member.cell, "label"), text=member)
             elif heading.member:

@@ -201,6 +201,11 @@ TARIFF = Words(
 PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")
 WHEN = Words("date released? rel founded established built opened completed since born died published datum fecha")
 ACTUAL = Words("actuals? outturn ist realise realizado")
+LIMIT = Words(
+    "limit[es]? limites s?mclg? mrdlg? phg goal targets? thresholds? objective guideline ceiling action_level "
+    "(?:max|maximum)_(?:allow|permi)* *grenzwerte? *richtwerte? *zielwerte? normes? norma? objectif objetivo meta vmp "
+    "valor_parametrico grenswaarde gransvarde"
+)
 BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"
 BALANCE = Words("balances? stand saldo solde (?:outstanding|unvested|non_?vested)_(?:at|as)")

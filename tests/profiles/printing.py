@@ -73,6 +73,18 @@ def profile_of(table, corrections=None, prose=""):
     return profile
 
 
+def profile_of_case(printed):
+    """A table after lines that say what stands around it. A footnote opens with its mark."""
+    options = {"caption": [], "header_rows": [], "prose": [], "footnote": []}
+    while (name := printed.partition(": ")[0]) in options:
+        line, _, printed = printed.partition("\n")
+        options[name].append(line.partition(": ")[2])
+    table = raw_table(rows_of(printed), int(next(iter(options["header_rows"]), 1)), options["caption"])
+    notes = (line.partition(" ") for line in options["footnote"])
+    table.context.footnotes = tuple(Span(text=text, page=1, marks=(mark,)) for mark, _, text in notes)
+    return profile_of(table, prose="".join(options["prose"]))
+
+
 def facts_of(profile):
     """One line for each value: "T North 2024 sales = 12 EUR", with the T on totals only."""
     lines = []

@@ -7,7 +7,7 @@ import pytest
 
 from strata_assets.profiles.conversion import conversion
 from strata_assets.profiles.units import split_unit
-from tests.profiles.printing import facts_of, profile_of, raw_table, rows_of
+from tests.profiles.printing import facts_of, profile_of, profile_of_case, raw_table, rows_of
 
 HERE = Path(__file__).parent
 
@@ -63,16 +63,12 @@ TABLES = [case for file in sorted(HERE.glob("tables/*.txt")) for case in read(fi
 @pytest.mark.parametrize("case", TABLES, ids=lambda case: case.partition("\n")[0])
 def test_a_table(case):
     printed, expected = case.partition("\n")[2].split("\n--\n")
-    options = {"caption": [], "header_rows": [], "prose": []}
-    while (name := printed.partition(": ")[0]) in options:
-        line, _, printed = printed.partition("\n")
-        options[name].append(line.partition(": ")[2])
-    table = raw_table(rows_of(printed), int(next(iter(options["header_rows"]), 1)), options["caption"])
-    profile = profile_of(table, prose="".join(options["prose"]))
+    profile = profile_of_case(printed)
     facts = facts_of(profile)
     said = [f"shape {profile.shape}", f"rows {len(profile.rows)}"]
     said += [f"totals {profile.totals_checked} {len(profile.mismatches)}"]
     said += [f"adds {column.key} {column.additivity}" for column in profile.columns]
+    said += [f"note {value.note}" for row in profile.rows for value in row.values if value]
     for line in expected.strip().splitlines():
         if line.startswith("no "):
             assert not [fact for fact in facts if line[3:] in fact]

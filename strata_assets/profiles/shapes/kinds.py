@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise, takewhile
 from typing import Literal
 
 from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader
-from strata_assets.profiles.numbers import Figure, read_figures
+from strata_assets.profiles.numbers import Figure, read_figures, read_value
 from strata_assets.profiles.shapes.layout import Layout
 from strata_assets.profiles.shapes.rows import NUMERIC_SHARE
 from strata_assets.profiles.units import read_unit, split_unit
@@ -95,12 +96,15 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         return "date"
     if in_stub and (_are_periods(texts, reader) or _open_with_years(texts)):
         return "period"
+    may_hold_values = not is_first and (not in_stub or words.LIMIT.within(header))
+    if may_hold_values and _numeric_share(texts, read_value) >= NUMERIC_SHARE:
+        return "value"
     return "unit" if not is_first and _are_units(texts, header) else "text"
 
 
-def _numeric_share(texts: list[str]) -> float:
+def _numeric_share(texts: list[str], reader: Callable[[str], tuple[Figure, ...]] = read_figures) -> float:
     """Marks such as "-" stand in text columns too, so they count only where there is nothing else."""
-    read = [read_figures(text) for text in texts]
+    read = list(map(reader, texts))
     numbers = sum(any(figure.is_number for figure in figures) for figures in read)
     others = sum(not figures for figures in read)
     marks = len(read) - numbers - others

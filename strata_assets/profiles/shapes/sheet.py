@@ -10,7 +10,7 @@ from strata_assets.documents.records import Cell
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.symbols import currency_of
 from strata_assets.profiles.units import read_unit
-from strata_assets.profiles.words import one_line
+from strata_assets.profiles.words import CHANGE, one_line
 
 type Slots = list[Cell | None]
 type Place = tuple[int, int]
@@ -19,7 +19,7 @@ _TRAILING_SIGNS = frozenset({"%", ")", ")%", "%)", ") %"})
 _RULES = frozenset({"|", "¦", ":", ".:"})
 MOST_HEADER_ROWS = 8
 _SAMPLE = 500  # cells that show which way a table is read
-_ORNAMENTS = frozenset("▲▼△▽↑↓=")
+_ARROWS = frozenset("▲▼△▽↑↓↔►=")
 
 
 @dataclass(slots=True)
@@ -57,6 +57,7 @@ def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
         header_rows = 1
     sheet = Sheet(_slots(cells), header_rows, spare=spare, is_key_value=is_key_value)
     _drop_rulings(sheet)
+    _attach_arrows(sheet)
     _attach_signs(sheet)
     _reach_values(sheet)
     _part_units(sheet)
@@ -170,16 +171,45 @@ def _drop_rulings(sheet: Sheet) -> None:
                     row[at] = None
 
 
+def _attach_arrows(sheet: Sheet) -> None:
+    """An arrow in a cell of its own joins the number that shares its header, or else the one before it."""
+    header = [cell for row in sheet.rows[: sheet.header_rows] for cell in row if cell]
+    for row in sheet.rows[sheet.header_rows :]:
+        for at, arrow in enumerate(row):
+            if not at or arrow is None or arrow.text not in _ARROWS:
+                continue
+            own = next((one for one in reversed(header) if one.column <= at < one.column + one.column_span), None)
+            if own and own.column_span == 1 and not _is_headless(header, at + 1, sheet.width):
+                continue  # a column of trends
+            leads = at + 1 < len(row) and (own.column == at if own else _is_change(header, at + 1))
+            if (number := row[at + 1 if leads else at - 1]) and read_figures(number.text):
+                text = f"{arrow.text} {number.text}" if leads else f"{number.text} {arrow.text}"
+                if read_figures(text):
+                    row[number.column] = replace(number, text=text)
+                sheet.spare.append(arrow)
+                row[at] = None
+                if leads and own and own.column_span == 1:
+                    sheet.rows[own.row][at] = replace(own, column_span=2)
+
+
+def _is_headless(header: list[Cell], at: int, width: int) -> bool:
+    return at < width and not any(one.column == at for one in header)
+
+
+def _is_change(header: list[Cell], at: int) -> bool:
+    return any(one.column == at and CHANGE.within(one.text) for one in header)
+
+
 def _attach_signs(sheet: Sheet) -> None:
     vacated: dict[int, int] = {}  # a column that held signs -> the step towards their numbers
     for row in sheet.rows[sheet.header_rows :]:
         for at, cell in enumerate(row):
             if cell is None or len(cell.text) > 3 or cell.text[-1].isalnum():
                 continue
-            step = -1 if cell.text in _TRAILING_SIGNS or cell.text in _ORNAMENTS else 1 if currency_of(cell.text) else 0
+            step = -1 if cell.text in _TRAILING_SIGNS else 1 if currency_of(cell.text) else 0
             number = next(filter(None, row[at + 1 :] if step > 0 else reversed(row[:at])), None) if step else None
             if number and read_figures(number.text):
-                if cell.text not in _ORNAMENTS and cell.text != ")":
+                if cell.text != ")":
                     sheet.signs[number.row, number.column] = cell
                 sheet.spare.append(cell)
                 row[at] = None

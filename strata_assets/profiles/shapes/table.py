@@ -9,12 +9,13 @@ from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
-from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles.numbers import read_value
 from strata_assets.profiles.shapes import dating, nesting
 from strata_assets.profiles.shapes.fusing import fuse_split_labels
 from strata_assets.profiles.shapes.headings import Heading, read_headings, read_label_heading, tidy_name
 from strata_assets.profiles.shapes.kinds import Kind, find_kinds
 from strata_assets.profiles.shapes.layout import Layout, find_layout
+from strata_assets.profiles.shapes.rows import YEAR
 from strata_assets.profiles.shapes.sheet import Sheet
 from strata_assets.profiles.shapes.stub_reading import read_stubs
 from strata_assets.profiles.shapes.stubs import Stub
@@ -33,6 +34,7 @@ class Series:
     role: str  # as Figure.role
     headings: list[Heading]  # one for each block
     is_range: bool = False  # a lone value in a column of ranges is both of its ends
+    has_asides: bool = False  # a number in brackets after a value is its year or a note's mark
 
 
 @dataclass(slots=True)
@@ -166,9 +168,11 @@ def _settled(kind: Kind, at: int, kinds: list[Kind], is_listing: bool) -> Kind:
 
 
 def _series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]:
-    cells = (read_figures(cell.text) for line in layout.lines if (cell := line.cells[at]))
-    forms = Counter(tuple(figure.role for figure in figures if figure.is_number) for figures in cells)
+    texts = [cell.text for line in layout.lines if (cell := line.cells[at])]
+    forms = Counter(tuple(figure.role for figure in read_value(text) if figure.is_number) for text in texts)
     roles = {role for form in forms for role in form}
+    if roles == {"", "second"} and _are_asides(texts, headings[0]):
+        return [Series(at, "", headings, has_asides=True)]
     has_interval = any("" in form and "high" in form for form in forms)
     ranges = sum(times for form, times in forms.items() if "high" in form)
     if is_range := ranges > 0 and ranges >= forms["",] and not has_interval:
@@ -178,6 +182,19 @@ def _series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]
     return [
         Series(at, role, [_named(one, role, is_pair, has_interval) for one in headings], is_range) for role in found
     ]
+
+
+def _are_asides(texts: list[str], heading: Heading) -> bool:
+    """ "12 (2019)", or "1,234 (1)" here and there, under a header that announces no second figure."""
+    announced = _ASIDE.search(heading.printed)
+    seconds = [text.rpartition("(")[2].strip(" )") for text in texts if len(read_value(text)) == 2]
+    if all(map(YEAR.fullmatch, seconds)):
+        return not announced or not (words.NEW.within(announced[1]) or words.COUNT.within(announced[1]))
+    return (
+        not announced
+        and 3 * len(seconds) <= len(texts)
+        and all(one in "123456789" and one[1:] == "" for one in seconds)
+    )
 
 
 def _named(heading: Heading, role: str, is_pair: bool, has_interval: bool) -> Heading:

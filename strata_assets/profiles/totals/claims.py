@@ -10,7 +10,7 @@ from strata_assets.profiles.symbols import is_concentration
 from strata_assets.profiles.totals.search import Claim
 
 _CONNECTIVES = words.Words("for of the de des du der fur region regions general net arithmetic arithmetisches weighted")
-_LIMIT = words.Words("limit[es]? mclg? standards? guideline grenzwerte? normes? norma? val(?:eur|ore?)_limite")
+_STANDARD = words.Words("standards? val(?:eur|ore?)_limite")
 _NET = words.Words("net gross netto brutto")
 
 
@@ -30,7 +30,8 @@ def claims_of(table: Table, *, are_changes: bool) -> list[Claim | Literal["besid
         if is_beside:  # the growth of a part is a figure like any other
             is_beside = not (words.OF_WHICH.opens(stub.name) and are_changes) and not _is_amid_members(stubs, at)
         is_beside |= any(words.OVERLAP.opens(one.text) for one in stub.sections)
-        is_beside |= at < 3 and len(stubs) > 3 and has_substances and _LIMIT.opens(stub.name)
+        if at < 3 < len(stubs) and has_substances:
+            is_beside |= words.LIMIT.opens(stub.name) or _STANDARD.opens(stub.name)
         is_after = at > closing and stub.line.sections == stubs[closing].line.sections
         found.append("beside" if is_beside or is_after or _counts_the_lines(stub.name, at) else claim)
     return found

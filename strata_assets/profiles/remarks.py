@@ -1,0 +1,30 @@
+"""Words that stand beside a number in its cell, and leave its meaning as it is."""
+
+import re
+
+from strata_assets.profiles.units import read_unit
+from strata_assets.profiles.words import COUNT, STATISTIC, Words
+
+_ASIDE = re.compile(r"([^()]*[\w%])\s?\(([^()]*[^\W\d]{2}[^()]*)\)")
+_NAMED = re.compile(r"([^\W\d]{2,8})\.? ?[=:] ?([^=:]+)|([^\W\d]{2,8})\.? (\W?\d.*)")
+_NAMED_AFTER = re.compile(r"(\W?\d.*?) ?=? ([^\W\d]{2,12})\.?")
+_OF_SAMPLES = re.compile(r"([<>≤≥]? ?[\d.,]+ ?%) ([^\W\d]{2}\D*)")
+_KINDS = Words("al tt s?mclg? mrdlg? l?raa nl phg est estimated? total workers jobs positions")
+_ALTERS = Words("per pro par por je x times of_every")  # the number is of another unit than its column's
+
+
+def split_remark(text: str) -> tuple[str, str] | None:
+    """ "200 (as BTEX)", "TT=0.3" or "1.2 avg", as the text of the number and the remark. A unit is no remark."""
+    if found := _ASIDE.fullmatch(text):
+        if read_unit(found[2]):
+            return f"{found[1]} {found[2]}", ""
+        return None if _ALTERS.opens(found[2]) else (found[1], found[2])
+    if (found := _NAMED.fullmatch(text)) and _is_kind(name := found[1] or found[3]):
+        return found[2] or found[4], name
+    if (found := _NAMED_AFTER.fullmatch(text)) and (_is_kind(found[2]) or COUNT.are(found[2])):
+        return found[1], found[2]
+    return (found[1], found[2]) if (found := _OF_SAMPLES.fullmatch(text)) else None
+
+
+def _is_kind(word: str) -> bool:
+    return _KINDS.are(word) or STATISTIC.are(word)
