@@ -21,9 +21,10 @@ from strata_assets.documents.reading import Job, read_documents
 from strata_assets.matches.alignment import aligned_links
 from strata_assets.matches.clustering import INTEGRATES, Link, cluster
 from strata_assets.matches.columns import group_columns
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.decisions import Decisions
 from strata_assets.matches.evidence import RULES, Rule
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.families import Family
 from strata_assets.matches.gathering import gather
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.matching import match, relate

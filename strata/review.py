@@ -8,8 +8,8 @@ from typing import Self
 from strata.querying import Rows, sql
 from strata.running import Progress, change
 from strata_assets.matches.columns import check_joinable
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.decisions import Decision, Decisions, amend_decisions, check, read_decisions
-from strata_assets.matches.families import Concept
 from strata_assets.matches.gathering import gather
 from strata_assets.matches.questions import column_side
 from strata_assets.matches.records import Kind, Matches, MatchGroup, Question, Side

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from strata_assets.matches.clustering import Link
 from strata_assets.matches.columns import group_columns, link_columns
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.decisions import Decisions
 from strata_assets.matches.evidence import RULES, Rule
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.families import Family
 from strata_assets.matches.kinds import Kinds
 from strata_assets.matches.kinship import Draft, Kinships
 from strata_assets.matches.nomination import nominate

@@ -8,10 +8,11 @@ from itertools import pairwise, product
 
 from strata_assets.matches.buckets import pairs_sharing
 from strata_assets.matches.clustering import WORTH_ASKING, Grouping, Link, cluster
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.decisions import Decisions, must_link
 from strata_assets.matches.doubts import PROOF
 from strata_assets.matches.evidence import Rule, weigh
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.families import Family
 from strata_assets.matches.kinship import Kinships, Renaming
 from strata_assets.matches.nomination import Nominee
 from strata_assets.matches.pairs import Pair

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 
-from strata_assets.matches.families import Concept
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.names import contrast, read_name
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.values import level_ratio, succeeds

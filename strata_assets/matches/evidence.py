@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 from strata_assets.matches.clustering import Link
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.doubts import PROOF, SAME_SLOT, first_doubt
-from strata_assets.matches.families import Concept
 from strata_assets.matches.kinship import ALIKE, FEW_LEFT
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair

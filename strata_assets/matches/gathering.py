@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from itertools import dropwhile
 
-from strata_assets.matches.families import GIST_WORDS, Concept, Family, path_endings
-from strata_assets.matches.headings import is_comparison, needs_heading, only_groups, path_of
+from strata_assets.matches.concepts import GIST_WORDS, Concept
+from strata_assets.matches.families import Family
+from strata_assets.matches.headings import is_comparison, needs_heading, only_groups, path_endings, path_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.rows import keyed_rows
 from strata_assets.matches.standards import as_salary, standardised

@@ -28,6 +28,13 @@ def path_of(column: Column) -> list[str]:
     return [_BESIDE.sub("", _without_figures(split_numbering(part)[1])) or part for part in path]
 
 
+def path_endings(column: Column) -> list[str]:
+    path = path_of(column)
+    if is_repeat(column):
+        path[-1] += f" {column.path[-1]}"
+    return [" ".join(path[at:]) for at in reversed(range(len(path)))]
+
+
 def _without_figures(line: str) -> str:
     """A balance sheet's line may quote figures that change with each issue: "net of allowances of $422 and $650"."""
     found = _QUOTING.search(line)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from strata_assets.matches.buckets import pairs_sharing
 from strata_assets.matches.clustering import DECIDED, Grouping, Link, cluster
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.decisions import Decisions
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.families import Family
 from strata_assets.matches.kinship import Kinships
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.records import Evidence, Side

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.concepts import Concept
+from strata_assets.matches.families import Family
 from strata_assets.matches.meanings import Meanings, graded
 from strata_assets.matches.names import compare
 from strata_assets.matches.numbers import ratio

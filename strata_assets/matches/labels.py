@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import product
 
 from strata_assets.matches.clustering import Grouping, Link, cluster
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.decisions import Decision
-from strata_assets.matches.families import Concept
 from strata_assets.matches.names import Name, compare, read_name
 from strata_assets.matches.numbers import is_distinctive
 from strata_assets.matches.records import Evidence, Side

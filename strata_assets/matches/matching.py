@@ -7,8 +7,9 @@ from strata_assets.matches import questions
 from strata_assets.matches.alignment import aligned_links
 from strata_assets.matches.clustering import Grouping, Link
 from strata_assets.matches.columns import group_columns
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.decisions import Decisions, check_together
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.families import Family
 from strata_assets.matches.gathering import gather
 from strata_assets.matches.kinds import Kinds
 from strata_assets.matches.kinship import Kinships

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 
-from strata_assets.matches.families import Concept
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.headings import is_member_of, is_repeat, needs_heading, only_groups, path_of, shift_of
 from strata_assets.matches.names import contrast, read_name
 from strata_assets.matches.phrases import Words, before_by, fitted, is_vague, opening, topic, trimmed, words_of

@@ -8,7 +8,8 @@ from itertools import product
 from rapidfuzz.fuzz import ratio
 
 from strata_assets.matches.buckets import pairs_sharing
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.concepts import Concept
+from strata_assets.matches.families import Family
 from strata_assets.matches.kinship import ALIKE, FEW_LEFT, Kinship, Kinships
 from strata_assets.matches.names import Name
 from strata_assets.matches.numbers import is_distinctive

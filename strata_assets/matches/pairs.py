@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from strata_assets.matches.families import Concept
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.kinship import Kinship
 from strata_assets.matches.names import Likeness, compare, read_name
 from strata_assets.matches.values import Agreement, agreement

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from strata_assets.matches.clustering import Grouping, Link
-from strata_assets.matches.families import Concept, Family
+from strata_assets.matches.concepts import Concept
+from strata_assets.matches.families import Family
 from strata_assets.matches.labels import Label
 from strata_assets.matches.naming import unit_of
 from strata_assets.matches.records import Evidence, Kind, Member, Question, Side

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
 
-from strata_assets.matches.families import Concept
+from strata_assets.matches.concepts import Concept
 from strata_assets.matches.numbers import FEWEST_REVISED, REVISION, SLIGHT_REVISION, is_distinctive, ratio
 from strata_assets.profiles.conversion import conversion
 
