@@ -37,6 +37,7 @@ _ASIDE = re.compile(
     r"|\[[^\]]{32,}\]?|(?<=\w) \d\d?/(?!\S)"  # a headnote, and a note's mark
     r"|(?-i:\b[A-Z]{3,} - \d+ - \d+\b)"
     r"|(?:(?<=report)|(?<=bulletin)) (?:no\.? ?|[#–-] ?)?\d{1,3}\b(?! \w+ \d{4})"  # an issue
+    r"|(?<=week) \(\d\d?\)"
     r"|^\d+ (?:record|row|result)\S* found$"
     r"|(?<=[\w)]{2}\.) (?-i:[A-ZÀ-Þ])\S* (?:\S+ ){7,}\S+\.$",  # a sentence after the title
     re.IGNORECASE,

@@ -4,7 +4,7 @@ import re
 
 from strata_assets.documents.records import Span
 from strata_assets.tables.furniture import Furniture
-from strata_assets.tables.notes import is_note, split_notes
+from strata_assets.tables.notes import is_note, marks_of, split_notes
 from strata_assets.tables.outline import Heading
 from strata_assets.tables.records import Context
 from strata_assets.tables.sheets import Sheet, Text, span_of
@@ -142,8 +142,7 @@ def _sentences(lines: list[str]) -> list[str]:
 
 
 def _footnotes(parts: list[Surroundings], caption: tuple[Span, ...], sheets: dict[int, Sheet]) -> tuple[Span, ...]:
-    marks = {mark for part in parts for cell in part.grid.item.cells for mark in cell.marks}
-    marks.update(mark for span in caption for mark in span.marks)
+    marks = marks_of(caption).union(*(marks_of(part.grid.item.cells) for part in parts))
     printed = [span for part in parts for span in (*part.grid.item.footnotes, *(text.item for text in part.notes))]
     notes = [note for span in printed for note in split_notes(span, marks)]
     if missing := marks.difference(mark for note in notes for mark in note.marks):

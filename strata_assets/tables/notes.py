@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from strata_assets.documents.records import Span
 from strata_assets.tables.sheets import span_of
 from strata_assets.tables.wording import NOTE_LABEL, NOTE_MARK, has_words, is_prose
 
 _BARE_MARK = re.compile(r"\s*(\d\d?|[a-z])\.?\s+(?=\S)")
+_ON_THE_LINE = re.compile(r"(?<=[\w%)])(?: ?(?P<sign>[*†‡]{1,4})| \((?P<letter>[a-h])\))$")
 _DEFINITION = re.compile(r"\s*\S{1,12}(?: \S{1,12})?\s?=\s?\w")  # "ND = not detected"
 _REMARK = re.compile(
     r"^\W{1,3}represents\b|^\((?:NA|[DXZS])\) |\bnot (?:add|sum)\b|\b(?:due to|because of) rounding|rundungsdifferenz|"
@@ -19,6 +21,16 @@ _REMARK = re.compile(
 
 def bare(mark: str) -> str:
     return unicodedata.normalize("NFKC", mark).strip("()[]/ ")
+
+
+def marks_of(spans: Iterable[Span]) -> set[str]:
+    """Those that are raised, and those printed on the line: "31 (a)", "60*"."""
+    marks: set[str] = set()
+    for span in spans:
+        marks.update(span.marks)
+        if span.text.endswith(tuple(")*†‡")) and (match := _ON_THE_LINE.search(span.text)):
+            marks.add(match["sign"] or match["letter"])
+    return marks
 
 
 def is_note(text: Span, marks: set[str], is_close: bool) -> bool:

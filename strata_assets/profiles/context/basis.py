@@ -5,27 +5,41 @@ from functools import lru_cache
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles.context.records import Status
-from strata_assets.profiles.context.words import tidy
+from strata_assets.profiles.context.words import UNSPACED, tidy
 from strata_assets.tables.records import Context
 
 _YEAR = r"(?:19|20)\d\d(?:[-/–]\d\d)?"
 
 
 def any_of(*phrases: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)(?:{'|'.join(phrases).replace(' ', r'\s+')})(?!\w)", re.IGNORECASE)
+    letter = rf"[^\W{UNSPACED}]"
+    return re.compile(rf"(?<!{letter})(?:{'|'.join(phrases).replace(' ', r'\s+')})(?!{letter})", re.IGNORECASE)
 
 
 _CONSTANT_PRICES = any_of(
-    rf"(?:(?:at|in) )?(?:constant|fixed|chained)(?: \(?{_YEAR}\)?)? (?:prices|dollars|euros)(?: (?:of )?{_YEAR})?",
-    rf"(?:(?:at|in) )?{_YEAR} (?:constant |fixed )?(?:prices|dollars)",
+    rf"(?:(?:at|in) )?(?:constant|fixed|chained)(?: \(?{_YEAR}\)?)? (?:(?:market |basic )?prices|dollars|euros)"
+    rf"(?: (?:of )?{_YEAR})?|constant {_YEAR}(?= (?:US|LCU|[$€£]))",
+    rf"(?:(?:at|in) )?{_YEAR} (?:constant |fixed |chained )?(?:prices|dollars)",
     rf"(?:at|in) (?:the )?prices of {_YEAR}",
-    rf"chain(?:ed|[- ]linked)? volumes?(?: measures?)?(?:,? \(?reference year {_YEAR}\)?)?|in real terms",
+    rf"chain(?:ed|[- ]linked)? volumes?(?: measures?)?(?:,? \(?reference year {_YEAR}\)?| \({_YEAR}\))?",
+    "in real terms",
     rf"(?:in |zu )?(?:konstanten preisen|preisen von {_YEAR})|preisbereinigt(?:,? verkettet)?",
     r"valori concatenati|volúmenes encadenados|(?:valores|dados) encadeados",
     r"(?:en )?volumes? (?:aux prix de l.année précédente )?chaînés",
     rf"(?:[aà] |en |aux )?(?:prix|euros|precios|preços|prezzi) (?:constante?s|costanti)(?: (?:de |del )?{_YEAR})?",
     rf"(?:[aà] |aux )?(?:prix|precios|preços|prezzi) del? {_YEAR}",
-    rf"(?:á )?(?:föstu verðlagi|verðlagi(?: ársins)? {_YEAR})|(?:i )?fasta priser|(?:i )?faste priser",
+    rf"(?:á )?(?:föstu verðlagi|verðlagi(?: ársins)? {_YEAR})|(?:i )?fast[ae] priser(?:,? referensår {_YEAR})?",
+    rf"(?:i )?(?:faste )?{_YEAR}[- ](?:års )?priser(?:, kædede værdier)?|kædede værdier",
+    rf"(?:viite)?vuoden {_YEAR} hinnoin",
+    rf"(?:in )?(?:constante prijzen|(?:prijsniveau|prijzen van) {_YEAR})|verkettete volumen(?:angaben|werte)",
+    r"(?:volumen )?a precios del año anterior encadenados?|volumen encadenado|zincirlenmiş hacim|sabit fiyatlarla",
+    rf"(?:w )?cen(?:y|ach) sta[łl](?:e|ych)|(?:ve )?stál(?:é|ých) cen(?:y|ách)(?: roku {_YEAR})?|不变价格?",
+    rf"(?:atas dasar )?harga konstan(?: {_YEAR})?|в (?:постоянных ценах|ценах {_YEAR}(?: года| г\.)?)",
+)
+_LAST_YEAR_S_PRICES = any_of(
+    r"(?:at |in )?(?:the )?(?:previous year.?s.? prices|prices of the previous year)",
+    r"(?:in |zu )?(?:preisen des vorjahres|vorjahrespreisen)|(?:a |ai )?prezzi dell.anno precedente",
+    r"(?:a )?(?:precios del año|preços do ano) anterior|(?:aux )?prix de l.année précédente",
 )
 _CURRENT_PRICES = any_of(
     r"(?:at|in) current prices|(?:in|zu) (?:jeweiligen|laufenden) preisen|(?:aux?|à) prix courants",
@@ -34,12 +48,14 @@ _CURRENT_PRICES = any_of(
 _FORECAST = any_of(
     r"forecasts?|projections?|projected|proj\.|guidance|outlook",
     r"prognosen?|prévisions?|previsi(?:ón|ones|oni|one)|previs(?:ão|ões)|proyecci(?:ón|ones)|projeç(?:ão|ões)",
-    r"prognos|prognoza|raming|spá|прогноз",
+    r"prognos|prognoza|prognozy|prognoser|raming|spá|прогноз|ennuste|tahmin(?:leri)?|proyeksi|predikce|prognóza|予想|预测",
 )
 _SURVEY = any_of(  # of what people expect
     r"(?:market|inflation|analysts.?|economists.?) expectations|survey of expectations|forecasters",
     r"expectativas (?:de mercado|económicas|de inflaci[oó]n|de los (?:especialistas|analistas)|macroeconómicas)",
     r"inflationserwartungen|anticipations d.inflation|inflationsförväntningar|oczekiwania inflacyjne",
+    r"inflační očekávání|forventningsundersøkelsen?|piyasa katılımcıları anketi|beklenti anketi",
+    r"ankieta makroekonomiczna",
 )
 # These mark vintages of one fact, and are no part of its name.
 VINTAGES: dict[Status | None, re.Pattern[str]] = {
@@ -74,7 +90,9 @@ _STAGES = {
     "proposed budget": any_of(r"(?:proposed|requested|request|recommended)(?: budget)?"),
     "estimate": any_of(r"estimated?|estimated actuals?"),
 }
-LETTER_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|([AEFPRaefpr])\b)")
+LETTER_AFTER_YEAR = re.compile(
+    r"(?<=(?:19|20)\d\d)(?:\s?\(([AEFPRaefpr])\)|(?: (?=./))?([AEFPRaefpr])(?:r\b|/(?!\w)|\b))"
+)
 _BOTH = any_of(
     r"actuals?|outturns?|results|historical|current (?:and constant|prices)|and current"
 )  # the columns say which
@@ -102,8 +120,10 @@ def find_basis(text: str) -> tuple[str | None, str]:
     if prices := _CONSTANT_PRICES.findall(text):
         year = re.search(_YEAR, " ".join(prices))
         bases.append(f"constant prices of {year[0]}" if year else "constant prices")
+    elif _LAST_YEAR_S_PRICES.search(text):
+        bases.append("constant prices of the previous year")
     rest = text
-    for pattern in (LETTER_AFTER_YEAR, _FORECAST, _CONSTANT_PRICES, *VINTAGES.values()):
+    for pattern in (LETTER_AFTER_YEAR, _FORECAST, _CONSTANT_PRICES, _LAST_YEAR_S_PRICES, *VINTAGES.values()):
         rest = pattern.sub(" ", rest)
     return ", ".join(bases) or None, text if rest == text else tidy(rest)
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from strata_assets.profiles.context.dates import LEAP_YEAR, full_year, numeric_date, valid_date
 from strata_assets.profiles.context.lexicon import ROMAN
 from strata_assets.profiles.context.records import Parts
@@ -12,7 +14,8 @@ type Reading = Callable[[re.Match[str], bool | None], Parts | None]
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)"
 _QUARTER = r"(?P<number>I{1,3}|IV)"
-_ROMAN_MONTHS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+_ROMAN_MONTHS = tuple(map(str.upper, ROMAN))
+_ERAS = {"H": 1988, "R": 2018}  # Japan's
 _MONTH = rf"(?P<month>{'|'.join(_ROMAN_MONTHS)})"
 
 
@@ -39,8 +42,20 @@ def _so_far(match: re.Match[str], _: bool | None) -> Parts:
     return months_so_far(full_year(int(match["year"])), int(match["number"]))
 
 
-def _fiscal_quarter(match: re.Match[str], _: bool | None) -> Parts:
-    return Parts(year=full_year(int(match["year"])), quarter=int(match["number"]), fiscal=True)
+def _fiscal(reading: Reading) -> Reading:
+    return lambda match, order: (parts := reading(match, order)) and replace(parts, fiscal=True)
+
+
+def _year(match: re.Match[str], _: bool | None) -> Parts:
+    return Parts(year=full_year(int(match["year"])))
+
+
+def _in_era(match: re.Match[str], _: bool | None) -> Parts | None:
+    year = _ERAS[match["era"]] + int(match["year"])
+    if not match["day"]:
+        return Parts(year=year, fiscal=True)
+    date = valid_date(year, int(match["month"]), int(match["day"]))
+    return date and Parts(year=year, month=date.month, day=date.day)
 
 
 def _roman(match: re.Match[str], _: bool | None) -> Parts | None:
@@ -60,7 +75,7 @@ def _day_alone(match: re.Match[str], _: bool | None) -> Parts | None:
 
 def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:
     """A range that prints its year once, at the end."""
-    end = numeric_date(match["end"], day_first)
+    end = numeric_date(re.sub(r"\.? ", match["mark"], match["end"]), day_first)
     if end is None:
         return None
     one, other = int(match["one"]), int(match["other"])
@@ -74,8 +89,9 @@ def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:
 _CODES = [
     (re.compile(rf"(?<![\w./$€£])(?:{pattern})(?!\w|[./]\d)"), reading)
     for pattern, reading in (
-        (rf"{_YEAR}[ -]?M(?P<number>\d\d?)", _numbered("month", 12)),
-        (rf"{_YEAR}[ -]?(?:W|S(?=\d\d|[3-9]))(?P<number>\d\d?)", _numbered("week", 53)),
+        (rf"{_YEAR}[ -]?MM?(?P<number>\d\d?)", _numbered("month", 12)),
+        (rf"{_YEAR}KW0(?P<number>\d)", _numbered("quarter", 4)),
+        (rf"{_YEAR}[ -]?(?:W|[Ss](?=\d\d|[3-9]))(?P<number>\d\d?)", _numbered("week", 53)),
         (rf"[WS](?P<number>\d\d)[ /-]{_YEAR}", _numbered("week", 53)),
         (rf"(?P<number>\d\d?)\. ?KW[ /]{_YEAR}", _numbered("week", 53)),
         (rf"{_YEAR}[ -]?S(?P<number>[12])", _numbered("half", 2)),
@@ -84,21 +100,29 @@ _CODES = [
         (rf"HY(?P<number>)[ /'-]?{_ANY_YEAR}", _numbered("half", 2)),
         (rf"(?P<number>[369]|12)M[ /'-]?{_ANY_YEAR}", _so_far),
         (rf"{_YEAR}[ /-](?P<number>[369]|12)M", _so_far),
-        (rf"(?P<number>[1-4])Q ?FY ?{_ANY_YEAR}", _fiscal_quarter),
+        (rf"(?P<number>[1-4])Q ?FY? ?{_ANY_YEAR}", _fiscal(_numbered("quarter", 4))),
+        (rf"F(?=Q\d|\dQ)Q?(?P<number>[1-4])Q?[ '’-]?{_ANY_YEAR}", _fiscal(_numbered("quarter", 4))),
+        (rf"Q(?P<number>[1-4]) ?F{_ANY_YEAR}", _fiscal(_numbered("quarter", 4))),
+        (rf"(?P<number>[12])H ?FY ?{_ANY_YEAR}(?![-–]\d)", _fiscal(_numbered("half", 2))),
+        (rf"(?P<number>[369]|12)M ?FY ?{_ANY_YEAR}(?![-–]\d)", _fiscal(_so_far)),
+        (rf"CY ?{_ANY_YEAR}(?![-–]\d)", _year),
+        (rf"{_QUARTER}[TQ][ /-]?{_ANY_YEAR}", _numbered("quarter", 4)),
+        (r"(?P<era>[HR])(?P<year>\d\d?)(?:年度|\.(?P<month>\d\d?)\.(?P<day>\d\d?)(?<=[\d.]{5}))", _in_era),
         (rf"(?P<day>\d\d?)[ .]{_MONTH}[ .]{_YEAR}", _roman),
         (r"^(?P<day>[0-3]\d)\.(?P<month>[01]\d)\.$", _day_alone),
         (r"(?P<day>3[01]) (?P<month>III|VI|IX|XII)(?P<year>)", _roman),
         (rf"(?P<first>[IVX]+) ?[-–] ?(?!I+ |IV ){_MONTH} {_YEAR}", _roman),
+        (rf"^{_YEAR} (?P<first>[IVX]+) ?[-–] ?(?!I+$|IV$){_MONTH}$", _roman),
         (rf"^{_YEAR} ?[:./-]? ?[TQ]?{_QUARTER}\.?$", _numbered("quarter", 4)),
         (rf"^{_QUARTER} ?[/-] ?{_YEAR}$", _numbered("quarter", 4)),
         (
             r"(?P<one>\d\d?)(?P<mark>[./])(?P<other>\d\d?)\.?\s*(?:[-–—]|bis|to|au|al?|do|till?|tot)\s*"
-            r"(?P<end>(?P<lead>\d\d?)(?P=mark)\d\d?(?P=mark)(?:\d{4}|\d\d))",
+            r"(?P<end>(?P<lead>\d\d?)(?P=mark)\d\d?(?:(?P=mark)(?:\d{4}|\d\d)|\.? \d{4}))",
             _days,
         ),
     )
 ]
-_DIGITS = re.compile(r"\d\d")
+_DIGITS = re.compile(r"\d\d|[HR]\d[.年]")
 
 
 def find_codes(text: str, day_first: bool | None) -> Iterator[tuple[Parts, int, int]]:

@@ -65,7 +65,7 @@ def _complete(near: Parts, far: Parts) -> Parts:
         return replace(other, fiscal=True) if other.year and not (other.month or other.week or other.event) else other
     if near.offset and not (far.offset or far.event or without_offset(near)):
         return replace(far, offset=near.offset)  # "Previous year" over the row for March
-    if near.event or near.offset or far.event or far.offset:
+    if near.event or near.offset or near.ahead or far.event or far.offset or far.ahead:
         return near
     if not near.divides_year and _lends_division(near, far):
         since = near.since or (far.since and replace(far.since, year=None))
@@ -91,7 +91,7 @@ def _lends_division(near: Parts, far: Parts) -> bool:
         or (near.fiscal and far.month and not far.duration)
     ):
         return False
-    if near.year and far.duration and (near.fiscal or near.duration) and _months(far) != (_months(near) or 12):
+    if near.year and far.duration and (near.fiscal or near.duration) and _months(far) != 12 == (_months(near) or 12):
         return False  # a full year beside the half-years that the caption names
     return near.year is None or far.year is None or far.duration is not None
 

@@ -3,9 +3,11 @@
 import datetime as dt
 import re
 
+from msgspec.structs import replace
+
 from strata_assets.documents.records import Cell, Span
-from strata_assets.profiles.context.combining import combine
-from strata_assets.profiles.context.finding import is_print_date
+from strata_assets.profiles.context.combining import combine, is_cut_off_date
+from strata_assets.profiles.context.finding import COVERS, is_print_date
 from strata_assets.profiles.context.mentions import Mention
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
@@ -20,9 +22,10 @@ _AS_OF = re.compile(
 )
 _ISSUED = re.compile(r"\b(?:publi|release|issued|paru|veröffentlicht|pubblicato)\w*(?: date)?\W*$", re.IGNORECASE)
 _NEXT = re.compile(
-    r"\b(?:next|nächste|prochaine?|próxim[ao]|prossim[ao]|volgende|nästa|neste|næste)\b\D*$", re.IGNORECASE
+    r"\b(?:next|expected|forthcoming|nächste|prochaine?|próxim[ao]|prossim[ao]|volgende|nästa|neste|næste)\b\D*$",
+    re.IGNORECASE,
 )
-_COVERS = re.compile(r"\b(?:testing|sampl|data\b|results|(?:calendar|reporting) year|berichtsjahr)", re.IGNORECASE)
+_OPENING = 3  # paragraphs
 _DATELINE = 70  # characters into the first paragraph
 
 
@@ -43,14 +46,42 @@ def covered_period(document: DocumentTables, reader: PeriodReader) -> tuple[Part
     ]
     named = [(parts, span) for span in lines if (parts := reader.find(span.text).parts)]
     stated = [(parts, span) for parts, span in named if parts.year]
+    stated = [pair for pair in stated if not _is_month_of_issue(*pair, stated)]
+    week = next((pair for pair in named if pair[0].week and not pair[0].year), None)
+    if all(parts.is_day and not _AS_OF.search(span.text) for parts, span in stated):  # only days of issue
+        stated = (week and _week_before_issue(*week, front, reader)) or _in_opening(front, reader) or stated
     if not stated:
         return None, None
     parts, span = max(stated, key=lambda pair: _says_coverage(pair[0], pair[1], front, reader))
     parts, span = next((pair for pair in stated if _says_better(*pair, parts, reader)), (parts, span))
-    week = next((pair for pair in named if pair[0].week and not pair[0].year), None)
     if week and not parts.divides_year:  # its year is on a line of its own
         parts, span = combine(week[0], parts) or parts, week[1]
     return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
+
+
+def _is_month_of_issue(parts: Parts, span: Span, stated: list[tuple[Parts, Span]]) -> bool:
+    """ "As of February 2023", beside "Annual means 2022"."""
+    return not parts.day and bool(_AS_OF.search(span.text)) and is_cut_off_date(parts, (one for one, _ in stated))
+
+
+def _week_before_issue(week: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> list[tuple[Parts, Span]]:
+    if not (issued := printed_date(front, reader)):
+        return []
+    year, number, _ = issued.isocalendar()
+    return [(replace(week, year=year - ((week.week or 0) > number + 1)), span)]
+
+
+def _in_opening(front: FrontMatter, reader: PeriodReader) -> list[tuple[Parts, Span]]:
+    """ "...today announced results for the quarter ended June 30, 2023", if the first paragraphs name no rival."""
+    paragraphs = [span for span in front.cover if span.page == front.cover[0].page and is_prose(span.text)]
+    named: dict[Parts, Span] = {}
+    for span in paragraphs[:_OPENING]:
+        text = " ".join(span.text.split())
+        for parts, start, _ in reader.mentions(text):
+            is_stretch = parts.year and parts.day and (parts.duration or parts.since) and not parts.opens
+            if is_stretch and COVERS.search(text[:start].rpartition(". ")[2]):
+                named.setdefault(parts, span)
+    return list(named.items()) if len(named) == 1 else []
 
 
 def _says_better(parts: Parts, span: Span, chosen: Parts, reader: PeriodReader) -> bool:
@@ -58,7 +89,7 @@ def _says_better(parts: Parts, span: Span, chosen: Parts, reader: PeriodReader) 
     assert parts.year and chosen.year
     if chosen.is_day:
         return not parts.divides_year and parts.year == chosen.year - 1 and _is_short(span, reader)
-    if chosen.is_year and parts.year == chosen.year - 1 and _COVERS.search(span.text):
+    if chosen.is_year and parts.year == chosen.year - 1 and COVERS.search(span.text):
         return not parts.divides_year or (parts.month == 12 and bool(parts.since))  # "Testing performed in 2022"
     years = range((chosen.since and chosen.since.year) or chosen.year, chosen.year + 1)
     is_part = parts.week or parts.quarter or (parts.day and (_AS_OF.search(span.text) or _is_few_days(parts)))
@@ -98,8 +129,9 @@ def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodR
     in_title = span is front.title and not is_bare_day
     stands_alone = reader.find(span.text).is_whole
     is_telling = not is_bare_day and (is_more_than_year or stands_alone)
-    is_aside = is_bare_day and not _is_short(span, reader) and not _AS_OF.search(span.text)
-    return bool(parts.duration), in_title, is_telling, not is_aside, is_more_than_year
+    is_as_of = bool(_AS_OF.search(span.text))
+    is_aside = is_bare_day and not _is_short(span, reader) and not is_as_of
+    return bool(parts.duration), in_title, is_telling, not is_aside, is_more_than_year, is_as_of
 
 
 def printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:

@@ -1,5 +1,6 @@
 """The words around a mention of time: those that belong to it, and those that show it to be no period."""
 
+import calendar
 import re
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from strata_assets.profiles.context.tokens import Token, tokenise
 
 LENGTH_ALONE = re.compile(r"(?P<length>D)A?E|(?P<unit>[UF])A?E|(?P<rolling>L)")
 _LENGTH_BEFORE = re.compile(r"(?:(?P<length>[DL])(?:[wA]{0,2}[EAt]|w{0,2})|(?P<unit>[UF])A?E|(?P<to>U)t)A?$")
+_LENGTH_AFTER = re.compile(r"ED?$")  # Chinese: "30 June, ended, six months"
 _CHANGE = re.compile(
     r"%|\b(?:change|growth|diff|compar|varia[tczç]|var\b|(?:ver|för)?[äe]ndr|veränder|änderung|évolution|gegenüber|"
     r"mutatie|breyting|zmiana|změna)|增减|増減|同比|증감",
@@ -20,7 +22,9 @@ _CHANGE = re.compile(
 CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(from|on)\s+", re.IGNORECASE)
 _LOOKALIKE = re.compile(r"\d [^\W\d]{1,2}$|\dh$|\bA[ (/]{1,2}H[12]$")  # two tonnes, one hour, and a type of influenza
 _OTHER_LENGTH = re.compile(r"(?:\b(?:for|during) the )?\b(?:three|six|3|6)-? (?:and|&) $", re.IGNORECASE)
-_STATUS_LETTER = re.compile(r"(?<=\d)(?:\s?\([AEFPRaefpr]\)|[AEFPRaefpr]\b| [pr]$)")
+_STATUS_LETTER = re.compile(r"(?<=\d)(?:\s?\([AEFPRaefpr]\)| ?[EPRepr]/(?!\w)|(?:[AEFPRaefpr]|pr)\b| [pr]$)")
+_UP_TO = re.compile(r"(?:^|K|Yx?)t$")  # "Through June", "2023 (to June)"
+_SAME_QUARTERS = re.compile(r"\b([QT][1-4]) ?/ ?\1\b")  # says how a rate is measured
 
 
 class Run(NamedTuple):
@@ -41,7 +45,9 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
     first, last = tokens[run.first], tokens[run.stop - 1]
     before, after = text[max(first.start - 1, 0) : first.start], text[last.end : last.end + 2]
     glued_after = after[:1].isascii() and after[:1].isalnum() and (last.kind not in "YQ" or after[1:].isalnum())
-    if (before.isascii() and before.isalnum()) or glued_after:
+    if (before.isascii() and before.isalnum()) or (glued_after and after != "pr"):
+        return False
+    if first.kind is Kind.QUARTER and not run.parts.year and _SAME_QUARTERS.search(text):
         return False
     lead = kinds[: run.first].rstrip(Kind.SO_FAR + Kind.FISCAL)
     if lead.endswith(Kind.VERSUS) and "," not in text[tokens[len(lead) - 1].end : first.start]:
@@ -67,7 +73,9 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
 
 def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
     """Take in the words that lead up to a mention: "for the three months ended", "with effect from"."""
-    parts, first, stop = _with_length(run, tokens, kinds)
+    parts, first, stop = _with_close(_with_length(run, tokens, kinds), kinds)
+    if first and parts.duration and parts.day and kinds[first - 1] == Kind.FISCAL:  # "Fiscal third quarter ended"
+        first -= 1
     while first and _leads_up_to(tokens[first - 1], parts):
         first -= 1
         cue = tokens[first]
@@ -76,13 +84,36 @@ def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
                 (cue.value, cue.unit) if cue.value and (parts.day or cue.unit == "year") else None
             )  # "w/e", "week of"
             parts = replace(parts, opens=parts.opens or cue.kind is Kind.OPENS, duration=length)
-    if parts.week and not parts.since and kinds[:first].endswith(Kind.TO):  # "up to week 14"
+    if _is_last_so_far(parts, tokens[:first], kinds[:first]):
         parts, first = replace(parts, to_date=True), first - 1
     if parts.day and kinds[:first] == Kind.TO:  # "al 31.12.2023"
         first = 0
     if kinds[stop : stop + 1] == Kind.ONWARDS and parts.year and not parts.since:
         return Run(replace(parts, opens=True), first, stop + 1)
     return Run(parts, first, stop + (kinds[stop:] == Kind.AT))
+
+
+def _is_last_so_far(parts: Parts, before: list[Token], kinds: str) -> bool:
+    """ "Up to week 14", "2023 (through June)". Spanish "a junio" may be only "as at June"."""
+    if parts.since or parts.duration or not kinds.endswith(Kind.TO):
+        return False
+    if parts.week or not (lead := _UP_TO.search(kinds)):
+        return bool(parts.week)
+    if lead[0][0] == Kind.YEAR:
+        return bool(parts.month and not parts.year and before[-1].key not in ("a", "al"))
+    return bool(parts.month and not parts.day and (lead[0][0] == Kind.RUNNING or before[-1].key not in ("a", "al")))
+
+
+def _with_close(run: Run, kinds: str) -> Run:
+    """ "End of June 2023" is its last day. The "high end of 2023" is not."""
+    parts, first, stop = run
+    if not parts.year or parts != Parts(year=parts.year, month=parts.month):
+        return run
+    month = parts.month or 12
+    last = replace(parts, month=month, day=calendar.monthrange(parts.year, month)[1])
+    if lead := re.search(r"(?:^|(?<![wU-]))t?Z$", kinds[:first]):
+        return Run(last, lead.start(), stop)
+    return Run(last, first, stop + 1) if kinds[stop:] == Kind.CLOSE else run
 
 
 def _leads_up_to(cue: Token, parts: Parts) -> bool:
@@ -94,6 +125,13 @@ def _leads_up_to(cue: Token, parts: Parts) -> bool:
 def _with_length(run: Run, tokens: list[Token], kinds: str) -> Run:
     parts, first, stop = run
     is_year = parts.year and not parts.divides_year and not parts.since
+    if parts.day and not parts.since and (match := _LENGTH_AFTER.match(kinds, stop)):
+        length = tokens[match.end() - 1]
+        if length.value:
+            return Run(lasting(parts, length), first, match.end())
+    if parts.since and parts.month and not parts.day and kinds[:first] == Kind.DURATION:  # "3 months Jul-Sep"
+        months = (parts.month - (parts.since.month or 0)) % 12 + 1
+        return Run(parts, 0, stop) if tokens[0][1:3] == (months, "month") else run
     if parts.month and not parts.since and (match := _LENGTH_BEFORE.search(kinds, max(first - 6, 0), first)):
         if parts.day or any(kind in match[0] for kind in (Kind.ENDED, Kind.TO, Kind.ROLLING)):
             return Run(lasting(parts, tokens[match.start()]), match.start(), stop)

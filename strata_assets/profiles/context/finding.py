@@ -10,6 +10,7 @@ from strata_assets.profiles.context.basis import find_basis, without_base_years
 from strata_assets.profiles.context.combining import FISCAL_YEAR, combine, is_cut_off_date
 from strata_assets.profiles.context.cues import CHANGE_FROM, names_change
 from strata_assets.profiles.context.dates import proven_order
+from strata_assets.profiles.context.future import find_remainder
 from strata_assets.profiles.context.language import month_locale, script_locale
 from strata_assets.profiles.context.lexicon import Kind, lexicon
 from strata_assets.profiles.context.mentions import Habits, Mention, find_mentions
@@ -21,12 +22,14 @@ from strata_assets.tables.wording import TIME_OF_DAY
 _PRINT_DATE = re.compile(
     r"\b(?:print(?:ed)?|generated|created|run|downloaded|retrieved|accessed|extracted|published|released?|issued|"
     r"updated|revised|amended|approved|adopted|signed|dated|copyright|gedruckt|erstellt|druckdatum|imprimé|édité|paru|"
+    r"publicerad|publisert|gepubliceerd|julkaistu|herausgegeben|date of (?:issue|publication)|"
     r"produced|prepared|publié|veröffentlicht|publicado|pubblicato|impreso|impresso|gerado|emitido|stampato)"
     r"(?:\s+(?:date|time))?\W*$|©\s*$",
     re.IGNORECASE,
 )
 _EDITION = re.compile(
-    r"(?:(?:^|[|•(–-] ?)(?:published|printed|issued|erschienen|publié|paru|publicado|pubblicato)|"
+    r"(?:(?:^|[|•·(–-] ?)(?:published|printed|issued|released|erschienen|herausgegeben|"
+    r"publié|paru|publicado|pubblicato)|"
     r"\b(?:[ée]dition|ausgabe|edición|edição|edizione|uitgave))\W*$",
     re.IGNORECASE,
 )
@@ -37,6 +40,14 @@ _PRINT_TIME = re.compile(r",?\s*\d\d?:\d\d(?::\d\d|\s?[ap]m\b)", re.IGNORECASE)
 _TIME = re.compile(rf"^[\s,–-]*(?:{TIME_OF_DAY.pattern}|(?:ore|kl\.?|h\.?) \d\d?[.:]\d\d)", re.IGNORECASE)
 _AND = re.compile(r"[\s,]*(?:(?:and|&|und|et|y|e|en|och|og|ja|i|oraz)\s*)?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\b(?:between|zwischen|entre|tra|fra|tussen|mellan|mellom|mellem)\s+$", re.IGNORECASE)
+_AND_SO_FAR = re.compile(r"\band (?:fiscal )?year.to.date", re.IGNORECASE)
+_HORIZON = re.compile(r"[Af]*(?:hD|Dh)")
+# Of a report's own year and the one before, these words mark the one that it covers.
+COVERS = re.compile(
+    r"\b(?:testing|sampl\w+|data|results|(?:calendar|reporting|reference|tax|income) year|"
+    r"(?:berichts|steuer|veranlagungs)jahr|imposta|revenus|ano.calendário|ano.base|inkomstår)\b",
+    re.IGNORECASE,
+)
 _SHORTEST_FISCAL = 10  # letters: "fiscal" or "exercice" alone may be any other word
 _SHORTEST_CUE = 4  # characters; "in" or "on" may be a name
 _SIGN = re.compile(r"[\d%$€£¥]")
@@ -65,6 +76,8 @@ def kinds_in(text: str, locale: str | None) -> str:
 def find_period(text: str, locale: str | None, habits: Habits) -> Found:
     mentions = mentions_in(text, locale, habits)
     kinds = kinds_in(text, locale)
+    if later := _later(text, kinds, locale, habits):
+        return Found(later, "", True)
     if not mentions and kinds.strip(Kind.OTHER + Kind.FILLER) == Kind.FISCAL and not re.search(r"[\d$%€£]", text):
         return Found(FISCAL_YEAR, "", True)
     if not mentions:
@@ -77,7 +90,8 @@ def find_period(text: str, locale: str | None, habits: Habits) -> Found:
     if len(rest) > _SHORTEST_CUE and not kinds_in(rest, locale).strip(Kind.AT + Kind.OTHER) and not _SIGN.search(rest):
         rest = ""  # "Reporting period (2023)"
     parts = _stated(text, [one for one in mentions if _is_period(text, one)])
-    if parts and (Kind.TO_DATE in kinds or (Kind.RUNNING in kinds and parts.is_year and _is_beside_year(kinds))):
+    is_so_far = Kind.TO_DATE in kinds and not _AND_SO_FAR.search(text)
+    if parts and (is_so_far or (Kind.RUNNING in kinds and _runs_within_year(parts, kinds))):
         parts = replace(parts, to_date=True)
     return Found(parts, rest, parts is not None and not rest)
 
@@ -108,14 +122,29 @@ def dates_forecast(text: str, mention: Mention) -> bool:
     return any(find_basis(word)[0] == "forecast" for word in beside)
 
 
+def _later(text: str, kinds: str, locale: str | None, habits: Habits) -> Parts | None:
+    if _HORIZON.fullmatch(kinds):
+        length = next(one for one in tokenise(text, lexicon(locale)) if one.kind is Kind.DURATION)
+        months = {"month": length.value, "year": 12 * length.value}.get(length.unit)
+        return Parts(ahead=months) if months else None
+
+    def read(year: str) -> Parts | None:
+        found = find_period(year, locale, habits)
+        return found.parts if found.is_whole else None
+
+    return find_remainder(text, read)
+
+
 def _is_period(text: str, mention: Mention) -> bool:
     is_name = _NAME_AFTER.match(text, mention.end) or _NAME_BEFORE.search(text, 0, mention.start)
     return not is_print_date(text, mention) and not (is_name and not mention.parts.divides_year)
 
 
-def _is_beside_year(kinds: str) -> bool:
+def _runs_within_year(parts: Parts, kinds: str) -> bool:
     """ "Cumulative 2024" is that year so far; "Cumulative emissions, 2024" may count from any time."""
-    return bool(re.search(r"K[Af]*Y|Yx?K", kinds))
+    if parts.quarter and not parts.since:
+        return bool(re.search(r"K[Af]*Q|Q[nY]?x?K", kinds))
+    return parts.is_year and bool(re.search(r"K[Af]*Y|Yx?K", kinds))
 
 
 def _are_listed(text: str, one: Mention, other: Mention) -> bool:
@@ -147,6 +176,10 @@ def _stated(text: str, mentions: list[Mention]) -> Parts | None:
     if len(mentions) > 1 and mentions[-1].end == len(text) and text[: mentions[-1].start].endswith((": ", ", ")):
         mentions = [mentions[-1], *mentions[:-1]]  # "Graduates of 1993, by sex: 2003"
     named = [one.parts for one in mentions]
+    if len(named) == 2 and _is_year_reported_on(text, *mentions):
+        return named[1]
+    if len(named) == 2 and named[0].fiscal and not named[0].divides_year and named[1].to_date and not named[1].year:
+        return replace(named[0], to_date=True)  # in which calendar year its month falls is not known
     week = next((one for one in named if one.week and one.year), None)
     if week and week.year and week.week and (days := next((one for one in named if one.day and one.since), None)):
         return replace(days, year=days.year or week.year + (week.week > 50 and days.month == 1))
@@ -154,6 +187,12 @@ def _stated(text: str, mentions: list[Mention]) -> Parts | None:
     parts = combine(*stated)
     alike = next((one.offset for one in stated if one.is_alike), None)
     return replace(parts, offset=alike) if parts and parts.is_year and alike else parts
+
+
+def _is_year_reported_on(text: str, own: Mention, other: Mention) -> bool:
+    """ "2023 Water Quality Report, covering data for 2022"."""
+    is_year_before = own.parts.year and own.parts.is_year and other.parts == Parts(year=own.parts.year - 1)
+    return bool(is_year_before and COVERS.search(text, max(other.start - len("revenus de "), own.end), other.end + 5))
 
 
 def _lists_years(text: str, mentions: list[Mention]) -> bool:

@@ -43,7 +43,8 @@ _YEAR = re.compile(r"\d{4}")
 # What comes and goes around a title: a page or table number, a footnote mark, "Your".
 _ORNAMENT = re.compile(r"^(?:\d+(?:\.\d+)*\.?\s[\s•·|]*|(?:your|our|the)\s)|[\s•·|]+\d*$|[\s*†]+$", re.IGNORECASE)
 _NUMBERING = re.compile(
-    r"(?:(?:\b(?:no|nr|n[º°]|vol|volume|issue)\.?|#)\s*\d+(?:/\d+)?[\s,|]*)+$|[–—-]\s*\d+\s*$|\s\d+$", re.IGNORECASE
+    r"(?:(?:\b(?:no|nr|n[º°]|vol|volume|issue)\.?|#)\s*\d+(?:/\d+)?[\s,|]*)+$|(?<!covid)[–—-]\s*\d+\s*$|\s\d+$",
+    re.IGNORECASE,
 )
 
 
@@ -123,7 +124,7 @@ def _title(title: Span | None, front: FrontMatter, reader: PeriodReader) -> str:
     for span in [*([title] if title else []), *masthead(front)]:
         text = " ".join(span.text.split())
         if label := TABLE_LABEL.match(text) or DIVISION_LABEL.match(text):
-            text = re.sub(r"^\S*", "", text[label.end() :])
+            text = re.sub(r"^\S*(?: \(Part \w+\))?", "", text[label.end() :])
         text = tidy(_ORNAMENT.sub("", _NUMBERING.sub("", tidy(reader.find(text).rest))))
         if has_words(text):
             return text if find_basis(text)[0] else without_vintage(text)

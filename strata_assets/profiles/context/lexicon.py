@@ -14,7 +14,8 @@ from strata_assets.profiles.context.records import TimeUnit
 from strata_assets.profiles.context.words import keys
 
 COUNT = "#"  # stands for any small number in a phrase
-ROMAN = ("i", "ii", "iii", "iv")
+ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_BEFORE_NUMBER = ("", ":", "no", "nr", "n °")
 _SAME_PHRASES = {"no": "nb", "nn": "nb", "ms": "id", "gl": "es"}
 UNITS: dict[str, tuple[int, TimeUnit]] = {
     "day": (1, "day"),
@@ -34,6 +35,8 @@ class Kind(StrEnum):
     MONTH = "M"
     QUARTER = "Q"
     HALF = "H"
+    THIRD = "G"  # of a year
+    SIXTH = "J"
     WEEK = "W"
     DURATION = "D"  # "three months"
     UNIT = "U"  # "quarter"
@@ -41,6 +44,8 @@ class Kind(StrEnum):
     RELATIVE = "R"
     FISCAL = "F"
     ENDED = "E"
+    CLOSE = "Z"  # "end of"
+    AHEAD = "h"  # before or after a length: "next", "ahead"
     OPENS = "B"
     ONWARDS = "O"  # after the period that it opens
     ROLLING = "L"  # "last twelve months"
@@ -68,6 +73,7 @@ class Lexicon(NamedTuple):
     phrases: dict[tuple[str, ...], Meaning]
     prefixes: frozenset[tuple[str, ...]]
     counts: dict[tuple[str, ...], int]
+    era: int = 0  # by how much its own years are ahead of the Gregorian ones
 
 
 type Entries = Iterator[tuple[str, Meaning]]
@@ -79,7 +85,7 @@ _CUES = {
     "rolling": Meaning(Kind.ROLLING, 12, "month"),
     "year_to": Meaning(Kind.ENDED, 1, "year"),
     "same_period": Meaning(Kind.RELATIVE, 0, "month"),
-    **{kind.name.lower(): Meaning(kind) for kind in map(Kind, "FEBOTKtvzfAw")},
+    **{kind.name.lower(): Meaning(kind) for kind in map(Kind, "FEZhBOTKtvzfAw")},
 }
 
 
@@ -100,7 +106,7 @@ def lexicon(locale: str | None) -> Lexicon:
     phrases.pop((), None)
     phrases.pop((COUNT,), None)
     prefixes = frozenset(phrase[:size] for phrase in phrases for size in range(1, len(phrase) + 1))
-    return Lexicon(phrases, prefixes, counts)
+    return Lexicon(phrases, prefixes, counts, _extra_phrases().get(locales[0].language, {}).get("years_ahead", 0))
 
 
 def month_names(locale: Locale) -> Iterator[tuple[str, int]]:
@@ -142,11 +148,15 @@ def _months(locale: Locale, extra: dict[str, Any]) -> Entries:
         yield name, Meaning(Kind.MONTH, month)
         if name[0].isdigit():
             yield f"0{name}", Meaning(Kind.MONTH, month)
+    for ending in _listed(extra, "month_endings"):
+        whole = locale.months["stand-alone"]["wide"]
+        yield from ((name + ending, Meaning(Kind.MONTH, month)) for month, name in whole.items())
     if glued := re.search(r"(\w+)%\(MMMM\)s", locale.date_formats["long"].format):  # Hebrew's "in March"
         yield from ((glued[1] + name, Meaning(Kind.MONTH, month)) for name, month in month_names(locale))
     yield "sept", Meaning(Kind.MONTH, 9)
     for era, year in extra.get("eras", {}).items():
         yield f"{era} {COUNT}", Meaning(Kind.YEAR, year)
+        yield f"{era} 元", Meaning(Kind.YEAR, year + 1)
 
 
 def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
@@ -158,8 +168,13 @@ def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
     words = [word for width in ("wide", "abbreviated") for word in keys(locale.quarters["format"][width][1])]
     quarters = [word for word in words if word.isalpha() and word not in (*ROMAN, "er")]
     quarters += _unit_names(locale, "quarter")[:1] + _listed(extra, "quarter") + ["qtr"]
-    ordinals = [words.split(",") for words in _listed(extra, "ordinals")] or [[]] * 4
-    for kind, names, count in ((Kind.QUARTER, quarters, 4), (Kind.HALF, [*_listed(extra, "half"), "h"], 2)):
+    ordinals = [*(words.split(",") for words in _listed(extra, "ordinals")), *[[]] * 6]
+    for kind, names, count in (
+        (Kind.QUARTER, quarters, 4),
+        (Kind.HALF, [*_listed(extra, "half"), "h"], 2),
+        (Kind.THIRD, _listed(extra, "third"), 3),
+        (Kind.SIXTH, _listed(extra, "sixth"), 6),
+    ):
         for name in names:
             for number in range(1, count + 1):
                 spelled = [ROMAN[number - 1], *ordinals[number - 1]] if len(name) > 1 else []
@@ -167,8 +182,8 @@ def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
                 yield from ((f"{name} {one}", Meaning(kind, number)) for one in (number, *spelled[:1]))
     for name in quarters:  # "I-III kwartał"
         yield from ((f"i - {last} {name}", Meaning(Kind.SO_FAR, months)) for last, months in (("ii", 6), ("iii", 9)))
-    for name in _unit_names(locale, "week")[:1] + _listed(extra, "week") + ["wk"]:
-        yield f"{name} {COUNT}", Meaning(Kind.WEEK, 1)
+    for name in _unit_names(locale, "week")[:2] + _listed(extra, "week") + _listed(extra, "week_short"):
+        yield from ((f"{name} {mark} {COUNT}", Meaning(Kind.WEEK, 1)) for mark in _BEFORE_NUMBER)
     yield from ((phrase, Meaning(Kind.WEEK, 1)) for phrase in _listed(extra, "numbered_week"))
     for months, phrases in extra.get("so_far", {}).items():
         yield from ((phrase, Meaning(Kind.SO_FAR, int(months))) for phrase in phrases.split("|"))
@@ -205,6 +220,9 @@ def _relatives(locale: Locale, extra: dict[str, Any]) -> Entries:
 
 
 def _durations(locale: Locale, extra: dict[str, Any]) -> Entries:
+    for months, phrases in extra.get("lengths", {}).items():
+        yield from ((phrase, Meaning(Kind.DURATION, int(months), "month")) for phrase in phrases.split("|"))
+    yield from ((name, Meaning(Kind.UNIT, 1, "week")) for name in _listed(extra, "week_short"))
     literals = [*_date_literals(locale), *(name.rstrip(" 0123456789") for name, _ in month_names(locale))]
     for field, (size, unit) in UNITS.items():
         for pattern, name in zip(_unit_patterns(locale, field), _unit_names(locale, field), strict=True):

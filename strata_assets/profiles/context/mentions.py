@@ -16,6 +16,7 @@ from strata_assets.profiles.context.records import Parts, TimeUnit
 from strata_assets.profiles.context.tokens import Token, tokenise
 
 _SHORT_MONTH = 3  # letters
+_SHORTEST_MONTH = 28  # days
 _LONGEST_RANGE = 60  # years
 
 # Each form is a pattern over kinds; its groups name the token that holds each field. The first that fits wins.
@@ -25,6 +26,15 @@ _FORMS = [
         r"(?P<date>N)",
         r"(?P<since_day>n)[-t](?P<day>n)(?P<month>M)(?P<year>Y)",
         r"(?P<since_month>n)-(?P<month>n)/(?P<year>Y)",
+        r"^(?P<year>Y)/(?P<since_month>n)-(?P<month>n)$",
+        r"^(?P<day>n)/(?P<month>n)(?P<year>Y)$",
+        r"(?P<since_month>M)[-t](?P<month>M)(?P<first_year>Y)[-/](?P<next>n)(?!M)",
+        r"(?P<month>M)-(?P<day>n)-(?P<year>Y)",
+        r"(?P<since_week>W)/?(?P<since_year>Y)[-t](?P<week>n)/(?P<year>Y)",
+        r"(?P<week_word>U)(?P<year>Y)[-/](?P<week>n)",
+        r"(?P<week>W)/(?P<short>n)(?![-/M])",
+        r"(?P<short>n)[-/](?P<next>n)(?=F)",
+        r"(?<=')(?P<short>n)(?P<month>M)(?!n)",
         r"^(?P<since_month>n)-(?P<month>n)(?P<year>Y)$",
         r"(?P<since_month>M)[-t](?P<month>M)(?P<short>n)$",
         r"(?P<year>Y)(?P<since_month>n)-(?P<month>M)F?",
@@ -48,11 +58,13 @@ _FORMS = [
         r"(?P<month>M)(?P<day>n)",
         r"(?P<month>M)",
         r"(?P<month>n)[-/](?P<year>Y)",
-        r"(?P<year>Y)([-/])(?P<next>n)(?!\2n)",
+        r"(?P<year>Y)([-/])'?(?P<next>n)(?!\2n)",
         r"(?P<year>Y)/(?P<next>Y)",
         r"(?P<year>Y)",
         r"(?P<quarter>Q)(?:[-/']?(?P<short>n))?",
         r"(?P<half>H)(?:[-/']?(?P<short>n))?",
+        r"(?P<third>G)",
+        r"(?P<sixth>J)",
         r"(?P<week>W)",
         r"(?<=F)[-']?(?P<short>n)(?:[-/](?P<next>n))?",
         r"(?P<relative>R)",
@@ -60,7 +72,7 @@ _FORMS = [
 ]
 _SO_FAR = [(Kind.DURATION, months, "month") for months in (6, 9)]
 _TO_ANYWHERE = ("a", "al", "bis", "ate")  # between two dates, in any language
-_STARTS = re.compile(r"[NnMYQHWR]|(?<=F)[-']")
+_STARTS = re.compile(r"[NnMYQHGJWRU]|(?<=F)[-']")
 
 
 class Habits(NamedTuple):
@@ -116,8 +128,8 @@ def _kinds(tokens: list[Token]) -> str:
 
 
 def _links_dates(word: str, before: Kind, after: Kind) -> bool:
-    """ "Au" is "to" after a date, as in "du 1er mai au 30 juin", and otherwise "at"."""
-    return (word == "au" and before in "nMYN") or (word in _TO_ANYWHERE and before is after is Kind.DATE)
+    """ "Au" or "al" is "to" after a date, as in "du 1er mai au 30 juin", and otherwise "at"."""
+    return (word in ("au", "al") and before in "nMYN") or (word in _TO_ANYWHERE and before is after is Kind.DATE)
 
 
 def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[Run]:
@@ -144,9 +156,17 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
         return Parts(offset=(token.value, token.unit))
     if "short" in fields and len(fields["short"].key) != 2:
         return None
+    if (token := fields.get("week_word")) and token.unit != "week":
+        return None
     value = {name: token.value for name, token in fields.items()}
-    if token := fields.get("day_or_year"):  # where days come first, "Mar 23" is March 2023
-        is_year = habits.day_first and len(token.key) == 2 and len(fields["month"].key) == _SHORT_MONTH
+    for name, months in (("third", 4), ("sixth", 2)):
+        if name in value:
+            return Parts(month=months * value[name], since=Parts(month=months * (value[name] - 1) + 1))
+    if "first_year" in value:
+        return _months_of_split_year(value)
+    if token := fields.get("day_or_year"):  # "Mar23" is March 2023; so is "Mar 23", where days come first
+        is_year = habits.day_first or token.start == fields["month"].end
+        is_year = is_year and len(token.key) == 2 and len(fields["month"].key) == _SHORT_MONTH
         value["short" if is_year else "day"] = token.value
     year = full_year(value["short"]) if "short" in value else value.get("year")
     if year and "next" in value:
@@ -157,11 +177,22 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
     if week is not None and not 1 <= week <= 53:
         return None
     parts = Parts(year=year, half=value.get("half"), quarter=value.get("quarter"), month=month, week=week, day=day)
+    if "since_year" in value:
+        first = Parts(year=value["since_year"], week=value["since_week"])
+        return replace(parts, since=first) if _order(first) < _order(parts) else None
     if "fiscal_quarter" in value:
         return replace(parts, quarter=value["fiscal_quarter"], fiscal=True)
     if token := fields.get("length"):  # "March quarter"
         return replace(parts, duration=(3, "month")) if (token.value, token.unit) == (3, "month") else None
     return _with_start(parts, value)
+
+
+def _months_of_split_year(value: dict[str, int]) -> Parts | None:
+    """ "April-June 2023-24" is in 2023, and "January-March 2023-24" in 2024."""
+    first, last = value["since_month"], value["month"]
+    year = value["first_year"] + (first <= 3)
+    is_split = (value["first_year"] + 1) % 100 == value["next"]
+    return Parts(year=year + (last < first), month=last, since=Parts(year=year, month=first)) if is_split else None
 
 
 def _with_start(parts: Parts, value: dict[str, int]) -> Parts | None:
@@ -218,6 +249,8 @@ def _as_one(left: Parts, right: Parts, between: str) -> Parts | None:
 
 
 def _as_range(left: Parts, right: Parts, between: str) -> Parts | None:
+    if not between and left.day == 1 and left.is_day and right.is_day and (right.day or 0) >= _SHORTEST_MONTH:
+        between = "-"  # one over the other in a header
     if between not in ("-", "t", "tA") or left.offset or right.offset or left.event or right.event:
         return None
     if left.since and left.month and right.month == left.month % 12 + 1 and not (left.day or left.year or right.since):

@@ -19,13 +19,16 @@ _SUBSIDIARIES = re.compile(r"^(?:and|&)\s+(?:its\s+)?(?:consolidated\s+)?subsidi
 _LABEL = re.compile(r"Public Water System(?= [A-Z])", re.IGNORECASE)
 _PORTFOLIO = re.compile(r"(?i:department|ministry) (?i:of|for) (?:[A-Z]\w+,? ){2,9}(?i:and) ")  # its commas are its own
 _ARTICLES = ("A", "O", "Die", "Der", "Il")  # capitalised only because they open a sentence
+GOVERNMENT = re.compile(r"\w+ government|government of \w+(?: \w+)?|commonwealth of australia", re.IGNORECASE)
 # They receive or approve the documents of many others, and head them.
 _BYSTANDER = re.compile(
     r"fair work (?:commission|australia)|.*industrial relations commission|.*stock exchange.*|bse|asx|"
-    r"hong kong exchanges and clearing",
+    rf"hong kong exchanges and clearing|commission file.*|{GOVERNMENT.pattern}",
     re.IGNORECASE,
 )
 _BODY = re.compile(r"\b(?:cent(?:re|ers?) for|water (?:&|and) (?:power|sewer|light)|water works)\b", re.IGNORECASE)
+_DISTRICTS = ("district", "isd", "cusd", "mud", "pud")
+_ACRONYMS = ("ISD", "CUSD", "CSD", "MUD", "PUD")
 _LONGEST_NAME = 12  # words
 _ACRONYM = 3  # letters
 
@@ -77,7 +80,7 @@ def names_in(text: str) -> list[Name]:
         elif run and piece.replace(".", "") in known.legal_forms and not (len(piece) == 2 and before == ","):
             names.append(_name(run, has_legal_form=True))
             run = []
-        elif _is_name_word(piece) or (run and fold(piece) in known.links):
+        elif _is_name_word(piece) or (run and (fold(piece) in known.links or _numbers_district(before, piece))):
             run.append(piece)
         elif piece == "," and has_portfolio and run and f"{before}, {after}" in has_portfolio[0]:
             run[-1] += piece
@@ -85,6 +88,11 @@ def names_in(text: str) -> list[Name]:
             names.append(_name(run))
             run = []
     return [name for name in (*names, _name(run)) if name]
+
+
+def _numbers_district(before: str, piece: str) -> bool:
+    """Its number may be all that tells one district from the next."""
+    return fold(before) in _DISTRICTS and piece.isdecimal() and len(piece) <= 3
 
 
 def _whole_line(text: str) -> Name | None:
@@ -98,7 +106,8 @@ def _whole_line(text: str) -> Name | None:
     ):
         return None
     is_office = words[0] == "Statistics" and " ".join(words[1:]) in Locale("en").territories.values()
-    is_named = is_office or keys[0] in known.opening or (len(words) == 2 and keys[1] in known.closing)
+    closes = len(words) <= 3 and keys[-1] in known.closing and min(map(len, words)) > 2  # not "Vand i ... kommune"
+    is_named = is_office or closes or keys[0] in known.opening
     return Name(" ".join(words), True) if is_named and text[0].isupper() else None
 
 
@@ -106,7 +115,7 @@ def _are_two_parties(first: list[str], following: list[str]) -> bool:
     known = _vocabulary()
     second = [fold(word) for word in takewhile(lambda word: fold(word) not in ("and", "\n"), following)]
     is_union = not known.unions.isdisjoint(second) and not known.bodies.isdisjoint(map(fold, first))
-    return second[:1] == ["the"] or fold(first[-1]) in known.bodies or is_union
+    return second[:1] == ["the"] or fold(first[-1]) in known.bodies or first[-1].isdecimal() or is_union
 
 
 def _bridges(before: str, after: str) -> bool:
@@ -161,5 +170,5 @@ def spelled(name: str) -> str:
 def _spelled_word(word: str, at: int) -> str:
     if at and fold(word) in _vocabulary().links:
         return word.lower()
-    is_acronym = len(word) < _ACRONYM or word in ("ISD", "CUSD", "PUD") or not re.search(r"[AEIOUY]|[^\x00-\x7f]", word)
+    is_acronym = len(word) < _ACRONYM or word in _ACRONYMS or not re.search(r"[AEIOUY]|[^\x00-\x7f]", word)
     return word.capitalize() if word.isupper() and not is_acronym else word

@@ -10,6 +10,7 @@ from strata_assets.profiles.context.combining import combine
 from strata_assets.profiles.context.cues import names_change
 from strata_assets.profiles.context.dates import locale_order, numeric_date, proven_order, valid_date
 from strata_assets.profiles.context.finding import dates_forecast, find_period, kinds_in, mentions_in, named_by_lag
+from strata_assets.profiles.context.fiscal import is_of_company
 from strata_assets.profiles.context.lexicon import Kind, lexicon
 from strata_assets.profiles.context.mentions import Habits, Mention
 from strata_assets.profiles.context.placing import Placer
@@ -22,6 +23,7 @@ from strata_assets.tables.records import Context
 __all__ = ["PeriodReader", "combine"]
 
 _YEAR_MONTH = re.compile(r"\b((?:19|20)\d\d)[-/](0[1-9]|1[0-2])\b")
+_THREE_MONTHS = re.compile(r"three[ -]months", re.IGNORECASE)  # in digits, they may be a loan's term
 _ORDINALS = re.compile(r"(?:\d\d?\.\s?[-–]\s?)?\d\d?\.")  # "12." and "1.–12."
 
 
@@ -60,12 +62,20 @@ class PeriodReader:
                 if (joined := self.find(f"{text} {parts.year}")).is_whole and joined.parts and joined.parts.fiscal:
                     parts = replace(parts, fiscal=True)
                     found[at] = Found(found[at].parts or parts, "", True)
+        if parts.is_year and is_of_company(self.issue):
+            for at in (at for at, text in enumerate(texts) if _THREE_MONTHS.fullmatch(text)):
+                parts = replace(parts, duration=(3, "month"))
+                found[at] = Found(parts, "", True)
         if parts.is_year and (alike := next((one for one in stated if one.is_alike), None)):
             parts = replace(parts, offset=alike.offset)
         is_running = self.issue.is_weekly and any(Kind.RUNNING in kinds_in(text, self.issue.locale) for text in texts)
         if any(one.to_date for one in stated) or (is_running and parts.is_year):
             parts = replace(parts, to_date=True)
         return parts, tuple(found)
+
+    def is_running(self, text: str) -> bool:
+        """Whether it says "cumulative" or "to date"."""
+        return not {Kind.RUNNING, Kind.TO_DATE}.isdisjoint(kinds_in(text, self.issue.locale))
 
     def counted_in(self, name: str) -> str:
         """ "day", "week", "month" or "quarter", where a column has that name."""

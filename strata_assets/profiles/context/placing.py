@@ -11,7 +11,7 @@ from strata_assets.profiles.context.combining import combine, is_complete, witho
 from strata_assets.profiles.context.events import counted_from_commencement
 from strata_assets.profiles.context.fiscal import is_of_company
 from strata_assets.profiles.context.records import Parts, Period, TimeUnit
-from strata_assets.profiles.context.resolving import WEEKS_IN_YEAR, last_day, relative, resolve
+from strata_assets.profiles.context.resolving import WEEKS_IN_YEAR, ahead_of, last_day, relative, resolve
 from strata_assets.profiles.context.setting import AGREEMENT, Setting
 from strata_assets.profiles.context.years import narrowed, year_of
 
@@ -40,15 +40,22 @@ class Placer:
         return bool(period and period.end and issued and period.end < issued and self._looks_both_ways)
 
     def _place(self, parts: Parts | None) -> Placed:
+        if parts and parts.ahead:
+            own, cited = self.place(None) if self._complete(None)[0] != parts else (None, ())
+            return ahead_of(parts.ahead, own if own and own.length == "day" else None, self._issue.date), cited
         if parts and parts.to_date and not parts.divides_year:
             parts, cited = self._so_far(parts)
         elif parts and parts.offset:
             return self._relative(parts, parts.offset)
         else:
+            if parts and self._is_last_week_so_far(parts):
+                parts = replace(parts, to_date=True)
             parts, cited = self._complete(parts)
         if parts and parts.is_year and cited and AGREEMENT.search(cited[0].text):
             return None, ()  # the year of its making, and not all that it covers
         if parts and self._setting.is_schedule:
+            if parts.is_day and cited and self._setting.is_dateline(cited[0]):
+                return None, ()
             parts = counted_from_commencement(parts)
             parts = replace(parts, opens=True) if parts.is_day else parts
         return resolve(parts, self._issue) if parts else None, cited
@@ -59,6 +66,8 @@ class Placer:
             own, cited = self.place(base)
             return relative(*offset, own, self._issue.date), cited
         stated, cited = self._own() if offset[1] != "year" else self._complete(None)
+        if stated and stated.week and offset[1] == "week":  # "This week", under "up to week 12"
+            stated = Parts(year=stated.year, week=stated.week)
         own = resolve(stated, self._issue) if stated else None
         if base and base.year:  # "Same week, 2023"
             if stated and stated.divides_year and own and own.year:
@@ -107,6 +116,14 @@ class Placer:
             if completed != parts:
                 return completed, (*spans, *self._cover_source)
         return parts, tuple(spans)
+
+    def _is_last_week_so_far(self, parts: Parts) -> bool:
+        """Under "up to week 12", a table's only week names the end of the count, unless it is said to be one week."""
+        if not parts.week or parts.since or parts.duration:
+            return False
+        if any(one.to_date or one.since or one.week not in (None, parts.week) for one in self._setting.beside):
+            return False
+        return any(far.to_date and far.week == parts.week for _, far, is_close in self._setting.around if is_close)
 
     def _combine(self, near: Parts | None, far: Parts | None) -> Parts | None:
         if near and far and near.month and not near.year and (year := year_of(self._setting, near.month, far)):

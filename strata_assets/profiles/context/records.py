@@ -27,6 +27,7 @@ class Parts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache
     offset: tuple[int, TimeUnit] | None = None  # from the document's own period: "a week ago"
     event: str | None = None  # a day that the document does not fix: "12 months after commencement", "02/04/2012"
     to_date: bool = False  # from the start of its year
+    ahead: int | None = None  # months on from the table's own period: "next 12 months"
 
     @property
     def is_year(self) -> bool:

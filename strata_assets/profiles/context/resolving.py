@@ -28,6 +28,8 @@ def resolve(parts: Parts, issue: Issue) -> Period | None:
     if parts.event:
         length = "open" if not parts.year else "day" if NUMERIC_DATE.fullmatch(parts.event) else "range"
         return Period(label=parts.event, year=parts.year, length=length)
+    if parts.ahead:
+        return ahead_of(parts.ahead, issue.period, issue.date)
     if parts.offset:
         base = without_offset(parts)
         return relative(*parts.offset, resolve(base, issue) if base else issue.period, issue.date)
@@ -244,6 +246,15 @@ def _range(parts: Parts, since: Parts, issue: Issue) -> Period | None:
     quarters = (parts.quarter or 0) - (since.quarter or 0) + 1
     length = _length(3 * quarters, "month") if quarters > 1 and first.year == last.year else "range"
     return Period(label=f"{first.label} to {last.label}", year=last.year, length=length)
+
+
+def ahead_of(months: int, own: Period | None, issued: dt.date | None) -> Period:
+    """Each issue looks ahead from its own day, so its horizon is no other issue's. Its exact days are not known."""
+    start = (own and own.end) or issued
+    length = f"{months} month{'s' * (months != 1)} ahead"
+    if start is None:
+        return Period(label=length, length=length)
+    return Period(label=f"{length} of {start}", year=add_months(start, months).year, length=length)
 
 
 def relative(count: int, unit: TimeUnit, own: Period | None, issued: dt.date | None) -> Period:

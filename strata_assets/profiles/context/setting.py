@@ -17,6 +17,7 @@ from strata_assets.tables.records import Context
 from strata_assets.tables.wording import introduces, last_sentence
 
 AGREEMENT = re.compile(r"\b(?:enterprise|collective|bargaining|certified) agreement", re.IGNORECASE)
+_LONGEST_DATE = 5  # words
 _STEPS = re.compile(r"\W*(?:steps?|pay points?|stufe|échelon|trede)\b", re.IGNORECASE)
 # Under these words, a bare day is the one from which the amounts apply.
 _SCHEDULE = re.compile(
@@ -56,6 +57,12 @@ class Setting:
         spans = (*context.caption, *context.section, *context.page_heads, *filter(None, [context.title]))
         opens = any((one.opens and one.month) or "commencement" in (one.event or "") for one in self.beside)
         return opens or bool(_STEPS.match(self.corner)) or any(_SCHEDULE.search(span.text) for span in spans)
+
+    def is_dateline(self, span: Span) -> bool:
+        """A gazette's running head says when a pay scale was printed, and not from when it applies."""
+        heads = (" ".join(head.text.split()) for head in self.context.page_heads)
+        words = span.text.split()
+        return " ".join(words) in heads and len(words) > _LONGEST_DATE and not _SCHEDULE.search(span.text)
 
     @cached_property
     def around(self) -> list[tuple[Span, Parts, bool]]:

@@ -9,8 +9,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from msgspec.structs import replace
+
 from strata_assets.documents.records import Span
-from strata_assets.profiles.context.names import Name, names_in, spelled
+from strata_assets.profiles.context.names import GOVERNMENT, Name, names_in, spelled
 from strata_assets.tables.records import DocumentTables, FrontMatter
 from strata_assets.tables.wording import NOTE_LABEL, is_prose, squash
 
@@ -51,6 +53,13 @@ _PARTY = re.compile(
 _LETTERHEAD = re.compile(
     r"^([^\d\n•|]{6,80})[•|\n]\s*\d+ (?:\S+ ){1,3}(?:St|Street|Ave|Avenue|Road|Rd|Blvd)\b", re.MULTILINE
 )
+_ADDRESSEE = re.compile(
+    r"\s*(?:(?:report )?(?:(?:prepared|produced|compiled) for|(?:submitted|presented|addressed) to|filed with)\b|"
+    r"(?:to|attention|attn)\s*:|erstellt für|(?:préparé|établi) pour|présenté (?:à|au)\b|"
+    r"(?:preparado|elaborado) para)\s*:?",
+    re.IGNORECASE,
+)
+_ANNOUNCES = re.compile(r",? (?:today (?:announced|reported|released)|(?:announced|reported) today)\b")
 _SPEAKS_AFTER = re.compile(r"(?:[Oo]n behalf|customers?|customer-owners?) of (?:the )?(.{6,90}?), (?:I|we|you)\b")
 _SPEAKS_BEFORE = re.compile(r" (?:is (?:pleased|proud) to (?:present|provide|report|share)|(?:shall|agrees to) pay)\b")
 
@@ -58,7 +67,7 @@ _SPEAKS_BEFORE = re.compile(r" (?:is (?:pleased|proud) to (?:present|provide|rep
 def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     front = document.front
     labelled = (_registrant, _listed_company, _zone, _labelled)
-    for rule in (*labelled, _in_title, _sector, _in_masthead, _headline, _in_running_heads):
+    for rule in (*labelled, _sector, _in_title, _in_masthead, _headline, _announcer, _under_crest, _in_running_heads):
         for name, span in rule(front):
             return _as_in_prose(spelled(name), front), span
     for name, span in chain(_over_statements(document), _in_full_title(front), _letterhead(front)):
@@ -128,10 +137,43 @@ def _sector(front: FrontMatter) -> Candidates:
 
 def _in_masthead(front: FrontMatter) -> Candidates:
     spans = [span for span in masthead(front) if not NOTE_LABEL.match(span.text) and not _is_sentence(span.text)]
+    spans = _without_addressees(spans)
     names = [name for name in names_in("\n".join(span.text for span in spans)) if name.is_marked]
     names = names or [name for span in spans for name in _organisations(span.text)]
     for name in sorted(names, key=lambda name: name.is_union):
         yield name.text, next(span for span in spans if name.text.split()[0] in span.text)
+
+
+def _without_addressees(spans: list[Span]) -> list[Span]:
+    """A regulator or a client receives the reports of many."""
+    kept: list[Span] = []
+    is_next = False
+    for span in spans:
+        lines = []
+        for line in span.text.splitlines():
+            label = _ADDRESSEE.match(line)
+            if not (label or is_next):
+                lines.append(line)
+            is_next = label is not None and not line[label.end() :].strip()
+        if lines:
+            kept.append(span if len(lines) == len(span.text.splitlines()) else replace(span, text="\n".join(lines)))
+    return kept
+
+
+def _announcer(front: FrontMatter) -> Candidates:
+    """ "Acme Corp. today announced", in a release's first paragraph."""
+    for span in [span for span in front.cover if span.page == front.cover[0].page and is_prose(span.text)][:1]:
+        text = " ".join(span.text.split())
+        if match := _ANNOUNCES.search(text):
+            yield from ((name.text, span) for name in names_in(text[: match.start()])[-1:] if name.is_company)
+
+
+def _under_crest(front: FrontMatter) -> Candidates:
+    """A government's agencies print their names right under its own."""
+    lines = [(line.strip(), span) for span in masthead(front) for line in span.text.splitlines()]
+    for (above, _), (line, span) in pairwise(lines):
+        if GOVERNMENT.fullmatch(above) and not (front.title and line in front.title.text):
+            yield from ((name.text, span) for name in names_in(line) if name.text == line)
 
 
 def _headline(front: FrontMatter) -> Candidates:

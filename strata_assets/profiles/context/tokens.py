@@ -28,6 +28,8 @@ _BAND_BEFORE = re.compile(
 )
 _BAND_AFTER = re.compile(r"\s(?:or more|and over|und mehr|et plus|y más|bis unter)|\s?(?:[-–]|to|bis)\s?(?!19|20)\d{4}")
 _ROUND = 50
+_TAIWAN = 1911
+_ERA_YEARS = range(1970, 2045)
 
 
 class Token(NamedTuple):
@@ -46,12 +48,13 @@ def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
     while at < len(words):
         word = words[at]
         numbered = bool(tokens) and tokens[-1].kind is Kind.NUMBERING and _is_count(word.key)
-        meaning, size = (Meaning(Kind.OTHER), 1) if numbered else _phrase(words, at, lexicon)
-        meaning = meaning or _plain(word, text)
+        is_in_name = word.key.isdecimal() and len(word.key) <= 2 and _is_in_name(word, tokens)
+        meaning, size = (Meaning(Kind.OTHER), 1) if numbered or is_in_name else _phrase(words, at, lexicon)
+        if meaning and meaning.kind is Kind.DURATION and _follows_year(word, tokens):
+            meaning, size = None, 1
+        meaning = meaning or _era_year(word, text, lexicon) or _plain(word, text)
         if meaning.kind is Kind.DURATION and meaning.unit == "week" and _ORDINAL.match(text, word.start):
             meaning = meaning._replace(kind=Kind.WEEK)  # "12th week"
-        elif meaning.kind is Kind.NUMBER and _is_in_name(word, tokens):
-            meaning = Meaning(Kind.OTHER)
         elif word.key == ":" and tokens and tokens[-1].kind in _LEADING:
             meaning = Meaning(Kind.FILLER)
         at += size
@@ -64,6 +67,20 @@ def _is_in_name(number: Word, before: list[Token]) -> bool:
     if before and before[-1].kind is Kind.WORD and before[-1].end == number.start:
         return before[-1].key.isascii()
     return [one.kind for one in before[-2:]] == [Kind.WORD, Kind.DASH] and before[-2].end + 1 == number.start
+
+
+def _follows_year(number: Word, before: list[Token]) -> bool:
+    """ "2023/12 week ending" counts no twelve weeks."""
+    return [one.kind for one in before[-2:]] == [Kind.YEAR, Kind.SLASH] and before[-1].end == number.start
+
+
+def _era_year(word: Word, text: str, lexicon: Lexicon) -> Meaning | None:
+    """Thailand's 2566 and Taiwan's 112年 are 2023."""
+    if not word.key.isdecimal() or len(word.key) not in (3, 4):
+        return None
+    is_taiwanese = len(word.key) == 3 and text[word.end : word.end + 2].lstrip().startswith("年")
+    year = int(word.key) + (_TAIWAN if is_taiwanese else -lexicon.era)
+    return Meaning(Kind.YEAR, year) if (is_taiwanese or lexicon.era) and year in _ERA_YEARS else None
 
 
 def _is_count(key: str) -> bool:

@@ -9,11 +9,13 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana,
 DASHES = "-‐‑‒–—―−~～〜"
 NUMERIC_DATE = re.compile(r"(\d{1,4})[\s\u200f]?([./-])\s?(\d{1,2})[\s\u200f]?\2\s?(\d{4}|\d{1,2})(?!\d|\2\d)")
 
+_HAN_DIGITS = "零〇一二三四五六七八九"
 _WORD = re.compile(
     rf"""(?P<date>{NUMERIC_DATE.pattern.replace(r"\2", r"\3")})
     | (?<![^\W\d])(?P<count>\d\d?)(?:(?:st|nd|rd|th|er|re|ème|ro|do|to|de|ste|:[ae]|[eo°])(?![^\W_])|\.?[ºª])
     | \d\d?(?=,(?:19|20)\d\d(?!\d))
     | \d+(?:[.,:]\d+)*
+    | (?:[{_HAN_DIGITS}]{{4}}(?=年)|(?:[二三]?十[{_HAN_DIGITS}]?|[{_HAN_DIGITS}])(?=[月日个個]))
     | [{UNSPACED}]
     | [^\W\d_{UNSPACED}]+
     | [^\s.,\u200e\u200f]""",
@@ -34,8 +36,17 @@ def fold(word: str) -> str:
         return "-"
     if word.isdecimal():
         return f"{int(word):0{len(word)}}" if len(word) <= 4 else word
+    if word[0] in f"{_HAN_DIGITS}十" and not word.strip(f"{_HAN_DIGITS}十"):
+        return _han_number(word)
     letters = unicodedata.normalize("NFKD", word.casefold().replace("’", "'"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter)) or word
+
+
+def _han_number(word: str) -> str:
+    """ "二零二三" is 2023, and "三十一" 31. A lone "十" is 10."""
+    digits = "".join(str(int(unicodedata.numeric(sign))) if sign != "十" else "x" for sign in word)
+    tens, ten, ones = digits.partition("x")
+    return f"{tens or 1}{ones or 0}" if ten else digits
 
 
 def split(text: str) -> list[Word]:

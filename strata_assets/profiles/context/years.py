@@ -57,8 +57,10 @@ def year_of(setting: Setting, month: int, far: Parts) -> int | None:
     falls = [later for earlier, later in pairwise(months) if later < earlier]
     if not far.year or far.duration:
         return None
-    if not far.divides_year:  # October to September of a fiscal year, which Japan names by its start
-        is_split = far.since.year == far.year - 1 if far.since else far.fiscal and setting.issue.locale != "ja"
+    if setting.issue.locale == "ja" and far == Parts(year=far.year, fiscal=True):  # named by its start, in April
+        return None if is_of_company(setting.issue) else far.year + (month < 4)
+    if not far.divides_year:  # October to September of a fiscal year
+        is_split = far.since.year == far.year - 1 if far.since else far.fiscal
         return far.year - (month >= months[0]) if is_split and falls == [1] and months[0] > months[-1] else None
     if not far.month or far.since:
         return None

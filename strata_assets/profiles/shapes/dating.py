@@ -8,8 +8,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from strata_assets.documents.records import Cell, Span
-from strata_assets.profiles.context.basis import find_basis, find_stage, is_survey
-from strata_assets.profiles.context.cues import names_change
+from strata_assets.profiles import words
+from strata_assets.profiles.context.axes import read_axis
+from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading
@@ -33,8 +34,12 @@ def with_numbered_periods(kinds: list[Kind], layout: Layout, reader: PeriodReade
     at = kinds.index("value")
     name = reader.find(plain(" ".join(cell.text for cell in layout.headers[0][at][-1:]))).rest
     most = _MOST.get(reader.counted_in(name), 0)
-    texts = (cell.text for line in layout.lines if (cell := line.cells[at]))
-    is_numbered = most and not name.endswith("s") and all(text.isdecimal() and 0 < int(text) <= most for text in texts)
+    following = (cell.text for cells in layout.headers[0][at + 1 : at + 2] for cell in cells)
+    if not most or name.endswith("s") or (at and any(map(reader.is_running, following))):  # the week's own count
+        return kinds
+    texts = [cell.text for line in layout.lines if (cell := line.cells[at])]
+    is_numbered = all(text.isdecimal() and 0 < int(text) <= most for text in texts)
+    is_numbered = is_numbered or bool(read_axis(list(dict.fromkeys(texts)), reader.issue))
     return [*kinds[:at], "code", *kinds[at + 1 :]] if is_numbered else kinds
 
 
@@ -72,7 +77,10 @@ def date_by_asides(stubs: list[Stub], reader: PeriodReader) -> None:
 def date_by_column_name(stubs: list[Stub], names: dict[int, Heading], kinds: list[Kind], reader: PeriodReader) -> None:
     """ "Fiscal year", "Week ending" or "Effective" over a column of periods says so of each."""
     for at, heading in names.items():
-        if kinds[at] == "code" and _number_the_year(stubs, at, heading, "period" in kinds, reader):
+        if (
+            kinds[at] == "code"
+            and (_number_the_year(stubs, at, heading, "period" in kinds, reader) or _decode(stubs, at, heading, reader))
+        ) or (kinds[at] == "text" and _date_by_labels(stubs, at, reader)):
             kinds[at] = "period"
         elif kinds[at] == "period" and heading.printed:
             for stub in stubs:
@@ -110,30 +118,6 @@ def date_by_notes(
                 holder.parts = combine(holder.parts, replace(part, year=None)) if is_same_year else holder.parts
 
 
-def name_survey_rounds(headings: list[Heading], reader: PeriodReader) -> None:
-    """In May's survey, "April" and "May" say when it asked. What it asked about stands in the rows."""
-    own = reader.issue.period_parts
-    dated = [(one, one.parts) for one in headings if one.parts]
-    if not (own and own.month and dated and is_survey(reader.issue.title)):
-        return
-    lags = [(own.month - parts.month) % 12 if parts.month and not parts.day else None for _, parts in dated]
-    if set(lags) == {0, 1} and all(parts.year in (None, own.year, (own.year or 0) - 1) for _, parts in dated):
-        for (heading, _), lag in zip(dated, lags, strict=True):
-            heading.parts, heading.path = None, (*heading.path, "previous month" if lag else "this month")
-
-
-def name_stages(headings: list[Heading]) -> None:
-    """ "2023 Actual" beside "2024 Adopted" is one measure. Where each year has both, they stay two columns."""
-    dated = [one for one in headings if one.parts and not names_change(" ".join(one.path))]
-    stages = [find_stage(" ".join(heading.path)) if heading.path else (None,) for heading in dated]
-    by_period = defaultdict(set)
-    for heading in dated:
-        by_period[heading.parts].add((heading.path, heading.basis))
-    if all(stages) and len(set(map(frozenset, by_period.values()))) > 1:
-        for heading, (basis,) in zip(dated, filter(None, stages), strict=True):
-            heading.basis, heading.path = heading.basis or basis, ()
-
-
 def _under(name: str, own: Parts | None, reader: PeriodReader) -> Parts | None:
     if not own or not own.year or not (own.is_year or own.is_day):
         return own
@@ -155,13 +139,41 @@ def _number_the_year(stubs: list[Stub], at: int, heading: Heading, has_years: bo
         return False
     if not numbered or not all(0 < int(label.text) <= _MOST[field] for _, label in numbered):
         return False
+    base = month if month and field == "day" else Parts()
+    periods = {label.text: replace(base, **{field: int(label.text)}) for _, label in numbered}
+    _turn_into_periods(stubs, at, periods, name.parts)
+    return True
+
+
+def _decode(stubs: list[Stub], at: int, heading: Heading, reader: PeriodReader) -> bool:
+    """202301, 202302 and 202303 are months, unless their header calls them codes."""
+    labels = (label.text for stub in stubs if (label := stub.labels.get(at)))
+    codes = list(dict.fromkeys(text for text in labels if not words.TOTAL.within(text)))
+    is_named = not heading.printed or reader.counted_in(heading.printed) or words.WHEN.within(heading.printed)
+    if read := read_axis(codes, reader.issue) if is_named else None:
+        _turn_into_periods(stubs, at, dict(zip(codes, read, strict=True)), None)
+    return bool(read)
+
+
+def _date_by_labels(stubs: list[Stub], at: int, reader: PeriodReader) -> bool:
+    """ "Current week", "2022 cumulative" and "2021 cumulative" say only when."""
+    periods: dict[str, Parts] = {}
+    for label in (label for stub in stubs if (label := stub.labels.get(at))):
+        found = reader.find(label.text)
+        if not found.parts or not (found.is_whole or (len(found.rest.split()) == 1 and reader.is_running(found.rest))):
+            return False
+        periods[label.text] = found.parts
+    if is_axis := len(set(periods.values())) == len(periods) > 1:
+        _turn_into_periods(stubs, at, periods, None)
+    return is_axis
+
+
+def _turn_into_periods(stubs: list[Stub], at: int, periods: dict[str, Parts], farther: Parts | None) -> None:
     for stub in stubs:
         if label := stub.labels.pop(at, None):
-            if label.text.isdecimal():
-                own = replace(month if month and field == "day" else Parts(), **{field: int(label.text)})
-                stub.parts = combine(own, stub.parts, name.parts)
+            if label.text in periods:
+                stub.parts = combine(periods[label.text], stub.parts, farther)
                 stub.givers += (label.cell,)
             else:
                 stub.summary = label
             stub.own = next(reversed(stub.labels.values()), None) if stub.own is label else stub.own
-    return True

@@ -11,6 +11,7 @@ from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.numbers import read_value
 from strata_assets.profiles.shapes import dating, nesting
+from strata_assets.profiles.shapes.dating_across import date_across
 from strata_assets.profiles.shapes.fusing import fuse_split_labels
 from strata_assets.profiles.shapes.headings import Heading, read_headings, read_label_heading, tidy_name
 from strata_assets.profiles.shapes.kinds import Kind, find_kinds
@@ -88,8 +89,7 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     blocks = [read_headings([header[at] for at in values], reader, locale) for header in layout.headers]
     for headings in blocks:
-        dating.name_survey_rounds(headings, reader)
-        dating.name_stages(headings)
+        date_across(headings, reader)
     series = [one for at, *headings in zip(values, *blocks, strict=True) for one in _series_of(layout, at, headings)]
     table = Table(
         sheet, layout, kinds, names, series, read_stubs(layout, kinds, reader, is_listing), is_listing, locale

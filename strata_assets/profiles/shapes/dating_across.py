@@ -1,0 +1,107 @@
+"""What a header's neighbours say of its period and basis."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from strata_assets.profiles.context.axes import read_axis, share_years
+from strata_assets.profiles.context.basis import find_stage, is_survey
+from strata_assets.profiles.context.cues import names_change
+from strata_assets.profiles.context.lexicon import ROMAN
+from strata_assets.profiles.context.periods import PeriodReader, combine
+from strata_assets.profiles.context.records import Parts
+from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.words import plain
+
+_CODE = re.compile(r"\d[\d./ -]{2,7}")
+_MONTHS = re.compile(r"\b(12|24|36|48|60)[ -]?m(?:onths?|eses|esi|ois|onate)?\b", re.IGNORECASE)
+
+
+def date_across(headings: list[Heading], reader: PeriodReader) -> None:
+    _date_codes(headings, reader)
+    _date_numerals(headings)
+    parts = [(one, one.parts) for one in headings if one.parts and _is_month_or_quarter(one.parts)]
+    for (heading, _), shared in zip(parts, share_years([own for _, own in parts]), strict=True):
+        heading.parts = shared
+    _date_single_weeks(headings, reader)
+    _date_horizons(headings, reader)
+    _name_survey_rounds(headings, reader)
+    _name_stages(headings)
+
+
+def _is_month_or_quarter(parts: Parts) -> bool:
+    is_plain = parts == Parts(year=parts.year, quarter=parts.quarter, month=parts.month, fiscal=parts.fiscal)
+    return is_plain and parts.divides_year
+
+
+def _date_codes(headings: list[Heading], reader: PeriodReader) -> None:
+    undated = [one for one in headings if not one.parts or one.parts.is_year]
+    codes = list(dict.fromkeys(name for one in undated for name in one.path if _CODE.fullmatch(name)))
+    read = dict(zip(codes, read_axis(codes, reader.issue) or (), strict=False))
+    for heading in undated:
+        if code := next((name for name in heading.path if name in read), None):
+            heading.parts = combine(read[code], heading.parts)
+            heading.path = tuple(name for name in heading.path if name != code)
+
+
+def _date_numerals(headings: list[Heading]) -> None:
+    """Under a year, I to IV are its quarters. Where they go on past IV, they are its months."""
+    leaves = [(one, plain(one.cells[-1].text).rstrip(".")) for one in headings if one.cells]
+    numbered = [(one, leaf, ROMAN.index(leaf.lower()) + 1) for one, leaf in leaves if leaf.lower() in ROMAN]
+    numbers = [number for *_, number in numbered]
+    field, last = ("month", 12) if max(numbers, default=0) > 4 else ("quarter", 4)
+    if len(numbers) < 2 or any(later != earlier % last + 1 for earlier, later in pairwise(numbers)):
+        return
+    dated = [one.parts for one, *_ in numbered if one.parts]
+    if not any(parts.year for parts in dated) or not all(one.is_year or _is_month_or_quarter(one) for one in dated):
+        return
+    for heading, leaf, number in numbered:
+        heading.parts = replace(Parts(year=heading.parts and heading.parts.year), **{field: number})
+        heading.path = tuple(name for name in heading.path if name.rstrip(".") != leaf)
+
+
+def _date_single_weeks(headings: list[Heading], reader: PeriodReader) -> None:
+    """Beside "Cumulative", "Week" or "Week 12" is that one week, even under "up to week 12"."""
+    if not any(reader.is_running(cell.text) for heading in headings for cell in heading.cells):
+        return
+    for heading in headings:
+        own = heading.parts or Parts()
+        if own.week and not (own.since or own.to_date):
+            heading.parts = replace(own, duration=(1, "week"))
+        elif reader.issue.is_weekly and own == Parts(year=own.year) and "week" in map(reader.counted_in, heading.path):
+            heading.parts = replace(own, offset=(0, "week"))
+
+
+def _date_horizons(headings: list[Heading], reader: PeriodReader) -> None:
+    """Among columns for periods that have yet to end, one that names only a length looks that far ahead."""
+    lengths = [(one, match) for one in headings if not one.parts and (match := _MONTHS.search(" ".join(one.path)))]
+    ends = [period.end for one in headings if lengths and (period := reader.resolve(one.parts)) and period.end]
+    if len(set(ends)) > 1 and reader.issue.date and min(ends) > reader.issue.date:
+        for heading, match in lengths:
+            heading.parts = Parts(ahead=int(match[1]))
+
+
+def _name_survey_rounds(headings: list[Heading], reader: PeriodReader) -> None:
+    """In May's survey, "April" and "May" say when it asked. What it asked about stands in the rows."""
+    own = reader.issue.period_parts
+    dated = [(one, one.parts) for one in headings if one.parts]
+    if not (own and own.month and dated and is_survey(reader.issue.title)):
+        return
+    lags = [(own.month - parts.month) % 12 if parts.month and not parts.day else None for _, parts in dated]
+    if set(lags) == {0, 1} and all(parts.year in (None, own.year, (own.year or 0) - 1) for _, parts in dated):
+        for (heading, _), lag in zip(dated, lags, strict=True):
+            heading.parts, heading.path = None, (*heading.path, "previous month" if lag else "this month")
+
+
+def _name_stages(headings: list[Heading]) -> None:
+    """ "2023 Actual" beside "2024 Adopted" is one measure. Where each year has both, they stay two columns."""
+    dated = [one for one in headings if one.parts and not names_change(" ".join(one.path))]
+    stages = [find_stage(" ".join(heading.path)) if heading.path else (None,) for heading in dated]
+    by_period = defaultdict(set)
+    for heading in dated:
+        by_period[heading.parts].add((heading.path, heading.basis))
+    if all(stages) and len(set(map(frozenset, by_period.values()))) > 1:
+        for heading, (basis,) in zip(dated, filter(None, stages), strict=True):
+            heading.basis, heading.path = heading.basis or basis, ()
