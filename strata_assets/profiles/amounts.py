@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import notation, words
 from strata_assets.profiles.numbers import Figure, read_value
+from strata_assets.profiles.remarks import SQUARE_BRACKETS
 from strata_assets.profiles.shapes.table import Series, Table
 from strata_assets.profiles.symbols import currency_of
 from strata_assets.profiles.words import one_line
@@ -85,6 +86,8 @@ def _amount(cell: Cell | None, series: Series) -> Amount | None:
     if cell is None:
         return None
     figures = read_value(cell.text)
+    if figures and figures[0].remark == SQUARE_BRACKETS and "[" not in series.headings[0].printed:
+        return Amount(cell, Figure(), fault="its brackets may hold a note's number")
     if series.has_asides and figures and figures[-1].role == "second":
         return Amount(cell, replace(figures[0], remark=one_line(cell.text).rpartition("(")[2].strip(" )")), 0)
     if len(figures) == 1 and (series.is_range or not series.role):

@@ -80,7 +80,9 @@ def _is_of_moments(drafts: list[Draft], column: Column, is_statement: bool) -> b
 def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Draft], pivot: Pivot) -> None:
     column, audit = measure.column, pivot.numbers.audit
     present = list(filter(None, values))
-    units = {value.unit for value in present if value.number is not None} or {value.unit for value in present}
+    units = {value.unit for value in present if value.number is not None or value.limit is not None} or {
+        value.unit for value in present
+    }
     is_meant = any(stub.stated for stub in pivot.table.stubs) or any(value.source in pivot.bare for value in present)
     if len(units) == 2 and None in units and not is_meant:
         units.discard(None)  # the sign was printed on some cells only
@@ -92,8 +94,9 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
     for value in present if column.unit else ():
         value.unit = column.unit
     name = " ".join(column.path)
+    is_bare = all(value.source in pivot.bare for value in present)
     is_rate = not pivot.is_statement and audit.not_adding == set(range(len(pivot.table.series)))
-    column.semantic_type = semantics.measure_type(name, units, is_whole and not is_rate, pivot.title)
+    column.semantic_type = semantics.measure_type(name, units, is_whole and not is_rate, pivot.title, is_bare=is_bare)
     column.data_type = "integer" if is_whole and column.semantic_type == "count" else "decimal"
     if pivot.is_statement:
         summed = {entry.index for found in audit.line_sums if found.holds for entry in (found.total, *found.parts)}

@@ -8,7 +8,8 @@ from strata_assets.profiles.amounts import Notation
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.correcting import Corrector, same_text
 from strata_assets.profiles.corrections import FAMILY_IGNORED, FamilyCorrection, Orientation
-from strata_assets.profiles.coverage.cover import name_crowns
+from strata_assets.profiles.coverage.dialects import name_crowns, read_in_language
+from strata_assets.profiles.coverage.pay import set_pay_intervals
 from strata_assets.profiles.coverage.table_unit import TableUnit, carried_unit, find_table_unit, is_of_accounts
 from strata_assets.profiles.ladders import blank_fillers, is_ladder
 from strata_assets.profiles.records import Shape
@@ -18,8 +19,8 @@ from strata_assets.profiles.shapes.borrowing import under_header_of
 from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
-from strata_assets.profiles.totals import scopes
-from strata_assets.profiles.totals.breakdowns import further_breakdowns
+from strata_assets.profiles.totals import accounts, scopes
+from strata_assets.profiles.totals.breakdowns import further_breakdowns, parts_of_equal_totals
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit
 from strata_assets.tables.records import RawTable
 
@@ -75,7 +76,7 @@ class Interpreter:
         if not table.stubs:
             raise Unreadable("it has no rows under its header")
         dating.date_by_notes(table.dated, raw.context.footnotes, self.reader)
-        unit = self._correct_units(table, self._unit_of(raw, table, lent), corrections)
+        unit = self._correct_units(table, read_in_language(table, self._unit_of(raw, table, lent)), corrections)
         if forced != "measures_across":
             members.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
         columns.attach_repeated(table)
@@ -99,6 +100,7 @@ class Interpreter:
             sections.take_sections(table, numbers.units[0], numbers.audit)
         elif not table.is_listing:
             _settle_members(table, numbers)
+        set_pay_intervals(table, numbers.amounts, numbers.units)
         return Interpretation(raw, table, unit, numbers, is_statement)
 
     def _unit_of(self, raw: RawTable, table: Table, lent: TableUnit | None) -> TableUnit:
@@ -160,7 +162,12 @@ def _settle_axes(table: Table, numbers: Numbers) -> None:
 
 
 def _settle_members(table: Table, numbers: Numbers) -> None:
-    numbers.audit.total_lines |= further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
+    again = further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
+    numbers.audit.total_lines |= again or parts_of_equal_totals(table, numbers.audit)
+    accounts.set_balances_apart(table.stubs, numbers.audit)
+    if accounts.never_add(table.stubs, numbers.audit):
+        numbers.audit.not_adding.update(range(len(table.series)))
+    sections.set_second_lines_apart(table, numbers.amounts, numbers.units)
     scopes.complete_parents(table.stubs, numbers.audit)
     scopes.name_indented_totals(table.stubs, numbers.audit)
     sections.take_measures_from_sections(table)

@@ -33,7 +33,7 @@ _FIGURE = re.compile(
 )
 _PAIR = re.compile(r"(.*[^\s(]) ?(\([^()]+\))")
 _MARK_IN_BRACKETS = re.compile(r"(?<=\d)\*+(?=\)$)")
-_RANGE = re.compile(r"(.*?[\w%)]) ?(?:-| (?:to|bis|à|a|até|al) ) ?(.+)")
+_RANGE = re.compile(r"(.*?[\w%)]) ?(?:-| (?:to|bis|à|a|até|al|tot|till|til) ) ?(.+)")
 _MARGIN = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
 _ARROW = re.compile(r"[▲▼▽↑↓↔►]|^=(?= ?\()|(?<=[\d%] )=$")
 FALLING = frozenset("▼▽↓")
@@ -80,7 +80,7 @@ def read_figures(text: str) -> tuple[Figure, ...]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _RAISED.sub("", text).replace("´", "'")).translate(_SPELLINGS)
         text = "".join(str(unicodedata.decimal(one, one)) for one in text)
-    text = one_line(text).replace("./. ", "-")
+    text = one_line(text).replace("./. ", "-").replace("(-) ", "-")
     if found := _ARROW.search(text):
         return _with_arrow(found[0], text.replace(found[0], "").strip(), leads=found.start() == 0)
     if text.endswith(")"):
@@ -107,7 +107,7 @@ def read_value(text: str) -> tuple[Figure, ...]:
     """As `read_figures`, for a cell that is known to hold a value, so that words beside it are only a remark."""
     if figures := read_figures(text):
         return figures
-    if len(text) > LONGEST_CELL or not (parted := split_remark(one_line(text))):
+    if not 0 < len(text.strip()) <= LONGEST_CELL or not (parted := split_remark(one_line(text))):
         return ()
     number, remark = parted
     return tuple(msgspec.structs.replace(one, remark=remark) for one in read_figures(number) if not one.zero_led)

@@ -13,10 +13,11 @@ _STUFF = "kg g t ton lb L mL ML m³ ft³ gal bbl bu ha km² mi² m² acre kWh MW
 _AMOUNTS_OF_STUFF = frozenset(_STUFF.split())
 _MEDIAN = words.Words("med median mediane mediana")
 _AVERAGE = words.Words("average weighted per_capita per_head (?:share|stock|exercise)_price")
+_PER = words.Words("per_(?!share)\\w+")
 _HELD = words.Words("number_of_(?:shares|stores) ^employees mitarbeiter number_of_employees")
 
 
-def measure_type(name: str, units: set[str | None], is_whole: bool, subject: str) -> SemanticType:
+def measure_type(name: str, units: set[str | None], is_whole: bool, subject: str, *, is_bare: bool) -> SemanticType:
     stated = units - {None}
     if stated and stated <= RELATIVE:
         return "number" if None in units else "percentage"
@@ -28,7 +29,7 @@ def measure_type(name: str, units: set[str | None], is_whole: bool, subject: str
         return "ratio"
     if words.fold(name).split()[-1:] == ["ph"]:
         return "measurement"
-    if (words.MONEY.within(name) or words.PAY.within(subject)) and not words.COUNT.within(name):
+    if (words.MONEY.within(name) or words.PAY.within(subject)) and not (words.COUNT.within(name) or is_bare):
         return "currency"
     return "count" if is_whole and not words.RATE.within(name) else "number"
 
@@ -47,7 +48,7 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
         is_rate = (words.RATE.within(name) or words.CODE.within(name)) and not (
             column.origin == "row" and column.semantic_type == "currency"
         )
-        if not is_stuff or is_schedule or is_rate or words.LIMIT.within(name):
+        if not is_stuff or is_schedule or is_rate or words.LIMIT.within(name) or _PER.within(name):
             return "none"
     is_stock = words.AT_A_MOMENT.within(name) or (
         (_HELD if column.origin == "row" else words.STOCK).within(name) and not words.FLOW.within(name)
@@ -56,13 +57,18 @@ def additivity(column: Column, units: set[str | None], adds: bool | None, title:
 
 
 def is_running_total(column: Column, others: Sequence[Column]) -> bool:
-    """ "Total cases" beside "New cases"."""
+    """ "Total cases" beside "New cases", or beside "New"."""
 
     def core(one: Column) -> set[str]:
         return set(words.NEW.removed(words.TOTAL.removed(" ".join(one.path))).split())
 
+    is_total = words.TOTAL.within(" ".join(column.path))
+    if any(other.path == (*column.path, "change") for other in others) and column.origin == "column":
+        return True
     fresh = (other for other in others if words.NEW.within(" ".join(other.path)))
-    return not words.NEW.within(" ".join(column.path)) and any(core(other) == core(column) for other in fresh)
+    return not words.NEW.within(" ".join(column.path)) and any(
+        core(other) == core(column) or (is_total and not core(other)) for other in fresh
+    )
 
 
 def label_type(name: str, values: Sequence[Value], is_code: bool, locale: str | None) -> SemanticType:

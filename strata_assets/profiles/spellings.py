@@ -38,6 +38,9 @@ _PHRASES = [
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"％", "%"),
+        (r"(?<=[$£€] )p\.?a\b\.?", "per year"),
+        (r"(?-i:°f)$", "°fH"),  # the French degree of hardness
+        (r"\bchained \(\d{4}\) ", " "),
         (r"%-?t?ile\b", " percentile"),
         (
             r"\bat current prices|\bcurrent prices|\bin jeweiligen preisen|\b(?:[aà] )?(?:prix courants|precios "

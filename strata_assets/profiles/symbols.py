@@ -10,7 +10,7 @@ _PERCENT = re.compile(
     r"%|pct|percent|percentage|prozent|pourcent(age)?s?|porcentajes?|p[eo]rcentagem|percentual[ei]?|pro[cs]ent(en)?"
 )
 _SCALES = {
-    3: "ribu tys thousands? thous 000s? tsd tausend milliers? milhares migliaia duizend tusen "
+    3: "ribu tys thousands? thous thsd 000s? tsd tausend milliers? milhares migliaia duizend tusen "
     "tusind thus thusund\\w* тыс тысяч\\w* тис хил χιλ "
     "tusental tuhatta tuhat tisic\\w* tysiac\\w* ezer mii ألف آلاف",
     5: "lakhs? lacs?",
@@ -25,6 +25,7 @@ _SCALE_WORDS = [(re.compile(words.replace(" ", "|")), Decimal(10**power)) for po
 # Single letters, and words that mean other things too, are a scale only against a currency: "$m", "k€", "bin TL".
 SHORT_SCALES = {
     "k": 10**3,
+    "th": 10**3,
     "t": 10**3,
     "md": 10**9,
     "m": 10**6,
@@ -64,13 +65,14 @@ VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
 _SYMBOLS = (
     "ppm ppb ppt ppq NTU FNU NTRU TON CU PCU SU pCi Bq mrem MPN CFU mg µg ng pg kg mL µL dL hL L mm cm km µm nm "
     "m² m³ km² cm² cm³ ft² mi² ft³ ha ft mi lb lbs oz gal MGD bbl kW MW GW Wh kWh MWh GWh TWh kJ MJ GJ TJ PJ kcal "
-    "mV kV Hz kHz MHz GHz kPa MPa hPa psi dB °C °F µS mS µmho mmol µmol mol meq KB MB GB TB mph bps pp ‰ FTE"
+    "mV kV Hz kHz MHz GHz kPa MPa hPa psi dB °C °F µS mS µmho mmol µmol mol meq KB MB GB TB mph bps pp ‰ FTE "
+    "MFL gpg °dH °fH"
 )
 _BY_SPELLING = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()} | {
     "ug": "µg", "mcg": "µg", "us": "µS", "umho": "µmho", "umhos": "µmho", "μmhos": "µmho", "umol": "µmol", "um": "µm",
     "m2": "m²", "m3": "m³", "km2": "km²", "cm3": "cm³", "ft2": "ft²", "ft3": "ft³", "lbs": "lb", "sqft": "ft²",
-    "ºc": "°C", "ºf": "°F", "℃": "°C", "℉": "°F", "degc": "°C", "degf": "°F", "p.p": "pp", "pts": "pp", "ton": "ton",
-    "bushels": "bu", "bushel": "bu",
+    "ºc": "°C", "ºf": "°F", "℃": "°C", "℉": "°F", "degc": "°C", "degf": "°F", "p.p": "pp", "pts": "pp",
+    "pt": "pp", "ton": "ton", "bushels": "bu", "bushel": "bu",
 }  # fmt: skip
 # These are also words, codes or initials: "US", "MS", "GB", "Mg", "PP". They count only as spelt here.
 _CASED = frozenset(
@@ -83,6 +85,9 @@ _TIMES = {
     "day": "day", "days": "day", "d": "day", "hour": "h", "hours": "h", "hr": "h", "hrs": "h", "min": "min",
     "minutes": "min", "seconds": "s", "sec": "s", "year": "year", "years": "year", "yr": "year", "a": "year",
     "annum": "year", "week": "week", "weeks": "week", "month": "month", "months": "month",
+    "fortnight": "fortnight", "mes": "month", "mês": "month", "mois": "month", "monat": "month", "mese": "month",
+    "año": "year", "ano": "year", "jahr": "year", "jahren": "year", "anno": "year", "hora": "h", "heure": "h",
+    "stunde": "h", "día": "day", "dia": "day", "jour": "day",
 }  # fmt: skip
 _SPELT_OUT = re.compile(
     r"(?:kilo|mega|giga|tera|milli|micro|centi|nano)?(?:gram|met(?:er|re)|lit(?:er|re)|watt|joule|tonne|hectare|acre"

@@ -127,8 +127,9 @@ def find_unit(text: str) -> Stated | None:
         has_sign = (
             is_sign or stated.unit in RELATIVE or (phrase != text and stated.unit and not stated.printed.istitle())
         )
-        is_announced = stated.scale and (
-            stated.unit or re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.IGNORECASE)
+        is_led = re.search(r"\b(?:in|en|em) (?:\S+ )?" + re.escape(stated.printed[:3]), phrase, re.IGNORECASE)
+        is_announced = (stated.scale and (stated.unit or is_led)) or (
+            is_led and phrase != text and is_currency(stated.unit)
         )
         if has_sign or is_announced or (stated.unit and "/" in stated.unit):
             return stated

@@ -76,6 +76,16 @@ def split_numbering(text: str) -> tuple[str, str]:
     return (found[1].rstrip(".)"), text[found.end() :]) if found else ("", text)
 
 
+def unlettered(text: str) -> str:
+    """A plain label, less the letter of "A) 21 June 2021"."""
+    return plain(text[3:] if text[1:3] == ") " else text)
+
+
+def _spaced(text: str) -> str:
+    """A header from a spreadsheet may be written as "LAYOFF_COUNT"."""
+    return fold(text).replace("_", " ")
+
+
 class Words:
     """Alternatives, parted by spaces, that match as whole words. `*` is any ending or start, and `_` a space."""
 
@@ -88,17 +98,20 @@ class Words:
         return re.compile(self._source)
 
     def within(self, text: str) -> bool:
-        return self._pattern.search(fold(text)) is not None
+        return self._pattern.search(_spaced(text)) is not None
 
     def opens(self, text: str) -> bool:
-        return self._pattern.match(fold(text).lstrip("-–•( ")) is not None
+        return self._pattern.match(_spaced(text).lstrip("-–•( ")) is not None
 
     def are(self, text: str) -> bool:
         """Whether the text holds these words and no others."""
         return self.within(text) and not any(map(str.isalnum, self.removed(text)))
 
+    def found(self, text: str) -> list[str]:
+        return self._pattern.findall(_spaced(text))
+
     def removed(self, text: str) -> str:
-        return self._pattern.sub(" ", fold(text))
+        return self._pattern.sub(" ", _spaced(text))
 
 
 TOTAL = Words(
@@ -123,7 +136,8 @@ OF_WHICH = Words(
 )
 COUNT = Words(
     "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero cantidad "
-    "quantidade aantal antal fjoldi liczba pocet число количество employees persons people cases deaths population "
+    "quantidade aantal *antal fjoldi liczba pocet число количество employees persons people cases deaths population "
+    "frequenza frequency contribuenti declarantes haufigkeit (?:^|cumulative_)returns$ filers taxpayers "
     "respondents stores shares samples sites tests analyses exceedances proben muestras numeros responses ^n$"
 )
 CODE = Words(
@@ -143,6 +157,7 @@ UNIT = Words(
 MEASURE_AXIS = Words(
     "items? line_items? indicators? measures? metrics? parameters? variables? particulars description "
     "account kennzahl* posten indikator* indicateurs? indicador* concepto rubrica* parametr* voce "
+    "especificacao discriminacao aggregati agregados conceptos libelle rubriques? postes? gegenstand_der_nachweisung "
     "показател*"
 )
 ACCOUNT = Words(
@@ -155,19 +170,26 @@ ACCOUNT = Words(
     "ingresos gastos resultados? activos? pasivos? patrimonio impuestos? ventas receitas? despesas? lucro ativos? "
     "passivos? impostos? custos? ricavi costi utile imposte debiti crediti omzet kosten winst intakter kostnader "
     "выручка прибыль расходы *forbrug* *konsum* eksport* bnp bip pib pil investering* consommation consum[oi] "
+    "investimenti inversion prodotto producto produto produit_interieur *inlandsprodukt exporte valeur_ajoutee "
     "[ie][mx]porta* доходы активы 売上* *利益 *資産 *收入 *利润 *资产 매출* *이익 *자산"
 )
 RATE = Words(
     "rates? ratio med percent* pct per index indices indexes average avg mean median max maximum min minimum highest "
-    "lowest price salary salaries wage margin yield share growth ph temperature density score ranking rating hohe "
+    "lowest price salary salaries wage margin yield "
+    "share(?!_(?:capital|premium|based|of_(?:profit|loss))) growth ph temperature density score ranking rating hohe "
     "altitude peak rank age limit range days_since latitude longitude elevation height depth eps *quote anteil "
     "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio precio preco "
+    "useful_li[fv]es? duration minim[oiae] m[a]ssim[oiae] maxim[oa] moyen medio gemiddeld* "
     "por indice tasso prezzo *visitol* hlutfall"
 )
-RATIO = Words("ratio indici index indices indexes indice *visitol* factor multiple coefficient")
+RATIO = Words(
+    "gearing return_on_(?!plan|pension)\\w+ gini deflat[oe]u?r parametro coeficiente "
+    "ratio indici index indices indexes indice *visitol* factor multiple coefficient"
+)
 STOCK = Words(
     "cumulative cum cumul* active households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "
-    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner"
+    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner "
+    "bevolkerung"
 )
 AT_A_MOMENT = Words(
     "end_of beginning_of opening_balance closing_balance balance_at outstanding population headcount buyers users "
@@ -189,17 +211,22 @@ ORGANISATION = Words(
 )
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words(
-    "var change changes variance growth difference yoy qoq veranderung variation variacion variacao variazione δ "
+    "var change changes variance growth difference yoy qoq y_y q_q m_m yr_yr abweichung "
+    "veranderung variation variacion variacao variazione δ "
     "evolution ecart forandring endring muutos zmiana diff *增减* *増減* *同比* *증감*"
 )
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
 TARIFF = Words(
     "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? "
     "index indices steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? "
+    "dietas? tabellar[ei] "
     "tarifas? longevity stipends? salaria* salaris* retribu* remunera* vencimentos? *lohntabelle* loon*"
 )
 PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")
-WHEN = Words("date released? rel founded established built opened completed since born died published datum fecha")
+WHEN = Words(
+    "date released? rel founded established built opened completed since born died published datum fecha "
+    "maturity maturities due expir* vintage falligkeit echeance vencimi?ento"
+)
 ACTUAL = Words("actuals? outturn ist realise realizado")
 LIMIT = Words(
     "limit[es]? limites s?mclg? mrdlg? phg goal targets? thresholds? objective guideline ceiling action_level "
@@ -208,7 +235,10 @@ LIMIT = Words(
 )
 BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"
-BALANCE = Words("balances? stand saldo solde (?:outstanding|unvested|non_?vested)_(?:at|as)")
+BALANCE = Words(
+    "(?:(?:opening|closing|restated|adjusted)_)?(?:balances?|equity) stand sald[oi]s? soldes? (?:as_)?at as_of "
+    "(?:outstanding|unvested|non_?vested)_(?:at|as) eigenkapital capitaux_propres (?:in|ut)gaende"
+)
 OVERLAP = Words(
     "(?:previous|prior|last)_(?:year|month|week) vorjahr annee_precedente ano_anterior memo memorandum nachrichtlich "
     "pour_memoire (?:carried|brought)_forward ubertrag a_reporter"

@@ -90,7 +90,9 @@ def facts_of(profile):
     lines = []
     for row in profile.rows:
         pairs = [(column, value) for column, value in zip(profile.columns, row.values, strict=True) if value]
-        place = ["T"] * row.is_total + [value.text for column, value in pairs if column.role == "label"]
+        place = ["T"] * row.is_total + [
+            value.text or value.qualifier for column, value in pairs if column.role == "label"
+        ]
         place += filter(None, [row.period and row.period.label, row.basis])
         for column, value in pairs:
             if column.role != "label":

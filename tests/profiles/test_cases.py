@@ -68,7 +68,7 @@ def test_a_table(case):
     said = [f"shape {profile.shape}", f"rows {len(profile.rows)}"]
     said += [f"totals {profile.totals_checked} {len(profile.mismatches)}"]
     said += [f"adds {column.key} {column.additivity}" for column in profile.columns]
-    said += [f"note {value.note}" for row in profile.rows for value in row.values if value]
+    said += [f"note {value.note}" for row in profile.rows for value in row.values if value and value.note]
     for line in expected.strip().splitlines():
         if line.startswith("no "):
             assert not [fact for fact in facts if line[3:] in fact]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount, Amounts
 from strata_assets.profiles.coverage.exceptions import excepted_phrases, is_excepted
-from strata_assets.profiles.coverage.natures import SHARES, Nature, Run, natures_of
+from strata_assets.profiles.coverage.natures import COUNTED, SHARES, Nature, Run, is_priced, natures_of
 from strata_assets.profiles.coverage.signs import Signs, is_relative, precision
-from strata_assets.profiles.coverage.table_unit import TableUnit
+from strata_assets.profiles.coverage.table_unit import COUNTS, TableUnit
 from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_currency
@@ -33,6 +33,8 @@ def column_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit)
             for series, column, marks in zip(table.series, amounts, signs, strict=True)
         ]
         natures = [nature if own else "amount" for own, nature in zip(names, natures_of(names, runs), strict=True)]
+    if unit.stated and unit.stated.scale:
+        natures = ["ratio" if _is_no_sum(table, amounts, signs, at) else one for at, one in enumerate(natures)]
     units_by_line = "unit" not in table.kinds and any(stub.stated for stub in table.stubs)
     decimal = [
         at for at, series in enumerate(table.series) if not (whole_numbers[at] or is_companion(series.headings[0]))
@@ -51,7 +53,9 @@ def column_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit)
             own = own or unit.clause_for(" ".join(heading.path))
             is_count = words.COUNT.within(name) and not words.MONEY.within(name) and not words.RATE.within(name)
             counts = stands_out or (is_count and whole_numbers[at] and not is_signed)
-            blocks.append(_column_sense(name, own, amounts[at], unit.stated, "count" if counts else natures[at]))
+            own = own or (unit.clause_for(COUNTS) if counts or natures[at] == "count" else None)
+            nature = "count" if counts else "amount" if natures[at] == "each" and unit.names(name) else natures[at]
+            blocks.append(_column_sense(name, own, amounts[at], unit.stated, nature))
         senses.append(blocks)
     return senses
 
@@ -59,11 +63,13 @@ def column_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit)
 def _column_sense(
     name: str, own: Stated | None, column: list[Amount | None], whole: Stated | None, nature: Nature
 ) -> ColumnSense:
-    if whole and (nature in ("per_share", "each") or is_excepted(name, whole.exceptions)):
+    if whole and (
+        nature in ("per_share", "each") or is_priced(name, own, whole) or is_excepted(name, whole.exceptions)
+    ):
         whole = Stated(whole.unit, None, whole.unit or "")
     if own and own.unit:
         return ColumnSense(own.over(whole), own.unit in RELATIVE or not is_currency(own.unit))
-    if nature in ("count", "shares"):
+    if nature in COUNTED:
         is_covered = (
             whole and not whole.unit and not (SHARES.within(name) and "share" in excepted_phrases(whole.exceptions))
         )
@@ -77,6 +83,14 @@ def _column_sense(
         if sum(size > LARGEST_PERCENTAGE for size in sizes) > len(sizes) / 4:
             return ColumnSense(own)
     return ColumnSense(own.over(whole) if own else whole)
+
+
+def _is_no_sum(table: Table, amounts: Amounts, signs: Signs, at: int) -> bool:
+    """Small numbers with no currency sign and no total, beside columns that have both."""
+    if amounts[at][-1] or not words.TOTAL.within(table.stubs[-1].name) or table.series[at].headings[0].stated:
+        return False
+    has_both = (column[-1] and is_currency(column[-1].unit) for column in signs)
+    return any(has_both) and not any(signs[at]) and Run.of(amounts[at]).largest < 100
 
 
 def _leads_with_percent(signs: Signs, at: int) -> bool:

@@ -6,13 +6,14 @@ from itertools import chain, pairwise
 
 from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.coverage.exceptions import excepted_phrases, is_excepted
-from strata_assets.profiles.coverage.natures import SHARES, Nature, Run, natures_of
+from strata_assets.profiles.coverage.natures import COUNTED, SHARES, Nature, Run, is_priced, natures_of
 from strata_assets.profiles.coverage.signs import Signs, is_relative, precision
-from strata_assets.profiles.coverage.table_unit import TableUnit
+from strata_assets.profiles.coverage.table_unit import COUNTS, TableUnit
 from strata_assets.profiles.shapes.stubs import Label
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_concentration, is_currency
-from strata_assets.profiles.units import RELATIVE, Stated
+from strata_assets.profiles.units import RELATIVE, Stated, split_unit
+from strata_assets.profiles.words import plain
 
 
 @dataclass(slots=True, frozen=True)
@@ -24,6 +25,7 @@ class LineSense:
 
 _PLAIN = LineSense()
 _PER_SHARE = LineSense(nature="per_share")
+_PERCENT = LineSense(Stated("%", None, "%"), "ratio")
 
 
 def line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) -> list[LineSense]:
@@ -45,10 +47,20 @@ def line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) -
     exceptions = next((one.exceptions for one in outer if one.exceptions), "")
     runs = [Run.of(row) for row in rows]
     lines = []
-    for own, line_names, run, nature in zip(stated, names, runs, natures_of(names, runs), strict=True):
+    for stub, own, line_names, run, nature in zip(
+        table.stubs, stated, names, runs, natures_of(names, runs), strict=True
+    ):
+        if own and is_currency(own.unit) and stub.own and stub.sections:
+            labelled = split_unit(plain(stub.own.cell.text))[0]
+            if labelled and labelled.scale and nature == "per_share":
+                nature = "amount"  # the heading "per share" has ended
+            elif not labelled and nature in COUNTED:
+                own = None  # its section's currency
         if (nature == "shares" and has_share_column) or not (is_money or (is_scaled and nature != "count")):
             nature = "amount"
-        own = own or unit.clause_for("shares" if nature == "shares" else " ".join(line_names[:1]))
+        if nature == "amount" and is_priced(" ".join(line_names[:1]), own, unit.stated):
+            nature = "each"
+        own = own or unit.clause_for({"shares": "shares", "count": COUNTS}.get(nature) or " ".join(line_names[:1]))
         if nature == "shares":
             is_spared = any(one in ("share", "number of share", "of share") for one in excepted_phrases(exceptions))
         else:
@@ -96,15 +108,36 @@ def _follow_signs(
         follows = lines[at - 1] if at and sections[at] == sections[at - 1] != () else _PLAIN
         if signed[at]:
             above = at
-            if line.nature in ("shares", "count", "ratio") or (line.stated and line.stated.unit in RELATIVE):
+            if line.stated and line.stated.unit in RELATIVE:
                 lines[at] = _PLAIN
+            elif line.nature in (*COUNTED, "ratio"):
+                lines[at] = LineSense(line.stated)
+        elif (
+            not any(signs[at])
+            and at
+            and line.nature == "ratio"
+            and not line.stated
+            and _goes_on_in_percent(lines[at - 1], signs[at - 1])
+            and precisions[at] == precisions[at - 1]
+            and sections[at] == sections[at - 1] != ()
+        ):
+            lines[at] = _PERCENT
         elif (follows.nature == "shares" and line == _PLAIN) or (
             follows.nature == line.nature == "per_share" and not line.stated
         ):
             lines[at] = follows  # more of the same, under one heading
         elif above is None or any(signs[at]) or precisions[at] in (None, *money):
             continue
-        elif lines[above].nature == "per_share" and precisions[at] == precisions[above] and line.nature != "ratio":
+        elif (
+            lines[above].nature == "per_share"
+            and precisions[at] == precisions[above]
+            and line.nature != "ratio"
+            and sections[at][:1] == sections[above][:1]
+        ):
             lines[at] = line if line.stated else replace(lines[above], stated=next(filter(None, signs[above])))
         elif is_habit and line == _PLAIN:
             lines[at] = LineSense(nature="ratio")
+
+
+def _goes_on_in_percent(above: LineSense, signs: tuple[Stated | None, ...]) -> bool:
+    return above == _PERCENT or all(sign and sign.unit == "%" for sign in signs)

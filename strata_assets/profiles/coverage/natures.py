@@ -9,11 +9,17 @@ from typing import Literal
 
 from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amount
+from strata_assets.profiles.symbols import is_currency
+from strata_assets.profiles.units import Stated
 from strata_assets.profiles.words import Words, fold
 
-type Nature = Literal["amount", "shares", "count", "per_share", "each", "ratio"]
-"""each: a price or an average, which keeps the currency and not the scale. ratio: it takes neither."""
+type Nature = Literal["amount", "shares", "count", "audience", "per_share", "each", "ratio"]
+"""each: a price or an average, which keeps the currency and not the scale. ratio: it takes neither.
 
+audience: users or buyers, who are many enough to take a scale that names no currency.
+"""
+
+COUNTED = frozenset({"shares", "count", "audience"})
 USUAL_SHARE = 0.7  # of the amounts, for their precision to tell other things from them with no word
 PER_SHARE = Words(
     "per_(?:\\w+_){0,3}(?:share|unit(?!_sold)|ads) [ed]ps (?:je|pro|per|pr)_(?:\\w+_)?*a(?:ktie|ksje|andeel) "
@@ -27,35 +33,50 @@ _COUNTS_SHARES = Words(
 )
 _SHARE_CAPITAL = Words("authori[sz]ed par_value proceeds payments? cost purchases? dividends? income earnings profit")
 _NUMERATOR = Words("used purposes? numerator for_(?:basic|diluted)")
+_DENOMINATOR = Words("denominator")
 _COUNTS = Words(
-    "number_of no_of count headcount anzahl zahl_der nombre_de numero_d[ei] antal* aantal liczba *人数 *員数"
+    "stuck square_(?:feet|foot|footage|met\\w+) "
+    "number_of no_of count headcount anzahl zahl_der nombre_de numero_d[ei] *antal* aantal liczba *人数 *員数"
 )
 _HEADS = Words(
-    "(?:(?:total|average|full_time)_){0,2}(?:employees|ftes?|workforce|stores|branches) mitarbeiter(?:zahl|innen)? "
+    "(?:(?:total|average|full_time)_){0,2}(?:employees|ftes?|workforce|personnel|stores|branches) "
+    "mitarbeiter(?:zahl|innen)? "
     "mitarbeitende beschaftigte effectifs? salaries_\\d+ empleados plantilla funcionarios colaboradores dipendenti "
     "anstallda ansatte medewerkers"
 )
+_ENDS_IN_HEADS = Words(
+    "(?:employees|ftes?|staff|stores|branches|offices|locations|restaurants|mitarbeiter|anstallda|ansatte)$"
+)
+_AUDIENCE = Words("(?:buyers|sellers|users|subscribers|members|customers|passengers|visitors|[dm]aus?)$")
 _PER_HEAD = Words(
     "per_(?:capita|head|employee|person|household|pupil|student|inhabitant|customer|user|tonne|ton|ounce|barrel|hour) "
     "arpu unit_(?:value|price|cost) pro_kopf je_(?:einwohner|mitarbeiter) par_habitant por_habitante pro_capite "
     "per_inwoner per_invanare per_innbygger na_mieszkanca на_душу *人均* *人当たり* (?:share|exercise|average)_price "
     "aktienkurs"
 )
+_OF_A_PERSON = Words("^median ^mean average_(?:\\w+_)?(?:salary|wages?|pay|refund)")
 _RATIO = Words(
     "ratio return_on_(?!plan|pension)\\w+ ro[aei]c?e? roic gearing *quote soliditet *rendite "
+    "gini useful_li[fv]es? remaining_(?:\\w+_)?(?:life|term) amorti[sz]ation_period "
     "(?:median|average|mean)_age density dso days_(?:sales|payables?|inventory) "
-    "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) divida_liquida_ebitda"
+    "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) ggr"
 )
+_RATIOS = Words("ratios margins percentages")
+_OWED = Words("to with due and")
+_IN_USE = Words("active paid paying registered monthly daily subscribers passengers")
 _INDEX = Words("(?:19|20)\\d\\d_100")
 _MAY_BE_RATIO = Words(
     "margin rate percent* growth yield index indice days share times multiple *marge *marginal margem margen margine "
     "taux tasa taxa tasso anteil *率 *률"
 )
-_MAY_BE_EACH = Words(
-    "price average mean median per preis kurs *durchschnitt* prix moyenne? precio preco prezzo medi[ao]"
+MAY_BE_EACH = Words(
+    "price average mean median per preis kurs *durchschnitt* prix moyenne? precio preco prezzo medi[ao] "
+    "promedio mittel* je pro par por gemiddeld* *kurs"
 )
+_BASIC_OR_DILUTED = Words("basic diluted and")
 _MARGIN = Words("margin *marge *marginal margem margen")
 _PREPOSITION = Words("of at on in from for")
+_QUOTIENT = re.compile(r"\w ?/ ?(?:\w+\.? )?(?:ebitda?|equity|eigenkapital|eget kapital)\b")
 _QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\d[.,]\d")
 
 
@@ -74,6 +95,11 @@ class Run:
         return cls(min(-int(number.as_tuple().exponent) for number in numbers), max(map(abs, numbers)))
 
 
+def is_priced(name: str, own: Stated | None, whole: Stated | None) -> bool:
+    """ "Mean income (£)" in a table of £ million says its currency again to say that it has no scale."""
+    return bool(own and whole and is_currency(own.unit) and not own.scale and MAY_BE_EACH.within(name))
+
+
 def natures_of(names: list[list[str]], runs: list[Run]) -> list[Nature]:
     """Each line or column has its names, innermost first. A word is weighed against how the amounts are printed."""
     named = [_by_name(own, run, len(names)) for own, run in zip(names, runs, strict=True)]
@@ -84,13 +110,21 @@ def natures_of(names: list[list[str]], runs: list[Run]) -> list[Nature]:
     ]
     if not plain:
         return named
+    if (largest := max(plain, key=lambda run: run.largest)).places == 0 and largest.largest >= 1000:
+        plain = [run for run in plain if (run.places or 0) < 2 or run.largest >= 1000]
+        prices = [(run.places or 0) >= 2 and run.largest < 1000 for run in runs]  # however few the amounts are
+    else:
+        prices = [False] * len(runs)
     times = Counter(run.places or 0 for run in plain)
     usual = max(sorted(times), key=times.__getitem__)
     amounts = Run(usual, max(run.largest for run in plain))
     is_habit = times[usual] >= max(3, USUAL_SHARE * len(plain))
+    are_known = 2 * sum(any(map(words.ACCOUNT.within, own[:1])) for own in names) >= len(plain)
     return [
-        _by_numbers(next(iter(own), ""), run, amounts, is_habit) if nature == "amount" else nature
-        for own, run, nature in zip(names, runs, named, strict=True)
+        _by_numbers(next(iter(own), ""), run, amounts, is_habit or is_price, are_known)
+        if nature == "amount"
+        else nature
+        for own, run, nature, is_price in zip(names, runs, named, prices, strict=True)
     ]
 
 
@@ -100,6 +134,8 @@ def _by_name(names: list[str], run: Run, siblings: int) -> Nature:
         head = _QUOTED_SUM.split(name)[0]  # "Dividends ($0.04 per share)" is a sum
         if _counts_shares(name, head, siblings):
             return "shares"
+        if at and is_whole and _DENOMINATOR.opens(name):
+            return "shares"
         if not PER_SHARE.within(head):
             continue
         if is_whole and (SHARES.within(name) or _INSTRUMENTS.within(name)):
@@ -107,12 +143,19 @@ def _by_name(names: list[str], run: Run, siblings: int) -> Nature:
         if not is_whole or (at == 0 and not _NUMERATOR.within(name)):
             return "per_share"
     name = next(iter(names), "")
-    if _PER_HEAD.within(name):
+    if _PER_HEAD.within(name) or (_OF_A_PERSON.within(name) and run.largest >= 1000):
         return "each"
-    if _INDEX.within(name) or (_RATIO.within(name) and run.largest < 1000):
+    is_quotient = run.places and run.largest < 100 and _QUOTIENT.search(fold(name))
+    if _INDEX.within(name) or is_quotient or (_RATIO.within(name) and run.largest < 1000):
         return "ratio"
-    is_of_heads = is_whole and _HEADS.opens(name) and not words.ACCOUNT.within(name) and "benefit" not in fold(name)
-    return "count" if _COUNTS.within(name) or is_of_heads else "amount"
+    if any(map(_RATIOS.within, names[1:])) and run.places and run.largest < 1000:
+        return "ratio"
+    may_count = not words.ACCOUNT.within(name) and "benefit" not in fold(name)
+    is_noun = may_count and not _PREPOSITION.within(name) and not _OWED.within(name)
+    is_of_heads = is_whole and ((may_count and _HEADS.opens(name)) or (is_noun and _ENDS_IN_HEADS.within(name)))
+    if _COUNTS.within(name) or is_of_heads:
+        return "count"
+    return "audience" if is_noun and _AUDIENCE.within(name) and _IN_USE.within(name) else "amount"
 
 
 def _counts_shares(name: str, head: str, siblings: int) -> bool:
@@ -126,19 +169,22 @@ def _counts_shares(name: str, head: str, siblings: int) -> bool:
     )
 
 
-def _by_numbers(name: str, run: Run, amounts: Run, is_habit: bool) -> Nature:
+def _by_numbers(name: str, run: Run, amounts: Run, is_habit: bool, are_known: bool) -> Nature:
     finer = (run.places or 0) - (amounts.places or 0)
     is_small = (run.places or _MARGIN.within(name)) and run.largest <= 100 and 20 * run.largest <= amounts.largest
     if _MAY_BE_RATIO.within(name) and (finer > 0 or (is_small and _is_headed_by_ratio(name))):
         return "ratio"
     if finer <= 0:
         return "amount"
-    if _MAY_BE_EACH.within(name) and (run.places or 0) >= 2:
+    if _BASIC_OR_DILUTED.are(name) and finer >= 2:
+        return "per_share"
+    if MAY_BE_EACH.within(name) and (run.places or 0) >= 2:
         return "each"
     if not is_habit or amounts.places:
         return "amount"
     # In any language. Among whole millions a small amount may be given one decimal, but a larger one is not.
-    return "each" if finer >= 2 else "ratio" if 10 <= run.largest < 1000 else "amount"
+    is_foreign = are_known and run.largest < 10 and not words.ACCOUNT.within(name) and len(name.split()) < 3
+    return "each" if finer >= 2 else "ratio" if 10 <= run.largest < 1000 or is_foreign else "amount"
 
 
 def _is_headed_by_ratio(name: str) -> bool:

@@ -9,9 +9,10 @@ from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import currency_of, is_currency
 from strata_assets.profiles.units import LONGEST_STATEMENT, RELATIVE, Stated, find_unit, read_unit, split_unit
-from strata_assets.profiles.words import fold, one_line
+from strata_assets.profiles.words import fold, one_line, slug
 from strata_assets.tables.records import Context, FrontMatter
 
+COUNTS = "counted things"  # the subject of "Numbers: thousands"
 _BETWEEN_CLAUSES = re.compile(r";|, |\b(?:and|und|et|y|e|except(?: for)?)\b(?!\.)", re.IGNORECASE)
 _UNLESS = re.compile(
     r"(?:unless|except (?:where|as)) (?:otherwise|stated|noted|indicated)|so(?:fern|weit) nicht anders"
@@ -20,6 +21,7 @@ _UNLESS = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[\w)]{4})\.\s|\.$")
+_NUMBERS = words.Words("numbers? counts? anzahl nombres? effectifs?")
 _WHICH_ARE = re.compile(r",? which (?:are|is)(?: \w+(?:ed|own))?", re.IGNORECASE)
 
 
@@ -28,6 +30,15 @@ class TableUnit:
     stated: Stated | None = None
     spans: tuple[Span, ...] = ()
     clauses: tuple[tuple[str, Stated], ...] = ()  # "shares in thousands", by their subjects
+
+    def names(self, column: str) -> bool:
+        """ "Amount and mean in thousands" covers the mean, which otherwise it would not."""
+        said = [f" {slug(span.text[:LONGEST_STATEMENT]).replace('_', ' ')} " for span in self.spans]
+        name = f" {slug(column).replace('_', ' ')} "
+        return bool(self.stated and not self.stated.exceptions) and any(
+            name in text and len(after := text.partition(name)[2].split()) <= 6 and find_unit(" ".join(after))
+            for text in said
+        )
 
     def clause_for(self, name: str) -> Stated | None:
         return next((stated for subject, stated in self.clauses if _stems(subject) & _stems(name)), None)
@@ -72,10 +83,18 @@ def _clauses(text: str) -> list[tuple[str, Stated]]:
         return []
     phrase = max(re.findall(r"[(\[]([^()\[\]]*)[)\]]", text), key=len, default=text)
     pieces = [piece.strip(" .") for piece in _BETWEEN_CLAUSES.split(_WHICH_ARE.sub("", phrase))]
-    read = [(one, "") if (one := read_unit(piece)) else split_unit(piece) for piece in pieces]
+    read = list(map(_clause, pieces))
     clauses = [(rest, stated) for stated, rest in read if stated and (rest or stated.scale) and len(rest.split()) <= 4]
     are_several = len({stated.scale for _, stated in clauses}) > 1 and any(rest for rest, _ in clauses)
     return clauses if are_several else []
+
+
+def _clause(piece: str) -> tuple[Stated | None, str]:
+    """Its unit, and what it speaks of."""
+    subject, rest = [*piece.split(maxsplit=1), "", ""][:2]
+    if _NUMBERS.are(subject) and (stated := read_unit(rest)) and not stated.unit:
+        return stated, COUNTS
+    return (stated, "") if (stated := read_unit(piece)) else split_unit(piece)
 
 
 def general_unit(front: FrontMatter) -> TableUnit:

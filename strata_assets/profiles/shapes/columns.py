@@ -48,7 +48,10 @@ def qualify_periods(table: Table) -> None:
             one for series in table.series if not is_companion(one := series.headings[block]) and not series.role
         ]
         worded = [one for one in headings if one.path and one.parts and not one.parts.to_date]
-        if not 0 < len(worded) <= sum(bool(one.parts and not one.path) for one in headings):
+        bare = [one.parts for one in headings if one.parts and not one.path]
+        are_finer = len({one.path for one in worded}) == 1 and bool(bare) and all(parts.is_year for parts in bare)
+        are_finer = are_finer and all(one.parts and one.parts.divides_year for one in worded)  # "at annual rates"
+        if not worded or (len(worded) > len(bare) and not are_finer):
             continue
         for heading in worded:
             name = " ".join(heading.path)
@@ -171,16 +174,22 @@ def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
             twins[tuple(map(fold, heading.path)), heading.member, heading.parts, heading.basis].append(heading)
         for group in twins.values():
             if len(group) > 1:
-                _rename_twins(group)
+                _rename_twins(group, headings)
         lost = {series.column for series, heading in zip(table.series, headings, strict=True) if heading.is_lost}
         for series, heading in zip(table.series, headings, strict=True):
             heading.is_lost = series.column in lost  # with its cells' second figures
 
 
-def _rename_twins(twins: list[Heading]) -> None:
+def _rename_twins(twins: list[Heading], headings: list[Heading]) -> None:
+    """The latest period may be translated into a second currency. The first goes on as the other periods' measure."""
     units = [heading.stated and heading.stated.unit for heading in twins]
+    times = Counter(one.stated.unit for one in headings if one.stated and one.parts and not one.path)
+    usual = [unit for unit in units if times[unit] > times.total() / 2]
     for number, heading in enumerate(twins, 1):
+        if len(set(units)) == len(twins) and usual == [units[number - 1]] and not heading.path:
+            continue
         if len(set(units)) == len(twins):
+            heading.is_aside = bool(usual) and not heading.path
             heading.path += (heading.stated.unit,) if heading.stated and heading.stated.unit else ()
         elif heading.path in ((), ("%",)) or len(twins) > 2:
             heading.is_lost = True

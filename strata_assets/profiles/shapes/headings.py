@@ -103,6 +103,7 @@ def _read_heading(cells: list[Cell], reader: PeriodReader, in_unit_row: frozense
                 None if not any(map(str.isalpha, text)) else Stated(text, None, text)
             )
             heading.stated = stated.over(heading.stated) if stated else heading.stated
+            heading.basis = find_basis(text)[0] or heading.basis
         else:
             named.append(cell)
     levels = join_levels(named)

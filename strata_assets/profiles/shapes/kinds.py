@@ -47,10 +47,13 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
             kind = "code"
         kinds.append(kind)
-    if kinds[0] in ("code", "value") and _numbers_the_lines(columns, kinds):
+    if (kinds[0] in ("code", "value") and _numbers_the_lines(columns, kinds)) or _is_outline(columns[0], kinds):
         kinds[0] = "note"
-    for at in range(kinds.index("value") + 1 if "value" in kinds else len(kinds), len(kinds) - 1):
-        if kinds[at] == "code" and columns[at] in columns[:at] and not layout.headers[0][at]:
+    for at in range(kinds.index("value") + 1 if "value" in kinds else len(kinds), len(kinds)):
+        is_labels = (
+            kinds[at] == "code" and at < len(kinds) - 1 and columns[at] in columns[:at] and not layout.headers[0][at]
+        )
+        if is_labels or (kinds[0] in ("note", "code") and len(columns[0]) > 3 and columns[at] == columns[0]):
             kinds[at] = "empty"  # the labels again, beside a second group of columns
             layout.framing += (cell for line in layout.lines if (cell := line.cells[at]))
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
@@ -68,6 +71,15 @@ def _numbers_the_lines(columns: list[list[str]], kinds: list[Kind]) -> bool:
     if not has_labels or "value" not in kinds[1:] or len(texts) < 4 or not all(map(str.isdecimal, texts)):
         return False
     return all(len(a) < 6 and len(b) < 6 and int(b) - int(a) == 1 for a, b in pairwise(texts))
+
+
+def _is_outline(texts: list[str], kinds: list[Kind]) -> bool:
+    """I, II, III beside the real labels."""
+    return (
+        kinds[:2] == ["text", "text"]
+        and [text.rstrip(".") for text in texts[:4]] == list(QUARTERS)
+        and (len(set(texts)) == len(texts) > 4 and "value" in kinds)
+    )
 
 
 def _are_keys(texts: list[str]) -> bool:
@@ -96,8 +108,8 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         return "date"
     if in_stub and (_are_periods(texts, reader) or _open_with_years(texts)):
         return "period"
-    may_hold_values = not is_first and (not in_stub or words.LIMIT.within(header))
-    if may_hold_values and _numeric_share(texts, read_value) >= NUMERIC_SHARE:
+    may_hold_values = not is_first and (not in_stub or words.LIMIT.within(header) or words.COUNT.within(header))
+    if may_hold_values and _numeric_share(texts, read_value) >= (0.3 if words.LIMIT.within(header) else NUMERIC_SHARE):
         return "value"
     return "unit" if not is_first and _are_units(texts, header) else "text"
 
@@ -174,7 +186,9 @@ def _has_no_other_reading(years: list[str], header: str, reader: PeriodReader) -
 
 def _are_periods(texts: list[str], reader: PeriodReader) -> bool:
     distinct = [
-        text for text in dict.fromkeys(texts) if not words.TOTAL.within(text) and not words.STATISTIC.within(text)
+        words.unlettered(text) if ")" in text[:2] else text
+        for text in dict.fromkeys(texts)
+        if not words.TOTAL.within(text) and not words.STATISTIC.within(text)
     ]
     found = reader.find_all([find_basis(text)[1] or text for text in distinct[:24]])
     rests = {one.rest for one in found}

@@ -77,6 +77,8 @@ class _Builder:
         start, end = self._header_among(rows)
         if end or not self.layout.headers:
             self._names = [row.cells for row in rows[start:end]]
+            if len(self._names) > 1 and not units and _are_units(self._names[-1]):
+                units = [self._names.pop()]  # so that a later row of units replaces them, for the lines under it
             self._open_block(self._names + units, is_new=True)
             self._block_titles.append([cell for row in rows[:start] for cell in row.cells])
             if start:
@@ -209,6 +211,10 @@ class _Builder:
     def _outranks(self, outer: Cell, inner: Cell) -> bool:
         """A heading that recurs, such as "Territories", stands under those that do not."""
         return self._times_printed[one_line(inner.text)] > 1 >= self._times_printed[one_line(outer.text)]
+
+
+def _are_units(cells: list[Cell]) -> bool:
+    return len(cells) > 1 and all(read_unit(one_line(cell.text)) for cell in cells if cell.column)
 
 
 def _look_alike(one: Cell, other: Cell) -> bool:

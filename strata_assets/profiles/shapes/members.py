@@ -43,7 +43,8 @@ def take_segments(table: Table, audit: Audit) -> None:
     """Columns that add up across lines of accounts are the parts of a business."""
     headings = [series.headings[0] for series in table.series]
     adds_across = any(len(found.parts) == len(headings) - 1 for _, found in audit.column_sums)
-    if adds_across and all(len(one.path) == 1 and not one.member for one in headings):
+    compares = any(words.CHANGE.within(one.printed) for one in headings)  # actual is budget plus variance
+    if adds_across and not compares and all(len(one.path) == 1 and not one.member for one in headings):
         lines, columns = [stub.name for stub in table.stubs], [one.path[0] for one in headings]
         if share_of_accounts(lines) >= 2 * ACCOUNT_SHARE > 2 * share_of_accounts(columns):
             take_members(table, None, is_forced=True)

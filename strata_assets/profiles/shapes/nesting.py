@@ -131,7 +131,7 @@ def date_movements(stubs: list[Stub], reader: PeriodReader) -> None:
             balances.append((at, period.end))
             # Its own length, or it would take that of the caption's "three months ended".
             stub.parts = found.parts and replace(found.parts, duration=(1, "day"))
-            stub.own = stub.labels[stub.own.cell.column] = Label(tidy_name(found.rest), stub.own.cell)
+            stub.own = stub.labels[stub.own.cell.column] = Label(tidy_name(found.rest) or "Balance", stub.own.cell)
     for (start, opened), (end, closed) in pairwise(balances):
         first = opened if opened.day == 1 else opened + dt.timedelta(days=1)
         since = Parts(year=first.year, month=first.month, day=first.day)

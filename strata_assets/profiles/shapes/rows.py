@@ -55,18 +55,23 @@ def sort_rows(sheet: Sheet, numeric: set[int]) -> list[PrintedRow]:
     rows = [PrintedRow(at, cells) for at, slots in enumerate(sheet.rows) if (cells := list(filter(None, slots)))]
     headers: set[str] = set()
     has_data = sheet.is_key_value
+    lines, has_units = 0, False  # since the last header
     for before, row in zip([None, *rows], rows, strict=False):
         goes_on = before and before.kind == "numbering" and all(_FORMULA.fullmatch(cell.text) for cell in row.cells)
         if goes_on or (not has_data and len(rows) > 2 and _numbers_the_columns(row.cells)):
             row.kind = "numbering"
         elif row.at < sheet.header_rows:
             row.kind = "header"
+        elif numeric and (lines > 2 or (lines and has_units)) and _changes_unit(row.cells, numeric):
+            row.kind = "section"
         elif numeric:
             row.kind = _body_kind(row.cells, numeric, headers, has_data)
         elif len(row.cells) == 1 and row.cells[0].column_span == sheet.width > 1:
             row.kind = "section"
         if row.kind == "header":
             headers.update(one_line(cell.text) for cell in row.cells)
+            lines, has_units = 0, _changes_unit(row.cells, numeric)
+        lines += row.kind == "data"
         has_data |= row.kind == "data"
     for row, below in pairwise(rows):
         if row.kind == "data" and below.kind == "header" and not any(read_figures(cell.text) for cell in row.cells):
@@ -74,6 +79,16 @@ def sort_rows(sheet: Sheet, numeric: set[int]) -> list[PrintedRow]:
     _free_first_band(rows)
     _free_first_unit(rows)
     return rows
+
+
+def _changes_unit(cells: list[Cell], numeric: set[int]) -> bool:
+    """ "Cents" or "Number" in each column, with or without a heading beside it, covers the lines under it."""
+    if cells[-1].text[-1].isdigit() and not cells[-1].text.endswith("000"):
+        return False
+    texts = [one_line(cell.text) for cell in cells if cell.column in numeric]
+    if len(texts) < 2 or len(set(texts)) > 1 or read_figures(texts[0]):
+        return False
+    return bool(read_unit(texts[0])) or words.COUNT.are(texts[0])
 
 
 def joined(cells: list[Cell]) -> Cell:
@@ -103,7 +118,8 @@ def _numbers_the_columns(cells: list[Cell]) -> bool:
     found = [_COLUMN_NUMBER.fullmatch(one_line(cell.text)) for cell in cells]
     numbers = [int(one[1]) for one in found if one]
     is_run = len(numbers) == len(cells) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    return is_run and numbers[0] <= 2 and (starts_over_stub or not cells[0].text.isdecimal())
+    goes_on = not starts_over_stub and all(cell.text[0] == "(" for cell in cells)  # from the page before
+    return is_run and (numbers[0] <= 2 or goes_on) and (starts_over_stub or not cells[0].text.isdecimal())
 
 
 def _body_kind(cells: list[Cell], numeric: set[int], headers: set[str], has_data: bool) -> RowKind:

@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from itertools import chain
 
 from strata_assets.profiles import words
+from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.shapes.columns import is_companion
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.shapes.orientation import ACCOUNT_SHARE, share_of_accounts
-from strata_assets.profiles.shapes.stubs import Stub
+from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import is_concentration
 from strata_assets.profiles.totals.audit import Audit
-from strata_assets.profiles.units import RELATIVE, Stated
+from strata_assets.profiles.units import BARE, RELATIVE, Stated
 
 MOST_SECTIONS = 12
 _WHOLE_BUSINESS = words.Words("consolidated group konzern koncernen groupe grupo consolidado")
@@ -66,6 +67,26 @@ def set_odd_lines_apart(table: Table, units: list[Stated], audit: Audit) -> None
         if stub.own and stated.unit != usual and is_derived and not (stub.measure or stub.parent):
             stub.measure = stub.own
             audit.total_lines.add(at)
+
+
+def set_second_lines_apart(table: Table, amounts: Amounts, units: list[list[Stated]]) -> None:
+    """Under each salary, a line with no label may print its index. The far smaller figures are a measure apart."""
+    stubs = table.stubs
+    if (
+        len(stubs) < 6
+        or len(stubs) % 2
+        or not all(stub.own for stub in stubs[::2])
+        or any(one.own for one in stubs[1::2])
+    ):
+        return
+    halves = [[abs(one.number) for column in amounts for one in column[at::2] if one and one.number] for at in (0, 1)]
+    for at, (small, large) in enumerate((halves, halves[::-1])):
+        if not small or not large or 10 * max(small) > min(large):
+            continue
+        for line in range(at, len(stubs), 2):
+            stubs[line].measure = Label(("first line", "second line")[at], next(filter(None, stubs[line].line.cells)))
+            for column, own in zip(units, amounts, strict=True):
+                column[line] = column[line] if (one := own[line]) and one.figure.affix else BARE
 
 
 def set_share_counts_apart(table: Table, units: list[Stated]) -> None:

@@ -21,10 +21,11 @@ from strata_assets.profiles.shapes.kinds import QUARTERS, Kind
 from strata_assets.profiles.shapes.layout import Layout
 from strata_assets.profiles.shapes.rows import YEAR
 from strata_assets.profiles.shapes.stubs import UNLABELLED, Label, Stub, stub_columns
-from strata_assets.profiles.units import RELATIVE, Stated, read_band, read_unit, split_unit
-from strata_assets.profiles.words import one_line, plain, split_numbering
+from strata_assets.profiles.units import BARE, RELATIVE, Stated, find_unit, read_band, split_unit
+from strata_assets.profiles.words import one_line, plain, split_numbering, unlettered
 
 _BAND = re.compile(r"\d ?(?:[-–+]|to\b|bis\b|or\b|and\b)|(?:[<>≤≥]|under|over|than) ?\W?\d", re.IGNORECASE)
+_NUMBER = words.Words("number no anzahl stuck nombre numero")
 _DITTO = frozenset({'"', "''", "〃", "„", "”", "ditto", "do.", "idem"})
 
 
@@ -71,7 +72,7 @@ def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
             if (one := found[text]).parts and (one.is_whole or are_dated):
                 stub.parts, text = combine(one.parts, stub.parts), one.rest
             basis, text = find_basis(text)
-            band = read_band(text) if cell.column else None
+            band = _read_band(text) if cell.column else None
             stated, text = (band, "") if band else split_unit(without_rise(text) if stub.parts else text)
             stub.basis = basis or stub.basis
             stub.stated = stated.over(stub.stated) if stated else stub.stated
@@ -79,6 +80,10 @@ def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
                 stub.sections += (Label(name, cell),)
             else:
                 stub.givers += (cell,)
+
+
+def _read_band(text: str) -> Stated | None:
+    return BARE if _NUMBER.are(text) else read_band(text)
 
 
 def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
@@ -130,7 +135,7 @@ def _spread_unit_line(stubs: list[Stub]) -> None:
 
 def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader, *, is_outer: bool) -> None:
     """A period printed once covers the lines under it, but not the total of them all."""
-    texts = list(dict.fromkeys(plain(cell.text) for stub in stubs if (cell := stub.line.cells[at])))
+    texts = list(dict.fromkeys(unlettered(cell.text) for stub in stubs if (cell := stub.line.cells[at])))
     found = dict(zip(texts, reader.find_all(texts), strict=True))
     totals = [number for number, stub in enumerate(stubs) if words.TOTAL.within(stub.name)]
     is_grand = totals[-1:] == [len(stubs) - 1] and (len(totals) == 1 or totals[-2] == len(stubs) - 2)
@@ -141,7 +146,7 @@ def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader, *, is_outer:
             if not (is_outer or stub.name or stub.parts):
                 stub.summary = Label(UNLABELLED, next(filter(None, stub.line.cells)))
             continue
-        text = plain(cell.text)
+        text = unlettered(cell.text)
         parts = reader.find(f"Q{QUARTERS.index(text) + 1}").parts if text in QUARTERS else found[text].parts
         stub.parts = combine(parts, stub.parts) if stub.parts else run_on(parts, running)
         if parts and not (words.TOTAL.within(text) or words.STATISTIC.within(text)):
@@ -154,10 +159,19 @@ def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader, *, is_outer:
             above = None
 
 
+def _scale_in(text: str) -> Stated | None:
+    """ "US$ mn, fob"."""
+    return stated if (stated := find_unit(text) or read_band(text.partition(",")[0])) and stated.scale else None
+
+
 def _read_units(stubs: list[Stub], at: int) -> None:
     text = ""
     for stub in stubs:
         if cell := stub.line.cells[at]:
             text = text if cell.text in _DITTO else one_line(cell.text)
-            stub.stated = read_unit(text) or (Stated(text, None, text) if any(map(str.isalpha, text)) else None)
+            stub.stated = (
+                read_band(text)
+                or _scale_in(text)
+                or (Stated(text, None, text) if any(map(str.isalpha, text)) else None)
+            )
             stub.givers += (cell,)

@@ -179,8 +179,10 @@ def _series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]
         roles.discard("")
     found = [role for role in ROLES if role in roles or (role == "low" and "high" in roles)] or [""]
     is_pair = "second" in found
+    second = "change" if is_pair and any("(+" in text and "%" not in text for text in texts) else "in brackets"
     return [
-        Series(at, role, [_named(one, role, is_pair, has_interval) for one in headings], is_range) for role in found
+        Series(at, role, [_named(one, role, second if is_pair else "", has_interval) for one in headings], is_range)
+        for role in found
     ]
 
 
@@ -197,14 +199,16 @@ def _are_asides(texts: list[str], heading: Heading) -> bool:
     )
 
 
-def _named(heading: Heading, role: str, is_pair: bool, has_interval: bool) -> Heading:
-    """Under "Cases (new)", the figure in brackets is the new cases."""
-    aside = _ASIDE.search(heading.path[-1]) if (is_pair or has_interval) and heading.path else None
+def _named(heading: Heading, role: str, second: str, has_interval: bool) -> Heading:
+    """Under "Cases (new)", the figure in brackets is the new cases. `second` names it otherwise."""
+    is_pair = bool(second)
+    asides = list(_ASIDE.finditer(heading.path[-1])) if (is_pair or has_interval) and heading.path else []
+    aside = asides[-1] if asides else None
     path = (*heading.path[:-1], tidy_name(_ASIDE.sub("", heading.path[-1]))) if aside else heading.path
     path = tuple(filter(None, path))
     is_second_unit = is_pair and not aside and heading.stated is not None and "(" in heading.printed
     if role == "second":
-        name = aside[1] if aside else heading.stated.printed if heading.stated and is_second_unit else "in brackets"
+        name = aside[1] if aside else heading.stated.printed if heading.stated and is_second_unit else second
         return replace(heading, path=(*path, name), stated=heading.stated if is_second_unit or aside else None)
     named = (*path, *(aside.groups() if aside else ()), role) if role else path
     return replace(heading, path=named, stated=None if is_second_unit else heading.stated)

@@ -7,7 +7,7 @@ from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.totals.audit import Audit
-from strata_assets.profiles.totals.search import BITS_NEEDED, NEAR, allowance
+from strata_assets.profiles.totals.search import BITS_NEEDED, NEAR, Sum, allowance
 from strata_assets.profiles.units import RELATIVE, Stated
 
 MOST_SECTIONS = 30
@@ -34,6 +34,23 @@ def further_breakdowns(table: Table, amounts: Amounts, units: list[list[Stated]]
             # Once the table is known to be of this kind, a breakdown that leaves out the unknowns is one too.
             return {at for name in others if _are_near(sums[kept], sums[name]) for at in sections[name]}
     return set()
+
+
+def parts_of_equal_totals(table: Table, audit: Audit) -> set[int]:
+    """One total is printed twice, each time with other parts. These are the parts of all but the finest."""
+    by_total: dict[object, list[Sum]] = defaultdict(list)
+    for found in audit.line_sums:
+        stub, sizes = table.stubs[found.total.index], [abs(one or 0) for one in found.total.numbers]
+        if not found.signs and found.bits >= BITS_NEEDED["styled"] and max(sizes) > max(WHOLES):
+            by_total[tuple(found.total.numbers), stub.line.block, stub.parts, stub.basis].append(found)
+    lines: set[int] = set()
+    for sums in (sums for sums in by_total.values() if len(sums) > 1):
+        finest, *others = sorted(sums, key=lambda one: -len(one.parts))
+        kept = {table.stubs[part.index].name for part in finest.parts}
+        are_leaves = not any(part.is_total for one in sums for part in one.parts)
+        unlike = (one for one in others if {table.stubs[part.index].name for part in one.parts} != kept)
+        lines.update(part.index for one in unlike if are_leaves for part in one.parts)
+    return lines
 
 
 def _section_of(stub: Stub) -> str | None:

@@ -17,6 +17,7 @@ _UNIONS = words.Words(
 _IN_EVERY_UNION = words.Words("france frankreich francia franca germany deutschland allemagne alemania germania")
 _CLOSED_BAND = re.compile(r"(\d{1,3}) ?(?:[-–]|to|bis|a|à) ?(\d{1,3})(?: [^\W\d]+)?")
 _OPEN_BAND = re.compile(r"(\d{1,3})(?: [^\W\d]+)? ?(?:\+|(?:and|or|und|et|y|ou) [^\W\d]+)(?: [^\W\d]+)?")
+_DASHES = ("- ", "– ", "• ")
 _UP_TO = words.Words("under less below younger weniger moins menos")
 
 
@@ -53,7 +54,8 @@ def set_under_others(entries: list[Entry], stubs: list[Stub]) -> set[int]:
     labels = [label for entry in entries if (label := stubs[entry.index].own)]
     if len(labels) < len(entries) or len({label.cell.column for label in labels}) > 1:
         return set()
-    indents = [label.cell.indent for label in labels]
+    is_formula = any(label.cell.text[0] in "+=" for label in labels)
+    indents = [label.cell.indent + 2 * INDENT * (not is_formula and label.cell.text[:2] in _DASHES) for label in labels]
     levels = len({round(indent / INDENT) for indent in indents})
     are_worded = sum(label.text[0].isalpha() for label in labels) >= 0.7 * len(labels)  # numbers are set flush right
     if not are_worded or _are_centred(labels) or not 1 < levels <= min(MOST_LEVELS, len(entries) / 2):

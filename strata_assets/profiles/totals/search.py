@@ -72,7 +72,9 @@ class _Search:
     def sweep(self, *, upward: bool = False, signed: bool = False, on_trust: bool = False) -> None:
         stack: list[Entry] = []
         for entry in reversed(self.open) if upward else self.open:
-            if stack and not entry.is_total and (entry.claim != "none" or not self._is_long):
+            opens_section = entry.claim == "total" and entry.group and stack and stack[-1].group != entry.group
+            waits = opens_section and not (upward or on_trust)  # its parts are first looked for under it
+            if stack and not entry.is_total and not waits and (entry.claim != "none" or not self._is_long):
                 found = self._plain(entry, stack) or (_signed(entry, stack) if signed else None)
                 if found := found or (_on_trust(entry, stack) if on_trust else None):
                     del stack[-len(found.parts) :]
