@@ -87,3 +87,47 @@ def test_typed_bars_are_rulings(bar):
             sheet.text(40 + 70 * column, y, text).text(100 + 70 * column, y, bar)
     (grid,) = sheet.grids()
     assert rows_of(grid) == ROWS
+
+
+def clipped(sheet, x0, top, x1, bottom):
+    """Until the operator Q."""
+    sheet.operators.append(f"q {x0} {HEIGHT - bottom} {x1 - x0} {bottom - top} re W n")
+    return sheet
+
+
+@pytest.mark.parametrize("rotate", [0, 90])
+@pytest.mark.parametrize("old", ["999", "830", "12,345", "880"])
+def test_a_figure_that_is_painted_over_gives_way_to_its_correction(old, rotate):
+    sheet = Sheet().table([*ROWS[:2], ["Bore", "7.25", old], ROWS[3]]).shade(218, 82, 270, 95, 1).text(220, 92, "880")
+    assert only_rows(sheet, rotate=rotate) == ROWS
+
+
+def test_a_row_that_is_painted_over_is_not_read():
+    assert only_rows(Sheet().table([*ROWS, ["Well", "3.5", "70"]]).shade(36, 113, 300, 128, 0)) == ROWS
+
+
+def test_a_fill_that_hides_nothing_drops_nothing():
+    sheet = clipped(Sheet().table(ROWS), 0, 0, 10, 10).shade(0, 0, 300, 300)
+    assert only_rows(sheet) == ROWS
+
+
+def test_a_number_whose_end_is_painted_over_stays_whole():
+    assert only_rows(Sheet().table(ROWS).shade(231, 66, 300, 79, 1)) == ROWS
+
+
+def test_figures_in_the_colour_of_their_shading_are_not_read():
+    sheet = coloured(Sheet().shade(36, 48, 400, 112).table(ROWS), 0.8).table([["1"], ["2"], ["3"]], x=310, y=76)
+    assert only_rows(sheet) == ROWS
+
+
+def test_rows_and_columns_that_are_clipped_away_are_not_read():
+    sheet = clipped(Sheet(), 36, 48, 290, 112).table([[*row, "9"] for row in [*ROWS, ["Well", "3.5", "70"]]])
+    assert only_rows(sheet) == ROWS
+
+
+def test_a_label_that_its_cell_clips_stays_whole_and_out_of_the_next():
+    label = "Weir at the mill race of 1921"
+    sheet = Sheet().table([ROWS[0]])
+    clipped(sheet, 36, 64, 128, 80).text(40, 76, label).operators.append("Q")
+    sheet.table([["", "56.4", "1100"], *ROWS[2:]], y=76)
+    assert only_rows(sheet) == [ROWS[0], [label, "56.4", "1100"], *ROWS[2:]]

@@ -29,6 +29,7 @@ MOST_SLANT = 11  # degrees by which text may be askew and still count as level
 OVERPRINT = 0.15  # of the font size: the furthest that a glyph is moved to fake bold
 KERNED_SPACE = 0.05  # of the font size: the least that kerning leaves of a space
 PALEST = 250  # of 255: a paler colour is white
+WHITE, CLEAR = 0xFFFFFF, -1
 SAMPLE = 64  # glyphs asked whether their font maps them to Unicode
 
 
@@ -45,8 +46,8 @@ class Glyphs:
     turn: Array
     bold: Array
     invisible: Array
-    white: Array
-    run: Array  # which text object drew it
+    colour: Array
+    run: Array  # the text object that drew it, by its place in the order of drawing
     before_gap: Array  # PDFium puts a space or a line break next
     before_space: Array  # and that space is printed
 
@@ -83,8 +84,11 @@ def read_glyphs(
     opens_run = np.append(True, objects[1:] != objects[:-1])
     run = np.cumsum(opens_run) - 1
     origin, size, turn, angle = (one[run] for one in _placements(handle, index[opens_run].tolist(), display))
-    bold, invisible, white = (one[run] for one in _styles(objects[opens_run].tolist()))
-    is_skipped = _before_skipped(objects, opens_run, drawn)
+    owners = objects[opens_run].tolist()
+    bold, invisible, colour = (one[run] for one in _styles(owners))
+    ranks = dict(zip(drawn, range(len(drawn)), strict=True))
+    order = np.fromiter(map(ranks.get, owners, repeat(len(drawn)), strict=False), int)
+    is_skipped = _before_skipped(order, opens_run, len(drawn))
 
     corners = _move(display, left, upper), _move(display, right, lower)
     x, y = (corners[0] + corners[1]) / 2
@@ -111,9 +115,9 @@ def read_glyphs(
     if codes.max() > 0x590 and RIGHT_TO_LEFT.search(_decoded(codes)):  # a shaped letter's box may be only its ink
         starts, _ = _upright(_move(display, *_origins(handle, index.tolist()).T), turn, width, height)
         x0 = np.where(np.abs(x0 - starts) < size / 5, starts, x0)
-    flags = bold, invisible, white, run, before_gap | is_skipped, before_space | is_skipped
+    flags = bold, invisible, colour, order[run], before_gap | is_skipped, before_space | is_skipped
     glyphs = Glyphs(codes[index], index, x0, x1, baseline, size, turn, *flags)[shown & ~is_slanted & (size > 0)]
-    return _without_overprint(glyphs) if len(glyphs) else None, slanted
+    return glyphs if len(glyphs) else None, slanted
 
 
 def is_among(codes: Array, wanted: tuple[int, ...]) -> Array:
@@ -173,14 +177,12 @@ def _objects(handle: int, index: Array) -> Array:
     return np.asarray(objects)
 
 
-def _before_skipped(objects: Array, opens_run: Array, drawn: list[int]) -> Array:
+def _before_skipped(order: Array, opens_run: Array, count: int) -> Array:
     """Which glyphs come before a text object that PDFium left out, as it does one that holds only a space."""
-    places = dict(zip(drawn, range(len(drawn)), strict=True))
-    order = np.fromiter(map(places.get, objects[opens_run].tolist(), repeat(-9), strict=False), int)
-    is_listed = np.zeros(len(drawn) + 1, bool)
-    is_listed[order[order >= 0]] = True
-    before = np.zeros(len(objects), bool)
-    before[np.flatnonzero(opens_run)[1:] - 1] = (np.diff(order) == 2) & ~is_listed[np.maximum(order[:-1] + 1, 0)]
+    is_listed = np.zeros(count + 2, bool)
+    is_listed[order] = True
+    before = np.zeros(len(opens_run), bool)
+    before[np.flatnonzero(opens_run)[1:] - 1] = (np.diff(order) == 2) & ~is_listed[order[:-1] + 1]
     return before
 
 
@@ -203,7 +205,7 @@ def _placements(handle: int, firsts: list[int], display: Transform) -> tuple[Arr
 
 
 def _styles(objects: list[int]) -> tuple[Array, Array, Array]:
-    """Whether each text object is bold, whether it is invisible, and whether it is white or transparent."""
+    """Whether each text object is bold, whether it is invisible, and its colour."""
     fonts = list(map(native.text_font, objects))
     is_bold = {font: _is_bold(font) for font in set(fonts)}
     modes = np.fromiter(map(native.text_render_mode, objects), int, len(objects))
@@ -213,8 +215,8 @@ def _styles(objects: list[int]) -> tuple[Array, Array, Array]:
     known = np.fromiter(
         map(native.fill_colour, objects, *(range(start + at, end, 16) for at in (0, 4, 8, 12)), strict=True), bool
     )
-    white = known & ((colours[:, :3].min(axis=1) > PALEST) | (colours[:, 3] == 0))
-    return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE, white
+    colour = np.where(colours[:, :3].min(axis=1) > PALEST, WHITE, colours[:, :3] @ (1 << 16, 1 << 8, 1))
+    return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE, np.where(known & (colours[:, 3] == 0), CLEAR, colour)
 
 
 def _is_bold(font: int) -> bool:
@@ -243,7 +245,7 @@ def line_numbers(glyphs: Glyphs) -> Array:
     return numbers
 
 
-def _without_overprint(glyphs: Glyphs) -> Glyphs:
+def without_overprint(glyphs: Glyphs) -> Glyphs:
     """Keep one of the glyphs that are drawn over each other, and call it bold."""
     lines = line_numbers(glyphs)
     order = np.lexsort((glyphs.x0, lines * 0x110000 + glyphs.code))
@@ -261,7 +263,6 @@ def _without_overprint(glyphs: Glyphs) -> Glyphs:
     starts = np.flatnonzero(np.append(True, ~again))
     kept = np.minimum.reduceat(order, starts)
     glyphs.bold[kept[np.diff(starts, append=len(order)) > 1]] = True
-    glyphs.white[kept] = np.logical_and.reduceat(glyphs.white[order], starts)
     glyphs.before_gap[kept] = np.logical_or.reduceat(glyphs.before_gap[order], starts)
     # No one copy need be whole, so such lines are read from the left.
     is_doubled = np.bincount(lines[first[again]], minlength=lines.max() + 1)[lines[kept]] > 0

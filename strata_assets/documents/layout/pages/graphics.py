@@ -9,8 +9,8 @@ import pypdfium2.raw as raw
 
 from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.frames import Transform
-from strata_assets.documents.layout.pages.glyphs import PALEST
-from strata_assets.documents.layout.pages.rulings import THICKEST_RULE, WHITE, Fill
+from strata_assets.documents.layout.pages.glyphs import PALEST, WHITE
+from strata_assets.documents.layout.pages.rulings import THICKEST_RULE, Fill
 from strata_assets.documents.records import Box
 
 type Point = tuple[float, float]
@@ -29,16 +29,14 @@ class Graphics:
         self.drawings: list[Box] = []
         self.images: list[Box] = []
         self.texts: list[int] = []  # the addresses of the text objects
+        self.texts_under: list[int] = []  # how many text objects were drawn before each fill
+        self.clips: dict[int, Box] = {}  # for each text object that a clipping path may cut, by its place in `texts`
+        self._clip_boxes: dict[int, Box] = {}
         self._floats, self._ints = (ctypes.c_float * 6)(), (ctypes.c_uint * 4)()
         self._float_slots = [ctypes.addressof(self._floats) + 4 * i for i in range(4)]
         self._int_slots = [ctypes.addressof(self._ints) + 4 * i for i in range(4)]
         handle = native.address(page.raw)
         self._read(map(native.page_object, repeat(handle), range(native.page_object_count(handle))), display, 0)
-
-    @property
-    def backgrounds(self) -> list[Box]:
-        """Where white text may show."""
-        return [box for box, colour in self.fills if colour != WHITE] + self.images + self.drawings
 
     def reveal_blank_glyphs(self) -> bool:
         """Make PDFium list the lone glyphs that it has no font to draw, and say whether there were any.
@@ -56,10 +54,12 @@ class Graphics:
             native.set_render_mode(one, mode)
         return bool(blank)
 
-    def _read(self, objects: Iterable[int], display: Transform, depth: int) -> None:
+    def _read(self, objects: Iterable[int], display: Transform, depth: int, clip: Box | None = None) -> None:
         for one in objects:
             kind = native.object_type(one)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
+                if box := self._clip(one, display, clip):
+                    self.clips[len(self.texts)] = box
                 self.texts.append(one)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
                 self._read_path(one, display)
@@ -67,7 +67,25 @@ class Graphics:
                 self._read_image(self._bounds(one, display))
             elif kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_FORM:
                 inner = map(native.form_object, repeat(one), range(native.form_object_count(one)))
-                self._read(inner, self._matrix(one).then(display), depth + 1)
+                self._read(inner, self._matrix(one).then(display), depth + 1, self._clip(one, display, clip))
+
+    def _clip(self, one: int, display: Transform, outer: Box | None) -> Box | None:
+        """The box outside which the object does not show. PDFium has dropped most paths that cut nothing."""
+        clip = native.object_clip(one)
+        for path in range(native.clip_path_count(clip)):
+            first = native.clip_segment(clip, path, 0)  # the objects under one path share it
+            if first not in self._clip_boxes:
+                count = native.clip_segment_count(clip, path)
+                if not 0 < count <= MOST_SEGMENTS:
+                    continue
+                segments = map(native.clip_segment, repeat(clip), repeat(path), range(count))
+                self._clip_boxes[first] = _around(
+                    [point for part in self._outlines(segments, display) for point in part]
+                )
+            box = self._clip_boxes[first]
+            outer = outer or box
+            outer = max(box[0], outer[0]), max(box[1], outer[1]), min(box[2], outer[2]), min(box[3], outer[3])
+        return outer
 
     def _read_image(self, box: Box) -> None:
         if _is_thin(box):  # some writers stretch one pixel into a ruling
@@ -91,12 +109,12 @@ class Graphics:
         if count > MOST_SEGMENTS:
             self.drawings.append(box)
             return
-        for outline in self._outlines(path, count, self._matrix(path).then(display)):
+        segments = map(native.path_segment, repeat(path), range(count))
+        for outline in self._outlines(segments, self._matrix(path).then(display)):
             self._read_outline(outline, fill, stroke)
 
     def _read_outline(self, points: list[Point], fill: int | None, stroke: int | None) -> None:
-        xs, ys = zip(*points, strict=True)
-        box = min(xs), min(ys), max(xs), max(ys)
+        box = _around(points)
         sides = [(min(x, u), min(y, v), max(x, u), max(y, v)) for (x, y), (u, v) in pairwise(points)]
         straight = [side for side in sides if side[2] - side[0] < STRAIGHT or side[3] - side[1] < STRAIGHT]
         if stroke is not None:
@@ -107,12 +125,13 @@ class Graphics:
             self.drawings.append(box)
         elif fill is not None and len(points) <= 6:
             self.fills.append((box, fill))
+            self.texts_under.append(len(self.texts))
 
-    def _outlines(self, path: int, count: int, display: Transform) -> list[list[Point]]:
+    def _outlines(self, segments: Iterable[int], display: Transform) -> list[list[Point]]:
         a, b, c, d, e, f = display
         floats, (x_slot, y_slot, _, _) = self._floats, self._float_slots
         outlines: list[list[Point]] = []
-        for segment in map(native.path_segment, repeat(path), range(count)):
+        for segment in segments:
             if not outlines or native.segment_type(segment) == raw.FPDF_SEGMENT_MOVETO:
                 outlines.append([])
             native.segment_point(segment, x_slot, y_slot)
@@ -136,6 +155,11 @@ class Graphics:
         if not alpha:
             return None
         return WHITE if min(red, green, blue) > PALEST else int(red << 16 | green << 8 | blue)
+
+
+def _around(points: list[Point]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def _is_thin(box: Box) -> bool:

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from strata_assets.documents.layout.pages.content import Rule
-from strata_assets.documents.layout.pages.glyphs import Array
+from strata_assets.documents.layout.pages.glyphs import WHITE, Array
 from strata_assets.documents.records import Box
 
 type Fill = tuple[Box, int]
 """A rectangle and its colour."""
 
-WHITE = 0xFFFFFF
 # In points.
 THICKEST_RULE = 3.5
 SHORTEST_RULE = 4
@@ -49,12 +48,11 @@ class Rulings:
         return [at for at, start, end in self.verticals if start <= y <= end]
 
 
-def find_rulings(lines: list[Fill], fills: list[Fill]) -> tuple[list[Rule], list[Rule]]:
+def find_rulings(lines: list[Fill], shading: Shading | None = None) -> tuple[list[Rule], list[Rule]]:
     """The horizontal and the vertical rulings, each sorted."""
     horizontals: list[Rule] = []
     verticals: list[Rule] = []
-    if any(colour != WHITE for _, colour in fills):
-        shading = _Shading(fills)
+    if shading:
         horizontals, verticals = shading.edges()
         lines = [(box, colour) for box, colour in lines if colour != shading.colour_under(box)]
     else:
@@ -87,16 +85,22 @@ def join_rules(pieces: Iterable[Rule]) -> list[Rule]:
     return [rule for rule in joined if rule.end - rule.start >= SHORTEST_RULE]
 
 
-class _Shading:
+class Shading:
     """The fills, painted on a grid of their own edges. Two fills of one colour that touch show no edge."""
 
     def __init__(self, fills: list[Fill]) -> None:
         boxes = np.array([box for box, _ in fills])
         self.xs, columns = _stops(boxes[:, 0::2])
         self.ys, rows = _stops(boxes[:, 1::2])
-        self.paint = np.full((len(self.ys) + 1, len(self.xs) + 1), WHITE, np.int32)
-        for (left, right), (top, bottom), (_, colour) in zip(columns.tolist(), rows.tolist(), fills, strict=True):
-            self.paint[top:bottom, left:right] = colour
+        self._topmost = np.full((len(self.ys) + 1, len(self.xs) + 1), -1, np.int32)
+        for index, ((left, right), (top, bottom)) in enumerate(zip(columns.tolist(), rows.tolist(), strict=True)):
+            self._topmost[top:bottom, left:right] = index
+        self.colours = np.array([*(colour for _, colour in fills), WHITE], np.int32)
+        self.paint = self.colours[self._topmost]
+
+    def topmost(self, x: Array, y: Array) -> Array:
+        """The index of the last fill over each point, or -1."""
+        return np.asarray(self._topmost[self.ys.searchsorted(y), self.xs.searchsorted(x)])
 
     def edges(self) -> tuple[list[Rule], list[Rule]]:
         return _edges(self.paint, self.ys, self.xs), _edges(self.paint.T, self.xs, self.ys)

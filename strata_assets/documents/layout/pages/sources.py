@@ -10,11 +10,11 @@ import pypdfium2 as pdfium
 from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.content import PageContent, Word, overlap
 from strata_assets.documents.layout.pages.frames import Transform, turn_words
-from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyphs
+from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyphs, without_overprint
 from strata_assets.documents.layout.pages.graphics import Graphics
 from strata_assets.documents.layout.pages.ligatures import name_ligatures
 from strata_assets.documents.layout.pages.marks import flag_marks
-from strata_assets.documents.layout.pages.rulings import find_rulings
+from strata_assets.documents.layout.pages.rulings import Shading, find_rulings
 from strata_assets.documents.layout.pages.scripts import UNSPACED
 from strata_assets.documents.layout.pages.slanted import slanted_names
 from strata_assets.documents.layout.pages.typed import take_bars, take_dashes
@@ -49,19 +49,23 @@ def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
     content.images = graphics.images
     content.panels = [box for box, _ in graphics.fills]
     content.image_share = min(covered / (width * height or 1), 1)
-    content.horizontals, content.verticals = find_rulings(graphics.lines, graphics.fills)
-    _read_text(page, display, graphics, content)
+    shading = Shading(graphics.fills) if graphics.fills else None
+    content.horizontals, content.verticals = find_rulings(graphics.lines, shading)
+    _read_text(page, display, graphics, shading, content)
     # Chinese and Japanese fonts are often left out of a file, and one character is often a whole cell.
     if UNSPACED.search("".join([word.text for word in content.words])) and graphics.reveal_blank_glyphs():
-        _read_text(page, display, graphics, content)
+        _read_text(page, display, graphics, shading, content)
     take_dashes(content)
     return content
 
 
-def _read_text(page: pdfium.PdfPage, display: Transform, graphics: Graphics, content: PageContent) -> None:
+def _read_text(
+    page: pdfium.PdfPage, display: Transform, graphics: Graphics, shading: Shading | None, content: PageContent
+) -> None:
     with closing(page.get_textpage()) as text:
         glyphs, slanted = read_glyphs(text, graphics.texts, display, content.width, content.height)
-        if glyphs and (glyphs := without_unseen(glyphs, page, graphics.backgrounds)):
+        if glyphs and (glyphs := without_unseen(glyphs, page, graphics, shading)):
+            glyphs = without_overprint(glyphs)
             name_ligatures(glyphs, native.address(text.raw))
             content.words = join_glyphs(take_bars(glyphs, content), content) + slanted_names(slanted)
             content.glyph_count = len(glyphs)
@@ -76,7 +80,7 @@ def content_from_words(
     recognised = [word for word in words if word.text.strip()]
     usual = median([one.box[3] - one.box[1] for one in recognised if not one.turn] or [0])
     parts = [part for word in recognised for part in _split_phrase(word, usual)]
-    horizontals, verticals = find_rulings([(box, 0) for box in rulings], [])
+    horizontals, verticals = find_rulings([(box, 0) for box in rulings])
     return PageContent(
         number=number,
         width=width,
