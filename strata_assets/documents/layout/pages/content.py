@@ -26,6 +26,7 @@ class Word(msgspec.Struct, gc=False):
     spaced: bool = False  # a printed space follows it
     mark: bool = False  # a raised footnote mark
     leader: bool = False  # a run of dots that leads the eye
+    italic: bool = False
     confidence: float | None = None
     mirrored: bool = False  # its x is negated, so that a right-to-left table has its labels first
 

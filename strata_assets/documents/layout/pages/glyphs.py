@@ -22,6 +22,7 @@ from strata_assets.documents.layout.pages.slanted import SlantedGlyph
 type Array = NDArray[Any]
 
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|-W[6-9]", re.IGNORECASE)
+ITALIC_FONT = re.compile(rb"ital|obli|cmti|it$", re.IGNORECASE)
 SPACES = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF)
 PLACEHOLDERS = (0, 2, 0xFFFE)  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
 SOFT_HYPHEN = 0xAD
@@ -45,6 +46,7 @@ class Glyphs:
     size: Array
     turn: Array
     bold: Array
+    italic: Array
     invisible: Array
     colour: Array
     run: Array  # the text object that drew it, by its place in the order of drawing
@@ -85,7 +87,7 @@ def read_glyphs(
     run = np.cumsum(opens_run) - 1
     origin, size, turn, angle = (one[run] for one in _placements(handle, index[opens_run].tolist(), display))
     owners = objects[opens_run].tolist()
-    bold, invisible, colour = (one[run] for one in _styles(owners))
+    bold, italic, invisible, colour = (one[run] for one in _styles(owners))
     ranks = dict(zip(drawn, range(len(drawn)), strict=True))
     order = np.fromiter(map(ranks.get, owners, repeat(len(drawn)), strict=False), int)
     is_skipped = _before_skipped(order, opens_run, len(drawn))
@@ -115,7 +117,7 @@ def read_glyphs(
     if codes.max() > 0x590 and RIGHT_TO_LEFT.search(_decoded(codes)):  # a shaped letter's box may be only its ink
         starts, _ = _upright(_move(display, *_origins(handle, index.tolist()).T), turn, width, height)
         x0 = np.where(np.abs(x0 - starts) < size / 5, starts, x0)
-    flags = bold, invisible, colour, order[run], before_gap | is_skipped, before_space | is_skipped
+    flags = bold, italic, invisible, colour, order[run], before_gap | is_skipped, before_space | is_skipped
     glyphs = Glyphs(codes[index], index, x0, x1, baseline, size, turn, *flags)[shown & ~is_slanted & (size > 0)]
     return glyphs if len(glyphs) else None, slanted
 
@@ -204,10 +206,14 @@ def _placements(handle: int, firsts: list[int], display: Transform) -> tuple[Arr
     return _move(display, *_origins(handle, firsts).T).T, size, turn, angle
 
 
-def _styles(objects: list[int]) -> tuple[Array, Array, Array]:
-    """Whether each text object is bold, whether it is invisible, and its colour."""
+def _styles(objects: list[int]) -> tuple[Array, Array, Array, Array]:
+    """Whether each text object is bold, italic and invisible, and its colour."""
     fonts = list(map(native.text_font, objects))
-    is_bold = {font: _is_bold(font) for font in set(fonts)}
+    names = {font: _name(font) for font in set(fonts)}
+    is_bold, is_italic = (
+        {font: bool(style.search(names[font])) for font in names} for style in (BOLD_FONT, ITALIC_FONT)
+    )
+    italic = np.fromiter(map(is_italic.get, fonts), bool, len(fonts))
     modes = np.fromiter(map(native.text_render_mode, objects), int, len(objects))
     bold = np.fromiter(map(is_bold.get, fonts), bool, len(fonts)) | (modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     colours = np.zeros((len(objects), 4), np.uint32)
@@ -216,13 +222,14 @@ def _styles(objects: list[int]) -> tuple[Array, Array, Array]:
         map(native.fill_colour, objects, *(range(start + at, end, 16) for at in (0, 4, 8, 12)), strict=True), bool
     )
     colour = np.where(colours[:, :3].min(axis=1) > PALEST, WHITE, colours[:, :3] @ (1 << 16, 1 << 8, 1))
-    return bold, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE, np.where(known & (colours[:, 3] == 0), CLEAR, colour)
+    colour[known & (colours[:, 3] == 0)] = CLEAR
+    return bold, italic, modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE, colour
 
 
-def _is_bold(font: int) -> bool:
+def _name(font: int) -> bytes:
     name = ctypes.create_string_buffer(256)
     native.font_name(font, name, len(name))
-    return bool(BOLD_FONT.search(name.value))
+    return name.value
 
 
 def _move(by: Transform, x: Array, y: Array) -> Array:

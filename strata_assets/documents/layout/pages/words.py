@@ -72,6 +72,7 @@ def _upright_words(glyphs: Glyphs, verticals: list[Rule]) -> list[Word]:
         glyphs.before_space[ends - 1],
         np.zeros(len(starts), bool),
         leader[starts],
+        glyphs.italic[starts],
     )
     return list(map(Word, texts, *(column.tolist() for column in columns), strict=False))
 

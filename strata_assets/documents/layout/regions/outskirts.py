@@ -5,10 +5,12 @@ from math import inf
 
 from strata_assets.documents.layout.pages.content import Rule, bounds, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
+from strata_assets.documents.layout.regions.stacks import fills_band
 from strata_assets.documents.layout.regions.zones import is_prose
 from strata_assets.documents.layout.text.alignment import (
     OVERLAPPING,
     TIGHT,
+    UNIT_SIGNS,
     WIDEST_HEADER_GAP,
     WIDEST_ROW_GAP,
     heads_columns,
@@ -16,6 +18,7 @@ from strata_assets.documents.layout.text.alignment import (
     is_divided,
     is_row,
     is_scale,
+    parted,
     step,
     straddles,
 )
@@ -23,9 +26,10 @@ from strata_assets.documents.layout.text.kinds import ARROW
 from strata_assets.documents.layout.text.phrases import Line
 
 MOST_HEADER_LINES = 24
-MOST_SPANNER_LINES = 4
+MOST_SPANNER_LINES = 6
 LONGEST_CAPTION = 4  # lines
 SAMPLE_ROWS = 10
+LOOSELY = 0.25  # of a table's width: a title is centred on the page, and the table's text need not be
 TITLE_SIZE = 1.35  # of the body's font size
 
 
@@ -44,9 +48,10 @@ class Outskirts:
     def start(self, floor: int) -> int:
         """Climb from the first row for as long as the lines look like part of the table."""
         first = start = self.rows[0]
-        headed = not self.body[0].has_figures or (is_scale(self.body[0]) and not is_scale(self.body[-1]))
+        headed = all(not one.is_value or one.text in UNIT_SIGNS for one in self.body[0].phrases[1:])
+        headed |= is_scale(self.body[0]) and not is_scale(self.body[-1])
         for index in range(first - 1, max(floor, first - MOST_HEADER_LINES) - 1, -1):
-            line, below = self.lines[index], self.lines[index + 1]
+            line, below = self.lines[index] if headed else parted(self.lines[index]), self.lines[index + 1]
             distance = step(line, below)
             if distance < OVERLAPPING and start == index + 1 and not is_caption(line):
                 start, headed = index, headed or (is_divided(line) and line.x1 > self.stub_end)
@@ -58,7 +63,7 @@ class Outskirts:
             elif is_divided(line) and not self._runs_out_of_stub(line):
                 if headed and not self._is_level_of_header(line, below):
                     break
-                start, headed = index, True
+                start, headed = index, headed or not self._opens_first_row(line, below)
             elif len(line.phrases) == 1 and line.x0 > self.label_end - line.size and line.x1 > self.stub_end:
                 if headed and not self._is_spanner(line, below):
                     break
@@ -78,6 +83,11 @@ class Outskirts:
                 start = index  # a section's name, or the first line of a label
         return self._up_to_top_rule(start, floor) if headed else start
 
+    def _opens_first_row(self, line: Line, below: Line) -> bool:
+        """Whether the line has only labels, and the figures stand on their last line."""
+        figures = [one.x0 for one in self.model.phrases[1:] if one.is_value]
+        return step(line, below) < TIGHT and line.x1 < min(figures, default=-inf) and not line.bold
+
     def _up_to_top_rule(self, start: int, floor: int) -> int:
         """Spanners between the table's top ruling and its header are the header's, however far apart they stand."""
         top = self._frame_rule(self.rulings.between(-inf, self.lines[start].middle)[::-1])
@@ -87,6 +97,8 @@ class Outskirts:
             line, below = self.lines[index], self.lines[index + 1]
             if line.middle < top.at or step(line, below) > WIDEST_ROW_GAP or is_caption(line):
                 break
+            if line.x1 < self.stub_end and len(line.phrases) == 1:
+                continue  # the heading of the labels, between two levels
             if line.size > 1.15 * below.size or not self._holds_spanners(line, below):
                 break
             if line.top - top.at < WIDEST_HEADER_GAP * line.size:
@@ -135,7 +147,24 @@ class Outskirts:
             if not (self._is_worded_row(line, above, model) or self._finishes_row(line, above, model)):
                 break
             end += 1
-        return self._down_to_bottom_rule(end, ceiling, model)
+        end = self._down_to_bottom_rule(end, ceiling, model)
+        while held := self._next_ruled_row(end, ceiling, model):
+            end += held
+        return end
+
+    def _next_ruled_row(self, end: int, ceiling: int, model: Line) -> int:
+        """How many lines fill one more band of a table that rules its rows, each within a column."""
+        last = self.lines[end - 1]
+        rules = [rule for rule in self.rulings.between(self.body[0].top - 2 * last.size, inf) if self._is_across(rule)]
+        passed = sum(rule.at < last.middle for rule in rules)
+        if passed < 2 or len(rules) < passed + 2:
+            return 0
+        upper, lower = rules[passed : passed + 2]
+        band = list(takewhile(lambda line: line.middle < lower.at, self.lines[end:ceiling]))
+        if not (upper.is_like(lower) and fills_band(band, upper, lower)) or band[0].middle < upper.at or band[0].bold:
+            return 0
+        is_whole = not any(line.middle < lower.at for line in self.lines[ceiling : ceiling + 1])
+        return len(band) if is_whole and not any(straddles(line, model) for line in band) else 0
 
     def is_beside_frame(self, line: Line) -> bool:
         """Whether the line belongs to another column of the page: the table's rulings end well short of it."""
@@ -245,8 +274,8 @@ class Outskirts:
         is_spread = line.phrases[0].centre < (self.stub_end + self.x1) / 2
         return distance < TIGHT or is_spread or bool(self._rules_between(line, below))
 
-    def _is_centred(self, line: Line) -> bool:
-        return abs(line.x0 + line.x1 - self.x0 - self.x1) < (self.x1 - self.x0) / 10
+    def _is_centred(self, line: Line, slack: float = 0.1) -> bool:
+        return abs(line.x0 + line.x1 - self.x0 - self.x1) < slack * (self.x1 - self.x0)
 
     def _is_centred_on_figures(self, line: Line) -> bool:
         """And more nearly so than on the whole table, as a title would be."""
@@ -279,9 +308,10 @@ class Outskirts:
             return True
         if self._is_centred(line):
             return False
-        return (
-            line.x0 > self.stub_end - 5 * line.size if distance < TIGHT else is_over_figures and distance < 1.4 * TIGHT
-        )
+        if distance < TIGHT:
+            return line.x0 > self.stub_end - 5 * line.size
+        is_title = self._is_centred(line, LOOSELY) and not self._is_centred_on_figures(line)
+        return is_over_figures and distance < 1.4 * TIGHT and not is_title
 
     def _is_stub_heading(self, line: Line, below: Line) -> bool:
         """Whether a line over the labels is set among the header's lines."""

@@ -26,14 +26,14 @@ def stacked_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -
             band = [line for line in lines if upper.at < line.middle < lower.at]
             if 0 < lower.at - upper.at < size and not band:
                 continue  # a double ruling
-            if run and _is_rows(band, upper, lower) and not any(straddles(line, run[0][-1]) > 1 for line in band):
+            if run and fills_band(band, upper, lower) and not any(straddles(line, run[0][-1]) > 1 for line in band):
                 run.append(band)
                 continue
             if len(run) > 2 or (len(run) == 2 and max(len(run[0][-1].phrases), sum(map(is_divided, run[1]))) > 2):
                 yield region_around([line for held in run for line in held], turned, rulings)
             if band and len(band[0].phrases) == 1 and band[0].x0 < upper.start + size:
                 band = band[1:]  # a title
-            run = [band] if _is_rows(band, upper, lower) and len(band) <= DEEPEST_HEADER else []
+            run = [band] if fills_band(band, upper, lower) and len(band) <= DEEPEST_HEADER else []
 
 
 def alike_rules(rules: list[Rule]) -> list[list[Rule]]:
@@ -46,7 +46,7 @@ def alike_rules(rules: list[Rule]) -> list[list[Rule]]:
     return [stack for stack in stacks if len(stack) > 2]
 
 
-def _is_rows(band: list[Line], upper: Rule, lower: Rule) -> bool:
+def fills_band(band: list[Line], upper: Rule, lower: Rule) -> bool:
     """Whether the lines fill the room between two rulings, in columns."""
     if not band or any(map(is_caption, band)):
         return False

@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from strata_assets.documents.layout.pages.content import Word
+from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.structure.columns import Columns, Extent
 from strata_assets.documents.layout.text.kinds import Kind, kind_of
 from strata_assets.documents.layout.text.lines import SPACE
@@ -17,7 +18,7 @@ WIDE_UNPRINTED_SPACE = 0.33
 FLUSH = 1 / 6
 
 
-def cut_at_edges(lines: list[Line], depth: int, columns: Columns) -> list[Line]:
+def cut_at_edges(lines: list[Line], depth: int, columns: Columns, rulings: Rulings) -> list[Line]:
     """The lines with each phrase placed in its columns, and cut where it holds two cells. `depth` are the header's."""
     space = _usual_space(lines)
     cut: list[Line] = []
@@ -32,6 +33,7 @@ def cut_at_edges(lines: list[Line], depth: int, columns: Columns) -> list[Line]:
             is_whole = phrase.first == phrase.last or (
                 is_lone and _is_heading(phrase) and (index >= depth or _is_even(phrase))
             )
+            is_whole = is_whole or (index < depth and _is_in_wide_cell(phrase, rulings))
             phrases += [phrase] if is_whole else cutter.parts(phrase)
         phrases = phrases if index < depth else _joined(phrases)
         cut.append(line if phrases == line.phrases else Line(phrases))
@@ -48,6 +50,15 @@ def _is_heading(phrase: Phrase) -> bool:
     """Whether it does not end in a figure."""
     last = phrase.shown[-1].text
     return kind_of(last) is Kind.TEXT or last == "%" or last.count(")") > last.count("(")
+
+
+def _is_in_wide_cell(phrase: Phrase, rulings: Rulings) -> bool:
+    """Whether a vertical ruling runs up to just under it, and none through it."""
+    under, level = (
+        any(phrase.x0 < wall < phrase.x1 for wall in rulings.walls_at(y))
+        for y in (phrase.bottom + 2 * phrase.size, phrase.middle)
+    )
+    return under and not level
 
 
 def _is_even(phrase: Phrase) -> bool:

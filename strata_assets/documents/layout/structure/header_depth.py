@@ -6,7 +6,8 @@ from statistics import median_high
 
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import value_columns
-from strata_assets.documents.layout.text.alignment import counts_columns, is_scale
+from strata_assets.documents.layout.structure.wrapping import OPEN_ENDED
+from strata_assets.documents.layout.text.alignment import TIGHT, counts_columns, is_scale
 from strata_assets.documents.layout.text.kinds import Kind, shape_of
 from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
@@ -68,7 +69,10 @@ class _Opening:
             return True
         columns = {value.first for value in values}
         under = [one for one in phrases_of(below[1:] or below) if one.first in columns]
-        if _share(values, Kind.PERIOD) >= 0.5 > _share(under, Kind.PERIOD):
+        dated = {value.first for value in values if value.kind is Kind.PERIOD}
+        if _share(values, Kind.PERIOD) >= 0.5 > _share([one for one in under if one.first in dated], Kind.PERIOD):
+            return False
+        if all(self._finishes_name(index, value) for value in values):
             return False
         if (
             len(values) > 1
@@ -104,6 +108,17 @@ class _Opening:
     def _names_columns(self, line: Line) -> bool:
         """Whether the line has words over most columns of figures."""
         return 2 * sum(one.first in self.figures and not one.is_value for one in line.phrases) > len(self.figures)
+
+    def _finishes_name(self, index: int, value: Phrase) -> bool:
+        """Whether the figure hangs under words that it completes, as in "Rate per 100,000"."""
+        return any(
+            one.first == one.last == value.first
+            and value.middle - one.middle < TIGHT * value.size
+            and one.bold == value.bold
+            and OPEN_ENDED.search(one.text)
+            and not self.region.rulings.crossing(value.centre, one.middle, value.middle)
+            for one in phrases_of(self.lines[:index][-2:])
+        )
 
     def _hangs_in_header(self, index: int, values: list[Phrase]) -> bool:
         """Whether the figures end names in ruled cells that open at the top of the table."""

@@ -1,10 +1,14 @@
 """Two tables that stand side by side with nothing but a gap between them."""
 
+from itertools import pairwise
+
 from strata_assets.documents.layout.regions.region import Region, region_around
 from strata_assets.documents.layout.structure.table import Table
 from strata_assets.documents.layout.text.phrases import Line, Phrase, lines_of, phrases_of
 
 FEWEST_ROWS = 3
+WIDE_GUTTER = 1.5  # times the widest gap within either table
+NARROWEST_GUTTER = 3  # font sizes
 
 
 def side_by_side(table: Table) -> list[Region]:
@@ -35,17 +39,21 @@ def _are_independent(table: Table, column: int, left: list[Line], right: list[Li
     if 2 * level < min(len(rows), len(others)):
         return True
     has_same_columns = len(own) > 1 and own[1:] == other[1:]
-    return has_same_columns or (
-        abs(rows[-1].middle - others[-1].middle) > rows[-1].size and _is_widest_gap(table, column)
+    is_unnamed = all(first != column for first, _ in heads)  # only a first column goes without a name
+    end_alike = (
+        left[-1].phrases[0].text == right[-1].phrases[0].text not in {line.phrases[0].text for line in right[:-1]}
     )
+    gutter, gaps = _gaps(table, column)
+    if abs(rows[-1].middle - others[-1].middle) > rows[-1].size or is_unnamed or end_alike:
+        return has_same_columns or gutter >= max((gaps[at] for at in table.figures & gaps.keys()), default=0)
+    return has_same_columns or gutter > max(WIDE_GUTTER * max(gaps.values()), NARROWEST_GUTTER * rows[-1].size)
 
 
 def _last(line: Line) -> Phrase:
     return line.phrases[-1]
 
 
-def _is_widest_gap(table: Table, column: int) -> bool:
-    """Of the gaps that follow a column of figures."""
-    extents = table.columns.extents
-    gaps = {one: extents[one + 1][0] - extents[one][1] for one in table.figures if one + 1 < len(extents)}
-    return gaps[column - 1] == max(gaps.values())
+def _gaps(table: Table, column: int) -> tuple[float, dict[int, float]]:
+    """The gap before this column, and that after each of the others."""
+    gaps = {at: right[0] - left[1] for at, (left, right) in enumerate(pairwise(table.columns.extents))}
+    return gaps.pop(column - 1), gaps

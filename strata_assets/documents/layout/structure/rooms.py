@@ -8,12 +8,16 @@ from statistics import median
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import Columns
 from strata_assets.documents.layout.structure.pieces import Piece
-from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
+from strata_assets.documents.layout.structure.rows import group_rows
+from strata_assets.documents.layout.text.phrases import Line, Phrase, lines_of, phrases_of
 
 type Room = tuple[list[Phrase], float, float]
 """One cell's phrases, and the heights between which it covers the rows."""
 
 LOOSE_STACK = 1.75  # font sizes between the lines of one ruled cell
+LOOSEST_STACK = 2.2  # the same, between its paragraphs
+DRIFT = 0.15  # font sizes
+LONGEST_LABEL = 4  # lines
 GROUP_GAP = 1.4  # row pitches
 TIGHT_STACK = 1.45  # font sizes between the lines of one label
 
@@ -76,13 +80,20 @@ def ruled_rooms(region: Region, lines: list[Line], turned: list[Phrase], top: fl
 
 def _is_one_cell(region: Region, stack: list[Phrase], upper: float, lower: float, lines: list[Line]) -> bool:
     """Whether a column's phrases between two rulings are one cell beside several rows."""
-    if any(b.middle - a.middle > LOOSE_STACK * a.size or a.bold != b.bold for a, b in pairwise(stack) if not a.turn):
+    pairs = [(a, b) for a, b in pairwise(stack) if not a.turn]
+    if any(b.middle - a.middle > LOOSEST_STACK * a.size or a.bold != b.bold for a, b in pairs):
         return False
     others = [line for line in lines if upper < line.middle < lower and any(one not in stack for one in line.phrases)]
     rows = [line for line in others if line.has_figures]
-    if len(others) < 2 or _are_labels_of_rows(region, stack, others, rows):
+    if len(others) < 2:
         return False
     inner = {round(rule.at) for rule in region.rulings.between(others[0].middle, others[-1].middle)}
+    if region.boxed and len(inner) >= len(rows) - 1 and len(others) < len(lines) and _is_out_of_step(stack, rows):
+        return True
+    if any(b.middle - a.middle > LOOSE_STACK * a.size for a, b in pairs) or _are_labels_of_rows(
+        region, stack, others, rows
+    ):
+        return False
     if inner and region.boxed:
         return len(stack) == 1 or not all(one.is_value for one in stack)
     if len(stack) >= len(rows) or (stack[0].first > 0 and any(one.is_value for one in stack)):
@@ -92,17 +103,28 @@ def _is_one_cell(region: Region, stack: list[Phrase], upper: float, lower: float
     return is_beside_labels and (is_centred or region.boxed or len(inner) >= len(rows) - 1)
 
 
+def _is_out_of_step(stack: list[Phrase], rows: list[Line]) -> bool:
+    """Whether as many lines as there are rows are not level with them, or a bracket runs over them."""
+    if not 1 < len(stack) == len(rows) <= LONGEST_LABEL or any(one.is_value for one in stack):
+        return False
+    figures = [row.phrases[-1] for row in rows]
+    shifts = [one.middle - figure.middle for one, figure in zip(stack, figures, strict=True)]
+    return max(map(abs, shifts)) > DRIFT * stack[0].size or stack[-1].text.count(")") > stack[-1].text.count("(")
+
+
 def _are_labels_of_rows(region: Region, stack: list[Phrase], others: list[Line], rows: list[Line]) -> bool:
     """Whether each row has a line of its own in the stack, or most of many rows do."""
     openers = [stack[0], *(one for one in stack[1:] if not one.text[0].islower())]
     on_rows = sum(any(one in row.phrases for row in rows) for one in openers)
     if on_rows == len(stack) == len(others) or on_rows >= max(3, 0.6 * len(rows)):
         return True
+    if not region.rulings.between(others[0].middle, others[-1].middle):
+        return len(openers) >= max(2, 0.6 * len(rows)) <= sum(_is_on_row(one, rows) for one in stack)
     are_ruled_apart = all(region.rulings.between(a.middle, b.middle) for a, b in pairwise(stack))
     return len(openers) == len(stack) == len(others) and are_ruled_apart
 
 
-def centred_labels(lines: list[Line], turned: list[Phrase], figures: set[int]) -> list[Room]:
+def centred_labels(region: Region, lines: list[Line], turned: list[Phrase], figures: set[int]) -> list[Room]:
     """Labels that each stand at the middle of a run of rows, where the runs leave no row out."""
     by_column = defaultdict(list)
     for phrase in sorted([*phrases_of(lines), *turned], key=lambda one: one.middle):
@@ -126,6 +148,10 @@ def centred_labels(lines: list[Line], turned: list[Phrase], figures: set[int]) -
         lines_taken = len(stacks) if all(len(one.text) == 1 for one in labels) else len(labels)  # written downwards
         if lines_taken < len(rows) and (is_stub or not all(_opens_on_row(stack, rows) for stack in stacks)):
             found = _tiling(stacks, rows) or (_one_to_a_group(stacks, rows) if is_stub else [])
+            if is_stub and not found and column + 1 not in figures and labels[0].top > rows[0].top + 1:
+                # The rows may take several lines each.
+                rest = lines_of(one for one in phrases_of(lines) if one.first > column)
+                found = _tiling(stacks, [Line(phrases_of(row)) for row in group_rows(region, rest, figures)])
         if is_stub or column not in figures:
             rooms += found
         is_stub &= bool(found)
@@ -148,16 +174,24 @@ def shared_cells(lines: list[Line], figures: set[int]) -> list[Room]:
     return rooms
 
 
-def join_sentences(region: Region, pieces: list[Piece]) -> list[Piece]:
+def join_sentences(region: Region, pieces: list[Piece], figures: set[int]) -> list[Piece]:
     """Make one cell of a wrapped sentence that runs on beside the next row, in a column that opens with capitals."""
     capitals: Counter[int] = Counter()
     for piece in pieces:
         capitals[piece.first] += 1 if piece.phrases[0].text[0].isupper() else -1
+    second = {piece.first_row for piece in pieces if piece.first == 1}
+    has_groups = sum(piece.first == 0 for piece in pieces) < len(second) and 1 not in figures
     kept: list[Piece] = []
     lowest: dict[int, Piece] = {}
     for piece in pieces:
         upper = lowest.get(piece.first)
-        if upper and piece.first and capitals[piece.first] > 1 and _runs_on(region, upper, piece):
+        if upper is None:
+            may_join = False
+        elif piece.first:
+            may_join = capitals[piece.first] > 1 and len(upper.phrases + piece.phrases) > 2
+        else:  # a group's name, which wraps beside its second member
+            may_join = has_groups and upper.phrases[0].text[0].isupper() and {upper.last_row, piece.first_row} <= second
+        if upper and may_join and _runs_on(region, upper, piece):
             upper.phrases += piece.phrases
             upper.last_row = piece.last_row
         else:
@@ -168,7 +202,7 @@ def join_sentences(region: Region, pieces: list[Piece]) -> list[Piece]:
 
 def _runs_on(region: Region, upper: Piece, lower: Piece) -> bool:
     closer, opener = upper.phrases[-1], lower.phrases[0]
-    is_unfinished = len(upper.phrases + lower.phrases) > 2 and closer.text[-1] != "." and opener.text[0].islower()
+    is_unfinished = closer.text[-1] != "." and opener.text[0].islower()
     is_next_line = opener.middle - closer.middle < TIGHT_STACK * opener.size and abs(opener.x0 - closer.x0) < 1
     return is_unfinished and is_next_line and not region.rulings.crossing(opener.centre, closer.middle, opener.middle)
 
@@ -204,7 +238,7 @@ def _tiling(stacks: list[list[Phrase]], rows: list[Line]) -> list[Room]:
         ends = [
             end
             for end in range(start, len(rows))
-            if abs((rows[start].middle + rows[end].middle) / 2 - middle) < 0.3 * stack[0].size
+            if abs((rows[start].top + rows[end].bottom) / 2 - middle) < 0.3 * stack[0].size
         ]
         if not ends or (following and rows[ends[0]].middle > following[0].top):
             return []

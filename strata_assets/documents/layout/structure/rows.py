@@ -40,6 +40,9 @@ def group_rows(region: Region, lines: list[Line], figures: set[int]) -> list[lis
     bands = _bands(region, lines)
     if len(bands) == len(lines) or _are_records(bands, figures - {0}):
         return bands
+    for records in (bands, _opened_in_bold(lines)):
+        if _have_numbers_once(records, figures - {0}):
+            return records
     wraps = _Wraps(lines, figures)
     anchors = [sum(map(wraps.is_anchor, band)) for band in bands]
     if wraps.figures:
@@ -78,6 +81,25 @@ def _are_records(bands: list[list[Line]], figures: set[int]) -> bool:
     )
 
 
+def _opened_in_bold(lines: list[Line]) -> list[list[Line]]:
+    starts = [at for at, line in enumerate(lines) if not at or (line.phrases[0].first == 0 and line.phrases[0].bold)]
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+
+
+def _have_numbers_once(bands: list[list[Line]], figures: set[int]) -> bool:
+    """Whether each band has its numbers on one line, wherever that is, and most have a line of several other cells."""
+    if len(bands) < FEWEST_RECORDS:
+        return False
+    counted = figures & {one.first for band in bands for one in phrases_of(band) if one.kind is Kind.NUMBER}
+    tall = 0
+    for band in bands:
+        others = [line for line in band if not any(one.first in counted for one in line.phrases)]
+        if len(others) != len(band) - 1 or any(map(runs_under_cells, band, band[1:], strict=False)):
+            return False
+        tall += any(len(line.phrases) > 1 for line in others)
+    return 2 * tall > len(bands)
+
+
 def _has_one_figure_each(bands: list[list[Line]], figures: set[int]) -> bool:
     """Whether some column has exactly one figure in every band."""
     counts = [Counter(one.first for one in phrases_of(band) if one.is_value) for band in bands]
@@ -114,6 +136,11 @@ class _Wraps:
         # Every row may have a label of two lines, the first without figures.
         led = sum(upper not in anchors and lower in anchors for upper, lower in pairwise(lines))
         self.is_paired = lines[-1] in anchors and led >= max(3, 0.8 * len(anchors))
+        self.opens_with_row = lines[0] in anchors  # a table of sections opens with a section's name
+        self.hangs_labels = lines[-1] not in anchors or any(
+            upper in anchors and lower not in anchors and runs_on(upper.phrases[0], lower.phrases[0])
+            for upper, lower in pairwise(lines)
+        )
         self.margin = min(line.x0 for line in lines)
         self.stub_end = max((line.phrases[0].x1 for line in lines if line.phrases[0].last == 0), default=0)
 
@@ -185,6 +212,8 @@ class _Wraps:
             return Link.CERTAIN
         if runs_under_cells(upper, lower) or runs_under_cells(lower, upper):
             return Link.NONE
+        if _is_heading_and_row(upper, lower):
+            return Link.NONE
         if lower in self.wrapped and not upper.text.endswith(":") and upper.phrases[0].bold == lower.phrases[0].bold:
             return Link.BY_WORDING
         if step(upper, lower) > WIDEST_WRAP or (self.is_anchor(upper) and self.is_anchor(lower)):
@@ -232,7 +261,12 @@ class _Wraps:
         after = self.following.get(lower)
         is_outdent = after is not None and lower.x0 < upper.x0 - 1 and abs(after.x0 - upper.x0) < 1
         is_close = lower.middle - upper.middle < 0.96 * self.pitch
-        return is_outdent and is_close and self._is_full(upper.phrases[0], lower.phrases[0])
+        return (
+            is_outdent
+            and is_close
+            and len(upper.phrases[0].words) > 1
+            and self._is_full(upper.phrases[0], lower.phrases[0])
+        )
 
     def _is_full(self, above: Phrase, below: Phrase) -> bool:
         return above.x1 + below.words[0].x1 - below.x0 > self.stub_end - below.size
@@ -241,14 +275,30 @@ class _Wraps:
         """A label wraps when its next word would not have fitted. A heading has rows indented alike under it."""
         above, below = upper.phrases[0], lower.phrases[0]
         indent = below.x0 - above.x0
-        is_full = self._is_full(above, below) and len(above.words) > (1 if lower not in self.following else 2)
+        is_unsectioned = self.opens_with_row and len(lower.phrases) == 1 and below.last == 0
+        is_full = self._is_full(above, below) and len(above.words) > (
+            1 if is_unsectioned or lower not in self.following else 2
+        )
         if not is_full or indent < -1:
             return Link.NONE
         after = self.following.get(lower)
-        hangs = after is None or (indent > 1 and after.x0 < below.x0 - 1)
+        hangs = (
+            after is None
+            or (indent > 1 and after.x0 < below.x0 - 1)
+            or (is_unsectioned and abs(after.x0 - above.x0) < 1 and self.hangs_labels)
+        )
         if self.is_anchor(upper):
             return Link.POSSIBLE if hangs and not below.text.endswith(":") else Link.NONE
         return Link.LIKELY if hangs or (indent <= 1 and not above.bold) else Link.NONE
+
+
+def _is_heading_and_row(upper: Line, lower: Line) -> bool:
+    """Whether a label that stands alone is in italics and the next is not, or the next is a year or a number."""
+    above, below = upper.phrases[0], lower.phrases[0]
+    if above.first or below.first or len(upper.phrases) > 1 or runs_on(above, below):
+        return False
+    is_before_figure = below.is_value and below.text[0] != "(" and lower.has_figures
+    return (above.italic and not below.italic) or (is_before_figure and not OPEN_ENDED.search(above.text))
 
 
 def _is_full_of_rows(band: list[Line]) -> bool:

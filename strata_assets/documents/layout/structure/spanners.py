@@ -35,7 +35,9 @@ def spread(region: Region, line: Line, level: list[Phrase], below: list[Phrase],
         elif phrase.last > 0 and any(one.first <= phrase.last and phrase.first <= one.last for one in below):
             unsettled.append(phrase)
     if not _tile(unsettled, below, columns):
-        spans = [_centred_spans(one, [a for a in level if not a.overlaps(one)], below, columns) for one in unsettled]
+        spans = [
+            _centred_spans(region, one, [a for a in level if not a.overlaps(one)], below, columns) for one in unsettled
+        ]
         for phrase, span in zip(unsettled, _cheapest(spans), strict=False):
             phrase.first, phrase.last = span
 
@@ -161,10 +163,13 @@ def _tile(phrases: list[Phrase], below: list[Phrase], columns: Columns) -> bool:
     return False
 
 
-def _centred_spans(phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns) -> Spans:
+def _centred_spans(
+    region: Region, phrase: Phrase, beside: list[Phrase], below: list[Phrase], columns: Columns
+) -> Spans:
     """The columns of the line that a phrase runs on into, or else the runs on which it is centred."""
     nearest = min((one for one in below if one.overlaps(phrase)), key=lambda one: one.top, default=None)
-    if nearest and _runs_on_into(phrase, nearest, beside, below, columns):
+    is_ruled_off = nearest and region.rulings.crossing(phrase.centre, phrase.middle, nearest.middle)
+    if nearest and not is_ruled_off and _runs_on_into(phrase, nearest, beside, below, columns):
         return {(nearest.first, nearest.last): 0}
     low = max([one.last + 1 for one in beside if one.x0 < phrase.x0] + [min(1, phrase.first)])
     high = min([one.first - 1 for one in beside if one.x0 > phrase.x0] + [len(columns) - 1])
@@ -174,9 +179,13 @@ def _centred_spans(phrase: Phrase, beside: list[Phrase], below: list[Phrase], co
     lasts = [last for last in range(phrase.last, high + 1) if last in headed and last + 1 not in inner]
     reach = [_reach(column, columns, below) for column in range(len(columns))]
     names = _names(below, columns)
+    middles = {one.first: one.centre for one in below if one.first == one.last}
     spans: Spans = {(phrase.first, phrase.last): FURTHEST_OFF_CENTRE}
     for first, last in product(firsts, lasts):
-        if (offset := _off_centre(phrase, first, last, reach) / phrase.size) < FURTHEST_OFF_CENTRE + 1:
+        offset = _off_centre(phrase, first, last, reach)
+        if first < last and first in middles and last in middles:  # names may be centred over figures that are not
+            offset = min(offset, abs((middles[first] + middles[last]) / 2 - phrase.centre) + phrase.size / 4)
+        if (offset := offset / phrase.size) < FURTHEST_OFF_CENTRE + 1:
             repeats = bool(beside) and len(set(names[first : last + 1])) <= last - first
             spans[first, last] = (
                 offset - COLUMN_BONUS * min(last - first, 1 + (last - first) / 2) + REPEAT_COST * repeats

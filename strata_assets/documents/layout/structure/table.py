@@ -91,7 +91,7 @@ def _columns(region: Region, depth: int) -> tuple[Columns, list[Line]]:
     columns = find_columns(region, region.lines[:depth], rows or body)
     if len(columns) < 2:
         return columns, []
-    return columns, cut_at_edges(region.lines, depth, columns)
+    return columns, cut_at_edges(region.lines, depth, columns, region.rulings)
 
 
 def _body_pieces(
@@ -102,7 +102,7 @@ def _body_pieces(
     _widen(region, lines, columns)
     rooms = (
         ruled_rooms(region, lines, turned, top)
-        or centred_labels(lines, turned, figures)
+        or centred_labels(region, lines, turned, figures)
         or shared_cells(lines, figures)
     )
     housed = {phrase for stack, _, _ in rooms for phrase in stack}
@@ -111,7 +111,7 @@ def _body_pieces(
         lines = lines_of(one for one in phrases_of(lines) if one not in housed) or lines
     rows = group_rows(region, lines, figures)
     pieces = [piece for index, row in enumerate(rows) for piece in _row_pieces(index, row)]
-    return join_sentences(region, pieces) + [_room_piece(room, rows) for room in rooms]
+    return join_sentences(region, pieces, figures) + [_room_piece(room, rows) for room in rooms]
 
 
 def _widen(region: Region, lines: list[Line], columns: Columns) -> None:

@@ -12,7 +12,10 @@ from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
 
 WIDEST_WRAP = 1.65  # font sizes between the middles of two lines
 PADDING = 0.1  # font sizes by which rows stand further apart than the lines of a cell, at least
-OPEN_ENDED = re.compile(r"(?:[,&/]|\w-|\([^)]*|\b(?:and|or|of|the|to|for|in|on|by|from|with|at|per|und|de|et|y))$")
+OPEN_ENDED = re.compile(
+    r"(?:[,&/]|\w-|\([^)]*|\b(?:and|or|of|the|to|for|in|on|by|from|with|at|per|than"
+    r"|und|je|pro|für|von|de|del|des|du|da|di|et|y|par|por|pour|para))$"
+)
 
 
 def wrapped_lines(lines: list[Line], rows: set[Line]) -> set[Line]:

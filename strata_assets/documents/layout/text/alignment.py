@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from strata_assets.documents.layout.text.kinds import BRACKET_OF_VALUES, CAPTION, ENUMERATOR, NOTE, Kind
-from strata_assets.documents.layout.text.phrases import Line
+from strata_assets.documents.layout.text.phrases import Line, Phrase
 
 # In font sizes, between the middles of two lines.
 OVERLAPPING = 0.8
@@ -12,7 +12,10 @@ TIGHT = 1.6
 WIDEST_HEADER_GAP = 3.2
 WIDEST_ROW_GAP = 5.5
 
+WIDE_SPACE = 0.65  # font sizes
 FURTHEST_HEAD = 6  # font sizes by which a centred header may stand left of its numbers
+UNIT_SIGNS = "$%#"
+FRACTIONAL = re.compile(r"\d+[.,]\d+")
 COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?=.*)?")
 
 
@@ -23,6 +26,18 @@ def step(upper: Line, lower: Line) -> float:
 def is_divided(line: Line) -> bool:
     """Whether it has several phrases, and is not just a numbered clause."""
     return len(line.phrases) > 2 or (len(line.phrases) == 2 and not ENUMERATOR.fullmatch(line.phrases[0].text))
+
+
+def parted(line: Line) -> Line:
+    """The line cut at its wide spaces too, as the crowded names of columns need to be."""
+    runs = []
+    for phrase in line.phrases:
+        runs.append([phrase.words[0]])
+        for left, right in pairwise(phrase.words):
+            if right.x0 - left.x1 > WIDE_SPACE * left.size and right.text[0].isalnum() and not right.text[0].islower():
+                runs.append([])
+            runs[-1].append(right)
+    return line if len(runs) == len(line.phrases) else Line(list(map(Phrase, runs)))
 
 
 def interlock(upper: Line, lower: Line) -> bool:
@@ -44,7 +59,7 @@ def is_row(line: Line) -> bool:
 
 def is_scale(line: Line) -> bool:
     """Whether all of the line's figures are years or brackets of values, as the names of columns are."""
-    figures = [one for one in line.phrases[1:] if one.is_value and one.text not in "$%#"]
+    figures = [one for one in line.phrases[1:] if one.is_value and one.text not in UNIT_SIGNS]
     is_named = all(one.kind is Kind.PERIOD or BRACKET_OF_VALUES.fullmatch(one.text) for one in figures)
     return is_named and any(one.kind is Kind.PERIOD or one.text[0].isdigit() for one in figures)
 
@@ -76,6 +91,10 @@ def heads_columns(line: Line, rows: list[Line]) -> bool:
     model = max(reversed(rows), key=lambda row: sum(one.kind is Kind.NUMBER for one in row.phrases[1:]))
     numbers = [one for one in model.phrases[1:] if one.kind in (Kind.NUMBER, Kind.ABSENT)]
     if not any(one.kind is Kind.NUMBER for one in numbers):
+        return False
+    if not line.bold and any(
+        FRACTIONAL.fullmatch(one.text) and any(map(one.overlaps, numbers)) for one in line.phrases
+    ):
         return False
     label_end = min(row.phrases[0].x1 for row in rows)
     heads = [one for one in line.phrases if one.kind in (Kind.TEXT, Kind.PERIOD) and one.x0 > label_end]

@@ -38,6 +38,10 @@ class Phrase:
         self.is_value = self.kind is not Kind.TEXT
         self.first = self.last = 0
 
+    @property
+    def italic(self) -> bool:
+        return all(word.italic for word in self.shown)
+
     def overlaps(self, other: Phrase) -> bool:
         return self.x0 < other.x1 and other.x0 < self.x1
 
