@@ -32,6 +32,9 @@ _QUALIFIER = re.compile(
 )
 _ASIDE = re.compile(
     r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)"
+    r"|\([^()]*%[^()]*\b(?:increase|rise|raise) (?:over|on|from) [^()]*\)"
+    r"|\b\d\d? ?[ap]m (?-i:[A-Z]{2,3}T)\b"
+    r"|\(unaudited\)(?= and )"
     r"|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?"  # this year's pay
     r"|[$€£] ?\d(?:[,.]?\d){2,}?[,.]?[1-9][\d,.]*"  # this result; a threshold is rounder
     r"|\[[^\]]{32,}\]?|(?<=\w) \d\d?/(?!\S)"  # a headnote, and a note's mark

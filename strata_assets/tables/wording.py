@@ -13,7 +13,8 @@ _DIVISION = (
     "attachment|schedule|part|chapter|article"
 )
 _NUMBER = (
-    r"\.?\s*(?:(?:no|nr|số|n[º°])\.?\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[-.]\d+)*(?: ?\(\d\d?\d?\))?|(?-i:[IVX]+|[A-Z])\b)"
+    r"\.?\s*(?:(?:no|nr|số|n[º°])\.?\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[-.]\d+)*(?: ?\(\d\d?\d?\))?|"
+    r"(?-i:[IVX]+(?:\.\d+)*|[A-Z])\b)"
 )
 _CONTINUED = (
     r"continued|continuation|concluded|cont(?:'d|’d|d|inues)?|fortsetzung|forts|suite|continuaci[oó]n|continua(?:ção)?|"

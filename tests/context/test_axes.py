@@ -34,3 +34,9 @@ def test_codes_down_a_column_are_periods_unless_named_otherwise(name, expected):
 def test_a_line_s_own_weeks_win_over_the_caption_s():
     rows = rows_of("When | Cases\nCurrent week (week 11) | 161\n2022 Cumulative (week 1-11) | 941\n2021 Cum | 470")
     assert periods("Cases in weeks 1-11, 2022", rows) == "2022-W11, 2022-W01 to 2022-W11, 2021-W01 to 2021-W11"
+
+
+def test_each_line_of_a_survey_has_the_period_that_it_asks_about():
+    rows = rows_of("Rate | Median\nAt the next meeting | 8.3\nIn 5 months | 9.2\nIn 11 months | 7.4\nYear 2023 | 7.1")
+    expected = "2022-03, 5 months ahead of 2022-03-31, 11 months ahead of 2022-03-31, 2023"
+    assert periods("Survey of expectations, March 2022", rows) == expected

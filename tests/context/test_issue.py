@@ -192,3 +192,9 @@ def test_the_top_of_a_header_cell_is_no_subject():
     built = document([heading("YEARS", 12), ["!SERVICE|B|M", "1|10|20", "2|11|21"]])
     built.pages[0].items[0].box = (52, 51, 85, 60)
     assert read_issue(cut_tables("elm.pdf", built)).subject == "elm"
+
+
+def test_a_fiscal_quarter_s_issue_is_dated_by_its_tables():
+    sheet = ["!Item|September 30, 2022|June 30, 2022", "Cash|1|2"]
+    read = read_issue(cut_tables("a.pdf", document([heading("Acme Inc. Reports Q1 FY2023 Results", 20), sheet])))
+    assert read.date == dt.date(2022, 9, 30)

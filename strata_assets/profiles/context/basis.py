@@ -98,14 +98,14 @@ _BOTH = any_of(
 )  # the columns say which
 _LONGEST_HEADING = 5  # words; a longer one is a headline, which may only mention an outlook
 _SHORTEST_CAPTION = 2  # words, such as a company's name, which leave it to the heading to say what a table holds
-_INDEX_BASE = re.compile(rf"{_YEAR}\s*=\s*100")
+_INDEX_BASE = re.compile(rf"(?:\b(?:[QT][1-4]|[^\W\d]{{3,9}}\.?) )?{_YEAR}(?: ?[QT][1-4])?\s*=\s*100")
 
 
 def without_base_years(text: str) -> str:
     """Blank the years that name a price level or an index's base, keeping every offset."""
     if "19" not in text and "20" not in text:
         return text
-    for pattern in (_CONSTANT_PRICES, _INDEX_BASE):
+    for pattern in (_CONSTANT_PRICES, _INDEX_BASE) if "=" in text else (_CONSTANT_PRICES,):
         text = pattern.sub(lambda match: "·" * len(match[0]), text)
     return text
 

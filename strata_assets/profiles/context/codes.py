@@ -15,12 +15,15 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)"
 _QUARTER = r"(?P<number>I{1,3}|IV)"
 _ROMAN_MONTHS = tuple(map(str.upper, ROMAN))
+_SCHEDULE_AFTER = re.compile(r" (?:[a-z]+ ){0,3}(?:salary|pay|wage) (?:schedule|scale)", re.IGNORECASE)
 _ERAS = {"H": 1988, "R": 2018}  # Japan's
 _MONTH = rf"(?P<month>{'|'.join(_ROMAN_MONTHS)})"
 
 
 def months_so_far(year: int | None, months: int) -> Parts:
-    """The first 3, 6, 9 or 12 months, as quarters, since the year may be a fiscal one."""
+    """The first 3, 6, 9 or 12 months are told as quarters, since the year may be a fiscal one."""
+    if months % 3:
+        return Parts(year=year, month=months, since=Parts(month=1) if months > 1 else None)
     if months == 9:
         return Parts(year=year, quarter=3, since=Parts(quarter=1))
     if months == 12:
@@ -48,6 +51,13 @@ def _fiscal(reading: Reading) -> Reading:
 
 def _year(match: re.Match[str], _: bool | None) -> Parts:
     return Parts(year=full_year(int(match["year"])))
+
+
+def _short_split_year(match: re.Match[str], _: bool | None) -> Parts | None:
+    """ "23-24" is as often a band of ages, so it needs its apostrophes or a pay schedule after it."""
+    year = full_year(int(match["year"]))
+    is_marked = match[0][0] in "'’" or _SCHEDULE_AFTER.match(match.string, match.end())
+    return Parts(year=year, since=Parts(year=year - 1)) if is_marked and int(match["first"]) + 1 == year % 100 else None
 
 
 def _in_era(match: re.Match[str], _: bool | None) -> Parts | None:
@@ -105,6 +115,8 @@ _CODES = [
         (rf"Q(?P<number>[1-4]) ?F{_ANY_YEAR}", _fiscal(_numbered("quarter", 4))),
         (rf"(?P<number>[12])H ?FY ?{_ANY_YEAR}(?![-–]\d)", _fiscal(_numbered("half", 2))),
         (rf"(?P<number>[369]|12)M ?FY ?{_ANY_YEAR}(?![-–]\d)", _fiscal(_so_far)),
+        (r"(?<![SF]Y )['’]?(?P<first>[1-3]\d)[-–/]['’]?(?P<year>\d\d)", _short_split_year),
+        (r"Q(?P<number>[1-4])(?P<year>[12]\d)", _numbered("quarter", 4)),
         (rf"CY ?{_ANY_YEAR}(?![-–]\d)", _year),
         (rf"{_QUARTER}[TQ][ /-]?{_ANY_YEAR}", _numbered("quarter", 4)),
         (r"(?P<era>[HR])(?P<year>\d\d?)(?:年度|\.(?P<month>\d\d?)\.(?P<day>\d\d?)(?<=[\d.]{5}))", _in_era),

@@ -11,6 +11,7 @@ from strata_assets.profiles.context.records import Parts
 FISCAL_YEAR = Parts(fiscal=True)  # the words alone, over years that they make fiscal
 _FIRST_OF_SEASON = 36  # the earliest week in which a winter's season starts
 _FIRST_OF_SCHOOL_YEAR = 7  # month
+_LONGEST_DELAY = 6  # years; a year further back is a census or a base
 _MONTHS = {"day": 12 / 365, "week": 12 / 52, "month": 1, "year": 12}
 
 
@@ -31,7 +32,7 @@ def is_cut_off_date(parts: Parts, others: Iterable[Parts]) -> bool:
         if other.quarter or other.half or (other.divides_year and not parts.day):  # a company's may end at any time
             continue
         is_split = other.since and other.since.year == other.year - 1 and not other.divides_year
-        is_after = when > (other.year, other.month or 12)
+        is_after = (other.year, other.month or 12) < when < (other.year + _LONGEST_DELAY, 0)
         if is_after or (is_split and when < (other.year - 1, _FIRST_OF_SCHOOL_YEAR)):
             return True
         if other.week and parts.day and (day := valid_date(*when, parts.day)) and day.year == other.year:

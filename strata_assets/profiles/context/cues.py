@@ -13,7 +13,7 @@ from strata_assets.profiles.context.tokens import Token, tokenise
 
 LENGTH_ALONE = re.compile(r"(?P<length>D)A?E|(?P<unit>[UF])A?E|(?P<rolling>L)")
 _LENGTH_BEFORE = re.compile(r"(?:(?P<length>[DL])(?:[wA]{0,2}[EAt]|w{0,2})|(?P<unit>[UF])A?E|(?P<to>U)t)A?$")
-_LENGTH_AFTER = re.compile(r"ED?$")  # Chinese: "30 June, ended, six months"
+_LENGTH_AFTER = re.compile(r"ED|E$")  # Chinese and Turkish: "30 June, ended, six months"
 _CHANGE = re.compile(
     r"%|\b(?:change|growth|diff|compar|varia[tczç]|var\b|(?:ver|för)?[äe]ndr|veränder|änderung|évolution|gegenüber|"
     r"mutatie|breyting|zmiana|změna)|增减|増減|同比|증감",
@@ -21,7 +21,9 @@ _CHANGE = re.compile(
 )
 CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(from|on)\s+", re.IGNORECASE)
 _LOOKALIKE = re.compile(r"\d [^\W\d]{1,2}$|\dh$|\bA[ (/]{1,2}H[12]$")  # two tonnes, one hour, and a type of influenza
-_OTHER_LENGTH = re.compile(r"(?:\b(?:for|during) the )?\b(?:three|six|3|6)-? (?:and|&) $", re.IGNORECASE)
+_OTHER_LENGTH = re.compile(
+    r"(?:\b(?:for|during) the )?\b(?:three|six|3|6|tres|três|trois)-? (?:and|&|y|et?) $", re.IGNORECASE
+)
 _STATUS_LETTER = re.compile(r"(?<=\d)(?:\s?\([AEFPRaefpr]\)| ?[EPRepr]/(?!\w)|(?:[AEFPRaefpr]|pr)\b| [pr]$)")
 _UP_TO = re.compile(r"(?:^|K|Yx?)t$")  # "Through June", "2023 (to June)"
 _SAME_QUARTERS = re.compile(r"\b([QT][1-4]) ?/ ?\1\b")  # says how a rate is measured
@@ -44,8 +46,8 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
     """A mention is no part of a code, a point of reference, or a short word that only looks like a month."""
     first, last = tokens[run.first], tokens[run.stop - 1]
     before, after = text[max(first.start - 1, 0) : first.start], text[last.end : last.end + 2]
-    glued_after = after[:1].isascii() and after[:1].isalnum() and (last.kind not in "YQ" or after[1:].isalnum())
-    if (before.isascii() and before.isalnum()) or (glued_after and after != "pr"):
+    glued_after = _are_glued(text[last.end - 1], after[:1]) and (last.kind not in "YQ" or after[1:].isalnum())
+    if _are_glued(before, text[first.start]) or (glued_after and after != "pr"):
         return False
     if first.kind is Kind.QUARTER and not run.parts.year and _SAME_QUARTERS.search(text):
         return False
@@ -69,6 +71,10 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
     if is_short_word and first.kind is not Kind.QUARTER and first.key.isalpha():
         return kinds.count(Kind.WORD) <= 1 and not (kinds.count(Kind.WORD) and text[first.start].islower())
     return True
+
+
+def _are_glued(left: str, right: str) -> bool:
+    return all(sign.isascii() and sign.isalnum() for sign in (left, right))
 
 
 def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
@@ -137,9 +143,9 @@ def _with_length(run: Run, tokens: list[Token], kinds: str) -> Run:
             return Run(lasting(parts, tokens[match.start()]), match.start(), stop)
     elif parts.year and (match := LENGTH_ALONE.search(kinds, max(first - 2, 0), first)) and match.end() == first:
         return Run(lasting(parts, tokens[match.start()]), match.start(), stop)
-    elif is_year and kinds[:first].endswith(Kind.SO_FAR):
+    elif is_year and kinds[:first].endswith(Kind.SO_FAR) and 0 < tokens[first - 1].value <= 12:
         return Run(replace(months_so_far(parts.year, tokens[first - 1].value), fiscal=parts.fiscal), first - 1, stop)
-    elif is_year and kinds[stop : stop + 1] == Kind.SO_FAR:
+    elif is_year and kinds[stop : stop + 1] == Kind.SO_FAR and 0 < tokens[stop].value <= 12:
         return Run(replace(months_so_far(parts.year, tokens[stop].value), fiscal=parts.fiscal), first, stop + 1)
     elif is_year and first and tokens[first - 1][:3] == (Kind.UNIT, 1, "year"):  # "Year 2023"
         return Run(parts, first - 1, stop)

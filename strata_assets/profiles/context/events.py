@@ -9,20 +9,22 @@ _COUNTS |= {"twenty four": 24, "thirty six": 36, "first": 1, "second": 2, "third
 _COUNT = (
     rf"\b(?:(?:[a-z-]+ \()?(?P<digits>\d\d?\d?)(?:st|nd|rd|th|\))?|(?P<word>{'|'.join(_COUNTS).replace(' ', '[ -]')}))"
 )
-_LENGTH = rf"{_COUNT}[\s-]*(?:(?P<unit>day|week|month|year)s?\b|(?=anniversary))"
+_LENGTH = rf"{_COUNT}[\s-]*(?:(?P<unit>day|week|month|mth|year|yr)s?\b|(?=anniversary))"
 _EVENT = (
     r"(?:the\s+)?(?:date\s+of\s+)?(?P<event>commencement|approval|lodge?ment|signing|ratification|certification|"
     r"registration)(?:\s+date)?(?:\s+of\s+(?:the\s+|this\s+)?(?:enterprise\s+)?(?:agreement|determination|contract))?\b"
 )
 _MONTHS_ON = re.compile(r"\+ ?(\d+) months")
-_IS_NAMED = re.compile(r"commencement|approval|lodge?ment|signing|ification|registration|anniversary", re.IGNORECASE)
+_IS_NAMED = re.compile(r"commence|approval|lodge?ment|signing|ification|registration|anniversary", re.IGNORECASE)
 _FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
         rf"{_LENGTH}\s*(?:after|from|following|post|anniversary\s+of)[\s-]+{_EVENT}",
+        rf"{_LENGTH}\s*after\s+(?:the|this)\s+agreement\s+commences\b",
         rf"{_LENGTH}\s*anniversary\b(?!\s+of)",
         rf"\b(?:(?:on|from)\s+)?{_EVENT}\s*(?:\+|plus)\s*{_LENGTH}",
         rf"\b(?:(?P<before>prior\s+to|before|pre)|after|from|following|post|on|at|upon)[\s-]+{_EVENT}",
+        rf"^(?P<before>)(?=commencement){_EVENT}(?![\s\W]*[a-z])",
     )
 ]
 
@@ -51,5 +53,5 @@ def _label(said: dict[str, str | None]) -> str:
         return f"before {event}" if said["before"] else f"on {event}"
     count = int(said["digits"] or _COUNTS[(said["word"] or "").lower().replace("-", " ")])
     unit = (said["unit"] or "year").lower()
-    count, unit = (12 * count, "month") if unit == "year" else (count, unit)
+    count, unit = (12 * count, "month") if unit in ("year", "yr") else (count, unit.replace("mth", "month"))
     return f"{count} {unit}{'s' * (count != 1)} after {event}"

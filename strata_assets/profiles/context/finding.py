@@ -41,6 +41,7 @@ _TIME = re.compile(rf"^[\s,–-]*(?:{TIME_OF_DAY.pattern}|(?:ore|kl\.?|h\.?) \d\
 _AND = re.compile(r"[\s,]*(?:(?:and|&|und|et|y|e|en|och|og|ja|i|oraz)\s*)?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\b(?:between|zwischen|entre|tra|fra|tussen|mellan|mellom|mellem)\s+$", re.IGNORECASE)
 _AND_SO_FAR = re.compile(r"\band (?:fiscal )?year.to.date", re.IGNORECASE)
+_AND_FULL_YEAR = re.compile(r"\bQ4 (?:and|&) FY ?\d{4}")
 _HORIZON = re.compile(r"[Af]*(?:hD|Dh)")
 # Of a report's own year and the one before, these words mark the one that it covers.
 COVERS = re.compile(
@@ -90,6 +91,8 @@ def find_period(text: str, locale: str | None, habits: Habits) -> Found:
     if len(rest) > _SHORTEST_CUE and not kinds_in(rest, locale).strip(Kind.AT + Kind.OTHER) and not _SIGN.search(rest):
         rest = ""  # "Reporting period (2023)"
     parts = _stated(text, [one for one in mentions if _is_period(text, one)])
+    if parts and parts.quarter and _AND_FULL_YEAR.search(text):
+        parts = replace(parts, fiscal=False)
     is_so_far = Kind.TO_DATE in kinds and not _AND_SO_FAR.search(text)
     if parts and (is_so_far or (Kind.RUNNING in kinds and _runs_within_year(parts, kinds))):
         parts = replace(parts, to_date=True)
@@ -122,11 +125,16 @@ def dates_forecast(text: str, mention: Mention) -> bool:
     return any(find_basis(word)[0] == "forecast" for word in beside)
 
 
+def as_horizon(text: str, locale: str | None) -> Parts | None:
+    """The first length of months or years in a text, taken to lie ahead."""
+    lengths = (one for one in tokenise(text, lexicon(locale)) if one.kind is Kind.DURATION)
+    months = next(({"month": one.value, "year": 12 * one.value}.get(one.unit) for one in lengths), None)
+    return Parts(ahead=months) if months else None
+
+
 def _later(text: str, kinds: str, locale: str | None, habits: Habits) -> Parts | None:
     if _HORIZON.fullmatch(kinds):
-        length = next(one for one in tokenise(text, lexicon(locale)) if one.kind is Kind.DURATION)
-        months = {"month": length.value, "year": 12 * length.value}.get(length.unit)
-        return Parts(ahead=months) if months else None
+        return as_horizon(text, locale)
 
     def read(year: str) -> Parts | None:
         found = find_period(year, locale, habits)

@@ -190,6 +190,10 @@ def _tops_first_header(span: Span, document: DocumentTables) -> bool:
 
 
 def _latest_day(document: DocumentTables, period: Period | None, reader: PeriodReader) -> dt.date | None:
+    if period and not period.end and is_of_company(reader.issue) and period.year:  # its own year may end at any time
+        days = (one.end for one in _table_periods(document, reader) if one.length in ("day", "quarter") and one.end)
+        if day := max((day for day in days if abs(day.year - period.year) <= 1), default=None):
+            return day
     periods = [period] if period else _table_periods(document, reader)
     return max(filter(None, map(last_day, periods)), default=None)
 

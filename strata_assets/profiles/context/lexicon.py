@@ -179,9 +179,11 @@ def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
             for number in range(1, count + 1):
                 spelled = [ROMAN[number - 1], *ordinals[number - 1]] if len(name) > 1 else []
                 yield from ((f"{one} {name}", Meaning(kind, number)) for one in (number, *spelled))
+                yield from ((f"{one} - {name}", Meaning(kind, number)) for one in spelled[1:])
                 yield from ((f"{name} {one}", Meaning(kind, number)) for one in (number, *spelled[:1]))
     for name in quarters:  # "I-III kwartał"
-        yield from ((f"i - {last} {name}", Meaning(Kind.SO_FAR, months)) for last, months in (("ii", 6), ("iii", 9)))
+        for last, months in (("ii", 6), ("iii", 9), ("iv", 12)):
+            yield from ((one, Meaning(Kind.SO_FAR, months)) for one in (f"i - {last} {name}", f"{name} i - {last}"))
     for name in _unit_names(locale, "week")[:2] + _listed(extra, "week") + _listed(extra, "week_short"):
         yield from ((f"{name} {mark} {COUNT}", Meaning(Kind.WEEK, 1)) for mark in _BEFORE_NUMBER)
     yield from ((phrase, Meaning(Kind.WEEK, 1)) for phrase in _listed(extra, "numbered_week"))

@@ -60,6 +60,7 @@ _FORMS = [
         r"(?P<month>n)[-/](?P<year>Y)",
         r"(?P<year>Y)([-/])'?(?P<next>n)(?!\2n)",
         r"(?P<year>Y)/(?P<next>Y)",
+        r"(?:(?<=[QH])|(?<=[QH]F))(?P<year>Y)-(?P<next>Y)(?![QH])",
         r"(?P<year>Y)",
         r"(?P<quarter>Q)(?:[-/']?(?P<short>n))?",
         r"(?P<half>H)(?:[-/']?(?P<short>n))?",
@@ -72,6 +73,7 @@ _FORMS = [
 ]
 _SO_FAR = [(Kind.DURATION, months, "month") for months in (6, 9)]
 _TO_ANYWHERE = ("a", "al", "bis", "ate")  # between two dates, in any language
+_AND = ("and", "und", "et", "y", "e", "och", "og")  # "between weeks 1 and 12", "weeks 11 and 12"
 _STARTS = re.compile(r"[NnMYQHGJWRU]|(?<=F)[-']")
 
 
@@ -129,6 +131,8 @@ def _kinds(tokens: list[Token]) -> str:
 
 def _links_dates(word: str, before: Kind, after: Kind) -> bool:
     """ "Au" or "al" is "to" after a date, as in "du 1er mai au 30 juin", and otherwise "at"."""
+    if word in _AND and (before, after) == (Kind.WEEK, Kind.NUMBER):
+        return True
     return (word in ("au", "al") and before in "nMYN") or (word in _TO_ANYWHERE and before is after is Kind.DATE)
 
 
@@ -251,6 +255,8 @@ def _as_one(left: Parts, right: Parts, between: str) -> Parts | None:
 def _as_range(left: Parts, right: Parts, between: str) -> Parts | None:
     if not between and left.day == 1 and left.is_day and right.is_day and (right.day or 0) >= _SHORTEST_MONTH:
         between = "-"  # one over the other in a header
+    if between == "/" and left == Parts(month=left.month) and (left.month or 12) < (right.month or 0):
+        between = "-"  # "Oct/Dec 2018"
     if between not in ("-", "t", "tA") or left.offset or right.offset or left.event or right.event:
         return None
     if left.since and left.month and right.month == left.month % 12 + 1 and not (left.day or left.year or right.since):

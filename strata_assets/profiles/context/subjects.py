@@ -39,7 +39,7 @@ _SUPPLY_ZONE = re.compile(
 _SECTOR = re.compile(
     r"\b(?:convenio colectivo|convention collective|contratto collettivo|tarifvertrag|kollektivvertrag)"
     r"(?: \w+){0,3}? (?:del?|des?|du|para|per|für) [^\d,.;:(]{3,80}?"
-    r"(?= ?(?:[,.;:(–]|\d|$| (?:du|vom|para (?:el|los) años?) \d))",
+    r"(?= ?(?:[,.;:(–]|\d|$| (?:du|vom|para (?:el|los) años?) \d))(?: \((?-i:[A-Z])[^\d()]{1,15}\))?",
     re.IGNORECASE,
 )
 _HEADLINE = re.compile(

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from strata_assets.documents.records import Cell, Span
 from strata_assets.profiles import words
 from strata_assets.profiles.context.axes import read_axis
-from strata_assets.profiles.context.basis import find_basis
+from strata_assets.profiles.context.basis import find_basis, is_survey
+from strata_assets.profiles.context.finding import as_horizon
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading
@@ -23,6 +24,7 @@ from strata_assets.tables.notes import bare
 
 _ASIDE = re.compile(r"(.*\w.*?)\s*\(([^()]*\d[^()]*)\)")
 _MARK = re.compile(r"(?<=\d{4}) ?\(?([*†‡]+)\)?$")
+_IN_MONTHS = re.compile(r"(?:in|en|em|dentro de|dans|tra|om|over|za) \w+ \w+$", re.IGNORECASE)
 _SHORT_NOTE = 8  # words
 _MOST = {"day": 31, "week": 53, "month": 12, "quarter": 4}
 
@@ -72,6 +74,20 @@ def date_by_asides(stubs: list[Stub], reader: PeriodReader) -> None:
         if found.is_whole and is_dated and not (parts and parts.opens) and own.cell.column in stub.labels:
             stub.parts = combine(parts, stub.parts)
             stub.own = stub.labels[own.cell.column] = Label(match[1], own.cell)
+    if is_survey(reader.issue.title):
+        _date_questions(stubs, reader)
+
+
+def _date_questions(stubs: list[Stub], reader: PeriodReader) -> None:
+    """A survey's lines may mix "December 2022", "In 11 months" and "At the next meeting". Each keeps its label."""
+    for stub in stubs:
+        if not stub.parts and (label := stub.own):
+            text = label.text.partition(" (")[0]
+            found = reader.find(text)
+            if found.is_whole and found.parts and (found.parts.year or found.parts.ahead):
+                stub.parts = found.parts
+            elif _IN_MONTHS.match(text):
+                stub.parts = as_horizon(text, reader.issue.locale)
 
 
 def date_by_column_name(stubs: list[Stub], names: dict[int, Heading], kinds: list[Kind], reader: PeriodReader) -> None:

@@ -20,6 +20,7 @@ _MONTHS = re.compile(r"\b(12|24|36|48|60)[ -]?m(?:onths?|eses|esi|ois|onate)?\b"
 
 
 def date_across(headings: list[Heading], reader: PeriodReader) -> None:
+    _keep_month_in_name(headings)
     _date_codes(headings, reader)
     _date_numerals(headings)
     parts = [(one, one.parts) for one in headings if one.parts and _is_month_or_quarter(one.parts)]
@@ -29,6 +30,15 @@ def date_across(headings: list[Heading], reader: PeriodReader) -> None:
     _date_horizons(headings, reader)
     _name_survey_rounds(headings, reader)
     _name_stages(headings)
+
+
+def _keep_month_in_name(headings: list[Heading]) -> None:
+    """Among columns that name no time, "Cape May" is a place."""
+    dated = [one for one in headings if one.parts]
+    if len(dated) == 1 < len(headings) - 1 and (own := dated[0].parts) and own == Parts(month=own.month):
+        name = plain(dated[0].printed)
+        if dated[0].path and name != dated[0].path[-1] and name.istitle():
+            dated[0].parts, dated[0].path = None, (*dated[0].path[:-1], name)
 
 
 def _is_month_or_quarter(parts: Parts) -> bool:
