@@ -59,14 +59,17 @@ def _doubt_rivals(links: list[Link[Concept]]) -> list[Link[Concept]]:
     """A column that fits two columns of one table about as well, under another name, is sure of neither."""
     weights = defaultdict(list)
     for link in (link for link in links if not link.doubt):
-        weights[link.a, link.b.family].append(link.weight)
-        weights[link.b, link.a.family].append(link.weight)
+        weights[link.a, link.b.family].append((link.b, link.weight))
+        weights[link.b, link.a.family].append((link.a, link.weight))
 
     def has_rival(link: Link[Concept]) -> bool:
         if link.doubt or not link.a.is_measure or link.a.name.spelling == link.b.name.spelling:
             return False
-        sides = (weights[link.a, link.b.family], weights[link.b, link.a.family])
-        return any(sum(weight > link.weight - CLEAR_LEAD for weight in side) > 1 for side in sides)
+        return any(
+            other is not partner and other.stands_beside(partner) and weight > link.weight - CLEAR_LEAD
+            for one, partner in ((link.a, link.b), (link.b, link.a))
+            for other, weight in weights[one, partner.family]
+        )
 
     return [
         replace(link, doubt="another column of that table fits as well") if has_rival(link) else link for link in links

@@ -13,6 +13,7 @@ from strata_assets.matches.headings import path_endings, path_of, shift_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.records import Member
 from strata_assets.matches.rows import RowKey
+from strata_assets.matches.signs import Signed, read_signed
 from strata_assets.matches.words import DEPENDENT, SHIFTS, spelling, words
 from strata_assets.profiles.records import Column
 
@@ -106,7 +107,7 @@ class Concept:
     @cached_property
     def surroundings(self) -> frozenset[str]:
         """The words of its caption and of its whole path."""
-        return self.family.topic.union(self.endings[-1].words)
+        return self.family.theme.union(self.endings[-1].words)
 
     @cached_property
     def namesakes(self) -> list[Concept]:
@@ -175,6 +176,10 @@ class Concept:
         return 0 if not signs or 0.2 < fmean(signs) < 0.8 else 1 if fmean(signs) > 0.5 else -1
 
     @cached_property
+    def signed(self) -> Signed | None:
+        return read_signed(self.name.text, self.sign) if self.is_measure and not self.is_unnamed else None
+
+    @cached_property
     def levels(self) -> dict[str, float]:
         """The usual size of its values for each label."""
         sizes = defaultdict(list)
@@ -182,6 +187,11 @@ class Concept:
             for label in labels if value else ():
                 sizes[label].append(abs(value))
         return {label: median(found) for label, found in sizes.items()}
+
+    @cached_property
+    def zeros(self) -> set[str]:
+        """The labels for which it prints only 0."""
+        return {label for _, (_, labels) in self.latest for label in labels} - self.levels.keys()
 
     @cached_property
     def samples(self) -> tuple[str, ...]:

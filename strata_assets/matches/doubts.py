@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Mapping
 
 from strata_assets.matches.concepts import Concept
+from strata_assets.matches.kinship import SAME_CAPTION
 from strata_assets.matches.names import contrast, read_name
 from strata_assets.matches.pairs import Pair
-from strata_assets.matches.values import level_ratio, succeeds
+from strata_assets.matches.signs import are_reversed
+from strata_assets.matches.values import level_ratio, succeeds, tops_its_range
 from strata_assets.matches.words import DERIVATIONS, QUALIFIERS, overlap
 
 type Weights = Mapping[str, float]  # by the name of the rule that gave each
@@ -49,7 +51,9 @@ def word_of_its_own(pair: Pair, _: Weights) -> str | None:
 
 def qualified(pair: Pair, weights: Weights) -> str | None:
     """Figures that go on in step show whether a count is new or cumulative, but not whether a mean is a median."""
-    unshared = pair.unshared - (SHOWN_BY_LEVEL if "succession" in weights else set())
+    unshared = pair.unshared
+    if "succession" in weights:  # nor does a number in brackets then matter: "Annual pay (14 instalments)"
+        unshared -= SHOWN_BY_LEVEL | set(filter(str.isdigit, pair.a.name.asides | pair.b.name.asides))
     if telling := [word for word in sorted(unshared) if _narrows(word, pair)]:
         return f"only one of them says “{telling[0]}”, and no reprint shows that it makes no difference"
     return None
@@ -83,12 +87,13 @@ def words_swapped(pair: Pair, weights: Weights) -> str | None:
     """Zinc may take the place of iron. A telling word will do between publishers, for the one measure that a table
     of the same caption exists to give, and for a table's only change of header, at the same place and level.
     """
-    is_the_point = pair.a.is_sole and pair.b.is_sole and pair.kinship.title > 0.8 and weights.get("level", 0) > 0
-    is_the_change = (
-        pair.kinship.leftovers == 1 and weights.get("slot") == SAME_SLOT and weights.get("level", 0) > 0
-    ) and succeeds(pair.a, pair.b)
+    a, b, is_level = pair.a, pair.b, weights.get("level", 0) > 0
+    is_the_point = a.is_sole and b.is_sole and pair.kinship.title > SAME_CAPTION and is_level
+    is_the_change = pair.kinship.leftovers == 1 and weights.get("slot") == SAME_SLOT and is_level and succeeds(a, b)
     is_total = ("total",) in (pair.likeness.left, pair.likeness.right) and pair.likeness.shared
     is_told = pair.telling_words - QUALIFIERS and (is_the_point or is_the_change or not pair.is_series)
+    is_bare = any(one.is_unnamed and len(one.units) > 1 for one in (a, b))  # "Result", in a list of parameters
+    is_told = is_told or (is_bare and pair.is_series and weights.get("slot") == SAME_SLOT and is_level)
     if pair.likeness.relation == "different" and not (is_told or (is_total and is_the_change)):
         return "one name has words in place of the other's, and no reprint shows a renaming"
     return None
@@ -125,6 +130,20 @@ def anothers_line(pair: Pair, _: Weights) -> str | None:
     return None
 
 
+def signs_reversed(pair: Pair, _: Weights) -> str | None:
+    return (
+        "one prints with a minus what the other prints without" if are_reversed(pair.a.signed, pair.b.signed) else None
+    )
+
+
+def under_which_heading(pair: Pair, _: Weights) -> str | None:
+    """A bare "New" may be any of the columns that the other table heads "New": cases, deaths or recoveries."""
+    for bare, other in ((pair.a, pair.b), (pair.b, pair.a)) if pair.likeness.relation == "narrower" else ():
+        if bare.name.key == other.path[-1] and len(other.family.by_header[other.path[-1]]) > 1:
+            return "the other table prints that header under several headings"
+    return None
+
+
 type Doubt = Callable[[Pair, Weights], str | None]
 
 OF_MEANING: tuple[Doubt, ...] = (
@@ -134,12 +153,14 @@ OF_MEANING: tuple[Doubt, ...] = (
     only_one_current,
     under_other_spanners,
     anothers_line,
+    signs_reversed,
 )
 OF_WORDING: tuple[Doubt, ...] = (
     word_of_its_own,
     words_swapped,
     out_of_place,
     says_much_more,
+    under_which_heading,
 )  # a succession lifts these
 
 
@@ -177,6 +198,8 @@ def _narrows(word: str, pair: Pair) -> bool:
     """A name that lacks "total" or "net" usually means it, and a rate of pay is pay."""
     is_money = pair.a.column.semantic_type == pair.b.column.semantic_type == "currency"
     if word in ("total", "net") or (word == "rate" and is_money):
+        return False
+    if word == "maximum" and tops_its_range(pair.a) and tops_its_range(pair.b):
         return False
     if word[0].isdigit():  # a number in a caption that names two publishers' only measures is a band or a clause
         return pair.is_series or not (pair.a.is_sole and pair.b.is_sole)

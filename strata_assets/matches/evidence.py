@@ -2,15 +2,26 @@
 
 import math
 from collections.abc import Callable
+from itertools import islice
+from statistics import median
 
 from strata_assets.matches.clustering import Link
 from strata_assets.matches.concepts import Concept
 from strata_assets.matches.doubts import PROOF, SAME_SLOT, first_doubt
-from strata_assets.matches.kinship import ALIKE, FEW_LEFT
+from strata_assets.matches.kinship import ALIKE, FEW_LEFT, SAME_CAPTION
 from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
-from strata_assets.matches.values import carries_on, level_ratio, quoted_alike, shared_labels, succeeds, tracking
+from strata_assets.matches.values import (
+    carries_on,
+    keeps_its_pattern,
+    level_ratio,
+    quoted_alike,
+    shared_labels,
+    spread_alike,
+    succeeds,
+    tracking,
+)
 from strata_assets.matches.words import DEPENDENT, QUALIFIERS, overlap
 from strata_assets.profiles.symbols import is_currency
 
@@ -18,6 +29,7 @@ type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
 
 SAME_LEVEL = 1.5  # times
+OTHER_LEVEL = 30
 STEM = 7  # letters that two forms of one word share
 
 
@@ -105,6 +117,14 @@ def succession(pair: Pair) -> Finding:
         return 3.5, "one takes up where the other left off, with nearly the same figures for the same periods"
     if is_told and carries_on(a, b):
         return 3.5, "one takes up where the other left off, in step for every member"
+    is_free = a not in kinship.anchors and b not in kinship.anchors and not (a.is_unnamed and b.is_unnamed)
+    if not is_free or pair.context < ALIKE or (a.is_sole and kinship.title < SAME_CAPTION):
+        return None
+    if keeps_its_pattern(a, b, kinship.anchors):
+        return 3.5, "one takes up where the other left off, and the same members are high and low in both"
+    are_counts = all(one.is_sole and one.family.is_listing and one.column.data_type == "integer" for one in (a, b))
+    if are_counts and not (a.column.unit or b.column.unit) and spread_alike(a, b):
+        return 3.5, "each is the only count of one listing, and their entries are of the same sizes"
     return None
 
 
@@ -116,7 +136,7 @@ def identity(pair: Pair) -> Finding:
         return 3.5, "one stands where the other stood, as the sum of the same columns"
     said = {word for one in (a, b) if not one.is_unnamed for word in one.name.words}
     is_only = a.is_measure and a.is_sole and b.is_sole and a.is_unnamed != b.is_unnamed and said <= {"net", "total"}
-    if is_only and pair.is_series and kinship.title > 0.8 and succeeds(a, b):
+    if is_only and pair.is_series and kinship.title > SAME_CAPTION and succeeds(a, b):
         return 3.5, "under one caption, each is its table's only measure, and neither header says more"
     return None
 
@@ -200,9 +220,16 @@ def level(pair: Pair) -> Finding:
     ratio = found[0] if found else level_ratio(pair.a, pair.b)
     if ratio is not None and ratio < SAME_LEVEL:
         return 0.5, "their values are of the same size"
-    if ratio is not None and ratio > 30 and pair.is_series:
+    if ratio is not None and ratio > OTHER_LEVEL and pair.is_series and ratio > OTHER_LEVEL * _drift(pair):
         return -1.2, f"one's values are about {ratio:.0f} times the other's"
     return None
+
+
+def _drift(pair: Pair) -> float:
+    """How many times the other measures of their tables have grown, as all of an epidemic's counts do."""
+    anchors = pair.kinship.anchors
+    kept = (one for one in pair.a.family.measures if one in anchors and one is not pair.a)
+    return median(list(filter(None, (level_ratio(one, anchors[one]) for one in islice(kept, FEW_LEFT)))) or [1])
 
 
 def told_apart(pair: Pair) -> Finding:

@@ -96,7 +96,12 @@ class Family:
     def common_words(self) -> frozenset[str]:
         """Said of all its measures, by the caption or by most of their names, so that another table may omit them."""
         uses = Counter(word for concept in self.measures for word in set(concept.name.words))
-        return self.topic | {word for word, count in uses.items() if count >= max(2, 0.6 * len(self.measures))}
+        return self.theme | {word for word, count in uses.items() if count >= max(2, 0.6 * len(self.measures))}
+
+    @cached_property
+    def theme(self) -> frozenset[str]:
+        """Its topic, less the words that only list its measures: each word of "Cases and deaths" has its column."""
+        return self.topic.difference(word for one in self.measures if not one.is_unnamed for word in one.name.words)
 
     @cached_property
     def label_words(self) -> frozenset[str]:

@@ -10,8 +10,8 @@ from strata_assets.matches.families import Family
 from strata_assets.matches.headings import is_comparison, needs_heading, only_groups, path_endings, path_of
 from strata_assets.matches.names import Name, read_name
 from strata_assets.matches.rows import keyed_rows
-from strata_assets.matches.standards import as_salary, standardised
-from strata_assets.matches.words import LEGAL_FORMS, caption_words, proper_nouns, tokens
+from strata_assets.matches.standards import as_income, as_salary, standardised
+from strata_assets.matches.words import FILLERS, LEGAL_FORMS, RIVALS, caption_words, proper_nouns, tokens, words
 from strata_assets.profiles.context.records import Issue
 from strata_assets.profiles.records import Column, DocumentProfile, Profile
 
@@ -95,12 +95,17 @@ def _concept(family: Family, profile: Profile, at: int, name: Name) -> Concept:
         return Concept(family, column, name, is_unnamed)
     if column.additivity == "none" and column.semantic_type in AMOUNTS:
         level = max((value.number or 0 for row in profile.rows[:GIST_WORDS] if (value := row.values[at])), default=0)
-        if (salary := as_salary(name, profile.title, float(level))) is not name:
+        if (salary := as_salary(name, profile, float(level))) is not name:
             return Concept(family, column, salary, is_unnamed or column.path == (profile.title,))
+    if "loss" in name.words and all((value.number or 0) <= 0 for row in profile.rows if (value := row.values[at])):
+        name = as_income(name)
     is_sole = sum(one.role == "measure" for one in profile.columns) == 1
     if is_sole and len(column.path) == 1 and is_comparison(name.text):  # the caption says of what
         return Concept(family, column, read_name(f"{family.gist} {name.text}"), is_unnamed=False)
     if is_unnamed or column.path == (profile.title,):
+        units = {value.unit for row in profile.rows if (value := row.values[at]) and value.unit}
+        if len(units) > 1 and not name.text.isdigit():  # each row names its own measure, so the caption names none
+            return Concept(family, column, read_name("value", frozenset()), is_unnamed=True)
         named = set(proper_nouns(profile.title))  # a site or a group, which a row's `caption` gives
         said = [word for word in family.gist.split() if word not in named]
         ordinal = name.words if is_unnamed else ()
@@ -110,7 +115,9 @@ def _concept(family: Family, profile: Profile, at: int, name: Name) -> Concept:
 
 def _names(columns: Sequence[Column]) -> list[Name]:
     """The end of each column's path, with as many headings above it as it takes to mean something and be unique."""
-    endings = [[read_name(text) for text in path_endings(column)] for column in columns]
+    # "Importe" is Spanish for an amount, but German for imports beside "Exporte".
+    fillers = FILLERS.difference(*(RIVALS.get(word, ()) for column in columns for word in words(column.printed)))
+    endings = [[read_name(text, fillers) for text in path_endings(column)] for column in columns]
     uses = Counter(use for own in endings for use in {(name.key, name.tally) for name in own})
     # Of two namesakes, the one whose headings only group it is the line itself, and the other a part of it.
     bare = [own[0] for column, own in zip(columns, endings, strict=True) if all(map(only_groups, path_of(column)[:-1]))]

@@ -38,7 +38,7 @@ def path_endings(column: Column) -> list[str]:
 def _without_figures(line: str) -> str:
     """A balance sheet's line may quote figures that change with each issue: "net of allowances of $422 and $650"."""
     found = _QUOTING.search(line)
-    if not found or not re.search(r"\d{2}|\d\.\d", found[0]):
+    if not found or not (found["net"] or re.search(r"\d{2}|\d\.\d", found[0])):
         return line
     return line[: found.start()] + ", net" * bool(found["net"])
 

@@ -20,6 +20,7 @@ type Slot = tuple[Concept | None, Concept | None]  # the anchors before and afte
 type Renaming = tuple[str, frozenset[tuple[str, ...]]]  # a subject, and the keys of two headers
 
 ALIKE = 0.45  # the strength from which two tables are versions of each other
+SAME_CAPTION = 0.8  # how alike two captions are that say the same
 FEW_LEFT = 4  # measures that come or go between two tables, of which any may be a renaming
 SIBLING_LEVELS = 5  # sites differ, but by less than this factor on most measures
 SIBLING_SHARE = 0.6

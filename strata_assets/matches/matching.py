@@ -22,7 +22,7 @@ from strata_assets.matches.records import Cluster, Evidence, Matches, MatchGroup
 from strata_assets.matches.referee import Referee
 from strata_assets.matches.subjects import Series, spell_subjects
 from strata_assets.matches.translations import find_translations
-from strata_assets.matches.values import exact_factor
+from strata_assets.matches.units import exact_factor
 from strata_assets.profiles.records import DocumentProfile
 from strata_resources.files import digest
 

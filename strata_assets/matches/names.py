@@ -123,7 +123,7 @@ def _is_number(word: str) -> bool:
 
 def _direction(name: Name) -> frozenset[str]:
     """What follows "to": debt to equity is not equity to debt."""
-    every = tokens(name.text)
+    every = tokens(name.usual or name.text)
     return frozenset(every[every.index("to") :]) - GRAMMAR if "to" in every[1:] else frozenset()
 
 

@@ -11,8 +11,8 @@ from strata_assets.matches.headings import is_member_of, is_repeat, needs_headin
 from strata_assets.matches.names import contrast, read_name
 from strata_assets.matches.phrases import Words, before_by, fitted, is_vague, opening, topic, trimmed, words_of
 from strata_assets.matches.rows import total_line
-from strata_assets.matches.standards import is_by_usual_name
-from strata_assets.matches.values import is_vaguer
+from strata_assets.matches.standards import is_pay
+from strata_assets.matches.units import is_vaguer
 from strata_assets.matches.words import FILLERS, LEGAL_FORMS, LOST_LETTERS, proper_nouns, stem, words
 from strata_assets.profiles.words import ACCOUNT, MONEY, POSITION, TOTAL, plain
 
@@ -20,7 +20,7 @@ MOSTLY = 3
 FROM_CAPTION = 44  # characters
 RIVALS_TRIED = 20
 MOST_VOTERS = 200  # keeps a group that a thousand types share linear
-DOWNWARD = frozenset({"used", "loss", "decrease"})
+ONE_SIDED = frozenset({"used", "loss", "decrease"})
 BY_HEADING, BY_NEIGHBOUR, BY_CAPTION = range(3)  # the ways to tell namesakes apart, best first
 
 _NUMBERED = re.compile(r"([^\W\d_]{4,}) ?\d")
@@ -87,7 +87,7 @@ def leader(group: Sequence[Concept], beside: Sequence[Concept] = ()) -> Concept:
         name = c.name
         is_clipped = bool(name.clipped) or LOST_LETTERS in name.text or any(_clips(c, x) for x in group[:RIVALS_TRIED])
         said = words(name.text)
-        is_one_sided = not DOWNWARD.isdisjoint(said) and not contrast(said, said)
+        is_one_sided = not ONE_SIDED.isdisjoint(said) and not contrast(said, said)
         is_usual = set(said).issuperset(name.words)  # not just a known wording of it
         support = -len(subjects[name.key]), not is_usual, -documents[name.spelling]
         return c.is_unnamed, is_clipped, is_one_sided, *support, len(name.words), c.id
@@ -118,7 +118,7 @@ def _named(members: list[Concept], group: Sequence[Concept]) -> _Column:
     concept = leader(members, group)
     if not concept.is_measure and (word := _said_by_labels(concept, members)):
         return _Column(members, word, [])
-    if is_by_usual_name(concept.name):
+    if is_pay(concept.name):
         return _Column(members, _name([words_of(concept.name.usual)], concept), [])
     if concept.is_unnamed:
         said = _measured(concept, members) if concept.is_measure else words_of(concept.name.text)

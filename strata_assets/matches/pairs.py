@@ -7,8 +7,9 @@ from itertools import product
 from strata_assets.matches.concepts import Concept
 from strata_assets.matches.kinship import Kinship
 from strata_assets.matches.names import Likeness, compare, read_name
+from strata_assets.matches.signs import are_one_line
 from strata_assets.matches.values import Agreement, agreement
-from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS, SIGNS
+from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS, RIVALS, SIGNS
 from strata_assets.profiles.symbols import symbol_of
 
 
@@ -32,6 +33,8 @@ class Pair:
     def likeness(self) -> Likeness:
         """Of their names, read with or without the headings above them, whichever is closer."""
         found = compare(self.a.name, self.b.name)
+        if found.relation != "equal" and self.is_series and are_one_line(self.a.signed, self.b.signed):
+            return Likeness("equal", shared=len(self.a.name.words))
         if found.relation != "equal" and (self.a.name.usual or self.b.name.usual):
             found = compare(read_name(self.a.name.text), read_name(self.b.name.text))
         if found.relation != "equal" and self.kinship.anchors.get(self.a) is self.b:
@@ -43,6 +46,10 @@ class Pair:
     def unshared(self) -> frozenset[str]:
         """The words of one name that the other lacks. Of a narrower name, only those that tell something new."""
         extra = frozenset(self.likeness.left + self.likeness.right)
+        if "confirmed" in extra:  # it goes without saying in a table of no other cases
+            bare = self.b if "confirmed" in self.likeness.left else self.a
+            if all(RIVALS["confirmed"].isdisjoint(one.name.words) for one in bare.family.measures):
+                extra -= {"confirmed"}
         long, short = (self.a, self.b) if self.likeness.left else (self.b, self.a)
         if self.likeness.relation != "narrower" or DEPENDENT.issuperset(short.name.words):
             return extra

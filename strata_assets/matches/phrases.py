@@ -27,7 +27,8 @@ FILLER = frozenset({
     "certain", "announces", "reports", "is", "are", "was", "were",
 })  # fmt: skip
 _REFERENCE = (
-    r"(?:note|part|anlage|annexe?|anexo|appendix|attachment|item|section|chapter|schedule) +(?:\d+|[ivx]+|[a-z])"
+    r"(?:note|part|anlage|annexe?|anexo|appendix|attachment|item|section|chapter|schedule|art[ií](?:cle|culo|kel))"
+    r" +(?:\d+|[ivx]+|[a-z])"
 )
 _ASIDES = re.compile(rf"\([^()]*\)|\b{_REFERENCE}\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])| – (?=[a-z])")

@@ -1,5 +1,6 @@
 """Which documents are about the same subject. Only those can reprint or revise each other."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -26,6 +27,9 @@ FEWEST_EQUAL = 6  # different values
 EQUAL_SHARE = 0.4
 SHORTEST_TITLE = 10  # letters; a shorter one is found inside others by chance
 MANY_RIVALS = 0.4  # of the documents under one title; fewer are reissues
+FEWEST_REVISED = 12  # figures
+BARELY_REVISED = 0.03
+VARIED = 10  # times
 NEARBY = 4  # issues that are compared with each one; reprints come from the last few
 
 
@@ -75,6 +79,15 @@ class Issued:
         return sorted({(title, one.family) for one in self.document.profiles if title and one.rows})
 
     @cached_property
+    def captions(self) -> list[str]:
+        return sorted({one.title or one.family for one in self.document.profiles if one.rows})
+
+    @cached_property
+    def reach(self) -> tuple[int, str]:
+        periods = {row.period for profile in self.document.profiles for row in profile.rows}
+        return max(((period.year or 0, str(period.end or "")) for period in periods if period), default=(0, ""))
+
+    @cached_property
     def header_words(self) -> frozenset[str]:
         return frozenset(w for table in self.document.profiles for c in table.columns for w in words(c.printed))
 
@@ -105,6 +118,8 @@ class Series:
         order = {issue: at for at, issue in enumerate(self.issues)}
         pairs = sorted((p for p, n in shared.items() if n >= FEWEST_REPRINTS), key=lambda p: (order[p[0]], order[p[1]]))
         links += [link for a, b in pairs if (link := _by_reprint(a, b))]
+        in_turn = dict.fromkeys(pairs_sharing(self.issues, lambda issue: issue.captions, window=1))
+        links += [link for a, b in in_turn if (link := _by_revision(a, b))]
         return links + self._by_title(self.group(links, Decisions()).partition)
 
     def group(self, links: list[Link[Issued]], decisions: Decisions) -> Grouping[Issued]:
@@ -190,6 +205,21 @@ def _by_reprint(a: Issued, b: Issued) -> Link[Issued] | None:
     if reprinted < REPRINTED_SHARE * comparable or _agreement(a, b) < AGREEING_SHARE:
         return None
     return Link(a, b, (Evidence(rule="reprint", reason=f"both print {reprinted} of the same figures", weight=7),))
+
+
+def _by_revision(a: Issued, b: Issued) -> Link[Issued] | None:
+    """A later issue may revise every figure a little. Indices of any two subjects are as close, so sizes must vary."""
+    if (a.is_named and b.is_named) or a.reach >= b.reach or a.rows.isdisjoint(b.rows):
+        return None
+    largest = (
+        [max(map(abs, one.facts[key])) for one in (a, b)] for key in a.facts.keys() & b.facts.keys() if key[0][0]
+    )
+    both = [(ours, theirs) for ours, theirs in largest if is_distinctive(ours)]
+    close = [ours for ours, theirs in both if math.isclose(ours, theirs, rel_tol=BARELY_REVISED)]
+    if len(close) < max(FEWEST_REVISED, AGREEING_SHARE * len(both)) or max(close) < VARIED * min(close):
+        return None
+    reason = f"the later one revises {len(close)} figures a little, and adds a period"
+    return Link(a, b, (Evidence(rule="revision", reason=reason, weight=5),))
 
 
 def _with_one_layout(titled: list[Issued]) -> list[tuple[Issued, Issued]]:

@@ -1,26 +1,29 @@
 """What the values of two columns say about them."""
 
 import math
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
-from statistics import median
+from itertools import starmap
+from statistics import fmean, median, quantiles
 
 from strata_assets.matches.concepts import Concept
 from strata_assets.matches.numbers import FEWEST_REVISED, REVISION, SLIGHT_REVISION, is_distinctive, ratio
-from strata_assets.profiles.conversion import conversion
+from strata_assets.matches.units import exact_factor
+
+type Figures = dict[tuple[str, ...], float]  # by a row's labels
 
 ROUNDING = 0.01  # one document may print a figure twice, at two precisions
 FEWEST_SHARED_LABELS = 3
 FEWEST_IN_STEP = 6  # members
 IN_STEP = 0.3  # how unevenly members may move, beside how much they differ
+FEWEST_TRACED = 8  # members, for their pattern to identify a measure
+TRACED = 0.5  # how unevenly members may move, beside how they would from any other column
+STEADY = 0.1  # in logs: members that move this evenly need no other column to compare with
+SAME_MOVE = 1.3  # times
+MOSTLY = 0.8
+FEWEST_ENTRIES = 20
 LARGEST_MOVE = 2.5  # times, from one issue to the next
 FEWEST_ROUND_VALUES = 5  # such as legal limits
-VAGUE_SIGNS = {
-    "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP",
-    "kr": "DKK ISK NOK SEK",
-    "Rs": "INR LKR MUR NPR PKR",
-    "¥": "CNY JPY",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,21 +38,7 @@ class Agreement:
 
     @property
     def is_revision(self) -> bool:
-        return self.close >= max(FEWEST_REVISED, 0.8 * self.shared)
-
-
-def exact_factor(source: str | None, target: str | None) -> Decimal | None:
-    """A column with no printed unit may be in any, and a bare dollar sign may be any dollar."""
-    if source is None or target is None or is_vaguer(source, target) or is_vaguer(target, source):
-        return Decimal(1)
-    return conversion(source, target)
-
-
-def is_vaguer(vague: str, exact: str) -> bool:
-    (sign, _, ours), (code, _, theirs) = vague.partition("/"), exact.partition("/")
-    if not ours and theirs == "share":  # earnings per share are often printed in plain dollars
-        return code == sign
-    return ours == theirs and code in VAGUE_SIGNS.get(sign, "").split()
+        return self.close >= max(FEWEST_REVISED, MOSTLY * self.shared)
 
 
 def factor(a: Concept, b: Concept) -> float | None:
@@ -110,26 +99,83 @@ def carries_on(a: Concept, b: Concept) -> bool:
     """Whether, from one's last issue to its successor's first, each member's figure has moved by about one factor."""
     earlier, later = sorted((a.issues, b.issues), key=min)
     last, first = earlier[max(earlier)], later[min(later)]
-    members = [labels for labels in last.keys() & first.keys() if last[labels] > 0 and first[labels] > 0]
-    if len(members) < FEWEST_IN_STEP:
+    moves = _moves(last, first)
+    if len(moves) < FEWEST_IN_STEP:
         return False
-    moves = [math.log(first[labels] / last[labels]) for labels in members]
-    sizes = [math.log(last[labels]) for labels in members]
-    return abs(median(moves)) < math.log(LARGEST_MOVE) and _spread(moves) < IN_STEP * _spread(sizes)
+    sizes = [math.log(last[labels]) for labels in moves]
+    return abs(median(moves.values())) < math.log(LARGEST_MOVE) and _spread(moves.values()) < IN_STEP * _spread(sizes)
 
 
-def _spread(numbers: list[float]) -> float:
+def keeps_its_pattern(a: Concept, b: Concept, anchors: Mapping[Concept, Concept]) -> bool:
+    """Large members are large in every measure, but each measure has members of its own that are high or low in it.
+
+    So a successor is the same measure if it follows the old column far more closely than it follows any other, and
+    moves as the columns that kept their names do.
+    """
+    old, new = sorted((a, b), key=lambda concept: min(concept.issues))
+    before, after = max(old.issues), min(new.issues)
+    moves = _moves(old.issues[before], new.issues[after])
+    if len(moves) < FEWEST_TRACED:
+        return False
+    move, unevenness = _summary(moves)
+    others = [one for one in old.family.measures if one is not old and before in one.issues]
+    if not others:
+        return new.is_sole and abs(move) < math.log(SAME_MOVE) and unevenness < STEADY
+    parts = (one for one in others if old.column.key not in one.column.parts)
+    rivals = _summaries((one.issues[before], new.issues[after]) for one in parts)
+    kept = _summaries((one.issues[before], anchors[one].issues.get(after, {})) for one in others if one in anchors)
+    is_traced = bool(rivals) and all(unevenness < TRACED * theirs for _, theirs in rivals)
+    is_usual = any(abs(move - theirs) < math.log(SAME_MOVE) for theirs, _ in kept or [(0, 0)])
+    return is_traced and is_usual and unevenness < STEADY + max((theirs for _, theirs in kept), default=STEADY)
+
+
+def spread_alike(a: Concept, b: Concept) -> bool:
+    """Whether two listings' entries have nearly the same quartiles."""
+    sizes = [[value for value in one.latest.values() if value > 0] for one in (a, b)]
+    if min(map(len, sizes)) < FEWEST_ENTRIES:
+        return False
+    return median(map(ratio, *map(quantiles, sizes), strict=True)) < SAME_MOVE
+
+
+def _moves(last: Figures, first: Figures) -> Figures:
+    """In logs."""
+    return {at: math.log(first[at] / figure) for at, figure in last.items() if figure > 0 and first.get(at, 0) > 0}
+
+
+def _summary(moves: Figures) -> tuple[float, float]:
+    """The usual move, and how far from it the members' are on average."""
+    middle = median(moves.values())
+    return middle, fmean(abs(move - middle) for move in moves.values())
+
+
+def _summaries(pairs: Iterable[tuple[Figures, Figures]]) -> list[tuple[float, float]]:
+    return [_summary(moves) for moves in starmap(_moves, pairs) if len(moves) >= FEWEST_IN_STEP]
+
+
+def _spread(numbers: Collection[float]) -> float:
     middle = median(numbers)
     return median(abs(number - middle) for number in numbers)
+
+
+def tops_its_range(concept: Concept) -> bool:
+    """Whether its figures are the upper ends of the ranges printed beside them, and so are maxima by any name."""
+    for high in concept.family.by_header.get(("high",), ()):
+        same = [concept.latest[key] == top for key, top in high.latest.items() if key in concept.latest]
+        if len(same) >= FEWEST_SHARED_LABELS and fmean(same) >= MOSTLY:
+            return True
+    return False
 
 
 def quoted_alike(a: Concept, b: Concept) -> float:
     """The share of labels with one value in both, as mountains have one height; 0 where that could be chance."""
     labels = a.levels.keys() & b.levels.keys()
     same = [a.levels[label] for label in labels if a.levels[label] == b.levels[label]]
-    share = len(same) / max(len(labels), 1)
+    if len(same) < FEWEST_SHARED_LABELS:
+        return 0
+    # A limit and its goal often differ only where the goal is 0.
+    share = len(same) / len(labels | (a.zeros & b.levels.keys()) | (b.zeros & a.levels.keys()))
     is_distinct = sum(map(is_distinctive, set(same))) >= FEWEST_SHARED_LABELS and share > 1 / 3
-    return share if is_distinct or (len(set(same)) >= FEWEST_ROUND_VALUES and share > 0.8) else 0
+    return share if is_distinct or (len(set(same)) >= FEWEST_ROUND_VALUES and share > MOSTLY) else 0
 
 
 def shared_labels(a: Concept, b: Concept) -> tuple[int, float]:

@@ -1,11 +1,14 @@
 """Reasons why two columns are not one concept. Any one of them settles it."""
 
+import math
 from collections.abc import Callable
 
 from strata_assets.matches.names import contrast
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
-from strata_assets.matches.values import factor, shared_labels, succeeds
+from strata_assets.matches.standards import is_pay
+from strata_assets.matches.values import LARGEST_MOVE, SAME_MOVE, factor, level_ratio, shared_labels, succeeds
+from strata_assets.profiles.symbols import is_currency
 
 type Veto = Callable[[Pair], str | None]
 
@@ -36,12 +39,19 @@ def conflicting_units(pair: Pair) -> str | None:
     a, b = pair.a.column, pair.b.column
     if pair.kinship.units_go_by_row and pair.likeness.relation == "equal":
         return None
-    if factor(pair.a, pair.b) is None:
+    if factor(pair.a, pair.b) is None or _is_per_something_else(pair):
         return f"one is in {a.unit} and the other in {b.unit}"
     kinds = {a.semantic_type, b.semantic_type}
     if "percentage" in kinds and kinds & {"currency", "count"}:
         return f"one is a {a.semantic_type} and the other a {b.semantic_type}"
     return None
+
+
+def _is_per_something_else(pair: Pair) -> bool:
+    """Plain euros may be euros a month, but only at the level of those that say so."""
+    units = [one.column.unit.partition("/") for one in (pair.a, pair.b) if one.column.unit]
+    per = {under for over, _, under in units if not over or is_currency(over)} - {"share"}
+    return len(per) > 1 and (level_ratio(pair.a, pair.b) or math.inf) > LARGEST_MOVE
 
 
 def contrasting_qualifiers(pair: Pair) -> str | None:
@@ -102,9 +112,15 @@ def stock_and_flow(pair: Pair) -> str | None:
 
 def values_apart(pair: Pair) -> str | None:
     found = pair.agreement
-    if 2 * found.apart > found.shared and not pair.kinship.are_siblings and not _is_restated(pair):
+    if 2 * found.apart > found.shared and not (pair.kinship.are_siblings or _is_restated(pair) or _is_raised(pair)):
         return f"they give different values for {found.apart} of the {found.shared} rows that both have"
     return None
+
+
+def _is_raised(pair: Pair) -> bool:
+    """An agreement prints a pay scale for each of its years, and may date none of them."""
+    is_same = is_pay(pair.a.name) and pair.a.name.usual == pair.b.name.usual
+    return is_same and (level_ratio(pair.a, pair.b) or math.inf) < SAME_MOVE
 
 
 def _is_restated(pair: Pair) -> bool:

@@ -65,7 +65,7 @@ def test_the_lanes_of_a_pay_scale_are_named_one_way():
 def test_a_name_holds_for_either_sign():
     used, either = "Net cash used in financing activities", "Net cash provided by (used in) financing activities"
     tables = [
-        table(f"year | {line} | Fees // {year} | 5 | 7", "Cash flows")
+        table(f"year | {line} | Fees // {year} | -5 | 7", "Cash flows")
         for year, line in enumerate((used, used, either), 2020)
     ]
     matches = matched(*(document(f"{at}.pdf", one) for at, one in enumerate(tables)))

@@ -41,3 +41,36 @@ def test_a_label_is_not_published_under_another_employers_header():
     matches = matched(document("a.pdf", a, subject="Acme"), document("b.pdf", b, subject="Bolt"))
     assert len(group_of(matches, a, "Classification").members) == len(group_of(matches, a, "Salary").members) == 2
     assert len(group_of(matches, a, "New structure").members) == 1
+
+
+@pytest.mark.parametrize(
+    "lanes",
+    [
+        "Bachelor | +15 | Master | +30 | Doctoral degree",
+        "B.A. | B.A. + 15 hrs | M.Ed. | M.Ed. + 30 hrs | Ed.D.",
+        "AB | AB+15 | AM | AM+30 | DR",
+        "BA Salary | BA+15 Salary | MA Salary | MA+30 Salary | PhD Salary",
+    ],
+)
+def test_districts_name_their_lanes_in_many_ways(lanes):
+    def scale(lanes, base):
+        rows = (" | ".join([str(step), *(str(base + 997 * step + 1511 * at) for at in range(5))]) for step in (1, 2, 3))
+        return table("\n".join([f"@Step | {lanes}", *rows]), "Salary schedule")
+
+    a, b = scale("B | B15 | M | M30 | D", 41_000), scale(lanes, 44_000)
+    matches = matched(document("a.pdf", a, subject="Acton"), document("b.pdf", b, subject="Dover"))
+    names = [group_of(matches, b, lane).name for lane in lanes.split(" | ")]
+    assert names == ["bachelors", "bachelors_plus_15", "masters", "masters_plus_30", "doctorate"]
+    assert len(matches.groups) == 6
+
+
+@pytest.mark.parametrize(("caption", "is_one"), [("General stream", True), ("Overseas allowance", False)])
+def test_the_only_rate_for_a_classification_is_its_salary(caption, is_one):
+    def scale(header, caption, base):
+        rates = table(f"@Classification | {header} [CAD] // APS 1 | {base} // APS 2 | {base + 4111}", caption)
+        rates.columns[-1].additivity = "none"
+        return rates
+
+    a, b = scale("Salary", "Salaries", 48_211), scale("Per annum", caption, 51_377)
+    matches = matched(document("a.pdf", a, subject="Acme"), document("b.pdf", b, subject="Bolt"))
+    assert (group_of(matches, a, "Salary") is group_of(matches, b, "Per annum")) == is_one

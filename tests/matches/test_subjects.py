@@ -1,3 +1,5 @@
+import pytest
+
 from tests.matches.building import matched
 from tests.profiled import document, table
 
@@ -49,3 +51,19 @@ def test_one_reissue_does_not_break_up_a_long_series():
 def test_small_counts_that_mostly_repeat_are_a_reprint():
     counts = list(range(3, 13))
     assert len(set(matched(grid("a.pdf", counts), grid("b.pdf", [*counts[:-1], 14])).subjects.values())) == 1
+
+
+@pytest.mark.parametrize(
+    ("years", "spread", "count"), [((2021, 2023), 3, 1), ((2020, 2022), 3, 2), ((2021, 2023), 1.01, 2)]
+)
+def test_a_later_issue_that_revises_every_figure_is_of_the_same_series(years, spread, count):
+    def release(name, first, last, revision):
+        rows = (
+            f"Line {at} | {year} | {round((1237 + year) * spread**at * revision)}"
+            for at in range(8)
+            for year in range(first, last + 1)
+        )
+        accounts = table("\n".join(["@Item | year | Output", *rows]), "Accounts")
+        return document(name, accounts, subject="Press release", subject_from="title")
+
+    assert len(set(matched(release("a", 2020, 2022, 1), release("b", *years, 1.01)).subjects.values())) == count
