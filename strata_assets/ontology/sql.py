@@ -68,13 +68,15 @@ def _standing(object_type: ObjectType, column: Property, qualifiers: dict[str | 
         return name
     if column.name == "_conflict":
         return _call("bool_or", name).as_(column.name, copy=False)
+    if column.name == "figure_status" and not column.lineage:  # a later issue that drops the mark clears it
+        latest = exp.Tuple(expressions=[_column("_issue_date"), _call("coalesce", name, exp.Literal.string(""))])
+        return _call("arg_max_null", name.copy(), latest).as_(column.name, copy=False)
     measure = column.of or column.name
-    if measure not in qualifiers:
+    if measure not in qualifiers and column.semantic_type != "note":
         return _call("arg_min", name, precedence).as_(column.name, copy=False)
-    # A later "not detected" replaces an earlier number, so a measure and its qualifier come from one printing.
-    is_printed = exp.or_(
-        *(exp.Is(this=_column(one), expression=exp.null(), negate=True) for one in (measure, qualifiers[measure]))
-    )
+    # A later "not detected" replaces an earlier number, so a measure and its companions come from one printing.
+    printed = filter(None, (measure, qualifiers.get(measure)))
+    is_printed = exp.or_(*(exp.Is(this=_column(one), expression=exp.null(), negate=True) for one in printed))
     # A `filter` clause would say the same, but DuckDB takes minutes over a few hundred of them.
     when_printed = exp.Case(ifs=[exp.If(this=is_printed, true=precedence)])
     return _call("arg_min_null", name, when_printed).as_(column.name, copy=False)

@@ -97,3 +97,8 @@ def test_unnamed_documents_are_one_series_unless_they_cover_one_period(year, is_
     first = document("a", table("@site | year | flow // N | 2020 | 5"), subject="a", subject_from="file")
     other = document("b", table(f"@site | year | flow | lead // N | {year} | 6 | 1"), subject="b", subject_from="file")
     assert ("lead" in Built(first, other).columns("readings")) == is_published
+
+
+def test_a_column_that_takes_anothers_place_needs_no_second_document():
+    built = Built(with_lead(2020), with_lead(2021), report(2022, " | 4", " | plomb"))
+    assert built("select sum(lead), sum(plomb) from readings") == [(120, 80)]

@@ -54,3 +54,31 @@ def test_a_special_scale_lends_no_label_to_the_general_one():
         (None, "One"),
         (None, "Two"),
     ]
+
+
+def marked(name, date, figure, status=None, note=None):
+    flows = table(f"@site | year | flow // North | 2020 | {figure} // South | 2020 | 7")
+    flows.rows[0].status, flows.rows[0].values[1].note = status, note
+    return document(name, flows, date=date)
+
+
+def test_the_latest_issue_says_whether_a_figure_is_preliminary():
+    first = marked("a", "2021-01-01", 5, "preliminary")
+    north = "select figure_status from readings where site = 'North'"
+    assert Built(first)(north) == Built(marked("a", None, 5, "preliminary"))(north) == [("preliminary",)]
+    assert Built(first, marked("b", "2022-01-01", 5))(north) == [(None,)]
+    revised = Built(first, marked("b", "2022-01-01", 6, "revised"))
+    assert revised(north) == [("revised",)]
+    vintages = "select flow, figure_status from readings_history where site = 'North' order by issue_date"
+    assert revised(vintages) == [(5, "preliminary"), (6, "revised")]
+    assert revised.types["readings"].key == Built(marked("a", None, 5)).types["readings"].key
+
+
+def test_a_note_stays_with_the_value_that_it_was_printed_for():
+    first = marked("a", "2021-01-01", 5, note="Gauge under repair")
+    notes = "select flow, flow_note from readings order by site"
+    assert Built(first)(notes) == [(5, "Gauge under repair"), (7, None)]
+    assert Built(first, marked("b", "2022-01-01", 6))(notes) == [(6, None), (7, None)]
+    frozen = Built(first, previous=Built(marked("a", "2021-01-01", 5)), frozen=True)
+    assert "flow_note" not in frozen.columns("readings")
+    assert frozen("select sum(flow) from readings") == [(12,)]

@@ -31,7 +31,7 @@ models:
     description: The period that the row covers, as a label.
   - name: period_year
     data_type: integer
-    description: The year that the period belongs to.
+    description: The year in which the period ends; for an open period, in which it starts.
   - name: period_length
     data_type: varchar
     description: How long the period is. Never add rows of different lengths.

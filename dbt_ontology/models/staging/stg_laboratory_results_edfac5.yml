@@ -10,7 +10,7 @@ models:
   - name: period
     description: The period that the row covers, as a label.
   - name: period_year
-    description: The year that the period belongs to.
+    description: The year in which the period ends; for an open period, in which it starts.
   - name: period_length
     description: How long the period is. Never add rows of different lengths.
   - name: period_start

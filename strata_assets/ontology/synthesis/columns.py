@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Literal
 
@@ -57,7 +59,7 @@ ISSUE_DATE = Property(
 )
 PERIOD_COLUMNS = (
     ("period", "label", "VARCHAR", PERIOD.description),
-    ("period_year", "year", "INTEGER", "The year that the period belongs to."),
+    ("period_year", "year", "INTEGER", "The year in which the period ends; for an open period, in which it starts."),
     ("period_length", "length", "VARCHAR", "How long the period is. Never add rows of different lengths."),
     ("period_start", "start", "DATE", "The period's first day; NULL unless the document or the settings fix it."),
     ("period_end", "end", "DATE", "The period's last day; NULL unless the document or the settings fix it."),
@@ -95,7 +97,43 @@ def outputs(draft: Draft, before: ObjectType | None, *, frozen: bool) -> list[Ou
             found += _fact_columns(field, values[field], published, shares_unit=UNIT in held)
     if UNIT in held:
         found.append(_coordinate(draft, UNIT))
+    return _with_notes(draft, found, published, frozen=frozen)
+
+
+def _with_notes(draft: Draft, columns: list[Output], published: dict[str, Property], *, frozen: bool) -> list[Output]:
+    """A column of notes follows each column that has any. A printed column of that name comes first."""
+    noted = (
+        {
+            field
+            for one in draft.printings()
+            for field, value in chain(one.facts.items(), one.labels.items())
+            if value.note
+        }
+        if not frozen
+        else ()
+    )
+    taken = {column.property.name for column in columns}
+    found = []
+    for field, own in groupby(columns, attrgetter("field")):
+        found += own
+        name = f"{field.name}_note"
+        if name not in taken and (field in noted or (name in published and published[name].of)):
+            description = f"The footnote to `{field.name}` in this row, or the words printed beside it."
+            described = Property(
+                name=name,
+                data_type="VARCHAR",
+                semantic_type="note",
+                role="attribute",
+                description=description,
+                of=field.name,
+            )
+            found.append(Output(described, field, partial(_note, field)))
     return found
+
+
+def _note(field: Field, printing: Printing) -> str | None:
+    value = printing.facts.get(field) or printing.labels.get(field)
+    return value.note if value else None
 
 
 def _names_its_subject(draft: Draft) -> bool:

@@ -61,7 +61,15 @@ CONTEXT = (SUBJECT, CAPTION, BASIS, OCCURRENCE, UNIT, PERIOD)
 AS_OF = Field("as_of", "context", "For a forecast, the date of the issue that gave it.")
 PRINTED_UNDER = Field("printed_under", "context", "The caption of the table that prints the row.")
 HAS_BASIS = Field("has_basis", "context", "False for plain actuals, whose `basis` is NULL.")
-REMARKS = {PRINTED_UNDER: ("VARCHAR", "free_text"), AS_OF: ("DATE", "date"), HAS_BASIS: ("BOOLEAN", "category")}
+FIGURE_STATUS = Field(
+    "figure_status", "context", "Whether the issue marks any of the row's figures as preliminary, estimated or revised."
+)
+REMARKS = {
+    PRINTED_UNDER: ("VARCHAR", "free_text"),
+    AS_OF: ("DATE", "date"),
+    HAS_BASIS: ("BOOLEAN", "category"),
+    FIGURE_STATUS: ("VARCHAR", "category"),
+}
 
 
 @dataclass(eq=False, slots=True)
@@ -131,7 +139,8 @@ class Draft:
     wish: Wish | None = None
     name: str = ""
     key: list[Field] = field(default_factory=list)
-    beside: Draft | None = None  # the wide type whose seldom found measures these rows are
+    beside: Draft | None = None  # the type from whose tables these rows were taken
+    suffix: str = ""  # what its name adds to that type's
     describing: list[Field] = field(default_factory=list)  # labels that tell no members apart
     totals_key: list[Field] = field(default_factory=list)  # those of them that tell totals apart
     residuals: list[Residual] = field(default_factory=list)

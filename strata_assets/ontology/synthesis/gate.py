@@ -12,6 +12,7 @@ from typing import Literal
 from strata_assets.ontology.records import ObjectType
 from strata_assets.ontology.synthesis.columns import needs_qualifier
 from strata_assets.ontology.synthesis.drafts import OCCURRENCE, SUBJECT, Draft, Field, Sheet
+from strata_assets.ontology.synthesis.stand_ins import find_stand_ins
 
 BITS_A_CHARACTER = 8
 BITS_A_DATA_TYPE = 8
@@ -36,6 +37,7 @@ class Candidate:
     facts: int
     bits_for: float
     bits_against: float
+    stands_in: bool = False  # another document prints another column in its place
     is_promoted: bool = False
     reason: str = ""
 
@@ -44,7 +46,7 @@ class Candidate:
         if self.bits_for <= self.bits_against:
             lacks.append("more values, to pay for its declaration")
         is_alone = len(self.documents) < FEWEST_DOCUMENTS
-        if is_alone and not self.documents & rules.lone_documents:
+        if is_alone and not self.stands_in and not self.documents & rules.lone_documents:
             lacks.append("a second document")
         if is_published:
             self.is_promoted, self.reason = True, "it is published already"
@@ -56,6 +58,7 @@ class Candidate:
             self.reason = f"it lacks {' and '.join(lacks)}"
         else:
             shown = "no other document is like its own" if is_alone else "several documents show it"
+            shown = "it takes the place of another document's column" if self.stands_in else shown
             self.is_promoted, self.reason = True, f"it shortens the description, and {shown}"
 
 
@@ -131,6 +134,7 @@ def lists_labels(sheet: Sheet) -> bool:
 def _weigh_columns(draft: Draft) -> dict[Field, Candidate]:
     rows = sum(len(sheet.printings) for sheet in draft.sheets)
     counts = Counter(field for printing in draft.printings() for field in printing.facts)
+    stand_ins = find_stand_ins(draft)
     address = math.log2(rows) + math.log2(len(draft.fields) + 1) + BITS_A_DATA_TYPE
     return {
         field: Candidate(
@@ -138,6 +142,7 @@ def _weigh_columns(draft: Draft) -> dict[Field, Candidate]:
             kind="property",
             printed_as=" | ".join(dict.fromkeys(column.printed for _, column in field.columns)),
             documents={sheet.document for sheet, _ in field.columns},
+            stands_in=field in stand_ins,
             facts=counts[field],
             bits_for=len(field.columns) * _spelling(field.name) + counts[field] * address,
             bits_against=_spelling(field.name) + BITS_A_DATA_TYPE + _choice(rows, counts[field]),

@@ -4,13 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from strata_assets.matches.units import equivalence
 from strata_assets.ontology.records import ObjectType, Ontology
 from strata_assets.ontology.synthesis.drafts import Draft, Field
 from strata_assets.ontology.synthesis.headers import KEPT_FOR_CONTEXT, field_names
-from strata_assets.ontology.synthesis.narrowing import SUFFIX
 from strata_assets.ontology.synthesis.titles import type_names
 from strata_assets.ontology.synthesis.words import first_free, snake
-from strata_assets.profiles.conversion import conversion
 
 COMPANIONS = ("qualifier", "limit", "unit")
 
@@ -40,7 +39,7 @@ def name_types(drafts: list[Draft], previous: Ontology) -> dict[Draft, ObjectTyp
         taken.add(heirs[draft])
     for draft in drafts:
         if draft.beside and draft not in heirs:
-            heirs[draft] = first_free([f"{heirs[draft.beside]}_{SUFFIX}"], taken)
+            heirs[draft] = first_free([f"{heirs[draft.beside]}_{draft.suffix}"], taken)
         draft.name = heirs[draft]
     return {draft: published[draft.name] for draft in drafts if draft.name in published}
 
@@ -79,7 +78,7 @@ def _keep_unit(field: Field, unit: str | None) -> bool:
     """`lead_ppb` never holds ppm. Converts the field to its published unit, and says whether that could be done."""
     if unit is None or unit == field.unit:
         return True
-    if field.unit is None or (factor := conversion(field.unit, unit)) is None:
+    if field.unit is None or (factor := equivalence(field.unit, unit)) is None:
         return False
     field.unit = unit
     for sheet, _ in field.columns:

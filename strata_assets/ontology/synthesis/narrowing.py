@@ -1,6 +1,7 @@
-"""A laboratory may list hundreds of substances and find a few. Those that it seldom finds become rows of a second type.
+"""Rows that are taken out of a wide type, and published beside it with a `measure`, a `value` and a `unit`.
 
-As columns they would be NULL throughout, and make a view too wide to read.
+A laboratory may list hundreds of substances and find a few. As columns, the rest would be NULL throughout, and make a
+view too wide to read. The legal limits that it prints above its readings are neither readings nor totals.
 """
 
 from collections import Counter
@@ -9,12 +10,11 @@ from msgspec.structs import replace
 
 from strata_assets.ontology.synthesis.drafts import Draft, Field, Sheet
 from strata_assets.profiles.records import Column, Profile, Row, Value
-from strata_assets.profiles.words import one_line
+from strata_assets.profiles.words import LIMIT, TOTAL, one_line
 
 MOST_MEASURES = 60  # a type with no more keeps them all as columns
 FEWEST_MOVED = 30  # a statement's few lines of dashes are not worth a second type
 SELDOM = 0.2  # the share of a measure's cells that print a number
-SUFFIX = "other_measures"
 
 MEASURE = Column(
     key="measure", printed="", path=(), role="label", origin="header", data_type="text", semantic_type="category"
@@ -32,18 +32,51 @@ VALUE = Column(
 
 
 def narrow(draft: Draft, published: frozenset[str]) -> list[Draft]:
-    """The draft, and the second one if it needs it. A column whose lineage is `published` stays a column."""
+    """The draft, and those that it needs beside it. A column whose lineage is `published` stays a column."""
+    return [draft, *filter(None, (_limits(draft), _other_measures(draft, published)))]
+
+
+def _limits(draft: Draft) -> Draft | None:
+    parted = {}
+    for sheet in draft.sheets:
+        limits = [replace(row, is_total=False) for row in sheet.profile.rows if _is_limit(sheet, row)]
+        is_headed = all(column.headers for column in sheet.profile.columns if column.role == "measure")
+        is_plain = is_headed and all(field.role in ("label", "measure") for field in sheet.fields)
+        if limits and len(limits) < len(sheet.profile.rows) and is_plain:
+            parted[sheet] = replace(sheet.profile, rows=limits)
+            sheet.profile = replace(
+                sheet.profile, rows=[row for row in sheet.profile.rows if not _is_limit(sheet, row)]
+            )
+    if not parted:
+        return None
+    beside = _beside(draft, "limits", parted, _distinct_names([one for one in draft.fields if one.role == "measure"]))
+    for label in beside.labels:
+        label.name = "standard" if label.name == "summary" else label.name
+    return beside
+
+
+def _is_limit(sheet: Sheet, row: Row) -> bool:
+    """Profiling marks it as a total, since it belongs to no sum."""
+    cells = zip(sheet.profile.columns, row.values, strict=True) if row.is_total else ()
+    names = (
+        value.text
+        for column, value in cells
+        if value and value.text and column.role == "label" and column.origin != "section"
+    )
+    return any(LIMIT.within(name) and not TOTAL.within(name) for name in names) and any(
+        value and value.number for value in row.values
+    )
+
+
+def _other_measures(draft: Draft, published: frozenset[str]) -> Draft | None:
     measures = [field for field in draft.fields if field.role == "measure"]
     if len(measures) <= MOST_MEASURES or draft.is_listing:
-        return [draft]
+        return None
     names = _distinct_names([field for field in measures if published.isdisjoint(field.lineage) and _is_seldom(field)])
     if len(names) < FEWEST_MOVED or len(names) == len(measures):
-        return [draft]
-    labels = {field: Field(field.name, "label", group=field.group) for field in draft.labels}
-    own = [Field(MEASURE.key, "label"), Field(VALUE.key, "measure", unit_varies=True)]
-    sheets = [
-        _as_rows(sheet, names, labels, own) for sheet in draft.sheets if not names.keys().isdisjoint(sheet.fields)
-    ]
+        return None
+    moved = {sheet: sheet.profile for sheet in draft.sheets if not names.keys().isdisjoint(sheet.fields)}
+    beside = _beside(draft, "other_measures", moved, names)
     for sheet in draft.sheets:
         kept = [at for at, field in enumerate(sheet.fields) if field not in names]
         rows = [replace(row, values=[row.values[at] for at in kept]) for row in sheet.profile.rows]
@@ -51,11 +84,21 @@ def narrow(draft: Draft, published: frozenset[str]) -> list[Draft]:
         sheet.fields = [sheet.fields[at] for at in kept]
     draft.sheets = [sheet for sheet in draft.sheets if any(field.holds_facts for field in sheet.fields)]
     remaining = set(draft.sheets)
-    for label in labels:
+    for label in draft.labels:
         label.columns = [(sheet, column) for sheet, column in label.columns if sheet in remaining]
     draft.fields = [field for field in draft.fields if field not in names and field.columns]
+    return beside
+
+
+def _beside(draft: Draft, suffix: str, profiles: dict[Sheet, Profile], names: dict[Field, str]) -> Draft:
+    labels = {field: Field(field.name, "label", group=field.group) for field in draft.labels}
+    own = [Field(MEASURE.key, "label"), Field(VALUE.key, "measure", unit_varies=True)]
+    sheets = [
+        _as_rows(sheet, replace(profile, family=f"{profile.family}_{suffix}"), names, labels, own)
+        for sheet, profile in profiles.items()
+    ]
     fields = [*(label for label in labels.values() if label.columns), *own]
-    return [draft, Draft(sheets, fields, is_listing=False, beside=draft)]
+    return Draft(sheets, fields, is_listing=False, beside=draft, suffix=suffix)
 
 
 def _is_seldom(field: Field) -> bool:
@@ -75,9 +118,10 @@ def _distinct_names(fields: list[Field]) -> dict[Field, str]:
     return {field: header if uses[header] == 1 and header else field.name for field, header in headers.items()}
 
 
-def _as_rows(sheet: Sheet, names: dict[Field, str], labels: dict[Field, Field], own: list[Field]) -> Sheet:
+def _as_rows(
+    sheet: Sheet, profile: Profile, names: dict[Field, str], labels: dict[Field, Field], own: list[Field]
+) -> Sheet:
     """Values keep their printed unit, which the row states."""
-    profile = sheet.profile
     label_ats = [at for at, field in enumerate(sheet.fields) if field in labels]
     moved = [(at, profile.columns[at], names[field]) for at, field in enumerate(sheet.fields) if field in names]
     uses = Counter(one_line(column.printed) for _, column, _ in moved)
@@ -92,8 +136,7 @@ def _as_rows(sheet: Sheet, names: dict[Field, str], labels: dict[Field, Field], 
         if (value := row.values[at])
     ]
     columns = [*(profile.columns[at] for at in label_ats), MEASURE, VALUE]
-    narrow_profile = replace(profile, family=f"{profile.family}_{SUFFIX}", columns=columns, rows=rows)
-    turned = Sheet(narrow_profile, sheet.issue, sheet.subject, sheet.order)
+    turned = Sheet(replace(profile, columns=columns, rows=rows), sheet.issue, sheet.subject, sheet.order)
     turned.fields = [*(labels[sheet.fields[at]] for at in label_ats), *own]
     turned.spellings = {labels[field]: spelled for field, spelled in sheet.spellings.items() if field in labels}
     turned.spellings[own[0]] = {printed[at]: name for at, _, name in moved}

@@ -7,6 +7,7 @@ from strata_assets.ontology.synthesis.drafts import (
     AS_OF,
     BASIS,
     CAPTION,
+    FIGURE_STATUS,
     HAS_BASIS,
     PRINTED_UNDER,
     Coordinate,
@@ -21,6 +22,7 @@ def add_remarks(draft: Draft, published: set[str]) -> None:
         return
     wanted = {
         AS_OF: True,
+        FIGURE_STATUS: any(one.row.status for one in draft.printings()),
         HAS_BASIS: len({BASIS in one.coordinates for one in draft.printings()}) > 1,
         PRINTED_UNDER: _captions_group_members(draft),
     }
@@ -35,6 +37,8 @@ def add_remarks(draft: Draft, published: set[str]) -> None:
 
 
 def _said(printing: Printing, remark: Field) -> Coordinate | None:
+    if remark is FIGURE_STATUS:
+        return printing.row.status
     if remark is AS_OF:
         return printing.date if "forecast" in (printing.row.basis or "") else None
     return BASIS in printing.coordinates if remark is HAS_BASIS else printing.sheet.profile.title or None

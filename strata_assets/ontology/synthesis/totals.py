@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from decimal import Decimal
 
-from strata_assets.ontology.synthesis.drafts import SUBJECT, Draft, Field, Printing, Sheet
+from strata_assets.ontology.synthesis.agreement import agree, is_distinctive
+from strata_assets.ontology.synthesis.drafts import SUBJECT, Coordinate, Draft, Field, Printing, Sheet
 
 SMALLEST_TELLING_SUM = 20  # smaller counts equal the sum of their neighbours by chance
+MOST_COMPARED = 16  # totals of one document and period
 ROUNDING = Decimal("0.005")  # the share by which printed parts may miss their total
 
 
@@ -15,6 +17,7 @@ def reveal_totals(draft: Draft) -> None:
         _sums_that_recur(draft)
         _totals_elsewhere(draft)
         _coarser_tables(draft)
+        _spell_one_way(draft)
     if all(printing.is_total for printing in draft.printings()):  # no part is printed, so nothing counts twice
         for printing in draft.printings():
             printing.is_total = False
@@ -91,6 +94,42 @@ def _totals_elsewhere(draft: Draft) -> None:
         for printing in sheet.printings:
             if (label := printing.at(member)) not in own and (votes[label] > 0 or printing.at(draft.key) in rows):
                 printing.is_total = True
+
+
+def _spell_one_way(draft: Draft) -> None:
+    """One table's "Total" is another's "Consolidated", if they print the same figures and never stand together."""
+    totals = [printing for printing in draft.printings() if printing.is_total]
+    for label in draft.labels:
+        spelled = _same_totals([one for one in totals if label in one.coordinates], label, draft)
+        for printing in totals if spelled else ():
+            if name := spelled.get(printing.at([SUBJECT, label])):
+                printing.coordinates[label] = name
+
+
+def _same_totals(totals: list[Printing], label: Field, draft: Draft) -> dict[object, Coordinate]:
+    """By subject and label, the earlier label of the same total."""
+    if len({one.coordinates[label] for one in totals}) < 2:
+        return {}
+    others = [field for field in dict.fromkeys((*draft.key, *draft.labels)) if field is not label]
+    sheets: dict[object, set[Sheet]] = defaultdict(set)
+    earlier: dict[object, list[Printing]] = defaultdict(list)
+    checks: dict[tuple[Coordinate, Coordinate, Coordinate], list[bool]] = defaultdict(list)
+    ranks: dict[object, int] = {}
+    for one in totals:
+        subject, name = one.coordinates[SUBJECT], one.coordinates[label]
+        sheets[subject, name].add(one.sheet)
+        ranks.setdefault(name, len(ranks))
+        beside = earlier[one.sheet.document, one.at(others)]
+        for other in (other for other in beside[-MOST_COMPARED:] if other.sheet is not one.sheet):
+            first, later = sorted((name, other.coordinates[label]), key=ranks.__getitem__)
+            telling = (field for field, value in one.facts.items() if field in other.facts and is_distinctive(value))
+            checks[subject, first, later] += (agree(one, other, field) for field in telling)
+        beside.append(one)
+    return {
+        (subject, later): first
+        for (subject, first, later), own in checks.items()
+        if len(own) > 1 and all(own) and sheets[subject, first].isdisjoint(sheets[subject, later])
+    }
 
 
 def _coarser_tables(draft: Draft) -> None:

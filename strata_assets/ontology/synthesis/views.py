@@ -37,7 +37,7 @@ def _fitted(view: ObjectType, draft: Draft, printings: list[Printing], before: O
     unused = {field.name for field in draft.labels if field not in held} - kept
     if repeated == {True} and not view.holds_totals:  # only totals need it
         unused |= {OCCURRENCE.name} - kept
-    properties = tuple(one for one in view.properties if one.name not in unused)
+    properties = tuple(one for one in view.properties if (one.of or one.name) not in unused)
     keyed = {field.name for field in (*draft.key, *(draft.totals_key if view.holds_totals else ()))}
     if PERIOD in draft.key:
         keyed.update(PERIOD_PARTS if labels_are_ambiguous(draft) else ["period_length"])
