@@ -131,3 +131,26 @@ def test_a_label_that_its_cell_clips_stays_whole_and_out_of_the_next():
     clipped(sheet, 36, 64, 128, 80).text(40, 76, label).operators.append("Q")
     sheet.table([["", "56.4", "1100"], *ROWS[2:]], y=76)
     assert only_rows(sheet) == [ROWS[0], [label, "56.4", "1100"], *ROWS[2:]]
+
+
+def test_a_shadow_takes_no_letter_of_a_double():
+    sheet = Sheet().text(41, 61, "Mill Hill")
+    for at, letter in enumerate("Mill Hill"):
+        sheet.text(40 + width_of("Mill Hill"[:at]), 60, letter)
+    assert [block.text for block in sheet.blocks()] == ["Mill Hill"]
+
+
+def test_a_vowel_sign_that_is_drawn_apart_joins_its_letter():
+    sheet = Sheet().text(40, 60, "ددع").text(60, 57, "\u064e").text(50, 57, "\u064e")
+    assert [block.text for block in sheet.blocks()] == ["ع\u064eد\u064eد"]
+
+
+def test_brackets_around_a_number_face_it_among_right_to_left_text():
+    rows = [["םוכס", "ריע"], [")1,234(", "הפיח"], ["15", "וכע"]]
+    assert only_rows(Sheet().table(rows, ruled=True))[1][0] == "(1,234)"
+
+
+def test_a_number_that_a_narrow_cell_breaks_is_whole():
+    sheet = Sheet().table([*ROWS[:3], ["Dam", "0.5", ""]], ruled=True)
+    sheet.text(220, 103, "14,805,44", size=7).text(220, 110, "1", size=7)
+    assert only_rows(sheet)[-1][-1] == "14,805,441"

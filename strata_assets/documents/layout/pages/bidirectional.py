@@ -3,18 +3,54 @@
 PDFium reorders such text by rules of its own. Only the positions can be trusted.
 """
 
+import re
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 
 from strata_assets.documents.layout.pages.glyphs import Array, Glyphs, is_among, line_numbers
+from strata_assets.documents.layout.pages.graphics import Graphics
 from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
 
 # In font sizes.
 THINNEST_GAP = 0.16
 CURSIVE_STEP = 0.35  # Arabic letters climb and fall within a word
 
+LONGEST_CLUSTER = 5  # glyphs
 LAM, ALEFS = 0x644, (0x622, 0x623, 0x625, 0x627)  # printed as one glyph, and read in this order
+VOWEL = re.compile("[\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
+
+
+def with_clusters_placed(glyphs: Glyphs, graphics: Graphics) -> Glyphs:
+    """Browsers name a letter and its vowel signs together, and PDFium shares the first glyph's box out among them.
+
+    That glyph is often a sign. The letter is then among the next text objects, which PDFium does not list, or
+    lists with the same letters again.
+    """
+    vowels = [found.start() for found in VOWEL.finditer(glyphs.text)]
+    if not vowels:
+        return glyphs
+    kept = np.ones(len(glyphs), bool)
+    is_vowel = np.isin(np.arange(len(glyphs)), vowels)
+    listed = np.unique(np.append(glyphs.run, len(graphics.texts))).tolist()
+    for run, following in pairwise(listed):
+        own = np.flatnonzero((glyphs.run == run) & (glyphs.turn == 0))
+        if not is_vowel[own].any() or is_vowel[own].all():
+            continue
+        start, end, size = glyphs.x0[own].min(), glyphs.x1[own].max(), glyphs.size[own[0]]
+        again = (glyphs.run == run + 1) & (glyphs.x0 < end) & (glyphs.x1 > start)
+        kept[own] = not np.isin(glyphs.code[own], glyphs.code[again]).all()
+        places = map(graphics.place_of, range(run, min(following, run + LONGEST_CLUSTER)))
+        (_, _, right, _), (left, baseline) = max(
+            places, key=lambda one: (one[0][2] - one[0][0]) * (one[0][3] - one[0][1])
+        )
+        letters = own[~is_vowel[own]]
+        if len(letters) == 1 and abs(left - start) < size and abs(baseline - glyphs.baseline[own[0]]) < 1.5 * size:
+            glyphs.x0[own], glyphs.x1[own], glyphs.baseline[own] = left, max(right, end), baseline
+        elif is_vowel[own[glyphs.x0[own].argmin()]]:
+            glyphs.x0[letters[glyphs.x0[letters].argmin()]] = start
+    return glyphs[kept]
 
 
 def as_displayed(glyphs: Glyphs) -> Glyphs:
@@ -65,3 +101,4 @@ def _seat_vowels(glyphs: Glyphs, is_vowel: Array) -> None:
         aside = np.maximum(letters.x0 - x, x - letters.x1)
         seat = np.argmin(aside + np.abs(letters.baseline - glyphs.baseline[at]))
         glyphs.x0[at], glyphs.x1[at], glyphs.baseline[at] = letters.x0[seat], letters.x1[seat], letters.baseline[seat]
+        glyphs.run[at] = letters.run[seat]

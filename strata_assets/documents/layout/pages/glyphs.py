@@ -110,11 +110,12 @@ def read_glyphs(
     (x0, y0), (x1, y1), (_, baseline) = (_upright(point, turn, width, height) for point in (*corners, origin.T))
     # Type 3 fonts have no meaningful size, and vertical writing leaves its first baseline: trust the box there.
     tall, low = np.abs(y1 - y0), np.maximum(y0, y1)
-    size = np.where((tall > 4 * size) | (tall < size / 4), tall, size)
+    is_shaped = bool(codes.max() > 0x590 and RIGHT_TO_LEFT.search(_decoded(codes)))  # a box may then be only the ink
+    size = np.where((tall > 4 * size) | ((tall < size / 4) & (not is_shaped)), tall, size)
     baseline = np.where(np.abs(low - baseline) > 1.5 * size, low - (1 - ASCENT) * size, baseline)
     x0, x1 = np.minimum(x0, x1), np.maximum(x0, x1)
     is_skipped &= np.append(x0[1:] - x1[:-1] > KERNED_SPACE * size[1:], False)
-    if codes.max() > 0x590 and RIGHT_TO_LEFT.search(_decoded(codes)):  # a shaped letter's box may be only its ink
+    if is_shaped:
         starts, _ = _upright(_move(display, *_origins(handle, index.tolist()).T), turn, width, height)
         x0 = np.where(np.abs(x0 - starts) < size / 5, starts, x0)
     flags = bold, italic, invisible, colour, order[run], before_gap | is_skipped, before_space | is_skipped
@@ -267,7 +268,10 @@ def without_overprint(glyphs: Glyphs) -> Glyphs:
     )
     if not again.any():
         return glyphs
-    starts = np.flatnonzero(np.append(True, ~again))
+    # The copies of one narrow letter may reach the next, as in "ll". Those a whole width apart are two.
+    opener = order[np.maximum.accumulate(np.where(again, 0, np.arange(1, len(order))))]
+    places = np.append(0, (glyphs.x0[second] - glyphs.x0[opener]) // np.maximum(0.97 * width, reach))
+    starts = np.flatnonzero(np.append(True, ~again | (np.diff(places) > 0)))
     kept = np.minimum.reduceat(order, starts)
     glyphs.bold[kept[np.diff(starts, append=len(order)) > 1]] = True
     glyphs.before_gap[kept] = np.logical_or.reduceat(glyphs.before_gap[order], starts)

@@ -32,11 +32,17 @@ class Graphics:
         self.texts_under: list[int] = []  # how many text objects were drawn before each fill
         self.clips: dict[int, Box] = {}  # for each text object that a clipping path may cut, by its place in `texts`
         self._clip_boxes: dict[int, Box] = {}
+        self._display = display
         self._floats, self._ints = (ctypes.c_float * 6)(), (ctypes.c_uint * 4)()
         self._float_slots = [ctypes.addressof(self._floats) + 4 * i for i in range(4)]
         self._int_slots = [ctypes.addressof(self._ints) + 4 * i for i in range(4)]
         handle = native.address(page.raw)
         self._read(map(native.page_object, repeat(handle), range(native.page_object_count(handle))), display, 0)
+
+    def place_of(self, text: int) -> tuple[Box, Point]:
+        """The ink and the origin of a text object that is in no form, by its place in `texts`."""
+        one = self.texts[text]
+        return self._bounds(one, self._display), self._display.point(*self._matrix(one)[4:])
 
     def reveal_blank_glyphs(self) -> bool:
         """Make PDFium list the lone glyphs that it has no font to draw, and say whether there were any.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from strata_assets.documents.layout.pages import native
+from strata_assets.documents.layout.pages.bidirectional import with_clusters_placed
 from strata_assets.documents.layout.pages.content import PageContent, Word, overlap
 from strata_assets.documents.layout.pages.frames import Transform, turn_words
 from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyphs, without_overprint
@@ -65,7 +66,7 @@ def _read_text(
     with closing(page.get_textpage()) as text:
         glyphs, slanted = read_glyphs(text, graphics.texts, display, content.width, content.height)
         if glyphs and (glyphs := without_unseen(glyphs, page, graphics, shading)):
-            glyphs = without_overprint(glyphs)
+            glyphs = with_clusters_placed(without_overprint(glyphs), graphics)
             name_ligatures(glyphs, native.address(text.raw))
             content.words = join_glyphs(take_bars(glyphs, content), content) + slanted_names(slanted)
             content.glyph_count = len(glyphs)

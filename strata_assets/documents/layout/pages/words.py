@@ -23,18 +23,21 @@ SHORTEST_SPREAD_WORD = 5  # letters
 LAST_CASED = 0x530  # Latin, Greek and Cyrillic lie below this code
 SHORTEST_LEADER = 4  # dots; up to three stand for a missing value
 DOTS = tuple(map(ord, ".·…․‥・"))
+MIRRORED_BRACKETS = re.compile(r"^\)([^()]+)\($")
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def join_glyphs(glyphs: Glyphs, page: PageContent) -> list[Word]:
     """The page's words as displayed. The page's rulings part glyphs that touch."""
-    if RIGHT_TO_LEFT.search(glyphs.text):
+    if has_right_to_left := RIGHT_TO_LEFT.search(glyphs.text):
         glyphs = as_displayed(glyphs)
     words = []
     for turn in sorted(set(glyphs.turn.tolist())):
         upright = turn_page(page, turn)
         own = _upright_words(glyphs[glyphs.turn == turn], upright.verticals)
         words += turn_words(flag_marks(own), -turn % 360, upright.width, upright.height)
+    for word in words if has_right_to_left else ():
+        word.text = MIRRORED_BRACKETS.sub(r"(\1)", word.text)
     return words
 
 

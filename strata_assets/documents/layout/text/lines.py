@@ -1,5 +1,6 @@
 """Words in lines, and their text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
@@ -16,6 +17,8 @@ SAME_LINE = 0.36  # between the middles of two words
 SPACE = 0.08
 SCRIPT_GAP = 0.3  # which typesetters leave between an ideograph and a Latin letter
 
+# A cell that is too narrow breaks a number anywhere. After a whole group of thousands, a short one shows it.
+BROKEN_NUMBER = re.compile(r"\W*\d{1,3}([.,])(?:\d{3}\1)+(?:\n\d{3}|\d\n\d\d|\d\d\n\d)(?:[.,]\d+)?\W*")
 BY_X = attrgetter("x0")
 
 
@@ -92,6 +95,7 @@ def cell_text(words: list[Word]) -> str:
     text = ""
     for line in map(line_text, group_lines(turn_words(words, turn))):
         is_joined = not text or _meet_unspaced(text, line) or (text[-1] == "-" and text[-2:-1].isalnum())
+        is_joined = is_joined or bool(BROKEN_NUMBER.fullmatch(f"{text}\n{line}"))
         text += line if is_joined else f" {line}"
     return text
 
