@@ -154,3 +154,22 @@ def test_a_number_that_a_narrow_cell_breaks_is_whole():
     sheet = Sheet().table([*ROWS[:3], ["Dam", "0.5", ""]], ruled=True)
     sheet.text(220, 103, "14,805,44", size=7).text(220, 110, "1", size=7)
     assert only_rows(sheet)[-1][-1] == "14,805,441"
+
+
+PROSE = "The Board reports 1,250 samples from twelve wells during March. Results were within limits, except near Hull."
+
+
+def test_a_font_that_numbers_its_glyphs_as_they_come_is_garbled():
+    codes = {letter: chr(33 + at) for at, letter in enumerate(dict.fromkeys(PROSE.replace(" ", "")))}
+    assert Sheet().text(40, 60, PROSE.translate(str.maketrans(codes))).content().garbled_share > 0.3
+
+
+def test_a_listing_of_codes_is_not_garbled():
+    rows = [["OTTAWA", f"K{number}A0B1", f"2{number},400"] for number in range(9)]
+    assert Sheet().table(rows).content().garbled_share == 0
+
+
+def test_a_letter_drawn_as_an_outline_is_no_ruling():
+    outline = "50 600 m 58 600 l 58 601 l 52 601 l 52 609 l 53 610 l 49 610 l 50 609 l 50 601 l h B"
+    content = Sheet([outline]).content()
+    assert (content.horizontals, content.verticals) == ([], [])

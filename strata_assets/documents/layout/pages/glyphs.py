@@ -26,12 +26,12 @@ ITALIC_FONT = re.compile(rb"ital|obli|cmti|it$", re.IGNORECASE)
 SPACES = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x2010), *range(0x202A, 0x2030), 0x3000, 0xFEFF)
 PLACEHOLDERS = (0, 2, 0xFFFE)  # PDFium writes these for a hyphen that ends a line, and for a glyph with no code
 SOFT_HYPHEN = 0xAD
+WINDOWS_SIGNS = (0x80, *range(0x91, 0x98))  # the euro, quotes and dashes, which some fonts leave in that code page
 MOST_SLANT = 11  # degrees by which text may be askew and still count as level
 OVERPRINT = 0.15  # of the font size: the furthest that a glyph is moved to fake bold
 KERNED_SPACE = 0.05  # of the font size: the least that kerning leaves of a space
 PALEST = 250  # of 255: a paler colour is white
 WHITE, CLEAR = 0xFFFFFF, -1
-SAMPLE = 64  # glyphs asked whether their font maps them to Unicode
 
 
 @dataclass
@@ -135,15 +135,6 @@ def _code_table(wanted: tuple[int, ...]) -> Array:
     return table
 
 
-def garbled_share(text: pdfium.PdfTextPage, glyphs: Glyphs) -> float:
-    """The share of glyphs that decode to control or private codes, or whose font does not say what they are."""
-    code = glyphs.code
-    nonsense = (code < 32) | ((code >= 0x7F) & (code < 0xA0)) | ((code >= 0xE000) & (code < 0xF900)) | (code == 0xFFFD)
-    sample = glyphs.index[:: len(glyphs) // SAMPLE + 1].tolist()
-    unmapped = sum(map(native.glyph_is_unmapped, repeat(native.address(text.raw)), sample)) / len(sample)
-    return max(float(nonsense.mean()), float(unmapped))
-
-
 def _codes(text: pdfium.PdfTextPage, count: int) -> Array:
     units = np.zeros(2 * count + 1, np.uint16)
     written = raw.FPDFText_GetText(text.raw, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort)))
@@ -155,6 +146,8 @@ def _codes(text: pdfium.PdfTextPage, count: int) -> Array:
     for index in np.flatnonzero(is_among(codes, PLACEHOLDERS)).tolist():
         codes[index] = ord("-") if raw.FPDFText_IsHyphen(text.raw, index) else 0xFFFD
     codes[codes == SOFT_HYPHEN] = ord("-")
+    for index in np.flatnonzero(is_among(codes, WINDOWS_SIGNS)).tolist():
+        codes[index] = ord(bytes([codes[index]]).decode("cp1252"))
     return codes
 
 

@@ -16,6 +16,8 @@ from strata_assets.documents.records import Box
 type Point = tuple[float, float]
 
 STRAIGHT = 0.6  # points by which a ruling's ends may differ
+LARGEST_LETTER = 16  # points
+FEWEST_LETTER_POINTS = 8
 DEEPEST_FORM = 12
 MOST_SEGMENTS = 4000  # a longer path is a map or a plot, and is not read point by point
 
@@ -108,10 +110,10 @@ class Graphics:
         if colour is None:
             return
         box = self._bounds(path, display)
-        if _is_thin(box):
+        count = native.path_segment_count(path)
+        if _is_thin(box) and not _is_letter(box, count):
             self.lines.append((box, colour))
             return
-        count = native.path_segment_count(path)
         if count > MOST_SEGMENTS:
             self.drawings.append(box)
             return
@@ -121,6 +123,9 @@ class Graphics:
 
     def _read_outline(self, points: list[Point], fill: int | None, stroke: int | None) -> None:
         box = _around(points)
+        if _is_letter(box, len(points)):
+            self.drawings.append(box)
+            return
         sides = [(min(x, u), min(y, v), max(x, u), max(y, v)) for (x, y), (u, v) in pairwise(points)]
         straight = [side for side in sides if side[2] - side[0] < STRAIGHT or side[3] - side[1] < STRAIGHT]
         if stroke is not None:
@@ -166,6 +171,11 @@ class Graphics:
 def _around(points: list[Point]) -> Box:
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
+
+
+def _is_letter(box: Box, points: int) -> bool:
+    """The stems of text that is drawn as outlines are no rulings."""
+    return points > FEWEST_LETTER_POINTS and box[2] - box[0] < LARGEST_LETTER > box[3] - box[1] > THICKEST_RULE
 
 
 def _is_thin(box: Box) -> bool:

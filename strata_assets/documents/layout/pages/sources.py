@@ -11,10 +11,11 @@ from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.bidirectional import with_clusters_placed
 from strata_assets.documents.layout.pages.content import PageContent, Word, overlap
 from strata_assets.documents.layout.pages.frames import Transform, turn_words
-from strata_assets.documents.layout.pages.glyphs import garbled_share, read_glyphs, without_overprint
+from strata_assets.documents.layout.pages.glyphs import read_glyphs, without_overprint
 from strata_assets.documents.layout.pages.graphics import Graphics
 from strata_assets.documents.layout.pages.ligatures import name_ligatures
 from strata_assets.documents.layout.pages.marks import flag_marks
+from strata_assets.documents.layout.pages.nonsense import garbled_share
 from strata_assets.documents.layout.pages.rulings import Shading, find_rulings
 from strata_assets.documents.layout.pages.scripts import UNSPACED
 from strata_assets.documents.layout.pages.slanted import slanted_names
@@ -70,7 +71,7 @@ def _read_text(
             name_ligatures(glyphs, native.address(text.raw))
             content.words = join_glyphs(take_bars(glyphs, content), content) + slanted_names(slanted)
             content.glyph_count = len(glyphs)
-            content.garbled_share = garbled_share(text, glyphs)
+            content.garbled_share = garbled_share(text, glyphs, content.words)
             content.invisible_share = float(glyphs.invisible.mean())
 
 
