@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from strata_assets.documents.records import Span
 from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import without_vintage
+from strata_assets.profiles.context.cues import names_change
 from strata_assets.profiles.context.names import without_name
+from strata_assets.profiles.context.particulars import without_particulars
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.shapes.headings import tidy_name, without_rise
 from strata_assets.profiles.units import split_unit
@@ -33,13 +35,11 @@ _QUALIFIER = re.compile(
 _ASIDE = re.compile(
     r"\([^()]*\b(?:increase|rise|raise)[^()]*%[^()]*\)"
     r"|\([^()]*%[^()]*\b(?:increase|rise|raise) (?:over|on|from) [^()]*\)"
-    r"|\b\d\d? ?[ap]m (?-i:[A-Z]{2,3}T)\b"
     r"|\(unaudited\)(?= and )"
     r"|\(?\bbase(?: salary)?\W{0,3}[$€£] ?\d[\d,.]*\)?"  # this year's pay
     r"|[$€£] ?\d(?:[,.]?\d){2,}?[,.]?[1-9][\d,.]*"  # this issue's result; a threshold is rounder
     r"|\[[^\]]{32,}\]?|(?<=\w) \d\d?/(?!\S)"  # a headnote, and a note's mark
     r"|(?-i:\b[A-Z]{3,} - \d+ - \d+\b)"
-    r"|(?:(?<=report)|(?<=bulletin)) (?:no\.? ?|[#–-] ?)?\d{1,3}\b(?! \w+ \d{4})"  # an issue
     r"|(?<=week) \(\d\d?\)"
     r"|^\d+ (?:record|row|result)\S* found$"
     r"|(?<=[\w)]{2}\.) (?-i:[A-ZÀ-Þ])\S* (?:\S+ ){7,}\S+\.$",  # a sentence after the title
@@ -80,8 +80,11 @@ def name_in(text: str, reader: PeriodReader) -> str:
         for line in text[: 4 * LONGEST_TITLE].splitlines()
         if not words.UNIT.are(line.partition(":")[0])
     ]
-    found = reader.find(words.plain(_ASIDE.sub("", _without_subject(" ".join(lines), reader))))
-    return tidy_name(split_unit(tidy_name(without_rise(without_vintage(found.rest))))[1]).rstrip(".")
+    found = reader.find(words.plain(_ASIDE.sub("", without_particulars(_without_subject(" ".join(lines), reader)))))
+    name = found.rest
+    if found.parts and found.parts.year and names_change(name):  # "2019, and change on 2018"
+        name = re.sub(rf"\b{found.parts.year - 1}\b", "", name)
+    return tidy_name(split_unit(tidy_name(without_rise(without_vintage(name))))[1]).rstrip(".")
 
 
 def _qualified(title: str, spans: tuple[Span, ...], paragraph: Span | None) -> tuple[str, tuple[Span, ...]]:

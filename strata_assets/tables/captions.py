@@ -3,7 +3,7 @@
 import re
 
 from strata_assets.documents.records import Span
-from strata_assets.tables.furniture import Furniture
+from strata_assets.tables.furniture import PAGE_NUMBER, Furniture
 from strata_assets.tables.notes import is_note, marks_of, split_notes
 from strata_assets.tables.outline import Heading
 from strata_assets.tables.records import Context
@@ -20,7 +20,8 @@ from strata_assets.tables.wording import (
 
 _SMALLER = 0.9
 _FEWEST_TITLE_WORDS = 4  # fewer, as in "Effective July 1, 2023", may only qualify the title above
-_PRINT_TIME = re.compile(r"\d\d?:\d\d:\d\d")
+# A print time, and "(2 of 3)".
+_BY_PAGE = re.compile(r"\d\d?:\d\d:\d\d|\((?:\w+ )?\d\d? ?(?:/|of|de|von|sur|di|van) ?\d\d?\)")
 _DATED = re.compile(r"[^\W\d_][^\d(]+\((?:[^()]* for |\d\d?[-/.]\d\d?[-/.])(?:19|20)\d\d\)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
@@ -111,7 +112,7 @@ def is_same_caption(first: Surroundings, later: Surroundings, furniture: Furnitu
 
 def _wordings(around: Surroundings, texts: list[Text]) -> list[str]:
     spans = (*around.grid.item.caption, *(text.item for text in texts))
-    return [_PRINT_TIME.sub("", less_continued(span.text)) for span in spans]
+    return [PAGE_NUMBER.sub("", _BY_PAGE.sub("", less_continued(span.text))) for span in spans]
 
 
 def _split_caption(printed: list[Span]) -> tuple[tuple[Span, ...], Span | None]:

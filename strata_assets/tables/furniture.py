@@ -14,7 +14,7 @@ _HEAD_MARGIN = 0.075  # where the body of a page seldom starts
 _OUTERMOST = 2  # items at each end of a page that has no boxes
 _NEAR = 2  # pages: heads may alternate between left and right
 _DRIFT = 12  # points by which one head may move between pages, as on scans
-_PAGE_NUMBER = re.compile(
+PAGE_NUMBER = re.compile(
     r"^[\s–—-]*(?:\d{1,3}|[ivx]{1,5})(?:\s*/\s*\d{1,4})?[\s–—-]*$"
     r"|\b(?:page|p[aá]g(?:ina)?|seite|sida|side|bls|стр)\.?\s*\d+(?:\s*(?:/|of|de|von|sur|di|van|av)\s*\d+)?"
     r"|\d+\s*\|\s*p ?a ?g ?e",
@@ -46,7 +46,7 @@ def find_furniture(sheets: list[Sheet]) -> Furniture:
     sightings: defaultdict[tuple[str, int | None, bool], list[_Sighting]] = defaultdict(list)
     for sheet in sheets:
         for seen in _in_margins(sheet):
-            if not _PAGE_NUMBER.sub("", seen.text.item.text).strip():
+            if not PAGE_NUMBER.sub("", seen.text.item.text).strip():
                 furniture.page_numbers.add(seen.text)
                 continue
             for key, offset in _keys(seen.text):
@@ -113,7 +113,7 @@ def _in_margins(sheet: Sheet) -> Iterator[_Sighting]:
 
 def _keys(text: Text) -> Iterator[tuple[str, int | None]]:
     """Its wording; and its wording less a number at either end, with that number's distance from the page's."""
-    wording = less_continued(_PAGE_NUMBER.sub("", text.item.text))
+    wording = less_continued(PAGE_NUMBER.sub("", text.item.text))
     if key := squash(wording):
         yield key, None
     for pattern in (r"^\d{1,3}(?=[\s|])", r"(?<=[\s|])\d{1,3}$"):

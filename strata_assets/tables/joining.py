@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from strata_assets.documents.records import Cell, Grid, Span
 from strata_assets.tables.sheets import span_of, upright
-from strata_assets.tables.wording import is_unit_line, squash
+from strata_assets.tables.wording import is_unit_line, less_continued, squash
 
 type Extent = tuple[float, float]
 
@@ -194,7 +194,7 @@ def _repeated_rows(first: Grid, grid: Grid) -> int:
 
 def _by_column(grid: Grid, start: int, stop: int) -> list[str]:
     cells = [cell for cell in grid.cells[: stop * grid.column_count] if start <= cell.row < stop]
-    return [squash(cell.text) for cell in sorted(cells, key=lambda cell: (cell.column, cell.row))]
+    return [squash(less_continued(cell.text)) for cell in sorted(cells, key=lambda cell: (cell.column, cell.row))]
 
 
 def _same_header(one: list[str], other: list[str], is_scan: bool) -> bool:

@@ -35,6 +35,9 @@ def texts(spans):
         ["Table 1. Metals in 2023—Con.", [HEADER, "South|3|4"]],
         ["Noch Table 1", [HEADER, "South|3|4"]],
         ["Table 1 (cd.)", [HEADER, "South|3|4"]],
+        ["Table 1. Metals in 2023 (2 of 2)", [HEADER, "South|3|4"]],
+        ["Metals in 2023 - Page 2", ["South|3|4"]],
+        [["!Site (continued)|Lead|Zinc", "South|3|4"]],
     ],
 )
 def test_table_goes_on_over_a_page(second):
@@ -232,3 +235,9 @@ def test_footnote_table_of_money_on_the_next_page_keeps_the_scale(amount, unit):
     costs = [heading("Report", 20), "Costs\n(in millions)", [HEADER, "North^1|1|2", "South|3|4"]]
     _, second = cut(document(costs, [heading("Notes"), note, ["!Kind|Cost", f"Kits|{amount}", "Post|2"]]))
     assert (second.context.unit_line and second.context.unit_line.text) == unit
+
+
+def test_a_mark_on_the_line_finds_a_note_further_on():
+    note = "(a) This is the highest of the running annual averages at any site."
+    first, _ = cut(document([[HEADER, "North|31 (a)|2"], "Other metals", ["!Site|Iron", "North|1"], note]))
+    assert [(span.marks, span.text) for span in first.context.footnotes] == [(("a",), note[4:])]

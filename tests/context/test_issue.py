@@ -143,6 +143,19 @@ def test_twelve_weeks_are_a_quarter_only_for_a_company(title, length):
     assert reader.resolve(reader.find("12 Weeks Ended 9/9/2023").parts).length == length
 
 
+def test_three_months_over_a_year_end_on_the_caption_s_day():
+    reader = PeriodReader(issue("Acme Inc."))
+    caption = Span(text="For the Three and Six Months Ended June 30, 2023 and 2022", page=1)
+    period, _ = place(reader, reader.find_path(["Three Months", "2022"])[0], Context(caption=(caption,)))
+    assert period.label == "2022-Q2"
+
+
+def test_a_gazette_s_day_opens_no_pay_scale():
+    head, section = (Span(text=text, page=1) for text in ("Official Gazette No. 129, 28 May 2019", "Rates of pay"))
+    context = Context(page_heads=(head,), section=(section,))
+    assert place(PeriodReader(issue("Official Gazette")), None, context) == (None, ())
+
+
 def test_a_company_s_samples_follow_the_calendar():
     assert issue("Elm Water Ltd", "First half 2019", ["!Site|Lead mg/l", "North|1"]).period.end == dt.date(2019, 6, 30)
 

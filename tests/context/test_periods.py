@@ -11,6 +11,7 @@ from strata_assets.profiles.context.basis import context_basis, find_basis
 from strata_assets.profiles.context.combining import combine, run_on
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue
+from strata_assets.profiles.titling import name_in
 from strata_assets.tables.records import Context
 from tests.context.pages import cases, place
 
@@ -32,6 +33,11 @@ PIECES = [
         "between",
         "fiscal year",
         "XII",
+        "end of",
+        "first",
+        "remaining",
+        "next",
+        "through",
     ),
 ]
 
@@ -58,6 +64,11 @@ def test_caption_completes_a_period(locale, printed, expected):
     parts, _ = reader(locale).find_path(own.split(" > "))
     period, _ = place(reader(locale), parts, Context(caption=spans(caption)))
     assert f"{period.label} | {period.length}" == expected
+
+
+@pytest.mark.parametrize(("locale", "caption", "title"), cases("titles.txt"))
+def test_a_title_leaves_out_what_changes_between_issues(locale, caption, title):
+    assert name_in(caption, reader(locale)) == title
 
 
 def test_relative_column_counts_from_its_row():
@@ -120,6 +131,10 @@ def test_axis_tells_a_month_from_a_split_year():
     ("text", "basis", "rest"),
     [
         ("GDP at constant 2000 prices", "constant prices of 2000", "GDP"),
+        ("BIP in Preisen des Vorjahres", "constant prices of the previous year", "BIP"),
+        ("BNP, faste 2020-priser", "constant prices of 2020", "BNP"),
+        ("PDB atas dasar harga konstan 2010", "constant prices of 2010", "PDB"),
+        ("業績予想", "forecast", "業績"),
         ("2025F", "forecast", "2025"),
         ("2023 (preliminary)", None, "2023"),
         ("Revenue", None, "Revenue"),

@@ -22,7 +22,9 @@ _CHANGE = re.compile(
 CHANGE_FROM = re.compile(r"\b(?:change|growth|increase|decrease|difference)\s+(from|on)\s+", re.IGNORECASE)
 _LOOKALIKE = re.compile(r"\d [^\W\d]{1,2}$|\dh$|\bA[ (/]{1,2}H[12]$")  # two tonnes, one hour, and a type of influenza
 _OTHER_LENGTH = re.compile(
-    r"(?:\b(?:for|during) the )?\b(?:three|six|3|6|tres|três|trois)-? (?:and|&|y|et?) $", re.IGNORECASE
+    r"(?:\b(?:for|during) the )?\b(?:(?:three|six|thirteen|3|6|13|tres|três|trois)-?(?: months| weeks)?|quarters?) "
+    r"(?:and|&|y|et?) $",
+    re.IGNORECASE,
 )
 _STATUS_LETTER = re.compile(r"(?<=\d)(?:\s?\([AEFPRaefpr]\)| ?[EPRepr]/(?!\w)|(?:[AEFPRaefpr]|pr)\b| [pr]$)")
 _UP_TO = re.compile(r"(?:^|K|Yx?)t$")  # "Through June", "2023 (to June)"
@@ -170,5 +172,5 @@ def widened(start: int, end: int, text: str, lexicon: Lexicon) -> tuple[int, int
         if token.kind is not Kind.FILLER:
             break
         start = lead + token.start
-    other = _OTHER_LENGTH.search(text, max(start - 24, 0), start)  # "for the three- and nine-month periods"
+    other = _OTHER_LENGTH.search(text, max(start - 32, 0), start)  # "for the three- and nine-month periods"
     return other.start() if other else start, end

@@ -28,6 +28,7 @@ from strata_assets.profiles.context.fiscal import (
     quarter_year_end,
 )
 from strata_assets.profiles.context.language import detect_locale
+from strata_assets.profiles.context.particulars import without_particulars
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.context.records import Issue, Parts, Period
 from strata_assets.profiles.context.resolving import last_day
@@ -125,7 +126,7 @@ def _title(title: Span | None, front: FrontMatter, reader: PeriodReader) -> str:
         text = " ".join(span.text.split())
         if label := TABLE_LABEL.match(text) or DIVISION_LABEL.match(text):
             text = re.sub(r"^\S*(?: \(Part \w+\))?", "", text[label.end() :])
-        text = tidy(_ORNAMENT.sub("", _NUMBERING.sub("", tidy(reader.find(text).rest))))
+        text = tidy(_ORNAMENT.sub("", _NUMBERING.sub("", tidy(reader.find(without_particulars(text)).rest))))
         if has_words(text):
             return text if find_basis(text)[0] else without_vintage(text)
     return ""
