@@ -13,6 +13,7 @@ import pypdfium2 as pdfium
 from strata_assets.documents import layout, pictures, scans
 from strata_assets.documents.jobs import Job
 from strata_assets.documents.opening import POINTS_PER_INCH, image_refusal
+from strata_assets.documents.proofreading import proofread
 from strata_assets.documents.records import Block, Box, Grid, Page, Span
 from strata_assets.documents.scans.ink import Numbers
 from strata_assets.documents.scans.letters import ILLEGIBLE
@@ -28,7 +29,6 @@ MOST_PIXELS = 9_000_000  # A3 at that resolution; a larger page is drawn smaller
 BOLD = 1.3  # times the page's usual stroke
 DOUBTFUL = 0.8  # a cell's confidence
 SCRIBBLE_CELLS = 20
-BLOTTED = 0.9  # of a grid's quality
 FILLED = 0.6
 
 
@@ -73,19 +73,9 @@ def _items(scan: Scan, number: int, left: float, top: float) -> list[Block | Gri
     to_display = np.reshape(scan.to_display, (2, 3)) + np.array([(0, 0, left), (0, 0, top)])
     for item in items:
         if isinstance(item, Grid):
-            _add_doubts(item, scan.blots)
+            proofread(item, scan.blots)
         _to_display(item, to_display, scan.turn)
     return items
-
-
-def _add_doubts(grid: Grid, blots: list[Box]) -> None:
-    if count := sum(ILLEGIBLE in cell.text for cell in grid.cells):
-        grid.quality = round(grid.quality * (1 - count / len(grid.cells)), 2)
-        grid.doubts += (f"{count} of {len(grid.cells)} cells have a character that OCR could not read",)
-    left, top, right, bottom = grid.box or (0, 0, 0, 0)
-    if any(left < (x0 + x1) / 2 < right and top < (y0 + y1) / 2 < bottom for x0, y0, x1, y1 in blots):
-        grid.quality = round(grid.quality * BLOTTED, 2)
-        grid.doubts += ("a stamp or drawing lies over it, and may hide cells",)
 
 
 def _content(scan: Scan, number: int) -> layout.PageContent:

@@ -23,7 +23,7 @@ def to_grid(table: Table, sheet: Sheet) -> Grid:
         for cell in cells:
             cell.column = len(table.columns) - cell.column - cell.column_span
         cells.sort(key=lambda cell: (cell.row, cell.column))
-    quality, doubts = assess(table)
+    quality, doubts = assess(table, sheet)
     return Grid(
         page=sheet.page.number,
         box=sheet.displayed(table.region.box),

@@ -17,6 +17,8 @@ SPECK_AREA = 7
 DARK_SHADING, MIDDLE_GREY = 60, 130  # tones that surely carry light text, and that may
 SMALLEST_PRINT = 14  # in area, once smoothed: a hyphen
 PATCH = 24
+PUNCHED = (34, 75)  # the width of a hole for filing
+SIEVE = 3  # between the pixels that are tried for one
 FEWEST_SPECKS = 9  # in a patch of dithered shading; leaders and broken letters have fewer
 
 
@@ -24,10 +26,23 @@ def whiten(grey: Image) -> Image:
     """Removes shading and uneven light, and turns light text on a dark panel into dark text."""
     paper = float(np.percentile(grey[::8, ::8], 90))
     grey = _without_dither(grey, paper)
+    _fill_holes(grey, paper)
     for tone in PANEL_TONES:
         _invert_panels(grey, (cv2.blur(grey, (3, 3)) < tone * paper).view(np.uint8))
     ground = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, rectangle(THICKEST_STROKE, THICKEST_STROKE))
     return cv2.bitwise_not(cv2.divide(cv2.subtract(ground, grey), np.maximum(ground, DARKEST_PAPER), scale=255))
+
+
+def _fill_holes(grey: Image, paper: float) -> None:
+    """The rim of a punched hole would pass for dashes and brackets."""
+    dark = (grey[::SIEVE, ::SIEVE] < PANEL_TONES[0] * paper).view(np.uint8)
+    _, _, stats, centres = cv2.connectedComponentsWithStats(dark)
+    width, height, area = stats[:, 2:].T
+    is_round = (abs(width - height) <= 1) & (abs(area / (width * height) - np.pi / 4) < 0.1)
+    for at in np.flatnonzero(is_round & (PUNCHED[0] < SIEVE * width) & (SIEVE * width < PUNCHED[1])):
+        cv2.circle(
+            grey, (SIEVE * centres[at]).round().astype(int).tolist(), SIEVE * (int(width[at]) + 3) // 2, (paper,), -1
+        )
 
 
 def _without_dither(grey: Image, paper: float) -> Image:

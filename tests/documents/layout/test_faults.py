@@ -333,3 +333,8 @@ def test_an_indented_label_wraps_to_the_margin():
     sheet.table([["Corsica", "5"], ["Southern and Antarctic", "0"]], x=50, y=92, step=190).text(40, 122, "Lands")
     sheet.table([["Guadeloupe", "17"], ["Martinique", "4"]], x=50, y=138, step=190)
     assert only_rows(sheet)[3:5] == [["Southern and Antarctic Lands", "0"], ["Guadeloupe", "17"]]
+
+
+def test_numbers_that_are_left_out_beside_a_table_are_a_doubt():
+    (grid,) = Sheet().table(ROWS).text(40, 122, "Source: gauges").table([["", "3.5", "70"]], y=138).grids()
+    assert grid.doubts == ("1 lines of numbers just above or below it are in no table",)

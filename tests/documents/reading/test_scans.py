@@ -8,8 +8,9 @@ from strata.extraction import ExtractedTable
 from strata_assets.documents import pages, scanned
 from strata_assets.documents.jobs import Job
 from strata_assets.documents.layout import PageContent
+from strata_assets.documents.proofreading import proofread
 from strata_assets.documents.reading import read_document
-from strata_assets.documents.records import Grid
+from strata_assets.documents.records import Cell, Grid
 from strata_assets.documents.routing import distrust
 from strata_assets.documents.scans.columns import mend_by_column
 from strata_assets.documents.scans.records import ScannedWord
@@ -77,7 +78,12 @@ def underlined(picture):
     return picture
 
 
-@pytest.mark.parametrize("wear", [pale, dithered, underlined])
+def punched(picture):
+    ImageDraw.Draw(picture).circle((80, 280), 26, fill=20)
+    return picture
+
+
+@pytest.mark.parametrize("wear", [pale, dithered, underlined, punched])
 def test_a_worn_scan_gives_the_printed_cells(tmp_path, wear):
     grid = grid_of(read(scan_of(table_pdf(tmp_path / "a.pdf", ruled=False), wear=wear)))
     assert ExtractedTable("", 1, grid).rows == ROWS
@@ -169,3 +175,29 @@ def test_a_huge_image_is_refused_before_it_is_unpacked(tmp_path):
 def test_a_doubtful_figure_is_checked_against_its_column(column, last):
     words = [ScannedWord(text, (0, 20 * row, 50, 20 * row + 10), 0.8, 2) for row, text in enumerate(column.split())]
     assert mend_by_column(words)[-1].text == last
+
+
+def column_of(texts):
+    cells = [Cell(text=text, page=1, row=row, column=0) for row, text in enumerate(texts.split())]
+    return Grid(page=1, box=(50, 50, 100, 200), row_count=len(cells), column_count=1, header_rows=0, cells=cells)
+
+
+@pytest.mark.parametrize(
+    ("read", "mended"),
+    [
+        ("1,070 395 2,450 1.383 $3.459.", "1,070 395 2,450 1,383 $3,459"),
+        ("1,070 2,450 0.25 1.383", None),
+        ("1,070 2,450 0.125 1.383", None),
+        ("1.070 2.450 3.100 1,383", None),
+    ],
+)
+def test_worn_commas_are_restored_only_among_whole_numbers(read, mended):
+    proofread(grid := column_of(read), [])
+    assert " ".join(cell.text for cell in grid.cells) == (mended or read)
+    assert bool(grid.doubts) == bool(mended)
+
+
+@pytest.mark.parametrize(("top", "is_doubted"), [(205, True), (260, False)])
+def test_a_stamp_at_a_grids_edge_is_a_doubt(top, is_doubted):
+    proofread(grid := column_of("1 2 3"), [(20, top, 160, top + 70)])
+    assert bool(grid.doubts) == is_doubted

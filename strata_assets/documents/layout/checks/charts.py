@@ -45,6 +45,11 @@ def is_chart(table: Table, sheet: Sheet) -> bool:
         if top - 2 * reach < one.middle < bottom + 2 * reach and x0 - reach < one.x1 and one.x0 < x1 + reach
     ]
     axes = [axis for axis in _axes(near) if axis[0].middle < bottom and axis[-1].middle > top]
+    ticks = {one for axis in axes for one in axis}
+    counted = set(
+        phrases_of(row for row in rows if any(one.kind is Kind.NUMBER and one not in ticks for one in row.phrases))
+    )
+    axes = [axis for axis in axes if not counted.issuperset(axis)]  # pay points count down beside their salaries
     inner = [axis for axis in axes if all(one in own for one in axis)]
     return bool(axes) and (not is_dense or len(inner) < len(axes) or len(inner) == len(table.columns))
 

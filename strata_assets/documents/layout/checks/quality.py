@@ -7,23 +7,26 @@ from collections.abc import Iterator
 from strata_assets.documents.layout.structure.pieces import Piece
 from strata_assets.documents.layout.structure.table import Table
 from strata_assets.documents.layout.text.kinds import Kind
+from strata_assets.documents.layout.text.phrases import lines_of
+from strata_assets.documents.layout.text.sheets import Sheet
 
 SPARSE = 0.4  # the share of slots filled, under which rows or columns have probably been split
 SHORT_TABLE = 8  # rows
+NEAR = 4  # font sizes
 UNSURE_OCR = 0.8
 DECIMAL = re.compile(r"[-−$€£]?\d+(?:[.,]\d+)+%?")
 
 
-def assess(table: Table) -> tuple[float, tuple[str, ...]]:
+def assess(table: Table, sheet: Sheet) -> tuple[float, tuple[str, ...]]:
     """A score from 0 to 1, and the reasons for which it is under 1."""
     quality, doubts = 1.0, []
-    for cost, doubt in _doubts(table):
+    for cost, doubt in _doubts(table, sheet):
         quality *= 1 - min(cost, 0.6)
         doubts.append(doubt)
     return round(quality, 2), tuple(doubts)
 
 
-def _doubts(table: Table) -> Iterator[tuple[float, str]]:
+def _doubts(table: Table, sheet: Sheet) -> Iterator[tuple[float, str]]:
     if table.region.stranded:
         yield 0.2, f"it is a lone {table.region.stranded}, which a page break may have cut off its table"
         return
@@ -39,6 +42,8 @@ def _doubts(table: Table) -> Iterator[tuple[float, str]]:
             yield 0.05 + 2 * len(pieces) / len(body), f"{len(pieces)} of {len(body)} cells {doubt}"
     if inner := _inner_headers(table):
         yield 0.3, f"{inner} rows of the body look like the header of another table"
+    if left_out := _rows_left_out(table, sheet):
+        yield 0.3, f"{left_out} lines of numbers just above or below it are in no table"
     slots = (table.row_count - table.header_rows) * len(table.columns)
     if (filled := sum(piece.slot_count for piece in body) / slots) < SPARSE:
         yield 0.1 + SPARSE - filled, f"only {filled:.0%} of the slots are filled"
@@ -51,6 +56,17 @@ def _doubts(table: Table) -> Iterator[tuple[float, str]]:
     strays = [column for column in range(1, len(table.columns)) if counts[column] == 1]
     if strays and table.row_count > SHORT_TABLE and not table.region.boxed:
         yield 0.1, f"{len(strays)} columns rest on one cell each"
+
+
+def _rows_left_out(table: Table, sheet: Sheet) -> int:
+    """How many free lines near the table have numbers in most of its columns of figures."""
+    x0, top, x1, bottom = table.region.box
+    reach = NEAR * table.region.lines[0].size
+    near = sheet.free(sheet.map.within((x0, top - reach, x1, bottom + reach)))
+    return sum(
+        len({table.columns.at(one.centre) for one in line.phrases} & table.figures) > max(1, len(table.figures) / 2)
+        for line in lines_of(one for one in near if one.kind is Kind.NUMBER)
+    )
 
 
 def _inner_headers(table: Table) -> int:
