@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 from statistics import median
 
-from strata_assets.matches.clustering import Link
+from strata_assets.matches.clustering import WORTH_ASKING, Link
 from strata_assets.matches.concepts import Concept
 from strata_assets.matches.doubts import PROOF, SAME_SLOT, first_doubt
 from strata_assets.matches.kinship import ALIKE, FEW_LEFT, SAME_CAPTION
@@ -258,7 +259,10 @@ def weigh(pair: Pair, rules: tuple[Rule, ...] = RULES) -> Link[Concept]:
     evidence = tuple(
         Evidence(rule=rule, reason=found[1], weight=round(found[0], 2)) for rule, found in findings if found
     )
-    return Link(pair.a, pair.b, evidence, first_doubt(pair, {found.rule: found.weight for found in evidence}))
+    link = Link(pair.a, pair.b, evidence)
+    if link.confidence < WORTH_ASKING:  # most pairs, which need no doubt to keep them apart
+        return link
+    return replace(link, doubt=first_doubt(pair, {found.rule: found.weight for found in evidence}))
 
 
 def _sums(concept: Concept) -> list[Concept]:

@@ -101,7 +101,16 @@ class Family:
     @cached_property
     def theme(self) -> frozenset[str]:
         """Its topic, less the words that only list its measures: each word of "Cases and deaths" has its column."""
-        return self.topic.difference(word for one in self.measures if not one.is_unnamed for word in one.name.words)
+        return self.topic.difference(*(one.name.words for one in self.measures if not one.is_unnamed))
+
+    @cached_property
+    def gists_by_word(self) -> dict[str, set[str]]:
+        """Which of its measures say each word."""
+        found = defaultdict(set)
+        for concept in self.measures:
+            for word in concept.name.words:
+                found[word].add(concept.gist)
+        return found
 
     @cached_property
     def label_words(self) -> frozenset[str]:

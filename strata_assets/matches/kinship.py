@@ -113,9 +113,14 @@ class Kinship:
 
     def strength(self, column: Concept | None = None) -> float:
         """How alike the two tables are, from 0 to 1, on everything but `column`."""
-        own = column in self.anchors
+        return self._strengths[column in self.anchors]
+
+    @cached_property
+    def _strengths(self) -> tuple[float, float]:
+        return self._strength(len(self.anchors) / 2), self._strength(len(self.anchors) / 2 - 1)
+
+    def _strength(self, others: float) -> float:
         sizes = [len(family.measures) + len(family.texts) - 1 for family in (self.a, self.b)]
-        others = len(self.anchors) / 2 - own
         headers = min(others / max((2 * min(sizes) + max(sizes)) / 3, 1), 1) * graded(others, 0, 2)
         return 1 - prod(
             1 - sign

@@ -111,7 +111,7 @@ def _leftovers(a: Name, b: Name, left: list[str], right: list[str], shortest: in
         return (len(short) >= shortest or short in name.clipped) and _shortens(short, long, short in name.clipped)
 
     left, right = list(left), list(right)
-    _pair_off(left, right, lambda x, y: shortens(x, y, a) or shortens(y, x, b))
+    _pair_off(left, right, lambda x, y: x[0] == y[0] and (shortens(x, y, a) or shortens(y, x, b)))
     _spell_out(left, right, b, shortest)
     _spell_out(right, left, a, shortest)
     return left, right, _pair_off(left, right, _respells)

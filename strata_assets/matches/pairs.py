@@ -48,7 +48,7 @@ class Pair:
         extra = frozenset(self.likeness.left + self.likeness.right)
         if "confirmed" in extra:  # it goes without saying in a table of no other cases
             bare = self.b if "confirmed" in self.likeness.left else self.a
-            if all(RIVALS["confirmed"].isdisjoint(one.name.words) for one in bare.family.measures):
+            if RIVALS["confirmed"].isdisjoint(bare.family.gists_by_word):
                 extra -= {"confirmed"}
         long, short = (self.a, self.b) if self.likeness.left else (self.b, self.a)
         if self.likeness.relation != "narrower" or DEPENDENT.issuperset(short.name.words):
@@ -63,9 +63,9 @@ class Pair:
     @cached_property
     def telling_words(self) -> set[str]:
         """Those that both names have and no other line of either table, as "costs" is not for two kinds of cost."""
-        lines = (*self.a.family.measures, *self.b.family.measures)
-        others = (line.name.words for line in lines if line.gist not in (self.a.gist, self.b.gist))
-        return set(self.a.name.words).intersection(self.b.name.words).difference(HEADS, *others)
+        shared = set(self.a.name.words).intersection(self.b.name.words) - HEADS
+        own, tables = {self.a.gist, self.b.gist}, (self.a.family, self.b.family)
+        return {word for word in shared if all(own.issuperset(one.gists_by_word.get(word, ())) for one in tables)}
 
     @cached_property
     def are_among_keys(self) -> bool:
