@@ -194,7 +194,8 @@ def _repeated_rows(first: Grid, grid: Grid) -> int:
 
 def _by_column(grid: Grid, start: int, stop: int) -> list[str]:
     cells = [cell for cell in grid.cells[: stop * grid.column_count] if start <= cell.row < stop]
-    return [squash(less_continued(cell.text)) for cell in sorted(cells, key=lambda cell: (cell.column, cell.row))]
+    cells.sort(key=lambda cell: (cell.column, cell.row))
+    return [squash(cell.text if cell.column else less_continued(cell.text)) for cell in cells]
 
 
 def _same_header(one: list[str], other: list[str], is_scan: bool) -> bool:

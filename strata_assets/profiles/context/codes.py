@@ -65,7 +65,7 @@ def _in_era(match: re.Match[str], _: bool | None) -> Parts | None:
     if not match["day"]:
         return Parts(year=year, fiscal=True)
     date = valid_date(year, int(match["month"]), int(match["day"]))
-    return date and Parts(year=year, month=date.month, day=date.day)
+    return Parts(year=year, month=date.month, day=date.day) if date else None
 
 
 def _roman(match: re.Match[str], _: bool | None) -> Parts | None:
@@ -116,10 +116,10 @@ _CODES = [
         (rf"(?P<number>[12])H ?FY ?{_ANY_YEAR}(?![-–]\d)", _fiscal(_numbered("half", 2))),
         (rf"(?P<number>[369]|12)M ?FY ?{_ANY_YEAR}(?![-–]\d)", _fiscal(_so_far)),
         (r"(?<![SF]Y )['’]?(?P<first>[1-3]\d)[-–/]['’]?(?P<year>\d\d)", _short_split_year),
-        (r"Q(?P<number>[1-4])(?P<year>[12]\d)", _numbered("quarter", 4)),
-        (rf"CY ?{_ANY_YEAR}(?![-–]\d)", _year),
-        (rf"{_QUARTER}[TQ][ /-]?{_ANY_YEAR}", _numbered("quarter", 4)),
-        (r"(?P<era>[HR])(?P<year>\d\d?)(?:年度|\.(?P<month>\d\d?)\.(?P<day>\d\d?)(?<=[\d.]{5}))", _in_era),
+        (r"Q(?P<number>[1-4])(?P<year>2\d)", _numbered("quarter", 4)),
+        (rf"(?P<number>[12])(?:\.?[º°]|er|e|do|ème)\.? [Ss]em\.? (?:de )?{_YEAR}", _numbered("half", 2)),
+        (rf"[Ss]em\.? (?P<number>\d\d|[3-9])[ /-](?:de )?{_YEAR}", _numbered("week", 53)),
+        (rf"CY(?: (?=\d{{4}}))?{_ANY_YEAR}(?![-–]\d)", _year),
         (rf"(?P<day>\d\d?)[ .]{_MONTH}[ .]{_YEAR}", _roman),
         (r"^(?P<day>[0-3]\d)\.(?P<month>[01]\d)\.$", _day_alone),
         (r"(?P<day>3[01]) (?P<month>III|VI|IX|XII)(?P<year>)", _roman),
@@ -134,14 +134,14 @@ _CODES = [
         ),
     )
 ]
-_DIGITS = re.compile(r"\d\d|[HR]\d[.年]")
+_IN_ERA = re.compile(r"(?<![\w.])(?P<era>[HR])(?P<year>\d\d?)(?:年度|\.(?P<month>\d\d?)\.(?P<day>\d\d?)\b)")
+_DIGITS = re.compile(r"\d\d")
 
 
-def find_codes(text: str, day_first: bool | None) -> Iterator[tuple[Parts, int, int]]:
+def find_codes(text: str, day_first: bool | None, language: str) -> Iterator[tuple[Parts, int, int]]:
     """Each code's period, start and end."""
-    if not _DIGITS.search(text):
-        return
-    for pattern, reading in _CODES:
+    codes: list[tuple[re.Pattern[str], Reading]] = [(_IN_ERA, _in_era)] if language == "ja" else []
+    for pattern, reading in codes + _CODES if _DIGITS.search(text) else codes:
         for match in pattern.finditer(text):
             if parts := reading(match, day_first):
                 yield parts, *match.span()

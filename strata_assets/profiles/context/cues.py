@@ -84,7 +84,7 @@ def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
     parts, first, stop = _with_close(_with_length(run, tokens, kinds), kinds)
     if first and parts.duration and parts.day and kinds[first - 1] == Kind.FISCAL:  # "Fiscal third quarter ended"
         first -= 1
-    while first and _leads_up_to(tokens[first - 1], parts):
+    while first and kinds[first - 1] != Kind.TO and _leads_up_to(tokens[first - 1], parts):
         first -= 1
         cue = tokens[first]
         if cue.kind is not Kind.AT and parts.month and not parts.since and not parts.duration:
@@ -120,7 +120,7 @@ def _with_close(run: Run, kinds: str) -> Run:
     month = parts.month or 12
     last = replace(parts, month=month, day=calendar.monthrange(parts.year, month)[1])
     if lead := re.search(r"(?:^|(?<![wU-]))t?Z$", kinds[:first]):
-        return Run(last, lead.start(), stop)
+        return Run(replace(last, to_date=kinds[: lead.start()] == Kind.RUNNING), lead.start(), stop)
     return Run(last, first, stop + 1) if kinds[stop:] == Kind.CLOSE else run
 
 

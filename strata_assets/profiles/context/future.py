@@ -9,15 +9,16 @@ from strata_assets.profiles.context.records import Parts
 
 _MONTHS = {"three": 3, "six": 6, "nine": 9, "3": 3, "6": 6, "9": 9}
 _LENGTH = rf"(?:{'|'.join(_MONTHS)})[ -]months?"
-_REST = r"remainder|remaining|rest|resto|reste|restante"
 _YEAR = r"(?P<year>[^()]{0,30}?\d{4}|FY ?\d\d)"
+# "Rest" or "Remaining" alone, beside a year, may be the other members or what is left of a budget.
 _REMAINDERS = [
     re.compile(form, re.IGNORECASE)
     for form in (
-        rf"(?:for )?(?:the )?(?:{_REST}|balance(?= of))(?P<left> {_LENGTH})?(?: (?:of|in|de|del|des))? {_YEAR}",
-        rf"{_YEAR}[ ,–-]*\(?(?:(?:{_REST}|last(?= {_LENGTH}))(?P<left> {_LENGTH})?|(?P<remain>{_LENGTH}) remaining)"
-        r"(?: of (?:the )?(?:fiscal )?year)?\)?",
-        rf"{_YEAR},? \(?excluding (?:the )?(?:first )?(?P<gone>{_LENGTH}|(?:(?<=first )(?:quarter|half)))[^()]*\)?",
+        rf"(?:for )?(?:the )?(?:remainder|remaining|(?:balance|rest[eo]?|restante)(?= of | de))(?P<left> {_LENGTH})?"
+        rf"(?: (?:of|in|de|del|des))? {_YEAR}",
+        rf"{_YEAR}[ ,–-]*\(?(?:(?:remainder|(?<=\()remaining|(?:remaining|last)(?= {_LENGTH}))(?P<left> {_LENGTH})?"
+        rf"|(?P<remain>{_LENGTH}) remaining)(?: of (?:the )?(?:fiscal )?year)?\)?",
+        rf"{_YEAR},? \(?excluding (?:the )?(?:first )?(?P<gone>{_LENGTH}|(?<=first )(?:quarter|half))[^()]*\)?",
     )
 ]
 _SOME_MONTHS = re.compile(rf"((?:19|20)\d\d) \(({_LENGTH})\)", re.IGNORECASE)  # the first, or the last

@@ -73,7 +73,7 @@ class Lexicon(NamedTuple):
     phrases: dict[tuple[str, ...], Meaning]
     prefixes: frozenset[tuple[str, ...]]
     counts: dict[tuple[str, ...], int]
-    era: int = 0  # by how much its own years are ahead of the Gregorian ones
+    language: str
 
 
 type Entries = Iterator[tuple[str, Meaning]]
@@ -106,7 +106,7 @@ def lexicon(locale: str | None) -> Lexicon:
     phrases.pop((), None)
     phrases.pop((COUNT,), None)
     prefixes = frozenset(phrase[:size] for phrase in phrases for size in range(1, len(phrase) + 1))
-    return Lexicon(phrases, prefixes, counts, _extra_phrases().get(locales[0].language, {}).get("years_ahead", 0))
+    return Lexicon(phrases, prefixes, counts, locales[0].language)
 
 
 def month_names(locale: Locale) -> Iterator[tuple[str, int]]:
@@ -184,7 +184,7 @@ def _parts_of_years(locale: Locale, extra: dict[str, Any]) -> Entries:
     for name in quarters:  # "I-III kwartał"
         for last, months in (("ii", 6), ("iii", 9), ("iv", 12)):
             yield from ((one, Meaning(Kind.SO_FAR, months)) for one in (f"i - {last} {name}", f"{name} i - {last}"))
-    for name in _unit_names(locale, "week")[:2] + _listed(extra, "week") + _listed(extra, "week_short"):
+    for name in _unit_names(locale, "week")[:2] + _listed(extra, "week"):
         yield from ((f"{name} {mark} {COUNT}", Meaning(Kind.WEEK, 1)) for mark in _BEFORE_NUMBER)
     yield from ((phrase, Meaning(Kind.WEEK, 1)) for phrase in _listed(extra, "numbered_week"))
     for months, phrases in extra.get("so_far", {}).items():

@@ -40,6 +40,7 @@ _FORMS = [
         r"(?P<year>Y)(?P<since_month>n)-(?P<month>M)F?",
         r"(?P<since_quarter>n)[-t](?P<quarter>Q)",
         r"(?P<since_quarter>Q)-(?P<quarter>n)(?=[-/]?Y)",
+        r"(?<=Y)(?P<since_quarter>Q)-(?P<quarter>n)$",
         r"(?P<since_week>W)[-t](?P<week>n)",
         r"(?P<since_week>n)[-t](?P<week>W)",
         r"(?P<year>Y)MF(?P<fiscal_quarter>Q)",
@@ -93,7 +94,8 @@ class Mention(NamedTuple):
 def find_mentions(text: str, lexicon: Lexicon, habits: Habits) -> list[Mention]:
     tokens = [token for token in tokenise(text, lexicon) if token.kind is not Kind.FILLER]
     kinds = _kinds(tokens)
-    codes = [_led_up_to(Mention(*one), text, tokens, lexicon) for one in find_codes(text, habits.day_first)]
+    found = find_codes(text, habits.day_first, lexicon.language)
+    codes = [_led_up_to(Mention(*one), text, tokens, lexicon) for one in found]
     if special := [*(Mention(*one) for one in find_events(text)), *codes]:
         for mention in special:
             text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
@@ -133,7 +135,7 @@ def _links_dates(word: str, before: Kind, after: Kind) -> bool:
     """ "Au" or "al" is "to" after a date, as in "du 1er mai au 30 juin", and otherwise "at"."""
     if word in _AND and (before, after) == (Kind.WEEK, Kind.NUMBER):
         return True
-    return (word in ("au", "al") and before in "nMYN") or (word in _TO_ANYWHERE and before is after is Kind.DATE)
+    return (word in ("au", "al") and before in "nMYNWQK") or (word in _TO_ANYWHERE and before is after is Kind.DATE)
 
 
 def _atoms(tokens: list[Token], kinds: str, habits: Habits) -> list[Run]:

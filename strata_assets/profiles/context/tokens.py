@@ -29,7 +29,7 @@ _BAND_BEFORE = re.compile(
 )
 _BAND_AFTER = re.compile(r"\s(?:or more|and over|und mehr|et plus|y más|bis unter)|\s?(?:[-–]|to|bis)\s?(?!19|20)\d{4}")
 _ROUND = 50
-_TAIWAN = 1911
+_ERAS = {"zh": 1911, "th": -543}
 _ERA_YEARS = range(1970, 2045)
 
 
@@ -77,11 +77,11 @@ def _follows_year(number: Word, before: list[Token]) -> bool:
 
 def _era_year(word: Word, text: str, lexicon: Lexicon) -> Meaning | None:
     """Thailand's 2566 and Taiwan's 112年 are 2023."""
-    if not word.key.isdecimal() or len(word.key) not in (3, 4):
+    if lexicon.language not in _ERAS or not word.key.isdecimal() or len(word.key) not in (3, 4):
         return None
-    is_taiwanese = len(word.key) == 3 and text[word.end : word.end + 2].lstrip().startswith("年")
-    year = int(word.key) + (_TAIWAN if is_taiwanese else -lexicon.era)
-    return Meaning(Kind.YEAR, year) if (is_taiwanese or lexicon.era) and year in _ERA_YEARS else None
+    year = int(word.key) + _ERAS[lexicon.language]
+    is_marked = lexicon.language == "th" or text[word.end : word.end + 2].lstrip().startswith("年")
+    return Meaning(Kind.YEAR, year) if is_marked and year in _ERA_YEARS else None
 
 
 def _is_count(key: str) -> bool:

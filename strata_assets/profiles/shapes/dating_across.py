@@ -68,7 +68,7 @@ def _date_numerals(headings: list[Heading]) -> None:
     if not any(parts.year for parts in dated) or not all(one.is_year or _is_month_or_quarter(one) for one in dated):
         return
     for heading, leaf, number in numbered:
-        heading.parts = replace(Parts(year=heading.parts and heading.parts.year), **{field: number})
+        heading.parts = replace(Parts(year=heading.parts.year if heading.parts else None), **{field: number})
         heading.path = tuple(name for name in heading.path if name.rstrip(".") != leaf)
 
 
