@@ -50,6 +50,7 @@ class Notation:
     forced: str | None = None
     flips_brackets: bool = False
     triangle_is_minus: bool = False
+    are_sums: bool = False  # the table speaks of pay or of counts
 
 
 def read_amounts(table: Table, rules: Notation) -> Amounts:
@@ -57,6 +58,7 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
     columns = [[amount.figure for amount in column if amount] for column in amounts]
     everything = [figure for figures in columns for figure in figures]
     table_mark = notation.proven_mark(everything) or rules.fallback or notation.mark_by_shape(everything)
+    table_mark = table_mark or (notation.mark_of_sums(everything) if rules.are_sums else None)
     has_money = bool(table.sheet.signs) or any(currency_of(figure.affix) for figure in everything if figure.affix)
     prints_minus = any(figure.minus for figure in everything)
     mixes = any(len({figure.bracketed for figure in figures if figure.is_number}) > 1 for figures in columns)
@@ -66,6 +68,7 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
         name = " ".join(series.headings[0].path)
         is_count = words.COUNT.within(name) and not words.CHANGE.within(name) and not words.ACCOUNT.within(name)
         negative = (has_money or not is_count) and notation.brackets_are_negative(figures, prints_minus, mixes)
+        negative = negative and not (words.LIMIT.within(name) and not has_money)  # "(100)" under "PHG (MCLG)"
         if notation.brackets_follow_arrows(figures, everything, is_change=words.CHANGE.within(name)):
             negative = False
         elif rules.flips_brackets and not any(figure.role == "second" for figure in figures):

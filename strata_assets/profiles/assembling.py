@@ -96,6 +96,7 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
     name = " ".join(column.path)
     is_bare = all(value.source in pivot.bare for value in present)
     is_rate = not pivot.is_statement and audit.not_adding == set(range(len(pivot.table.series)))
+    is_rate = is_rate and not words.COUNT.within(name)
     column.semantic_type = semantics.measure_type(name, units, is_whole and not is_rate, pivot.title, is_bare=is_bare)
     column.data_type = "integer" if is_whole and column.semantic_type == "count" else "decimal"
     if pivot.is_statement:
@@ -116,7 +117,9 @@ def _type_measure(measure: Measure, values: list[Value | None], drafts: list[Dra
             pivot.table.stubs[0].name * (not pivot.is_statement),
         ]
     )
-    column.additivity = semantics.additivity(column, units, adds, subject, is_instant or is_running)
+    column.additivity = semantics.additivity(
+        column, units, adds, subject, is_instant or is_running or pivot.is_annualised
+    )
 
 
 def _name_parts(pivot: Pivot) -> None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from statistics import median
 
+from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Notation
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.correcting import Corrector, same_text
@@ -20,10 +21,11 @@ from strata_assets.profiles.shapes.nesting import nest_repeats
 from strata_assets.profiles.shapes.sheet import make_sheet
 from strata_assets.profiles.shapes.table import Table, read_table
 from strata_assets.profiles.totals import accounts, scopes
-from strata_assets.profiles.totals.breakdowns import further_breakdowns, parts_of_equal_totals
+from strata_assets.profiles.totals.breakdowns import further_breakdowns, overlapping_series, parts_of_equal_totals
 from strata_assets.profiles.units import RELATIVE, Stated, read_unit
 from strata_assets.tables.records import RawTable
 
+_SUMS = words.Words("steps? lanes? classification")
 _OPENS_NOTE = re.compile(r"\(?[\da-z]\)|[*†‡]")
 
 
@@ -81,7 +83,12 @@ class Interpreter:
             members.take_members(table, self.locale, is_forced=forced in ("members_across", "measures_down"))
         columns.attach_repeated(table)
         columns.spell_out(table, [*raw.context.footnotes, *table.layout.notes])
-        rules = Notation(self.decimal_mark, mark, triangle_is_minus=(self.locale or "").startswith("ja"))
+        rules = Notation(
+            self.decimal_mark,
+            mark,
+            triangle_is_minus=(self.locale or "").startswith("ja"),
+            are_sums=_speaks_of_sums(table, raw),
+        )
         numbers = read_numbers(table, rules, unit)
         name_crowns(numbers.units, self.locale)
         if not table.series:
@@ -145,6 +152,12 @@ class Interpreter:
         return unit
 
 
+def _speaks_of_sums(table: Table, raw: RawTable) -> bool:
+    names = (*table.names.values(), *(series.headings[0] for series in table.series))
+    said = " ".join([*(span.text[:200] for span in raw.context.caption), *(one.printed for one in names[:20])])
+    return _SUMS.within(said) or words.PAY.within(said) or words.COUNT.within(said)
+
+
 def _settle_axes(table: Table, numbers: Numbers) -> None:
     """What the numbers show about the names of the lines and columns."""
     scopes.settle_scopes(table.stubs, numbers.audit)
@@ -165,6 +178,7 @@ def _settle_members(table: Table, numbers: Numbers) -> None:
     again = further_breakdowns(table, numbers.amounts, numbers.units, numbers.audit)
     numbers.audit.total_lines |= again or parts_of_equal_totals(table, numbers.audit)
     accounts.set_balances_apart(table.stubs, numbers.audit)
+    numbers.audit.not_adding |= overlapping_series(table, numbers.amounts, numbers.audit)
     if accounts.never_add(table.stubs, numbers.audit):
         numbers.audit.not_adding.update(range(len(table.series)))
     sections.set_second_lines_apart(table, numbers.amounts, numbers.units)

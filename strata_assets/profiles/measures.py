@@ -15,6 +15,7 @@ from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.words import one_line, slug
 
 _QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\b\d{1,3}(?:,\d{3})+")
+_IS_BOUND = re.compile(r"\b(?:over|under|above|below|than|exceeding)$")
 _LEADS_TO_SUM = re.compile(r"(?: ?[,;:(—–] ?(?:\w+ ){0,2}| (?:of|at) | )$")
 
 
@@ -103,4 +104,6 @@ def _without_sums(name: str) -> str:
     """ "Receivables, net of allowances of $512 and $650" quotes other sums in every issue."""
     found = _QUOTED_SUM.search(name)
     head = _LEADS_TO_SUM.sub("", name[: found.start()]) if found else name
+    if _IS_BOUND.search(head):
+        return name  # "Customers over $100,000"
     return head if sum(map(str.isalpha, head)) > 8 else name

@@ -42,7 +42,10 @@ def column_mark(figures: list[Figure], table_mark: str | None) -> str | None:
     is_mixed = min(votes["."], votes[","]) > 1 and not winner(votes)
     bare = sum(one.point is not None and one.point == one.comma and one.point >= 10 for one in figures)
     by_shape = mark_by_shape(figures) if bare > 1 and not votes else None
-    return None if is_mixed else proven_mark(figures) or by_shape or table_mark
+    own = proven_mark(figures)
+    if own and table_mark not in (None, own) and votes[own] == 1 and sum(map(is_ambiguous, figures)) > 2:
+        own = None  # one misread figure does not set a column against its table
+    return None if is_mixed else own or by_shape or table_mark
 
 
 def is_ambiguous(figure: Figure) -> bool:
@@ -51,7 +54,12 @@ def is_ambiguous(figure: Figure) -> bool:
 
 def mark_by_money(figures: Iterable[Figure]) -> str | None:
     """Prices such as $3.459 have three decimals. Sums such as $47,796 do not."""
-    sums = [one for one in figures if one.affix in ("$", "€", "£") and is_ambiguous(one)]
+    return mark_of_sums([one for one in figures if one.affix in ("$", "€", "£")])
+
+
+def mark_of_sums(figures: list[Figure]) -> str | None:
+    """For salaries and counts, which have no three decimals either."""
+    sums = list(filter(is_ambiguous, figures))
     are_large = sum(min(one.point or 0, one.comma or 0) >= 10 for one in sums) > max(2, len(sums) / 2)
     return _grouping_mark(sums) if are_large else None
 

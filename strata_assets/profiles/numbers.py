@@ -20,6 +20,7 @@ _MINUS = "-−–—―‐‑‒﹣－△"  # Japanese accounts print a triangle
 _SPELLINGS = str.maketrans(
     dict.fromkeys(_MINUS, "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ",", "٬": "'", "·": ".", "≦": "≤", "≧": "≥"}
 )
+_BEFORE_NORMALISING = str.maketrans({"´": "'", "¼": ".25", "½": ".5", "¾": ".75"})
 _RAISED = re.compile(r"(?<=[\d)%])[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+$")
 _NOTE = re.compile(
     r"(?:\s?(?:[*†‡§#^]{1,4}|\([a-z]\)|\[\w{1,2}\]))+$|(?<=\d) ?[abcepr]$|(?<=\d\))[cp]$|(?<=\d) J$|^[*†‡]+"
@@ -38,7 +39,7 @@ _MARGIN = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
 _ARROW = re.compile(r"[▲▼▽↑↓↔►]|^=(?= ?\()|(?<=[\d%] )=$")
 FALLING = frozenset("▼▽↓")
 _INTERVAL = re.compile(r"(.*[^\s(\[]) ?[(\[](.*?[\w%])(?: ?- ?| to |[,;] )(.+)[)\]]")
-_NUMBERED_NOTE = re.compile(r"^([^()]*[\d%]) \d\)$")
+_NUMBERED_NOTE = re.compile(r"^([^()]*[\d%]) [\da-z]\)$")
 _COUNTED = re.compile(r"(\d[\d.,' ]*) ([^\W\d]+)( ?\([-+]?\d[^()]*\))")
 _BLANK = re.compile(r"[$€£]? ?(?:[-_.…•*/]+(?: [-.]+)*|[x:])(?: ?%)?", re.IGNORECASE)
 _NO_VALUE = Words(
@@ -78,7 +79,7 @@ def read_figures(text: str) -> tuple[Figure, ...]:
     if len(text) > LONGEST_CELL:
         return ()
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _RAISED.sub("", text).replace("´", "'")).translate(_SPELLINGS)
+        text = unicodedata.normalize("NFKC", _RAISED.sub("", text).translate(_BEFORE_NORMALISING)).translate(_SPELLINGS)
         text = "".join(str(unicodedata.decimal(one, one)) for one in text)
     text = one_line(text).replace("./. ", "-").replace("(-) ", "-")
     if found := _ARROW.search(text):

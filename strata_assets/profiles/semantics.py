@@ -9,7 +9,7 @@ from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.units import RELATIVE
 
 PROSE = 60  # characters, on average
-_STUFF = "kg g t ton lb L mL ML m³ ft³ gal bbl bu ha km² mi² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE"
+_STUFF = "kg g t kt ton lb L mL ML m³ ft³ gal bbl bu ha km² mi² m² acre kWh MWh GWh TWh GJ TJ PJ h KB MB GB TB FTE"
 _AMOUNTS_OF_STUFF = frozenset(_STUFF.split())
 _MEDIAN = words.Words("med median mediane mediana")
 _AVERAGE = words.Words("average weighted per_capita per_head (?:share|stock|exercise)_price")

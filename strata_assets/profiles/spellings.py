@@ -38,6 +38,11 @@ _PHRASES = [
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"％", "%"),
+        (r"^pp\.?$", "pp"),
+        (r"\bcps\b", "cents per share"),
+        # East Asia counts in ten thousands and hundred millions. Before other currencies, this is a quoted sum.
+        (r"(?:(?<=KRW )|(?<=JPY )|(?<=RMB )|(?<=CNY ))100 ?(?:million|mn)\b", " ×100000000 "),
+        (r"(?<![\d.,])100 millions?(?= (?:of )?(?:yuan|yen|won)\b)", " ×100000000 "),
         (r"(?<=[$£€] )p\.?a\b\.?", "per year"),
         (r"(?-i:°f)$", "°fH"),  # the French degree of hardness
         (r"\bchained \(\d{4}\) ", " "),

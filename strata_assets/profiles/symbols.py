@@ -52,7 +52,9 @@ _CURRENCIES = {
     "円": "JPY", "元": "CNY", "원": "KRW", "rupiah": "IDR", "euroa": "EUR", "евро": "EUR", "ευρώ": "EUR",
     "рублей": "RUB", "грн": "UAH", "лв": "BGN", "forint": "HUF", "zlotych": "PLN", "baht": "THB", "naira": "NGN",
 }  # fmt: skip
-_CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD"})
+_CODES_THAT_ARE_WORDS = frozenset(
+    {"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD", "MDL", "STD"}
+)
 # Also initials or other units, so they are money only beside a scale: "R million", "ezer Ft".
 LOCAL_SIGNS = {
     "R": "ZAR", "RM": "MYR", "Rp": "IDR", "Ft": "HUF", "TL": "₺", "lei": "RON", "Fr": "CHF", "KSh": "KES",
@@ -66,7 +68,7 @@ _SYMBOLS = (
     "ppm ppb ppt ppq NTU FNU NTRU TON CU PCU SU pCi Bq mrem MPN CFU mg µg ng pg kg mL µL dL hL L mm cm km µm nm "
     "m² m³ km² cm² cm³ ft² mi² ft³ ha ft mi lb lbs oz gal MGD bbl kW MW GW Wh kWh MWh GWh TWh kJ MJ GJ TJ PJ kcal "
     "mV kV Hz kHz MHz GHz kPa MPa hPa psi dB °C °F µS mS µmho mmol µmol mol meq KB MB GB TB mph bps pp ‰ FTE "
-    "MFL gpg °dH °fH"
+    "MFL gpg °dH °fH Boe MBoe MMBoe MBbl MMBbl Mcf MMcf Bcf MMBtu koz kt dwt TEU"
 )
 _BY_SPELLING = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()} | {
     "ug": "µg", "mcg": "µg", "us": "µS", "umho": "µmho", "umhos": "µmho", "μmhos": "µmho", "umol": "µmol", "um": "µm",
@@ -125,6 +127,8 @@ def symbol_of(word: str, is_sure: bool) -> str | None:
     folded = word.casefold()
     if _PERCENT.fullmatch(folded):
         return "%"
+    if word == "TON":
+        return word  # the threshold odour number
     if folded in _BY_SPELLING and (folded not in _CASED or word in _CASED_SPELLINGS or word.startswith("μ")):
         return _BY_SPELLING[folded]
     if _SPELT_OUT.fullmatch(folded):

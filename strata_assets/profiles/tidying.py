@@ -24,6 +24,7 @@ from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.units import Stated
 from strata_assets.tables.records import Context
 
+_ANNUALISED = words.Words("at_annual_rates? annuali[sz]ed saar")  # four such quarters are four times the year
 _INDEX_BASE = re.compile(r"((?:19|20)\d\d(?:[-/–]\d\d)?) ?= ?100\b")
 
 
@@ -71,6 +72,8 @@ class Pivot:
         self.lines_differ_in_unit = (
             len({stub.stated.unit for stub in self.table.stubs if stub.stated and not stub.measure}) > 1
         )
+        headers = (cell for series in self.table.series for cell in series.headings[0].cells)
+        self.is_annualised = any(_ANNUALISED.within(span.text) for span in (*headers, *captions))
         self.bare: set[int] = set()  # the sources of values that are known to have no unit
         self._citations, self._captions = citations, captions
         self._placer = reader.placer(context, self.table.periods, self.table.names.get(0, Heading()).printed)
@@ -106,7 +109,7 @@ class Pivot:
                 else:
                     measure = lane.measure or self.measures.of_line(line, paths[line], lane.heading)
                 self._add(amount, measure, lane, line, identity, parents)
-            if not table.series or (table.is_listing and not filled):
+            if not table.series or (table.is_listing and all(one.fault for _, one in filled)):
                 period, dating = self._place(None, stub.parts) if table.series else (None, ())
                 self.drafts[identity] = Draft(line, Row([], period, parents=dating))
 

@@ -32,6 +32,7 @@ _OR = Words("or and oder und ou et o y e of en eller och og")
 _MORE = Words("more less greater higher lower up mehr weniger piu meno meer minder mer mere")
 _BEFORE_AMOUNTS = Words("of by at least most exceeds? exceeding worth von um mindestens de di van")
 _COUNTED = Words("persons people personen personnes personas pessoas nguoi pieces stuck 人 名 株 명 件 台 戸 户")
+_NUMBER = Words("number anzahl stuck nombre numero antal aantal")
 _INTO = frozenset({"in", "en", "em", "í", "i", "в"})
 
 
@@ -109,6 +110,8 @@ def split_unit(text: str) -> tuple[Stated | None, str]:
     for found in reversed(list(_BRACKETED.finditer(text))):
         if (stated := read_unit(found[1])) and not _LETTERS.fullmatch(found[1]):
             return stated, one_line(f"{text[: found.start()]} {text[found.end() :]}").strip(" ,")
+        if (stated := read_unit(found[1].partition(": ")[2])) and stated.scale:
+            return stated, text  # "(Q4: mn)"
     return _trailing(text) or (find_unit(text), text)
 
 
@@ -145,6 +148,15 @@ def read_band(text: str) -> Stated | None:
     return Stated(noun.lower(), stated.scale, text) if stated and stated.scale and not stated.unit else None
 
 
+def read_unit_cell(text: str) -> Stated | None:
+    """A cell in a column of units: "Tsd. Fzg.", "US$ mn, fob", "Number"."""
+    if text == "#" or _NUMBER.are(text):
+        return BARE
+    if stated := read_band(text.rstrip(".") if " " in text else text):
+        return stated
+    return stated if (stated := find_unit(text) or read_band(text.partition(",")[0])) and stated.scale else None
+
+
 def _trailing(text: str) -> tuple[Stated, str] | None:
     """ "Turb. NTU", "Revenue, $m", "Betrag in 1.000 EUR"."""
     words = text.split()
@@ -152,7 +164,8 @@ def _trailing(text: str) -> tuple[Stated, str] | None:
         tail = " ".join(words[start:])
         if tail.count("(") != tail.count(")"):
             continue
-        is_announced = words[start].casefold() in _INTO or words[start - 1][-1] in ",–—"
+        is_announced = words[start].casefold() in (*_INTO, "x", "×") or words[start - 1][-1] in ",–—"
+        is_announced |= words[start - 1][-1] == "." and len(words[start - 1]) > 5 and "000" in tail  # "Persons. 1000"
         is_amount = (
             words[start - 1][-1].isdigit()
             or _PER.are(words[start - 1])
@@ -197,7 +210,9 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
         elif scale := token_scale(token, has_money):
             scales.append(scale)
             printed.append(token.removeprefix("×"))
-        elif not _FILLER.are(token) and (unit := symbol_of(token, is_sure or _is_tonnes(previous, token))):
+        elif (currency_of(token) or not _FILLER.are(token)) and (
+            unit := symbol_of(token, is_sure or _is_tonnes(previous, token))
+        ):
             units.append(unit)
             printed.append(token)
         else:

@@ -131,13 +131,14 @@ STATISTIC = Words(
     "gennemsnit srednia prumer 平均"
 )
 OF_WHICH = Words(
-    "of_which of_whom there_?of davon darunter dont di_cui de_los_cuales de_las_cuales del_cual dos_quais "
+    "of_which of_whom there_?of davon darunter dar dav o_w dont di_cui de_los_cuales de_las_cuales del_cual dos_quais "
     "das_quais do_qual waarvan varav heraf hvorav thar_af w_tym z_toho josta в_том_числе из_них"
 )
 COUNT = Words(
     "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero cantidad "
     "quantidade aantal *antal fjoldi liczba pocet число количество employees persons people cases deaths population "
-    "frequenza frequency contribuenti declarantes haufigkeit (?:^|cumulative_)returns$ filers taxpayers "
+    "affected workers casos cas obitos frequenza "
+    "frequency contribuenti declarantes haufigkeit (?:^|cumulative_)returns$ filers taxpayers "
     "respondents stores shares samples sites tests analyses exceedances proben muestras numeros responses ^n$"
 )
 CODE = Words(
@@ -145,7 +146,8 @@ CODE = Words(
     "ref reference nr fips cusip isin sku serial naics sic nace isic exhibit method"
 )
 POSITION = Words(
-    "no step steps point points pay_?point increment grade level band rank ranking rang rango position "
+    "no step steps point points (?:pay|salary|spinal|scale)_?points? "
+    "increment grade level band rank ranking rang rango position "
     "pos stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week "
     "class tier line item zeile ligne category day tag jour dia"
 )
@@ -179,12 +181,13 @@ RATE = Words(
     "share(?!_(?:capital|premium|based|of_(?:profit|loss))) growth ph temperature density score ranking rating hohe "
     "altitude peak rank age limit range days_since latitude longitude elevation height depth eps *quote anteil "
     "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio precio preco "
+    "incidenc[ei]a? incidenza *inzidenz prevalen* letali[dt]* cfr "
     "useful_li[fv]es? duration minim[oiae] m[a]ssim[oiae] maxim[oa] moyen medio gemiddeld* "
     "por indice tasso prezzo *visitol* hlutfall"
 )
 RATIO = Words(
     "gearing return_on_(?!plan|pension)\\w+ gini deflat[oe]u?r parametro coeficiente "
-    "ratio indici index indices indexes indice *visitol* factor multiple coefficient"
+    "ratio indici index indices indexes indice *visitol* factor multiple$ coefficient"
 )
 STOCK = Words(
     "cumulative cum cumul* active households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "

@@ -51,6 +51,8 @@ def column_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit)
             name = heading.path[-1] if heading.path else ""
             own = heading.stated or (Stated("%", None, "%") if _leads_with_percent(signs, at) else None)
             own = own or unit.clause_for(" ".join(heading.path))
+            if own and not own.scale and (clause := unit.clause_for(heading.printed)) and clause.unit == own.unit:
+                own = clause
             is_count = words.COUNT.within(name) and not words.MONEY.within(name) and not words.RATE.within(name)
             counts = stands_out or (is_count and whole_numbers[at] and not is_signed)
             own = own or (unit.clause_for(COUNTS) if counts or natures[at] == "count" else None)

@@ -63,8 +63,8 @@ def _combine(sign: Stated | None, line: LineSense, column: ColumnSense, spread: 
             outer = Stated(unit, scale, outer.printed if scale else unit or "", is_bare=unit is None)
         if line.stated and not (sign and is_currency(sign.unit) and line.stated.unit in RELATIVE):
             outer = line.stated.over(outer)
-    if sign and outer and outer.is_bare and line.stated and line.stated.scale and is_currency(sign.unit):
-        outer = line.stated  # "$18.2" on a line in billions
+    if sign and is_currency(sign.unit) and outer and outer.is_bare and outer.scale and line.nature == "amount":
+        outer = Stated(None, outer.scale, outer.printed)  # "$18.2" on a line in billions
     stated = sign.over(outer) if sign else outer or NOTHING
     unit = stated.unit or ""
     if line.nature == "per_share" and (is_currency(unit) or unit in MINOR_UNITS) and "/" not in unit:

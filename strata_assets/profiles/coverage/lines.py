@@ -33,6 +33,7 @@ def line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) -
         return []
     outer = [one for one in (unit.stated, *(series.headings[0].stated for series in table.series)) if one]
     is_money = any(one and is_currency(one.unit) for one in chain(outer, *signs))
+    is_money |= "unit" in table.kinds and any(one.stated and is_currency(one.stated.unit) for one in table.stubs)
     across = list(zip(*signs, strict=True))
     stated = [stub.stated or _shared_concentration(row) for stub, row in zip(table.stubs, across, strict=True)]
     if table.is_listing or not (is_money or unit.stated or any(one.scale for one in outer)):
@@ -58,7 +59,7 @@ def line_senses(table: Table, amounts: Amounts, signs: Signs, unit: TableUnit) -
                 own = None  # its section's currency
         if (nature == "shares" and has_share_column) or not (is_money or (is_scaled and nature != "count")):
             nature = "amount"
-        if nature == "amount" and is_priced(" ".join(line_names[:1]), own, unit.stated):
+        if nature == "amount" and is_priced(" ".join(line_names[:1]), own, next(iter(outer), None)):
             nature = "each"
         own = own or unit.clause_for({"shares": "shares", "count": COUNTS}.get(nature) or " ".join(line_names[:1]))
         if nature == "shares":

@@ -22,7 +22,7 @@ audience: users or buyers, who are many enough to take a scale that names no cur
 COUNTED = frozenset({"shares", "count", "audience"})
 USUAL_SHARE = 0.7  # of the amounts, for their precision to tell other things from them with no word
 PER_SHARE = Words(
-    "per_(?:\\w+_){0,3}(?:share|unit(?!_sold)|ads) [ed]ps (?:je|pro|per|pr)_(?:\\w+_)?*a(?:ktie|ksje|andeel) "
+    "per_(?:\\w+_){0,3}(?:share|security|unit(?!_sold)|ads) [ed]ps (?:je|pro|per|pr)_(?:\\w+_)?*a(?:ktie|ksje|andeel) "
     "par_action por_acc?(?:ion|ao) per_azione na_(?:\\w+_)?akc(?:je|ii) osakekohtai* на_акцию *株当たり* *每股* 주당*"
 )
 SHARES = Words("shares aktien actions acciones acoes azioni aktier aksjer aandelen")
@@ -39,7 +39,7 @@ _COUNTS = Words(
     "number_of no_of count headcount anzahl zahl_der nombre_de numero_d[ei] *antal* aantal liczba *人数 *員数"
 )
 _HEADS = Words(
-    "(?:(?:total|average|full_time)_){0,2}(?:employees|ftes?|workforce|personnel|stores|branches) "
+    "(?:(?:total|average|full_time)_){0,2}(?:employees|ftes?|workforce|personnel|population|stores|branches) "
     "mitarbeiter(?:zahl|innen)? "
     "mitarbeitende beschaftigte effectifs? salaries_\\d+ empleados plantilla funcionarios colaboradores dipendenti "
     "anstallda ansatte medewerkers"
@@ -54,19 +54,23 @@ _PER_HEAD = Words(
     "per_inwoner per_invanare per_innbygger na_mieszkanca на_душу *人均* *人当たり* (?:share|exercise|average)_price "
     "aktienkurs"
 )
-_OF_A_PERSON = Words("^median ^mean average_(?:\\w+_)?(?:salary|wages?|pay|refund)")
+_OF_A_PERSON = Words("^median ^mean floor$ cut_?off threshold average_(?:\\w+_)?(?:salary|wages?|pay|refund)")
 _RATIO = Words(
     "ratio return_on_(?!plan|pension)\\w+ ro[aei]c?e? roic gearing *quote soliditet *rendite "
+    "inflation(?!_(?:adj|link|index)) (?:share|percent)_of_gdp "
     "gini useful_li[fv]es? remaining_(?:\\w+_)?(?:life|term) amorti[sz]ation_period "
     "(?:median|average|mean)_age density dso days_(?:sales|payables?|inventory) "
     "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) ggr"
 )
+_OF_RATES = Words("growth changes? rates shares? structure contributions? veranderung* variation variaci?[oa]*")
 _RATIOS = Words("ratios margins percentages")
 _OWED = Words("to with due and")
+_WHO = Words("(?:customers|clients|subscribers)_(?:with|over|above|at)")
 _IN_USE = Words("active paid paying registered monthly daily subscribers passengers")
 _INDEX = Words("(?:19|20)\\d\\d_100")
 _MAY_BE_RATIO = Words(
-    "margin rate percent* growth yield index indice days share times multiple *marge *marginal margem margen margine "
+    "margin rate percent* growth yield index indice days share times multiple contribution "
+    "*marge *marginal margem margen margine "
     "taux tasa taxa tasso anteil *率 *률"
 )
 MAY_BE_EACH = Words(
@@ -111,19 +115,19 @@ def natures_of(names: list[list[str]], runs: list[Run]) -> list[Nature]:
     if not plain:
         return named
     if (largest := max(plain, key=lambda run: run.largest)).places == 0 and largest.largest >= 1000:
-        plain = [run for run in plain if (run.places or 0) < 2 or run.largest >= 1000]
-        prices = [(run.places or 0) >= 2 and run.largest < 1000 for run in runs]  # however few the amounts are
+        # However few such amounts are, they show how amounts are printed.
+        places = 1 if sum(run.places == 0 and run.largest >= 1000 for run in plain) > 2 else 2
+        plain = [run for run in plain if (run.places or 0) < places or run.largest >= 1000]
+        prices = [(run.places or 0) >= places and run.largest < 1000 for run in runs]
     else:
         prices = [False] * len(runs)
     times = Counter(run.places or 0 for run in plain)
     usual = max(sorted(times), key=times.__getitem__)
     amounts = Run(usual, max(run.largest for run in plain))
     is_habit = times[usual] >= max(3, USUAL_SHARE * len(plain))
-    are_known = 2 * sum(any(map(words.ACCOUNT.within, own[:1])) for own in names) >= len(plain)
+    are_known = 2 * sum(any(map(words.ACCOUNT.within, own[:1])) for own in names) >= times[usual]
     return [
-        _by_numbers(next(iter(own), ""), run, amounts, is_habit or is_price, are_known)
-        if nature == "amount"
-        else nature
+        _by_numbers(own, run, amounts, is_habit or is_price, are_known) if nature == "amount" else nature
         for own, run, nature, is_price in zip(names, runs, named, prices, strict=True)
     ]
 
@@ -155,7 +159,8 @@ def _by_name(names: list[str], run: Run, siblings: int) -> Nature:
     is_of_heads = is_whole and ((may_count and _HEADS.opens(name)) or (is_noun and _ENDS_IN_HEADS.within(name)))
     if _COUNTS.within(name) or is_of_heads:
         return "count"
-    return "audience" if is_noun and _AUDIENCE.within(name) and _IN_USE.within(name) else "amount"
+    is_audience = (is_noun and _AUDIENCE.within(name) and _IN_USE.within(name)) or (may_count and _WHO.opens(name))
+    return "audience" if is_audience else "amount"
 
 
 def _counts_shares(name: str, head: str, siblings: int) -> bool:
@@ -169,8 +174,11 @@ def _counts_shares(name: str, head: str, siblings: int) -> bool:
     )
 
 
-def _by_numbers(name: str, run: Run, amounts: Run, is_habit: bool, are_known: bool) -> Nature:
+def _by_numbers(names: list[str], run: Run, amounts: Run, is_habit: bool, are_known: bool) -> Nature:
+    name = next(iter(names), "")
     finer = (run.places or 0) - (amounts.places or 0)
+    if finer > 0 and run.largest < 1000 and any(map(_OF_RATES.within, names[1:])):
+        return "ratio"
     is_small = (run.places or _MARGIN.within(name)) and run.largest <= 100 and 20 * run.largest <= amounts.largest
     if _MAY_BE_RATIO.within(name) and (finer > 0 or (is_small and _is_headed_by_ratio(name))):
         return "ratio"

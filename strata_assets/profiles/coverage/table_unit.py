@@ -21,7 +21,7 @@ _UNLESS = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[\w)]{4})\.\s|\.$")
-_NUMBERS = words.Words("numbers? counts? anzahl nombres? effectifs?")
+_NUMBERS = words.Words("numbers? counts? anzahl nombres? effectifs? numero")
 _WHICH_ARE = re.compile(r",? which (?:are|is)(?: \w+(?:ed|own))?", re.IGNORECASE)
 
 
@@ -51,7 +51,7 @@ def find_table_unit(table: Table, context: Context) -> TableUnit:
     ]
     close: list[Span] = [*table.layout.titles, *filter(None, [context.unit_line]), *reversed(context.caption)]
     found: list[tuple[Span, Stated | None]] = [(span, _corner_unit(one_line(span.text), table)) for span in corner]
-    found += [(span, _announced(span.text) or split_unit(one_line(span.text))[0]) for span in close]
+    found += [(span, _announced(span.text) or _caption_unit(one_line(span.text))) for span in close]
     introduction = [context.preceding] if context.preceding and context.preceding.text[-1:] in ":)" else []
     for span in (
         *introduction,
@@ -86,7 +86,8 @@ def _clauses(text: str) -> list[tuple[str, Stated]]:
     read = list(map(_clause, pieces))
     clauses = [(rest, stated) for stated, rest in read if stated and (rest or stated.scale) and len(rest.split()) <= 4]
     are_several = len({stated.scale for _, stated in clauses}) > 1 and any(rest for rest, _ in clauses)
-    return clauses if are_several else []
+    has_percent = any(stated and not rest and stated.unit in RELATIVE for stated, rest in read)
+    return clauses if are_several or (has_percent and any(one.scale for _, one in clauses)) else []
 
 
 def _clause(piece: str) -> tuple[Stated | None, str]:
@@ -94,7 +95,10 @@ def _clause(piece: str) -> tuple[Stated | None, str]:
     subject, rest = [*piece.split(maxsplit=1), "", ""][:2]
     if _NUMBERS.are(subject) and (stated := read_unit(rest)) and not stated.unit:
         return stated, COUNTS
-    return (stated, "") if (stated := read_unit(piece)) else split_unit(piece)
+    if stated := read_unit(piece):
+        names_itself = stated.unit and not is_currency(stated.unit) and " in " in piece  # "square feet in thousands"
+        return stated, piece.partition(" in ")[0] if names_itself else ""
+    return split_unit(piece)
 
 
 def general_unit(front: FrontMatter) -> TableUnit:
@@ -153,6 +157,13 @@ def _corner_unit(text: str, table: Table) -> Stated | None:
         return None
     is_of_values = stated.scale or is_currency(stated.unit) or (stated.unit in RELATIVE and not table.has_named_columns)
     return stated if not rest or stated.exceptions or is_of_values else None
+
+
+def _caption_unit(text: str) -> Stated | None:
+    """ "Number of cases, percent change and incidence" lists the columns, and is not the unit of them all."""
+    stated, rest = split_unit(text)
+    lists = rest == text and _NUMBERS.within(text) and _BETWEEN_CLAUSES.search(text)
+    return None if stated and stated.unit in RELATIVE and lists else stated
 
 
 def _announced(text: str) -> Stated | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import product
 
 from strata_assets.documents.records import Span
 from strata_assets.profiles import words
@@ -20,25 +21,28 @@ _ANY_VERSION = words.Words(
 
 def unite_period_columns(table: Table, amounts: Amounts) -> None:
     """Columns of like values, each for another date, are one measure however their headers are worded."""
-    for block in range(len(table.layout.headers)):
-        headings = [series.headings[block] for series in table.series]
-        dated = [heading.parts for heading in headings if heading.parts]
-        if not dated or len(set(dated)) < len(dated) or len({heading.path for heading in headings}) == 1:
-            continue
-        anchor = next(at for at, heading in enumerate(headings) if heading.parts)
-        alike = [
-            heading
-            for at, heading in enumerate(headings)
-            if _track(amounts, anchor, at) and (heading.parts or _is_version(heading))
-        ]
-        alike = [heading for heading in alike if not words.CHANGE.within(" ".join(heading.path))]
-        if len(alike) < 2:
-            continue
-        path = _shared_name(alike)
-        for heading in alike:
-            heading.parts = heading.parts or Parts(event=fold(tidy_name(without_rise(" ".join(heading.path[-1:])))))
-            heading.path = path
-            heading.stated = heading.stated or next((one.stated for one in alike if one.stated), None)
+    are_ranges = all(series.is_range for series in table.series)
+    for block, role in product(range(len(table.layout.headers)), ("low", "high") if are_ranges else ("",)):
+        chosen = [at for at, series in enumerate(table.series) if series.role == role or not are_ranges]
+        _unite([table.series[at].headings[block] for at in chosen], [amounts[at] for at in chosen], role)
+
+
+def _unite(headings: list[Heading], amounts: Amounts, role: str) -> None:
+    dated = [heading.parts for heading in headings if heading.parts]
+    if not dated or len(set(dated)) < len(dated) or len({heading.path for heading in headings}) == 1:
+        return
+    anchor = next(at for at, heading in enumerate(headings) if heading.parts)
+    alike = [one for at, one in enumerate(headings) if _track(amounts, anchor, at) and (one.parts or _is_version(one))]
+    alike = [heading for heading in alike if not words.CHANGE.within(" ".join(heading.path))]
+    if len(alike) < 2:
+        return
+    for heading in alike if role else ():
+        heading.path = heading.path[:-1]
+    path = (*_shared_name(alike), *filter(None, [role]))
+    for heading in alike:
+        heading.parts = heading.parts or Parts(event=fold(tidy_name(without_rise(" ".join(heading.path[-1:])))))
+        heading.path = path
+        heading.stated = heading.stated or next((one.stated for one in alike if one.stated), None)
 
 
 def qualify_periods(table: Table) -> None:

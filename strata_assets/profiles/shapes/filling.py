@@ -10,6 +10,7 @@ from strata_assets.profiles.shapes.kinds import Kind
 from strata_assets.profiles.shapes.layout import Line
 from strata_assets.profiles.shapes.stubs import Label, Stub
 
+_SO_FAR = words.Words("to_date ytd cumul*")
 _NAMED_CODE = re.compile(r"([^\W\d]+ ?)(\d+)\.\d+")
 
 
@@ -21,7 +22,8 @@ def repeat_entries(lines: list[Line], kinds: list[Kind]) -> None:
         first = next(at for at, cell in enumerate(line.cells) if cell)
         if not 1 < first < kinds.index("value") or kinds[first] != "text" or not all(above.cells[: first + 1]):
             continue
-        if line.cells[kinds.index("value")] and not any(cell and words.TOTAL.within(cell.text) for cell in line.cells):
+        is_sum = any(cell and (words.TOTAL.within(cell.text) or _SO_FAR.within(cell.text)) for cell in line.cells)
+        if line.cells[kinds.index("value")] and not is_sum:
             line.cells = [*above.cells[:first], *line.cells[first:]]
 
 

@@ -10,9 +10,9 @@ from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader
 from strata_assets.profiles.numbers import Figure, read_figures, read_value
-from strata_assets.profiles.shapes.layout import Layout
+from strata_assets.profiles.shapes.layout import Layout, Line
 from strata_assets.profiles.shapes.rows import NUMERIC_SHARE
-from strata_assets.profiles.units import read_unit, split_unit
+from strata_assets.profiles.units import read_unit_cell, split_unit
 from strata_assets.profiles.words import one_line
 
 type Kind = Literal["empty", "text", "code", "date", "period", "unit", "note", "value"]
@@ -20,6 +20,7 @@ type Kind = Literal["empty", "text", "code", "date", "period", "unit", "note", "
 
 SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
 _ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
+_YEAR_SPAN = re.compile(r"(?:19|20)\d\d(?: ?[-–,/&] ?(?:19|20)?\d\d)*|(?i:n/?a)|-")
 QUARTERS = ("I", "II", "III", "IV")
 _SHORT_CODE = re.compile(r"\d\d? ?[^\W\d]?")
 _ABBREVIATED = re.compile(r"[A-Z]{1,5}(?: ?[=:] ?[\d.,]+)?")
@@ -46,6 +47,8 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
             kind = "period"
         if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
             kind = "code"
+        if kind == "code" and not is_first and _is_this_periods(at, columns, layout):
+            kind = "value"
         kinds.append(kind)
     if (kinds[0] in ("code", "value") and _numbers_the_lines(columns, kinds)) or _is_outline(columns[0], kinds):
         kinds[0] = "note"
@@ -56,12 +59,41 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         if is_labels or (kinds[0] in ("note", "code") and len(columns[0]) > 3 and columns[at] == columns[0]):
             kinds[at] = "empty"  # the labels again, beside a second group of columns
             layout.framing += (cell for line in layout.lines if (cell := line.cells[at]))
+    if kinds.count("value") > 2 and kinds[1] == "value" and _are_bounds(lines):
+        kinds[:2] = ["code", "code"]
+    _merge_repeated_steps(kinds, layout)
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     if all(text in "xX" for at in values for text in columns[at]):
         return ["text" if kind == "value" else kind for kind in kinds]  # ticks, with no number to stand in for
     if len(values) > 1 and set(kinds) <= {"value", "empty"} and _are_keys(columns[values[0]]):
         kinds[values[0]] = "code"
     return kinds
+
+
+def _are_bounds(lines: list[Line]) -> bool:
+    """ "From" and "To" in two columns: each band starts where the one before it ends."""
+    ends = [[re.sub(r"\D", "", cell.text)[:18] if cell else "" for cell in line.cells[:2]] for line in lines]
+    links = sum(bool(to and since) and 0 <= int(since) - int(to) <= 1 for (_, to), (since, _) in pairwise(ends))
+    return links >= max(3, len(lines) / 2) and all(int(since) < int(to) for since, to in ends if since and to)
+
+
+def _merge_repeated_steps(kinds: list[Kind], layout: Layout) -> None:
+    """Each lane of a pay scale may print the steps again, and a later lane may have more of them."""
+    names = [[cell.text for cell in over[-1:]] for over in layout.headers[0]]
+    for at in range(2, len(kinds)) if kinds[0] == "code" and names[0] else ():
+        pairs = ((line.cells[0], line.cells[at]) for line in layout.lines)
+        if kinds[at] == "code" and names[at] == names[0] and all(a.text == b.text for a, b in pairs if a and b):
+            kinds[at] = "empty"
+            for line in layout.lines:
+                layout.framing += filter(None, [line.cells[at]])
+                line.cells = [line.cells[0] or line.cells[at], *line.cells[1:]]
+
+
+def _is_this_periods(at: int, columns: list[list[str]], layout: Layout) -> bool:
+    """Under "Week", before "Cumulative", stand the week's cases, unless the numbers only go up."""
+    own, following = ([*(cell.text for cell in over[-1:]), ""][0] for over in [*layout.headers[0], []][at : at + 2])
+    numbers = [int(text) for text in columns[at] if text.isdecimal() and len(text) < 10]
+    return words.POSITION.are(own) and words.STOCK.within(following) and numbers != sorted(numbers)
 
 
 def _numbers_the_lines(columns: list[list[str]], kinds: list[Kind]) -> bool:
@@ -99,6 +131,8 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         return "period" if in_stub else "code"
     if _are_years(texts) and (words.WHEN.within(header) or _has_no_other_reading(texts, header, reader)):
         return "code"
+    if words.WHEN.within(header) and not is_first and all(map(_YEAR_SPAN.fullmatch, texts)):
+        return "code"
     if _numeric_share(texts) >= NUMERIC_SHARE or (not is_first and _are_numbers_and_remarks(texts)):
         if in_stub and is_first and not all(text.isdecimal() for text in texts) and _are_periods(texts, reader):
             return "period"
@@ -108,8 +142,9 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         return "date"
     if in_stub and (_are_periods(texts, reader) or _open_with_years(texts)):
         return "period"
-    may_hold_values = not is_first and (not in_stub or words.LIMIT.within(header) or words.COUNT.within(header))
-    if may_hold_values and _numeric_share(texts, read_value) >= (0.3 if words.LIMIT.within(header) else NUMERIC_SHARE):
+    is_measured = words.LIMIT.within(header) or words.COUNT.within(header)
+    may_hold_values = not is_first and (not in_stub or is_measured)
+    if may_hold_values and _numeric_share(texts, read_value) >= (0.3 if is_measured else NUMERIC_SHARE):
         return "value"
     return "unit" if not is_first and _are_units(texts, header) else "text"
 
@@ -155,12 +190,10 @@ def _are_dates(texts: list[str], reader: PeriodReader) -> bool:
 
 def _are_units(texts: list[str], header: str) -> bool:
     sample = texts[:: len(texts) // 30 + 1]
-    units = sum(read_unit(text) is not None for text in sample)
-    are_codes = words.CODE.within(header) or "iso" in words.fold(
-        header
-    )  # in a table about currencies they are the data
+    units = sum(read_unit_cell(text) is not None for text in sample)
+    are_codes = words.CODE.within(header) or "iso" in words.fold(header)  # currencies may be the data
     is_headed = words.UNIT.within(header) and (units > 0 or 2 * sum("/" in text for text in sample) > len(sample))
-    return not are_codes and (units >= 0.8 * len(sample) or is_headed)
+    return not are_codes and (units >= (0.8 if header else 0.6) * len(sample) or is_headed)
 
 
 def _open_with_years(texts: list[str]) -> bool:
@@ -211,7 +244,8 @@ def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool
     is_counted = words.COUNT.within(header) and not words.CODE.within(header)
     if words.CODE.within(header) and (are_plain or words.CODE.are(header)):
         return True
-    if are_plain and _IDENTIFIES.within(header) and len(set(map(len, texts))) == 1 and len(texts[0]) > 3:
+    is_numbered = _IDENTIFIES.within(header) or (header.endswith(" #") and not is_counted)
+    if are_plain and is_numbered and len(set(map(len, texts))) == 1 and len(texts[0]) > 3:
         return True
     if are_plain and words.PLACE.are(header) and not words.ACCOUNT.within(header) and max(map(len, texts)) < 3:
         return True  # numbered regions

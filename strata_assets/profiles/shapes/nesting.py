@@ -93,13 +93,14 @@ def nest_by_numbering(stubs: list[Stub]) -> None:
 
 def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
     """A label that recurs, such as "Male" or "% of revenue", belongs to the nearest line above that it is set under."""
-    for (upper, lower), shares in zip(pairwise(stubs), pairwise(are_shares), strict=True):
-        if lower.own and lower.own.text == upper.name and shares == (False, True):
+    for (upper, lower), kinds in zip(pairwise(stubs), pairwise(are_shares), strict=True):
+        if lower.own and lower.own.text == upper.name and kinds == (False, True):
             lower.own = lower.labels[max(lower.labels)] = Label(f"{lower.name} %", lower.own.cell)
     keys = [(stub.line.block, stub.parts, stub.basis, slug(" ".join(stub.path[-len(stub.labels) :]))) for stub in stubs]
     times = Counter(keys)
     above: list[tuple[float, Stub]] = []  # lines that occur once, each indented more than the last
     has_amounts = not all(are_shares)
+    shares = {id(stub) for stub, is_share in zip(stubs, are_shares, strict=True) if is_share}
     for stub, key, is_share in zip(stubs, keys, are_shares, strict=True):
         if not stub.own or stub.parent or stub.summary:
             continue
@@ -115,7 +116,10 @@ def nest_repeats(stubs: list[Stub], are_shares: list[bool]) -> None:
         elif times[key] == 1:
             above = [*outer, (depth, stub)]
         elif len(stub.labels) == 1 and above and above[-1][1].line.sections == stub.line.sections:
-            if (is_share and has_amounts) or words.OF_WHICH.opens(stub.name):
+            is_of_amount = (
+                is_share and has_amounts and (id(above[-1][1]) not in shares or words.CHANGE.within(stub.name))
+            )
+            if is_of_amount or words.OF_WHICH.opens(stub.name):
                 stub.parent = above[-1][1]
             elif is_under and not words.TOTAL.opens(stub.name):
                 stub.parent = outer[-1][1]

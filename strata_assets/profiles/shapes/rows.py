@@ -132,7 +132,7 @@ def _body_kind(cells: list[Cell], numeric: set[int], headers: set[str], has_data
     if len(cells) == 1 and (len(cells[0].text) > LONGEST_HEADING or (not over and cells[0].column > first)):
         return "empty"
     if not over:
-        is_heading = len(cells) == len(stub) == 2 and (len(numeric) > 2 or len(stub[0]) < 4)
+        is_heading = len(cells) == len(stub) == 2 and (len(numeric) > 2 or len(stub[0]) < 4 or YEAR.fullmatch(stub[1]))
         return "section" if len(cells) == 1 or is_heading else "data"
     is_bold_text = len(cells) > 2 and len(texts) == len(over) and all(cell.bold for cell in cells)
     if is_bold_text and any(one_line(cell.text) in headers for cell in cells[1:]):

@@ -1,7 +1,9 @@
 """A table's cells in slots, with the tricks of its typesetting undone."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, pairwise
 
 from msgspec.structs import replace
@@ -16,6 +18,7 @@ type Slots = list[Cell | None]
 type Place = tuple[int, int]
 
 _TRAILING_SIGNS = frozenset({"%", ")", ")%", "%)", ") %"})
+_GROUPED = re.compile(r"\d{1,3}(?:[,. ]\d{3})+")
 _RULES = frozenset({"|", "¦", ":", ".:"})
 MOST_HEADER_ROWS = 8
 _SAMPLE = 500  # cells that show which way a table is read
@@ -44,7 +47,7 @@ class Sheet:
 def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
     """`cells` must start in distinct slots."""
     cells, spare = _unfold(_labels_first(cells), header_rows)
-    if header_rows == 1 and _opens_glossary(cells):
+    if header_rows == 1 and (_opens_glossary(cells) or _opens_with_figure(cells)):
         header_rows = 0
     elif header_rows > 1 and _is_row_of_money(cells, header_rows - 1):
         header_rows -= 1
@@ -142,6 +145,13 @@ def _opens_glossary(cells: list[Cell]) -> bool:
     return is_prose and all(cell.column < 2 for cell in cells)
 
 
+def _opens_with_figure(cells: list[Cell]) -> bool:
+    """A number with separators, at the top of the only column of numbers, is no header."""
+    first = [cell for cell in cells if cell.row == 0]
+    is_grouped = len(first) == 2 and _GROUPED.fullmatch(first[1].text) is not None
+    return is_grouped and all(cell.column < 2 for cell in cells)
+
+
 def _is_key_value(cells: list[Cell], header_rows: int) -> bool:
     """Two columns with no header, whose keys end in colons or whose values are of mixed kinds."""
     if len(cells) > 200 or max(cell.column for cell in cells) != 1:
@@ -202,9 +212,21 @@ def _is_change(header: list[Cell], at: int) -> bool:
 
 def _attach_signs(sheet: Sheet) -> None:
     vacated: dict[int, int] = {}  # a column that held signs -> the step towards their numbers
+
+    @cache
+    def holds_units(at: int) -> bool:
+        texts = [
+            cell.text for row in sheet.rows[sheet.header_rows :][:100] if (cell := row[at]) and cell.column_span == 1
+        ]
+        return (
+            at > 0
+            and sum(len(text) > 1 and bool(read_unit(text)) and not currency_of(text) for text in texts) > 0
+            and not any(map(read_figures, texts))
+        )
+
     for row in sheet.rows[sheet.header_rows :]:
         for at, cell in enumerate(row):
-            if cell is None or len(cell.text) > 3 or cell.text[-1].isalnum():
+            if cell is None or len(cell.text) > 3 or cell.text[-1].isalnum() or holds_units(at):
                 continue
             step = -1 if cell.text in _TRAILING_SIGNS else 1 if currency_of(cell.text) else 0
             number = next(filter(None, row[at + 1 :] if step > 0 else reversed(row[:at])), None) if step else None

@@ -21,11 +21,11 @@ from strata_assets.profiles.shapes.kinds import QUARTERS, Kind
 from strata_assets.profiles.shapes.layout import Layout
 from strata_assets.profiles.shapes.rows import YEAR
 from strata_assets.profiles.shapes.stubs import UNLABELLED, Label, Stub, stub_columns
-from strata_assets.profiles.units import BARE, RELATIVE, Stated, find_unit, read_band, split_unit
+from strata_assets.profiles.symbols import is_currency
+from strata_assets.profiles.units import RELATIVE, Stated, read_band, read_unit_cell, split_unit
 from strata_assets.profiles.words import one_line, plain, split_numbering, unlettered
 
 _BAND = re.compile(r"\d ?(?:[-–+]|to\b|bis\b|or\b|and\b)|(?:[<>≤≥]|under|over|than) ?\W?\d", re.IGNORECASE)
-_NUMBER = words.Words("number no anzahl stuck nombre numero")
 _DITTO = frozenset({'"', "''", "〃", "„", "”", "ditto", "do.", "idem"})
 
 
@@ -72,7 +72,7 @@ def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
             if (one := found[text]).parts and (one.is_whole or are_dated):
                 stub.parts, text = combine(one.parts, stub.parts), one.rest
             basis, text = find_basis(text)
-            band = _read_band(text) if cell.column else None
+            band = (read_unit_cell(text) if words.COUNT.are(text) else read_band(text)) if cell.column else None
             stated, text = (band, "") if band else split_unit(without_rise(text) if stub.parts else text)
             stub.basis = basis or stub.basis
             stub.stated = stated.over(stub.stated) if stated else stub.stated
@@ -80,10 +80,6 @@ def _read_sections(stubs: list[Stub], reader: PeriodReader) -> None:
                 stub.sections += (Label(name, cell),)
             else:
                 stub.givers += (cell,)
-
-
-def _read_band(text: str) -> Stated | None:
-    return BARE if _NUMBER.are(text) else read_band(text)
 
 
 def _read_labels(stubs: list[Stub], at: int, is_verbatim: bool) -> None:
@@ -159,19 +155,15 @@ def _read_periods(stubs: list[Stub], at: int, reader: PeriodReader, *, is_outer:
             above = None
 
 
-def _scale_in(text: str) -> Stated | None:
-    """ "US$ mn, fob"."""
-    return stated if (stated := find_unit(text) or read_band(text.partition(",")[0])) and stated.scale else None
-
-
 def _read_units(stubs: list[Stub], at: int) -> None:
-    text = ""
+    text, above = "", None
     for stub in stubs:
-        if cell := stub.line.cells[at]:
+        goes_on = not any(stub.line.cells[: at + 1])  # a second line of the same member
+        if cell := (above := above if goes_on else stub.line.cells[at]):
             text = text if cell.text in _DITTO else one_line(cell.text)
-            stub.stated = (
-                read_band(text)
-                or _scale_in(text)
-                or (Stated(text, None, text) if any(map(str.isalpha, text)) else None)
-            )
+            stub.stated = read_unit_cell(text) or (Stated(text, None, text) if any(map(str.isalpha, text)) else None)
             stub.givers += (cell,)
+    if any(not stub.line.cells[at] or (stub.stated and stub.stated.scale) for stub in stubs):
+        for stub in stubs:  # the lines that state a unit are the exceptions to the table's
+            if stub.line.cells[at] and stub.stated and is_currency(stub.stated.unit):
+                stub.stated = stub.stated.final()

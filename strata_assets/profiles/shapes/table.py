@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import words
@@ -87,6 +88,7 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
         if kind not in ("value", "empty")
     }
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
+    _head_percentages(sheet, layout, values)
     blocks = [read_headings([header[at] for at in values], reader, locale) for header in layout.headers]
     for headings in blocks:
         date_across(headings, reader)
@@ -108,6 +110,15 @@ def read_table(sheet: Sheet, reader: PeriodReader, locale: str | None, as_listin
             nesting.date_movements(table.stubs, reader)
             dating.date_by_asides(table.stubs, reader)
     return table
+
+
+def _head_percentages(sheet: Sheet, layout: Layout, values: list[int]) -> None:
+    """A header set over an amount also covers the percentage beside it, which has only the spanner above them."""
+    for header, (left, at) in product(layout.headers, pairwise(values)):
+        is_short = 0 < len(header[at]) < len(header[left]) and header[left][: len(header[at])] == header[at]
+        first = next((cell for line in layout.lines if (cell := line.cells[at])), None) if is_short else None
+        if first and "%" in first.text + getattr(sheet.signs.get((first.row, at)), "text", ""):
+            header[at] = header[left]
 
 
 def _keep_one_time_axis(table: Table, reader: PeriodReader) -> None:
@@ -175,7 +186,7 @@ def _series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]
         return [Series(at, "", headings, has_asides=True)]
     has_interval = any("" in form and "high" in form for form in forms)
     ranges = sum(times for form, times in forms.items() if "high" in form)
-    if is_range := ranges > 0 and ranges >= forms["",] and not has_interval:
+    if is_range := ranges > 0 and ranges >= forms["",] and not has_interval and not _has_averages(layout, at):
         roles.discard("")
     found = [role for role in ROLES if role in roles or (role == "low" and "high" in roles)] or [""]
     is_pair = "second" in found
@@ -184,6 +195,12 @@ def _series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]
         Series(at, role, [_named(one, role, second if is_pair else "", has_interval) for one in headings], is_range)
         for role in found
     ]
+
+
+def _has_averages(layout: Layout, at: int) -> bool:
+    """Whether lines of ranges take turns with lines of averages, whose figures are no ends of a range."""
+    before = (cell for line in layout.lines[:50] for cell in line.cells[1:at] if cell)
+    return any(words.STATISTIC.are(cell.text) for cell in before)
 
 
 def _are_asides(texts: list[str], heading: Heading) -> bool:

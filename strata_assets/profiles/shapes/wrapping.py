@@ -12,7 +12,9 @@ from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import one_line, split_numbering
 
 _FIRST_OF_SEVERAL = words.Words("basic unverwassert de_base basic[oa]")
-_LINE_WITHOUT_SUM = words.Words("commitments_and_contingen* contingencies_and_commitments")
+_LINE_WITHOUT_SUM = words.Words(
+    "commitments_and_contingen* contingencies_and_commitments (?:\\w+_){0,2}barrier$"  # or between rungs of pay
+)
 
 
 def join_wrapped_labels(rows: list[PrintedRow], sheet: Sheet) -> None:

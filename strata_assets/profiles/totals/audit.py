@@ -68,7 +68,8 @@ def audit_table(table: Table, amounts: Amounts, units: list[list[Stated]]) -> Au
                 parts = [(amounts[part.index][line], sign) for part, sign in _signed_parts(found)]
                 total = found.total.index
                 label = f"{table.stubs[line].name}: {table.series[total].headings[block].printed}"
-                if units[total][line].unit not in RELATIVE or len(found.holds) > len(found.fails):
+                are_shares = units[total][lines[0]].unit in RELATIVE and len(found.holds) > len(found.fails)
+                if units[total][line].unit not in RELATIVE or are_shares:
                     _check(audit, amounts[total][line], parts, label, units[total][line])
     if sum(one.may_be_rounding for one in audit.discrepancies) >= ROUNDED_SHARE * audit.checked:
         audit.discrepancies = [one for one in audit.discrepancies if not one.may_be_rounding]
@@ -116,7 +117,7 @@ def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[
             holds = holds and sum(at in one.holds for one in tested) > len(tested) / 2
         if holds:
             audit.adding.add(at)
-        elif any(at in one.fails for one in tested) and (is_rate or all(_lies_among(one, at) for one in tested)):
+        elif any(at in one.fails for one in tested) and (is_rate or all(one.lies_among(at) for one in tested)):
             audit.not_adding.add(at)
             continue
         for found in tested:
@@ -126,12 +127,6 @@ def _check_lines(audit: Audit, table: Table, amounts: Amounts, units: list[list[
                 filter(None, [table.stubs[line].name, series.headings[table.stubs[line].line.block].printed])
             )
             _check(audit, amounts[at][line], parts, label, units[at][line])
-
-
-def _lies_among(found: Sum, place: int) -> bool:
-    """The total line holds an average or an extreme here."""
-    parts = [number for part in found.parts if (number := part.numbers[place]) is not None]
-    return min(parts) <= (found.total.numbers[place] or 0) <= max(parts)
 
 
 def _signed_parts(found: Sum) -> list[tuple[Entry, int]]:

@@ -2,7 +2,9 @@
 
 import math
 from collections import defaultdict
+from decimal import Decimal
 
+from strata_assets.profiles import words
 from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.shapes.stubs import Stub
 from strata_assets.profiles.shapes.table import Table
@@ -11,6 +13,7 @@ from strata_assets.profiles.totals.search import BITS_NEEDED, NEAR, Sum, allowan
 from strata_assets.profiles.units import RELATIVE, Stated
 
 MOST_SECTIONS = 30
+OVERLAP = Decimal("1.25")  # times the total, which no misprint explains
 WHOLES = (1, 100, 1000)  # shares come to these in every section, whatever they are shares of
 
 type Sums = dict[object, tuple[float, float]]
@@ -92,3 +95,22 @@ def _are_equal(ours: Sums, theirs: Sums) -> bool:
 def _are_near(ours: Sums, theirs: Sums) -> bool:
     near = [abs(ours[at][0] - theirs[at][0]) <= NEAR * abs(ours[at][0]) for at in ours.keys() & theirs.keys()]
     return any(near) and sum(near) >= len(near) / 3
+
+
+def overlapping_series(table: Table, amounts: Amounts, audit: Audit) -> set[int]:
+    """The series whose members come to far more than their named totals, as "Top 1%" and "Top 10%" do."""
+    named = {at for at in audit.total_lines if _names_all(table.stubs[at].name)}
+    if not named or len({stub.parts for stub in table.stubs}) > 1:
+        return set()
+    unproven = set(range(len(amounts))) - audit.adding
+    for series in unproven:
+        numbers = [(at, one.exact) for at, one in enumerate(amounts[series]) if one and one.exact]
+        whole = sum(number for at, number in numbers if at in named)
+        parts = [number for at, number in numbers if at not in audit.total_lines]
+        if parts and min(parts) > 0 and max(parts) <= whole < sum(parts) / OVERLAP:
+            return unproven
+    return set()
+
+
+def _names_all(name: str) -> bool:
+    return words.TOTAL.within(name) or words.EVERY.opens(name)

@@ -27,6 +27,8 @@ def claims_of(table: Table, *, are_changes: bool) -> list[Claim | Literal["besid
         claim, is_beside = _claim_of(stub, is_styling_rare), _is_beside_the_parts(stub, has_members)
         if (is_beside or claim in ("total", "mentions")) and _is_described(stub, table.kinds):
             claim, is_beside = "none", False
+        if claim == "none" and table.is_listing and _is_no_entry(stub, table.kinds):
+            claim = "mentions"
         if is_beside:  # the growth of a part is a figure like any other
             is_beside = not (words.OF_WHICH.opens(stub.name) and are_changes) and not _is_amid_members(stubs, at)
         is_beside |= any(words.OVERLAP.opens(one.text) for one in stub.sections)
@@ -59,6 +61,12 @@ def _is_described(stub: Stub, kinds: list[Kind]) -> bool:
     texts = [cell.text for kind, cell in cells if kind == "text" and cell.text[0].isalpha()]
     claiming = [at for at, text in enumerate(texts) if words.TOTAL.within(text) or words.EVERY.opens(text)]
     return len(claiming) == 1 and len(texts) - claiming[0] > 2
+
+
+def _is_no_entry(stub: Stub, kinds: list[Kind]) -> bool:
+    """Among dated entries, a line with no date and hardly a label, such as "Year to date"."""
+    said = [kind for kind, cell in zip(kinds, stub.line.cells, strict=True) if cell and kind != "value"]
+    return len(said) < 2 and "date" not in said and kinds.count("text") > 1
 
 
 def names_a_total(name: str) -> bool:

@@ -22,6 +22,7 @@ def find_total_lines(
     stubs = table.stubs
     are_changes = all(column[0].unit in RELATIVE for column in units) and any((one or 0) < 0 for one in chain(*numbers))
     spans_periods = any(stub.summary for stub in stubs) or len({stub.parts for stub in stubs}) > len(stubs) / 2
+    spans_periods &= not any(stub.parts and words.BALANCE.opens(stub.name) for stub in stubs[:1])  # a roll-forward
     lines = set(in_blocks)
     groups: dict[object, list[Entry]] = defaultdict(list)
     for at, (stub, claim) in enumerate(zip(stubs, claims.claims_of(table, are_changes=are_changes), strict=True)):

@@ -42,6 +42,11 @@ class Sum:
         signs = self.signs or (1,) * len(self.parts)
         return math.fsum(sign * (part.numbers[place] or 0) for sign, part in zip(signs, self.parts, strict=True))
 
+    def lies_among(self, place: int) -> bool:
+        """The total's line holds an average or an extreme here."""
+        parts = [number for part in self.parts if (number := part.numbers[place]) is not None]
+        return min(parts) <= (self.total.numbers[place] or 0) <= max(parts)
+
     def is_near(self, place: int) -> bool:
         printed = self.total.numbers[place] or 0
         return abs(self.computed(place) - printed) <= NEAR * abs(printed)
@@ -186,4 +191,6 @@ def _is_proven(found: Sum) -> bool:
     if claim == "none" and (informative < 2 or len(found.fails) > informative):
         return False
     cost = min(FAILURE_BITS * len(found.fails), 8) if claim == "total" else FAILURE_BITS * len(found.fails)
+    if claim == "styled":  # a region's rate lies among those of its parts
+        cost -= FAILURE_BITS * sum(found.total.steps[place] < 1 and found.lies_among(place) for place in found.fails)
     return informative > 0 and found.bits - cost >= BITS_NEEDED[claim]
