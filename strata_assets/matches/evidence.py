@@ -14,6 +14,7 @@ from strata_assets.matches.meanings import graded
 from strata_assets.matches.pairs import Pair
 from strata_assets.matches.records import Evidence
 from strata_assets.matches.values import (
+    SAME_LEVEL,
     carries_on,
     keeps_its_pattern,
     level_ratio,
@@ -29,7 +30,6 @@ from strata_assets.profiles.symbols import is_currency
 type Finding = tuple[float, str] | None
 type Rule = Callable[[Pair], Finding]
 
-SAME_LEVEL = 1.5  # times
 OTHER_LEVEL = 30
 STEM = 7  # letters that two forms of one word share
 
@@ -123,9 +123,15 @@ def succession(pair: Pair) -> Finding:
         return None
     if keeps_its_pattern(a, b, kinship.anchors):
         return 3.5, "one takes up where the other left off, and the same members are high and low in both"
-    are_counts = all(one.is_sole and one.family.is_listing and one.column.data_type == "integer" for one in (a, b))
-    if are_counts and not (a.column.unit or b.column.unit) and spread_alike(a, b):
-        return 3.5, "each is the only count of one listing, and their entries are of the same sizes"
+    are_counts = all(one.family.is_listing and one.column.data_type == "integer" for one in (a, b))
+    if (
+        are_counts
+        and is_heir
+        and kinship.leftovers == 1
+        and not (a.column.unit or b.column.unit)
+        and spread_alike(a, b)
+    ):
+        return 3.5, "they are the only counts that differ between two listings, and their entries are of the same sizes"
     return None
 
 

@@ -17,7 +17,7 @@ from strata_assets.profiles.records import Column, DocumentProfile, Profile
 
 AMOUNTS = ("currency", "count", "number")
 
-_PART = re.compile(r"\b(?:\d\. ?teil|(?:part|parte|partie|teil) \d(?: of \d)?)\W*$", re.IGNORECASE)
+_PART = re.compile(r"\b(?:\d\. ?teil|(?:part|parte|partie|teil) (?:\d|[iv]{1,3})(?: of \d)?)(?:\W*$|\))", re.IGNORECASE)
 
 
 def in_order(documents: Sequence[DocumentProfile]) -> list[DocumentProfile]:

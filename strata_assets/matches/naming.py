@@ -21,7 +21,7 @@ FROM_CAPTION = 44  # characters
 RIVALS_TRIED = 20
 MOST_VOTERS = 200  # keeps a group that a thousand types share linear
 ONE_SIDED = frozenset({"used", "loss", "decrease"})
-BY_HEADING, BY_NEIGHBOUR, BY_CAPTION = range(3)  # the ways to tell namesakes apart, best first
+BY_HEADING, BY_NEIGHBOUR, BY_SIGN, BY_CAPTION = range(4)  # the ways to tell namesakes apart, best first
 
 _NUMBERED = re.compile(r"([^\W\d_]{4,}) ?\d")
 
@@ -134,6 +134,8 @@ def _named(members: list[Concept], group: Sequence[Concept]) -> _Column:
     ]
     if is_repeat(concept.column) and (before := _neighbour(concept)):
         fuller.append((BY_NEIGHBOUR, _name([*parts, before], concept)))
+    if concept.is_measure and all(member.sign < 0 for member in members):  # another publisher prints it with none
+        fuller.append((BY_SIGN, _name([*parts, ["negative"]], concept)))
     if caption := opening(topic(concept.family.title, concept.family.publishers), FROM_CAPTION):
         fuller.append((BY_CAPTION, _name([caption, *parts], concept)))
     return _Column(members, _name(parts, concept), fuller)

@@ -8,7 +8,7 @@ from strata_assets.matches.concepts import Concept
 from strata_assets.matches.kinship import Kinship
 from strata_assets.matches.names import Likeness, compare, read_name
 from strata_assets.matches.signs import are_one_line
-from strata_assets.matches.values import Agreement, agreement
+from strata_assets.matches.values import FEWEST_TRACED, Agreement, agreement
 from strata_assets.matches.words import DEPENDENT, DERIVATIONS, HEADS, QUALIFIERS, RIVALS, SIGNS
 from strata_assets.profiles.symbols import symbol_of
 
@@ -58,12 +58,16 @@ class Pair:
             implied |= long.family.common_words - QUALIFIERS - DERIVATIONS
         signs = long.name.asides & SIGNS  # "Income (loss)"
         units = {word for word in extra if long.column.unit and symbol_of(word, is_sure=True) == long.column.unit}
+        units |= {f"{short.column.unit.partition('/')[2]}ly"} if short.column.unit else set()  # EUR/month is monthly
         return extra - implied - signs - units
 
     @cached_property
     def telling_words(self) -> set[str]:
         """Those that both names have and no other line of either table, as "costs" is not for two kinds of cost."""
         shared = set(self.a.name.words).intersection(self.b.name.words) - HEADS
+        if self.is_series and min(len(self.a.levels), len(self.b.levels)) >= FEWEST_TRACED:
+            # Community deaths are not hospital deaths. With so many members, their pattern can tell instead.
+            shared -= set(self.a.name.words[-1:]).intersection(self.b.name.words[-1:])
         own, tables = {self.a.gist, self.b.gist}, (self.a.family, self.b.family)
         return {word for word in shared if all(own.issuperset(one.gists_by_word.get(word, ())) for one in tables)}
 

@@ -30,7 +30,7 @@ _REFERENCE = (
     r"(?:note|part|anlage|annexe?|anexo|appendix|attachment|item|section|chapter|schedule|art[ií](?:cle|culo|kel))"
     r" +(?:\d+|[ivx]+|[a-z])"
 )
-_ASIDES = re.compile(rf"\([^()]*\)|\b{_REFERENCE}\b", re.IGNORECASE)
+_ASIDES = re.compile(rf"\([^()]*(?:\)|$)|\b{_REFERENCE}\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])| – (?=[a-z])")
 _AFTERTHOUGHT = re.compile(r"([^,]+?)( by [^,]+), ([^,]+)")
 _POINTS_DOWN = re.compile(r"\b(?:following|follows|below)\b", re.IGNORECASE)
@@ -43,6 +43,7 @@ _FRAME = re.compile(
     rf"^.*\b(?:following(?: \w+)?|table(?: \w+)?|below) {_SHOWS} (?=\w)|^{_SHOWS} (?=\w+ \w+ \w)"
     r"|^.*\b(?:item \d+[a-z]?\.|(?<!to )financial statements|includes?) (?=\w+[ -]\w)"
     r"|\b(?:a summary|details|information|the breakdown) (?:of|on|about|pertaining to|regarding)\b"
+    r"|^.*\bthe following (?=\w+ appl(?:y|ies)$)|(?<=\w) appl(?:y|ies)$|^(?:computation|calculation) of (?=\w+ \w)"
     r"|(?<=\w) based (?:up)?on .*?(?= by |$)"
     r"|(?<=\w),? (?:(?:is|are|was|were|will \w+|apply|applies) )?as follows\b.*"
     r"|(?<=\w) (?:consist(?:s|ed)? of|(?:is|are|was|were) comprised of|comprises?d?|includes?d?) the following\b.*",

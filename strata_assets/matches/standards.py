@@ -22,6 +22,7 @@ _ATTRIBUTABLE = re.compile(r" attributable to (?:(?!non).)*?(?= per\b| basic| di
 _LANE_NUMBER = re.compile(r"^(?:(?:lane|column|class|col\.?) +\w{1,3}|[ivx]+)[.:)]? +(?=[a-z])", re.IGNORECASE)
 _OTHER_PAY = re.compile(r"\b(?:total|average|mean|median|minimum|maximum|month|week|fortnight|hour)", re.IGNORECASE)
 _BESIDE_PAY = re.compile(r"\b(?:allowance|bonus|stipend|supplement|loading|benefit|cost|budget|fee)", re.IGNORECASE)
+_PAID_IN = re.compile(r"\(\d\d [^\W\d]+\)")  # "(26 payments)"
 _LOSS = re.compile(r"\bloss\b", re.IGNORECASE)
 _BRACKETED = re.compile(r"(.+?) *\(([^()]+)\)")
 _DOTS = re.compile(r"(?<=[a-z])\.(?: (?=[a-z]\.))?", re.IGNORECASE)
@@ -53,7 +54,7 @@ def as_income(name: Name) -> Name:
 
 def as_salary(name: Name, table: Profile, level: float) -> Name:
     """In a table of pay, "Per annum", "Rate" and no header at all are one measure. Its caption or its stub says so."""
-    is_plain = name.text == table.title or SALARY_WORDS.issuperset(name.words)
+    is_plain = name.text == table.title or SALARY_WORDS.issuperset(read_name(_PAID_IN.sub("", name.text)).words)
     if not is_plain or level < LEAST_SALARY or _OTHER_PAY.search(name.text):
         return name
     said = f"{table.title} {name.text}"

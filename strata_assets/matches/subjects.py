@@ -29,7 +29,7 @@ SHORTEST_TITLE = 10  # letters; a shorter one is found inside others by chance
 MANY_RIVALS = 0.4  # of the documents under one title; fewer are reissues
 FEWEST_REVISED = 12  # figures
 BARELY_REVISED = 0.03
-VARIED = 10  # times
+VARIED = 3  # times
 NEARBY = 4  # issues that are compared with each one; reprints come from the last few
 
 

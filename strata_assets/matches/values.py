@@ -21,6 +21,7 @@ TRACED = 0.5  # how unevenly members may move, beside how they would from any ot
 STEADY = 0.1  # in logs: members that move this evenly need no other column to compare with
 SAME_MOVE = 1.3  # times
 MOSTLY = 0.8
+SAME_LEVEL = 1.5
 FEWEST_ENTRIES = 20
 LARGEST_MOVE = 2.5  # times, from one issue to the next
 FEWEST_ROUND_VALUES = 5  # such as legal limits
@@ -134,7 +135,7 @@ def spread_alike(a: Concept, b: Concept) -> bool:
     sizes = [[value for value in one.latest.values() if value > 0] for one in (a, b)]
     if min(map(len, sizes)) < FEWEST_ENTRIES:
         return False
-    return median(map(ratio, *map(quantiles, sizes), strict=True)) < SAME_MOVE
+    return median(map(ratio, *map(quantiles, sizes), strict=True)) < SAME_LEVEL
 
 
 def _moves(last: Figures, first: Figures) -> Figures:

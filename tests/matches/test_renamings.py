@@ -41,6 +41,13 @@ def test_a_column_keeps_its_pattern_under_a_new_name(name, pattern, members, is_
     assert are_one(old, "Tourists", new, name) == is_one
 
 
+@pytest.mark.parametrize(("pattern", "is_one"), [("a", True), ("z", False)])
+def test_two_kinds_of_one_thing_need_more_than_their_shared_noun(pattern, is_one):
+    old = by_country(2022, {"Business": "b", "Holiday visitors": "a", "Transit": "c"}, 24)
+    new = by_country(2023, {"Business": "b", "Leisure visitors": pattern, "Transit": "c"}, 24)
+    assert are_one(old, "Holiday visitors", new, "Leisure visitors") == is_one
+
+
 @pytest.mark.parametrize(("size", "is_one"), [(1, True), (3, False)])
 def test_a_listings_only_count_keeps_its_sizes_under_a_new_name(size, is_one):
     def notices(year, header, size):

@@ -79,6 +79,8 @@ def _plainest(draft: Draft, caption: Words) -> Words:
 
 
 def _content(draft: Draft) -> Words:
+    if {"bachelors", "masters"} <= {field.name for field in draft.fields}:  # no one lane stands for a pay scale
+        return ["salaries"]
     return _summed(draft) or (opening(words_of(main.name), PART) if (main := _main_fact(draft)) else ["rows"])
 
 
