@@ -13,6 +13,7 @@ type Reading = Callable[[re.Match[str], bool | None], Parts | None]
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)"
+_SHORT_DAY = r"(\d\d?)\.(\d\d?)\.([0-3]\d)"
 _QUARTER = r"(?P<number>I{1,3}|IV)"
 _ROMAN_MONTHS = tuple(map(str.upper, ROMAN))
 _SCHEDULE_AFTER = re.compile(r" (?:[a-z]+ ){0,3}(?:salary|pay|wage) (?:schedule|scale)", re.IGNORECASE)
@@ -83,6 +84,15 @@ def _day_alone(match: re.Match[str], _: bool | None) -> Parts | None:
     return Parts(month=month, day=day) if valid_date(LEAP_YEAR, month, day) else None
 
 
+def _short_days(match: re.Match[str], _: bool | None) -> Parts | None:
+    """ "1.3.23" alone may be a clause, but two of them in order are days."""
+    start, end = (valid_date(full_year(int(match[at + 2])), int(match[at + 1]), int(match[at])) for at in (1, 4))
+    if not (start and end and 0 < (end - start).days <= 366):
+        return None
+    first, last = (Parts(year=day.year, month=day.month, day=day.day) for day in (start, end))
+    return replace(last, since=first)
+
+
 def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:
     """A range that prints its year once, at the end."""
     end = numeric_date(re.sub(r"\.? ", match["mark"], match["end"]), day_first)
@@ -127,6 +137,7 @@ _CODES = [
         (rf"^{_YEAR} (?P<first>[IVX]+) ?[-–] ?(?!I+$|IV$){_MONTH}$", _roman),
         (rf"^{_YEAR} ?[:./-]? ?[TQ]?{_QUARTER}\.?$", _numbered("quarter", 4)),
         (rf"^{_QUARTER} ?[/-] ?{_YEAR}$", _numbered("quarter", 4)),
+        (rf"{_SHORT_DAY}\.? ?(?:[-–]|bis|do) ?{_SHORT_DAY}\.?", _short_days),
         (
             r"(?P<one>\d\d?)(?P<mark>[./])(?P<other>\d\d?)\.?\s*(?:[-–—]|bis|to|au|al?|do|till?|tot)\s*"
             r"(?P<end>(?P<lead>\d\d?)(?P=mark)\d\d?(?:(?P=mark)(?:\d{4}|\d\d)|\.? \d{4}))",

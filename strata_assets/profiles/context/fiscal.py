@@ -46,6 +46,13 @@ def quarter_year_end(cover: Parts | None, stated: list[Parts | None], issued: dt
     numbered = numbered or max(
         (one for one in dated if one.quarter), key=lambda one: (one.year, one.quarter), default=None
     )
+    if (
+        not numbered
+        and cover
+        and cover.day
+        and len(alone := {one.quarter for one in stated if one and one.quarter}) == 1
+    ):
+        numbered, stated = Parts(year=cover.year, quarter=alone.pop()), [cover]  # "Third Quarter" over its years
     if not (cover and numbered and numbered.year):
         return None
     days = [(one.year or numbered.year, one.month, one.day) for one in stated if one and one.month and one.day]

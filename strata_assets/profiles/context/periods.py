@@ -23,8 +23,8 @@ from strata_assets.tables.records import Context
 __all__ = ["PeriodReader", "combine"]
 
 _YEAR_MONTH = re.compile(r"\b((?:19|20)\d\d)[-/](0[1-9]|1[0-2])\b")
-_THREE_MONTHS = re.compile(r"three[ -]months", re.IGNORECASE)  # in digits, they may be a loan's term
-_ORDINALS = re.compile(r"(?:\d\d?\.\s?[-–]\s?)?\d\d?\.")  # "12." and "1.–12."
+_THREE_MONTHS = re.compile(r"three[ -]months|quarter", re.IGNORECASE)  # in digits, they may be a loan's term
+_ORDINALS = re.compile(r"(?:\d{4} )?(?:\d\d?\.\s?[-–]\s?)?\d\d?\.")  # "12." and "1.–12."
 
 
 class PeriodReader:

@@ -111,6 +111,9 @@ class Placer:
             if (completed := self._combine(parts, far)) != parts:
                 parts = completed
                 spans.append(span)
+        cover = self._issue.period_parts
+        if cover and cover.divides_year and parts == Parts(year=cover.year, duration=(12, "month")):
+            parts = replace(parts, year=None)  # "R12 2023" ends where the report does
         if (not is_complete(parts) or self._is_reported_year(parts)) and self._issue.period:
             completed = self._combine(parts, self._cover_for(parts)) if parts else self._cover_alone()
             if completed != parts:

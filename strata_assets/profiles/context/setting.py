@@ -21,7 +21,7 @@ _LONGEST_DATE = 5  # words
 _STEPS = re.compile(r"\W*(?:steps?|pay points?|stufe|échelon|trede)\b", re.IGNORECASE)
 # Under these words, a bare day is the one from which the amounts apply.
 _SCHEDULE = re.compile(
-    r"\b(?:(?:salary|wage|pay|compensation|fee) (?:schedule|scale|grid|guide|spine)|rates of pay|"
+    r"\b(?:(?:salary|wage|pay|compensation|fee) (?:schedule|scale|grid|guide|spine|rates|table)|rates of pay|"
     rf"{AGREEMENT.pattern}|(?:entgelt|gehalts|lohn|besoldungs)ta(?:belle|fel)|"
     r"(?:tarif|kollektiv)vertrag|(?:grille|échelle)s? (?:des? )?(?:salai?r|indiciaire|traitement)|"
     r"convention collective|"

@@ -19,6 +19,7 @@ from strata_assets.tables.wording import NOTE_LABEL, is_prose, squash
 type Candidates = Iterator[tuple[str, Span]]
 
 _FEWEST_MENTIONS = 3
+_SHORTEST_NAME = 6  # characters; fewer capitals are an abbreviation
 _REGISTRANT = re.compile(r"\(\s*exact\s+name\s+of\s+(?:the\s+)?(?:registrant|issuer)", re.IGNORECASE)
 TICKER = re.compile(
     r"\((?:NYSE|NASDAQ|Nasdaq|LSE|TSXV?|ASX|SIX|Euronext|XETRA|OTC\w*|NSE|BSE|B3|HKEX|JSE)[^():]{0,24}:"
@@ -70,7 +71,7 @@ def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     for rule in (*labelled, _sector, _in_title, _in_masthead, _headline, _announcer, _under_crest, _in_running_heads):
         for name, span in rule(front):
             return _as_in_prose(spelled(name), front), span
-    for name, span in chain(_over_statements(document), _in_full_title(front), _letterhead(front)):
+    for name, span in chain(_over_statements(document), _in_full_title(front), _letterhead(front), _filled_in(front)):
         return spelled(name), span
     return next(((spelled(name), None) for name in chain(_parties(front), _speaker(front), _ever_present(front))), None)
 
@@ -216,6 +217,16 @@ def _letterhead(front: FrontMatter) -> Candidates:
     for span in front.cover:
         if span.page == front.cover[0].page and (match := _LETTERHEAD.search(span.text)):
             yield from ((name.text, span) for name in _organisations(match[1]) if name.text == match[1].strip())
+
+
+def _filled_in(front: FrontMatter) -> Candidates:
+    """A template prints its user's name in capitals, both by the title and inside its sentences."""
+    for span in masthead(front):
+        for line in map(str.strip, span.text.splitlines()):
+            is_name = line.isupper() and len(line) >= _SHORTEST_NAME and [one.text for one in names_in(line)] == [line]
+            is_title = front.title and line in front.title.text
+            if is_name and not is_title and re.search(rf"\b(?:by|for|of) {re.escape(line)} [a-z]", front.prose):
+                yield line, span
 
 
 def _speaker(front: FrontMatter) -> Iterator[str]:

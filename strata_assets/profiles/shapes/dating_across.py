@@ -9,20 +9,24 @@ from msgspec.structs import replace
 from strata_assets.profiles.context.axes import read_axis, share_years
 from strata_assets.profiles.context.basis import find_stage, is_survey
 from strata_assets.profiles.context.cues import names_change
-from strata_assets.profiles.context.lexicon import ROMAN
+from strata_assets.profiles.context.finding import as_horizon, kinds_in
+from strata_assets.profiles.context.lexicon import ROMAN, Kind
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading
 from strata_assets.profiles.words import plain
 
 _CODE = re.compile(r"\d[\d./ -]{2,7}")
-_MONTHS = re.compile(r"\b(12|24|36|48|60)[ -]?m(?:onths?|eses|esi|ois|onate)?\b", re.IGNORECASE)
+_MONTHS = re.compile(r"\b(12|24|36|48|60) ?m\b", re.IGNORECASE)
+_LONG_RUN = re.compile(r"\b(?:long(?:er)?[ -](?:run|term)|largo plazo|longo prazo|long terme)\b", re.IGNORECASE)
+_INITIALS = re.compile("[JEG]FMAM[JG][JL]ASOND")
 
 
 def date_across(headings: list[Heading], reader: PeriodReader) -> None:
     _keep_month_in_name(headings)
     _date_codes(headings, reader)
     _date_numerals(headings)
+    _date_initials(headings)
     parts = [(one, one.parts) for one in headings if one.parts and _is_month_or_quarter(one.parts)]
     for (heading, _), shared in zip(parts, share_years([own for _, own in parts]), strict=True):
         heading.parts = shared
@@ -85,12 +89,35 @@ def _date_single_weeks(headings: list[Heading], reader: PeriodReader) -> None:
 
 
 def _date_horizons(headings: list[Heading], reader: PeriodReader) -> None:
-    """Among columns for periods that have yet to end, one that names only a length looks that far ahead."""
-    lengths = [(one, match) for one in headings if not one.parts and (match := _MONTHS.search(" ".join(one.path)))]
-    ends = [period.end for one in headings if lengths and (period := reader.resolve(one.parts)) and period.end]
-    if len(set(ends)) > 1 and reader.issue.date and min(ends) > reader.issue.date:
-        for heading, match in lengths:
-            heading.parts = Parts(ahead=int(match[1]))
+    """A column that names only a length counts from commencement, or looks ahead, as its neighbours do."""
+    dated = [one.parts for one in headings if one.parts]
+    undated = [(one, " ".join(one.path)) for one in headings if dated and not one.parts]
+    if not undated:
+        return
+    if any(one.event == "on commencement" for one in dated):
+        for heading, name in undated:
+            if (found := reader.find(f"{name} after commencement")).is_whole and name:
+                heading.parts, heading.path = found.parts, ()
+        return
+    ends = {period.end for parts in dated if (period := reader.resolve(parts)) and period.end}
+    if len(ends) > 1 and reader.issue.date and min(ends) > reader.issue.date:
+        for heading, name in undated:
+            if short := _MONTHS.search(name):
+                heading.parts = Parts(ahead=int(short[1]))
+            elif _LONG_RUN.search(name):
+                heading.parts = Parts(event="longer run")
+            else:
+                heading.parts = as_horizon(name, reader.issue.locale)
+            if heading.parts and (_LONG_RUN.fullmatch(name) or kinds_in(name, reader.issue.locale) == Kind.DURATION):
+                heading.path = ()
+
+
+def _date_initials(headings: list[Heading]) -> None:
+    """J, F, M, A and so on, for a whole year."""
+    initials = "".join(one.path[-1] if one.path and len(one.path[-1]) == 1 else " " for one in headings)
+    for run in _INITIALS.finditer(initials):
+        for month, heading in enumerate(headings[run.start() : run.end()], 1):
+            heading.parts, heading.path = combine(Parts(month=month), heading.parts), heading.path[:-1]
 
 
 def _name_survey_rounds(headings: list[Heading], reader: PeriodReader) -> None:
