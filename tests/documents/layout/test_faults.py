@@ -338,3 +338,23 @@ def test_an_indented_label_wraps_to_the_margin():
 def test_numbers_that_are_left_out_beside_a_table_are_a_doubt():
     (grid,) = Sheet().table(ROWS).text(40, 122, "Source: gauges").table([["", "3.5", "70"]], y=138).grids()
     assert grid.doubts == ("1 lines of numbers just above or below it are in no table",)
+
+
+def test_dots_make_rulings_both_ways():
+    sheet = Sheet()
+    for step in range(0, 120, 4):
+        sheet.shade(40 + step, 50, 41 + step, 51, 0).shade(40, 50 + step, 41, 51 + step, 0)
+    content = sheet.content()
+    assert (content.horizontals, content.verticals) == ([(50.5, 40, 157)], [(40.5, 50, 167)])
+
+
+def test_cells_that_almost_touch_are_parted_where_no_space_is_printed():
+    rows = [["Head office name", "Staff", "Town and county"], ["The Mill Works", "1,165", "Bath in Avon"]]
+    rows += [["Elm Road Dairy", "7,802", "Hull on Humber"], ["Oak Tree Farm", "4,195", "Ely in the Fens"]]
+    rows += [[f"A B C D {name}", "1,990", "Rye"] for name in ("Ltd", "Inc")]
+    sheet = Sheet()
+    for number, (name, staff, town) in enumerate(rows):
+        sheet.text(202, 60 + 14 * number, town).text(40, 60 + 14 * number, name).text(
+            200, 60 + 14 * number, staff, align=1
+        )
+    assert only_rows(sheet) == rows

@@ -16,7 +16,9 @@ type Fill = tuple[Box, int]
 THICKEST_RULE = 3.5
 SHORTEST_RULE = 4
 SAME_PLACE = 1.6  # parallel pieces this close are one ruling
-WIDEST_BREAK = 2.5  # as between dashes, or at a crossing
+WIDEST_BREAK = 2.5  # as at a crossing
+DASH = 4.5  # the longest, and the widest gap before one
+ROUND = 0.3  # between the width and the height of a dot
 
 
 class Rulings:
@@ -58,9 +60,10 @@ def find_rulings(lines: list[Fill], shading: Shading | None = None) -> tuple[lis
     else:
         lines = [line for line in lines if line[1] != WHITE]
     for (x0, top, x1, bottom), _ in lines:
-        if x1 - x0 >= bottom - top:
+        is_dot = abs(x1 - x0 - bottom + top) < ROUND  # of a dotted ruling that may run either way
+        if is_dot or x1 - x0 > bottom - top:
             horizontals.append(Rule((top + bottom) / 2, x0, x1))
-        else:
+        if is_dot or x1 - x0 < bottom - top:
             verticals.append(Rule((x0 + x1) / 2, top, bottom))
     return join_rules(horizontals), join_rules(verticals)
 
@@ -76,11 +79,12 @@ def join_rules(pieces: Iterable[Rule]) -> list[Rule]:
     for level in levels:
         at = (level[0].at + level[-1].at) / 2
         (start, end), *rest = sorted(piece[1:] for piece in level)
+        last = start
         for next_start, next_end in rest:
-            if next_start > end + WIDEST_BREAK:
+            if next_start > end + (DASH if max(next_end - next_start, end - last) < DASH else WIDEST_BREAK):
                 joined.append(Rule(at, start, end))
                 start = next_start
-            end = max(end, next_end)
+            last, end = next_start, max(end, next_end)
         joined.append(Rule(at, start, end))
     return [rule for rule in joined if rule.end - rule.start >= SHORTEST_RULE]
 

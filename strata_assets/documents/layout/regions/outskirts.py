@@ -26,10 +26,11 @@ from strata_assets.documents.layout.text.kinds import ARROW
 from strata_assets.documents.layout.text.phrases import Line
 
 MOST_HEADER_LINES = 24
-MOST_SPANNER_LINES = 6
+MOST_SPANNER_LINES = 8
 LONGEST_CAPTION = 4  # lines
 SAMPLE_ROWS = 10
 LOOSELY = 0.25  # of a table's width: a title is centred on the page, and the table's text need not be
+NAME_WIDTH = 8  # font sizes: a line of a column's name is narrower than a title
 TITLE_SIZE = 1.35  # of the body's font size
 
 
@@ -76,7 +77,7 @@ class Outskirts:
             ):
                 break
             elif headed:
-                if not self._is_stub_heading(line, below):
+                if not self._is_stub_heading(line, self.lines[max(index - 1, floor)], below):
                     break
                 start = index
             elif start == index + 1 and distance < 1.5 * TIGHT and (index >= first - 2 or below.text[0].islower()):
@@ -97,10 +98,12 @@ class Outskirts:
             line, below = self.lines[index], self.lines[index + 1]
             if line.middle < top.at or step(line, below) > WIDEST_ROW_GAP or is_caption(line):
                 break
-            if line.x1 < self.stub_end and len(line.phrases) == 1:
-                continue  # the heading of the labels, between two levels
-            if line.size > 1.15 * below.size or not self._holds_spanners(line, below):
+            if line.size > 1.15 * below.size:
                 break
+            if not self._holds_spanners(line, below):
+                if len(line.phrases) > 1 or (line.x1 > self.stub_end and line.x1 - line.x0 > NAME_WIDTH * line.size):
+                    break
+                continue  # a line of one column's name, between two levels
             if line.top - top.at < WIDEST_HEADER_GAP * line.size:
                 start = index
         return start
@@ -148,9 +151,17 @@ class Outskirts:
                 break
             end += 1
         end = self._down_to_bottom_rule(end, ceiling, model)
-        while held := self._next_ruled_row(end, ceiling, model):
+        while held := self._next_ruled_row(end, ceiling, model) or self._next_ruled_section(end, ceiling, model):
             end += held
         return end
+
+    def _next_ruled_section(self, end: int, ceiling: int, model: Line) -> int:
+        """The same, under a section's name."""
+        if end + 1 >= ceiling or len(self.lines[end].phrases) > 1 or is_caption(self.lines[end]):
+            return 0
+        is_close = max(map(step, self.lines[end - 1 : end + 1], self.lines[end : end + 2], strict=True)) < 1.5 * TIGHT
+        held = self._next_ruled_row(end + 1, ceiling, model) if is_close else 0
+        return held and held + 1
 
     def _next_ruled_row(self, end: int, ceiling: int, model: Line) -> int:
         """How many lines fill one more band of a table that rules its rows, each within a column."""
@@ -313,10 +324,11 @@ class Outskirts:
         is_title = self._is_centred(line, LOOSELY) and not self._is_centred_on_figures(line)
         return is_over_figures and distance < 1.4 * TIGHT and not is_title
 
-    def _is_stub_heading(self, line: Line, below: Line) -> bool:
+    def _is_stub_heading(self, line: Line, above: Line, below: Line) -> bool:
         """Whether a line over the labels is set among the header's lines."""
         distance = step(line, below)
         if self._is_closed_off(line, below) or distance > TIGHT:
             return False
         is_wrapped = below.x0 < self.label_end and below.text[0].islower()
-        return distance < 0.9 or is_wrapped or self._is_under_top_rule(line)
+        is_among_levels = above.x0 > max(line.x1, self.label_end) and step(above, line) < OVERLAPPING
+        return distance < 0.9 or is_among_levels or is_wrapped or self._is_under_top_rule(line)

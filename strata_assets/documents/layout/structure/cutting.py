@@ -129,6 +129,8 @@ def _is_wide(phrase: Phrase, left: Word, right: Word, space: float) -> bool:
     gap = right.x0 - left.x1
     if not left.spaced and gap > max(WIDE_UNPRINTED_SPACE, min(1.25 * space, WIDE_SPACE)) * phrase.size:
         return True
+    if not left.spaced and sum(word.spaced for word in phrase.words[:-1]) == len(phrase.words) - 2 > 0:
+        return True  # the only one that is not printed
     usual = min(b.x0 - a.x1 for a, b in pairwise(phrase.words)) if len(phrase.words) > 2 else 0
     return gap > max(WIDE_SPACE * phrase.size, 1.3 * usual)
 

@@ -174,13 +174,13 @@ def shared_cells(lines: list[Line], figures: set[int]) -> list[Room]:
     return rooms
 
 
-def join_sentences(region: Region, pieces: list[Piece], figures: set[int]) -> list[Piece]:
+def join_sentences(region: Region, pieces: list[Piece]) -> list[Piece]:
     """Make one cell of a wrapped sentence that runs on beside the next row, in a column that opens with capitals."""
     capitals: Counter[int] = Counter()
     for piece in pieces:
         capitals[piece.first] += 1 if piece.phrases[0].text[0].isupper() else -1
     second = {piece.first_row for piece in pieces if piece.first == 1}
-    has_groups = sum(piece.first == 0 for piece in pieces) < len(second) and 1 not in figures
+    has_groups = 2 * sum(piece.first == 0 and piece.phrases[0].text[0].isupper() for piece in pieces) <= len(second)
     kept: list[Piece] = []
     lowest: dict[int, Piece] = {}
     for piece in pieces:

@@ -228,6 +228,8 @@ class _Wraps:
             return Link.BY_WORDING
         if below.first > 0 and not self.is_anchor(lower):
             hangs = any(_are_aligned(*pair) for pair in stacked)
+            if below.text[0].isupper() and lower.middle - upper.middle > 0.9 * self.pitch:
+                hangs &= all(one.kind is not Kind.NUMBER for one, _ in stacked)  # or a name is centred there by chance
             is_heading = below.first in self.figures and len(lower.phrases) == 1 and not hangs
             return Link.NONE if is_heading else Link.BY_PLACE
         if above.first > 0 and not self.is_anchor(upper):

@@ -111,7 +111,7 @@ def _body_pieces(
         lines = lines_of(one for one in phrases_of(lines) if one not in housed) or lines
     rows = group_rows(region, lines, figures)
     pieces = [piece for index, row in enumerate(rows) for piece in _row_pieces(index, row)]
-    return join_sentences(region, pieces, figures) + [_room_piece(room, rows) for room in rooms]
+    return join_sentences(region, pieces) + [_room_piece(room, rows) for room in rooms]
 
 
 def _widen(region: Region, lines: list[Line], columns: Columns) -> None:

@@ -1,7 +1,7 @@
 """Cutting lines of words into phrases."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from strata_assets.documents.layout.pages.content import Word
@@ -20,6 +20,7 @@ from strata_assets.documents.layout.text.lines import SPACE, group_lines
 from strata_assets.documents.layout.text.phrases import Phrase
 
 # In font sizes.
+NARROWEST_GUTTER = 0.15
 PLAIN_SPACE = 0.35
 WIDEST_SPACE = 0.75
 DEEPEST_OVERLAP = 0.5
@@ -29,6 +30,7 @@ WIDEST_JUSTIFIED_SPACE = 2.5
 FURTHEST_SIGN = 30
 WIDEST_SPREAD = 3.2  # between the ideographs of a label that is spread over its cell
 
+UNPRINTED = 0.25  # the largest share of a page's spaces, where its writer prints them
 FEWEST_ALIGNED = 3  # different texts that start at one place
 NUMBER_ENDS = frozenset("0123456789٠١٢٣٤٥٦٧٨٩%)")
 
@@ -43,7 +45,28 @@ def find_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
         runs = _runs(_untangled(line), walls, widest_gap)
         runs = [line] if len(runs) > 4 and not walls and _is_justified(line) else _attach_signs(runs, walls)
         found += [run for run in runs if not run[0].leader or not all(word.leader for word in run)]
-    return list(map(Phrase, _cut_at_narrow_gutters(found)))
+    return list(map(Phrase, _cut_at_narrow_gutters(_cut_at_unprinted_spaces(found))))
+
+
+def _cut_at_unprinted_spaces(runs: list[list[Word]]) -> list[list[Word]]:
+    """Where all spaces are printed, a gap that has none parts two cells if others start at the same place."""
+    gaps = [
+        (run, at)
+        for run in runs
+        for at in range(1, len(run))
+        if not run[at - 1].spaced and run[at].x0 - run[at - 1].x1 > NARROWEST_GUTTER * run[at].size
+        if run[at].text[0].isalnum() and not (run[at].mark or run[at - 1].mark or run[at - 1].leader)
+        if run[at - 1].text[-1].isalnum() and not UNSPACED.search(run[at - 1].text[-1] + run[at].text[0])
+        if not may_be_one_number(run[at - 1].text, run[at].text) and run[at].start is not None
+    ]
+    if not gaps or len(gaps) > UNPRINTED * (sum(map(len, runs)) - len(runs)):
+        return runs
+    starts = Counter([round(run[0].x0) for run in runs] + [round(run[at].x0) for run, at in gaps])
+    cuts = defaultdict(list)
+    for run, at in gaps:
+        if starts[round(run[at].x0)] >= FEWEST_ALIGNED:
+            cuts[id(run)].append(at)
+    return [run[start:end] for run in runs for start, end in pairwise([0, *cuts[id(run)], len(run)])]
 
 
 def _cut_at_narrow_gutters(runs: list[list[Word]]) -> list[list[Word]]:
