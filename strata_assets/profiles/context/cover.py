@@ -21,10 +21,17 @@ _AS_OF = re.compile(
     r"\b(?:as (?:of|at|on|reported)|(?:daten)?stand|(?:situation|données) au|corte|datos al|dati al)\b", re.IGNORECASE
 )
 _ISSUED = re.compile(r"\b(?:publi|release|issued|paru|veröffentlicht|pubblicato)\w*(?: date)?\W*$", re.IGNORECASE)
-_NEXT = re.compile(
-    r"\b(?:next|expected|forthcoming|nächste|prochaine?|próxim[ao]|prossim[ao]|volgende|nästa|neste|næste)\b\D*$",
+_OTHER_EVENT = re.compile(
+    r"\b(?:next|expected|forthcoming|onset|declared|conference call|webcast|nächste|prochaine?|próxim[ao]|prossim[ao]|"
+    r"volgende|nästa|neste|næste)\b\D*$",
     re.IGNORECASE,
 )
+_REVISED = re.compile(
+    r"(?:\w+ )?(?:adopted|approved|revised|updated|amended|aktualisiert|aggiorna\w+|mise? à jour|a[ct]+ualiza\w+)\b",
+    re.IGNORECASE,
+)
+_OUTLOOK = re.compile(r"\bresults((?: and|[;,]) .*\b(?:guidance|outlook))", re.IGNORECASE)
+_LONGEST_DELAY = 4  # years
 _OPENING = 3  # paragraphs
 _DATELINE = 70  # characters into the first paragraph
 
@@ -44,9 +51,9 @@ def covered_period(document: DocumentTables, reader: PeriodReader) -> tuple[Part
     lines = [
         span for span in front_lines(front) if not is_under_first_table(span, document) or span in front.running_heads
     ]
-    named = [(parts, span) for span in lines if (parts := reader.find(span.text).parts)]
+    named = [(parts, span) for span in lines if (parts := _named(span.text, reader))]
     stated = [(parts, span) for parts, span in named if parts.year]
-    stated = [pair for pair in stated if not _is_month_of_issue(*pair, stated)]
+    stated = [pair for pair in stated if pair[1] is front.title or not _is_month_of_issue(*pair, stated, reader)]
     week = next((pair for pair in named if pair[0].week and not pair[0].year), None)
     if all(parts.is_day and not _AS_OF.search(span.text) for parts, span in stated):  # only days of issue
         stated = (week and _week_before_issue(*week, front, reader)) or _in_opening(front, reader) or stated
@@ -54,14 +61,40 @@ def covered_period(document: DocumentTables, reader: PeriodReader) -> tuple[Part
         return None, None
     parts, span = max(stated, key=lambda pair: _says_coverage(pair[0], pair[1], front, reader))
     parts, span = next((pair for pair in stated if _says_better(*pair, parts, reader)), (parts, span))
-    if week and not parts.divides_year:  # its year is on a line of its own
-        parts, span = combine(week[0], parts) or parts, week[1]
+    part = week or next((pair for pair in named if _lacks_only_year(*pair, front, reader)), None)
+    if part and not parts.divides_year:  # its year is on a line of its own
+        parts, span = combine(part[0], parts) or parts, part[1]
     return (None, None) if _dates_only_one_table(parts, document, reader) else (parts, span)
 
 
-def _is_month_of_issue(parts: Parts, span: Span, stated: list[tuple[Parts, Span]]) -> bool:
-    """ "As of February 2023", beside "Annual means 2022"."""
-    return not parts.day and bool(_AS_OF.search(span.text)) and is_cut_off_date(parts, (one for one, _ in stated))
+def _named(line: str, reader: PeriodReader) -> Parts | None:
+    """Not the day of some other event, nor next year's outlook that a headline adds to its results."""
+    own = reader.find(line[: outlook.start(1)]).parts if (outlook := _OUTLOOK.search(line)) else None
+    if own and (own.year or own.quarter == 4):
+        return own
+    parts = reader.find(line).parts
+    is_other_day = (
+        parts and parts.is_day and all(_OTHER_EVENT.search(line, 0, one.start) for one in reader.mentions(line))
+    )
+    return None if is_other_day else parts
+
+
+def _lacks_only_year(parts: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> bool:
+    if parts.year or parts.day or not parts.divides_year:
+        return False
+    return reader.find(span.text).is_whole or (span is front.title and bool(parts.quarter))
+
+
+def _is_month_of_issue(parts: Parts, span: Span, stated: list[tuple[Parts, Span]], reader: PeriodReader) -> bool:
+    """ "June 2022" or "As of June 2022" beside "Results 2021", and "Revised June 2022" beside any year."""
+    if parts != Parts(year=parts.year, month=parts.month) or not parts.month:
+        return False
+    years = [(one, line) for one, line in stated if not one.divides_year and _is_short(line, reader)]
+    if _REVISED.match(span.text):
+        return bool(years)
+    if _AS_OF.search(span.text):
+        return is_cut_off_date(parts, (one for one, _ in years))
+    return reader.find(span.text).is_whole and any(one == Parts(year=(parts.year or 0) - 1) for one, _ in years)
 
 
 def _week_before_issue(week: Parts, span: Span, front: FrontMatter, reader: PeriodReader) -> list[tuple[Parts, Span]]:
@@ -89,7 +122,8 @@ def _says_better(parts: Parts, span: Span, chosen: Parts, reader: PeriodReader) 
     assert parts.year and chosen.year
     if chosen.is_day:
         return not parts.divides_year and parts.year == chosen.year - 1 and _is_short(span, reader)
-    if chosen.is_year and parts.year == chosen.year - 1 and COVERS.search(span.text):
+    delay = _LONGEST_DELAY if parts.fiscal and reader.find(span.text).is_whole else 1  # "2021 Edition", "Tax Year 2019"
+    if chosen.is_year and 0 < chosen.year - parts.year <= delay and COVERS.search(span.text):
         return not parts.divides_year or (parts.month == 12 and bool(parts.since))  # "Testing performed in 2022"
     years = range((chosen.since and chosen.since.year) or chosen.year, chosen.year + 1)
     is_part = parts.week or parts.quarter or (parts.day and (_AS_OF.search(span.text) or _is_few_days(parts)))
@@ -146,7 +180,7 @@ def printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
         days += [(lead, one) for one in reader.mentions(lead) if is_capitals or _is_dateline(lead, one)]
     for text, mention in days:
         period = reader.resolve(mention.parts)
-        if period and period.length == "day" and period.start and not _NEXT.search(text, 0, mention.start):
+        if period and period.length == "day" and period.start and not _OTHER_EVENT.search(text, 0, mention.start):
             return period.start
     return None
 

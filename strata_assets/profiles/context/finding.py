@@ -46,7 +46,7 @@ _HORIZON = re.compile(r"[Af]*(?:hD|Dh)")
 # Of a report's own year and the one before, these words mark the one that it covers.
 COVERS = re.compile(
     r"\b(?:testing|sampl\w+|data|results|(?:calendar|reporting|reference|tax|income) year|"
-    r"(?:berichts|steuer|veranlagungs)jahr|imposta|revenus|ano.calendário|ano.base|inkomstår)\b",
+    r"(?:berichts|steuer|veranlagungs)jahr|imposta|revenus|ano.calendário|ano.base|inkomstår|datos|dados|données|daten)\b",
     re.IGNORECASE,
 )
 _SHORTEST_FISCAL = 10  # letters: "fiscal" or "exercice" alone may be any other word

@@ -48,6 +48,7 @@ _HEADLINE = re.compile(
     r"(?:enterprise|collective|certified|workplace)\s+agreement)\b",
     re.IGNORECASE,
 )
+_REPORTS = re.compile(r"(.{2,60}?) (?:reports|announces|delivers|posts) .*\b(?:results|earnings)\b", re.IGNORECASE)
 _PARTY = re.compile(
     r"\bagreement\b[^.]{0,60}?\b(?:between|made\s+by|known\s+as|called|cited\s+as)\s+(?:the\s+)?", re.IGNORECASE
 )
@@ -68,12 +69,21 @@ _SPEAKS_BEFORE = re.compile(r" (?:is (?:pleased|proud) to (?:present|provide|rep
 def printed_subject(document: DocumentTables) -> tuple[str, Span | None] | None:
     front = document.front
     labelled = (_registrant, _listed_company, _zone, _labelled)
+    speaker = _reporter(front)
     for rule in (*labelled, _sector, _in_title, _in_masthead, _headline, _announcer, _under_crest, _in_running_heads):
         for name, span in rule(front):
-            return _as_in_prose(spelled(name), front), span
+            if rule not in (_in_title, _in_masthead) or speaker in name.casefold():
+                return _as_in_prose(spelled(name), front), span
     for name, span in chain(_over_statements(document), _in_full_title(front), _letterhead(front), _filled_in(front)):
         return spelled(name), span
     return next(((spelled(name), None) for name in chain(_parties(front), _speaker(front), _ever_present(front))), None)
+
+
+def _reporter(front: FrontMatter) -> str:
+    """The first word of the company that reports its results. The lines around may name its agency or its purchase."""
+    match = _REPORTS.match(front.title.text) if front.title else None
+    names = names_in(match[1]) if match else []
+    return names[0].text.split()[0].casefold() if names else ""
 
 
 def _as_in_prose(name: str, front: FrontMatter) -> str:
