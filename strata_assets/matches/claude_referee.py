@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from strata_assets.matches.records import Matches, Question
 from strata_assets.matches.referee import Opinion
-from strata_assets.matches.values import exact_factor
+from strata_assets.matches.units import exact_factor
 from strata_resources.claude import Claude, short
 
 SURE = 0.8

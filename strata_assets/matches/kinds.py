@@ -21,6 +21,7 @@ COUNTERPARTS = Evidence(
 FEWEST_SHARED = 3
 SAME_TOTAL = 0.002  # the share by which rounded parts may miss
 MANY_COLUMNS = 24  # wider tables need share no more than tables of this width
+SAME_COLUMNS = 0.9
 FEW_MEASURES = 2  # one more match may then decide a family's type
 
 
@@ -134,7 +135,7 @@ class Kinds:
 
     def _different_rows(self, a: Family, b: Family) -> str | None:
         ours, theirs = self.outlines[a], self.outlines[b]
-        if a.is_listing != b.is_listing and ours.dimensions != theirs.dimensions:
+        if a.is_listing != b.is_listing and ours.dimensions != theirs.dimensions and not self._are_one_layout(a, b):
             return "one lists events and the other does not"
         kinship = self.kinships.of(a, b)
         shared = ours.contents & theirs.contents
@@ -144,6 +145,12 @@ class Kinds:
         if ours.dimensions and theirs.dimensions and ours.dimensions.isdisjoint(theirs.dimensions) and not is_alike:
             return "their rows are labelled by different things"
         return None
+
+    def _are_one_layout(self, a: Family, b: Family) -> bool:
+        """An issue with few entries may not show that its table is a listing. A summary has fewer columns."""
+        ours, theirs = ({self.find(concept) for concept in family.concepts} for family in (a, b))
+        kinship = self.kinships.of(a, b)
+        return kinship.is_series and not kinship.in_one_document and overlap(ours, theirs) >= SAME_COLUMNS
 
     def _share_a_total(self, a: Family, b: Family) -> bool:
         """Whether other members of one document add up to the same, as securities do by kind and by maturity."""
@@ -161,7 +168,8 @@ class Kinds:
             return None
         if ours.dimensions == theirs.dimensions:
             return f"{a.name} and {b.name} share out one total in two ways" if self._share_a_total(a, b) else None
+        are_events = (a.is_listing and b.is_listing) or (a.is_listing != b.is_listing and self._are_one_layout(a, b))
         additive = [concept.column.additivity != "none" for concept in ours.contents & theirs.contents]
-        if 2 * sum(additive) > len(additive) and not (a.is_listing and b.is_listing):
+        if 2 * sum(additive) > len(additive) and not are_events:
             return f"{a.name} and {b.name} break the same figures down in two ways"
         return None

@@ -19,6 +19,9 @@ RANGE_WORDS = frozenset(words("range low high detection detected found level res
 LANES = {"bachelor": "bachelors", "master": "masters", "doctor": "doctorate", "cag": "cags"}
 
 _ATTRIBUTABLE = re.compile(r" attributable to (?:(?!non).)*?(?= per\b| basic| diluted|$)", re.IGNORECASE)
+_INCLUDING = re.compile(
+    r"^((?:total )?(?:cost of|selling)\b.*?),? \(?(?:including|includes|inclusive of) .*", re.IGNORECASE
+)
 _LANE_NUMBER = re.compile(r"^(?:(?:lane|column|class|col\.?) +\w{1,3}|[ivx]+)[.:)]? +(?=[a-z])", re.IGNORECASE)
 _OTHER_PAY = re.compile(r"\b(?:total|average|mean|median|minimum|maximum|month|week|fortnight|hour)", re.IGNORECASE)
 _BESIDE_PAY = re.compile(r"\b(?:allowance|bonus|stipend|supplement|loading|benefit|cost|budget|fee)", re.IGNORECASE)
@@ -112,6 +115,6 @@ def _lines() -> dict[frozenset[str], Name]:
 
 
 def _line_key(text: str) -> frozenset[str]:
-    name = read_name(_ATTRIBUTABLE.sub("", text) if " per " in text else text)
+    name = read_name(_ATTRIBUTABLE.sub("", text) if " per " in text else _INCLUDING.sub(r"\1", text))
     said = frozenset(name.words) - (name.asides & SIGNS) - {"total", "common"}
     return said - {"expense"} if len(said) > 2 else said

@@ -83,6 +83,13 @@ def test_a_listing_and_its_summary_are_two_types():
     assert len(matched(document("a.pdf", listing, summary)).clusters) == 2
 
 
+def test_an_issue_too_short_to_look_like_a_listing_joins_its_series():
+    head = "@Company | @City | @Industry | @Action | Employees"
+    long = table(f"{head} | @County // Acme | Fresno | Food | Closure | 120 | Kern", "Notices", shape="listing")
+    short = table(f"{head} // Bolt | Irvine | Steel | Layoff | 75", "Notices")
+    assert len(matched(document("a.pdf", long), document("b.pdf", short)).clusters) == 1
+
+
 def test_two_breakdowns_of_one_measure_are_two_types():
     by_age = table("@Region | @Age | year | Members\nN | young | 2023 | 10\nS | old | 2023 | 30", "Members")
     by_sex = table("@Region | @Sex | year | Members\nN | f | 2023 | 10\nS | m | 2023 | 30", "Members")

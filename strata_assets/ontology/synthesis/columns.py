@@ -113,7 +113,7 @@ def _with_notes(draft: Draft, columns: list[Output], published: dict[str, Proper
         else ()
     )
     taken = {column.property.name for column in columns}
-    found = []
+    found: list[Output] = []
     for field, own in groupby(columns, attrgetter("field")):
         found += own
         name = f"{field.name}_note"

@@ -39,7 +39,8 @@ def _in_one_place(sheet: Sheet, other: Sheet) -> Iterator[tuple[Field, Field]]:
 
 def _unshared(sheet: Sheet, other: Sheet) -> dict[tuple[Field, str], list[Field]]:
     """The columns of facts that the other table lacks, by the last column before them that both have, and by role."""
-    shared, before, found = set(other.fields), SUBJECT, defaultdict(list)
+    shared, before = set(other.fields), SUBJECT
+    found: dict[tuple[Field, str], list[Field]] = defaultdict(list)
     for field in sheet.fields:
         if field in shared:
             before = field
