@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles import notation, words
-from strata_assets.profiles.numbers import Figure, read_value
+from strata_assets.profiles.numbers import Figure, read_parted, read_value
 from strata_assets.profiles.remarks import SQUARE_BRACKETS
-from strata_assets.profiles.shapes.table import Series, Table
+from strata_assets.profiles.shapes.series import Series
+from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import currency_of
 from strata_assets.profiles.words import one_line
 
@@ -88,9 +89,9 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
 def _amount(cell: Cell | None, series: Series) -> Amount | None:
     if cell is None:
         return None
-    figures = read_value(cell.text)
+    figures = read_value(cell.text) or (read_parted(cell.text) if series.is_parted else ())
     if figures and figures[0].remark == SQUARE_BRACKETS and "[" not in series.headings[0].printed:
-        return Amount(cell, Figure(), fault="its brackets may hold a note's number")
+        return Amount(cell, Figure(), fault="its square brackets may mark a note or an aside")
     if series.has_asides and figures and figures[-1].role == "second":
         return Amount(cell, replace(figures[0], remark=one_line(cell.text).rpartition("(")[2].strip(" )")), 0)
     if len(figures) == 1 and (series.is_range or not series.role):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from strata_assets.documents.records import Cell, Span
 from strata_assets.profiles.correcting import CorrectedCell
-from strata_assets.profiles.numbers import read_value
+from strata_assets.profiles.numbers import read_parted, read_value
 from strata_assets.profiles.records import Ledger, Reading, Role, SetAside, Source
 
 
@@ -78,4 +78,4 @@ class Citations:
 
 
 def _prints_number(cell: Cell) -> bool:
-    return any(figure.is_number for figure in read_value(cell.text))
+    return any(figure.is_number for figure in read_value(cell.text) or read_parted(cell.text))

@@ -72,6 +72,8 @@ def mark_by_shape(figures: list[Figure]) -> str | None:
 
 def _grouping_mark(ambiguous: list[Figure]) -> str | None:
     """The decimal mark under which these are all whole numbers."""
+    if any(min(one.point or 0, one.comma or 0) >= 1000 for one in ambiguous):
+        return None  # 1,234.567 has decimals everywhere but in Austria
     return winner(Counter("." if (one.point or 0) > (one.comma or 0) else "," for one in ambiguous))
 
 

@@ -46,6 +46,7 @@ _NO_VALUE = Words(
     "nd na nr nm ns nt nn n_[acdmrsntv] k_a s_[do] bdl lod loq mdl nil none null nan tbd tba unknown suppressed "
     "not_(?:detected|applicable|available|reported|tested|meaningful) non_detect no_data"
 )
+_AUSTRIAN = re.compile(r"[1-9]\d{0,2},\d{3}\.\d{3}")  # a comma for the millions, and a point for the thousands
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?P<by>[.,' ])\d{3}(?:(?P=by)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 
 
@@ -114,9 +115,16 @@ def read_value(text: str) -> tuple[Figure, ...]:
     return tuple(msgspec.structs.replace(one, remark=remark) for one in read_figures(number) if not one.zero_led)
 
 
+def read_parted(text: str) -> tuple[Figure, ...]:
+    """ "1,204/12", for a cell under a header such as "Cases/Deaths"."""
+    left, _, right = text[:LONGEST_CELL].partition("/")
+    return _two_figures(one_line(left), one_line(right), ("", "second")) if left.strip() and right.strip() else ()
+
+
 def replay(text: str, reading: Reading) -> Decimal | None:
     """The number, or the limit, that a cell's text gives under a reading."""
-    figures = read_value(text if reading.correction is None else reading.correction)
+    text = text if reading.correction is None else reading.correction
+    figures = read_value(text) or read_parted(text)
     part = reading.part or 0
     if part >= len(figures):
         return None
@@ -193,6 +201,8 @@ def _figure(text: str) -> Figure | None:
 
 
 def _magnitude(digits: str, decimal_mark: str, power: str) -> Decimal | None:
+    if decimal_mark == "," and _AUSTRIAN.fullmatch(digits):
+        digits = digits.replace(",", ".")
     whole, mark, fraction = digits.partition(decimal_mark)
     if (mark and not fraction.isdecimal()) or (whole and not _WHOLE.fullmatch(whole)):
         return None

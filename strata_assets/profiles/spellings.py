@@ -1,6 +1,7 @@
 """Cuts text into tokens, with each phrase that names a unit or a scale respelt as one word."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
@@ -15,10 +16,19 @@ POWER_OF_TEN = re.compile(
     r"(?<![\d.,=×])(?:10{0,2}(?:[.,' ]?000)+|['’‘]000|^000(?= [^\W\d])|(?<=[$€£])000|000(?=['’]?s))(?:['’]?s)?(?![\d=])"
 )
 _TOKEN = re.compile(r"[^\s,;:()\[\]（）：]+")
-_GLUED = re.compile(r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK|kr)([A-Za-z]{0,8})")
+_GLUED = re.compile(
+    r"([A-Za-z]{0,3}?)((?:US|[ACRS]|AU|NZ|HK|Ch)?[$€£¥₹]|EUR|USD|CHF|SEK|NOK|DKK|GBP|PLN|CZK|HUF|ISK|RUB|JPY|INR|kr)([A-Za-z]{0,8})"
+)
 _EASTERN_SCALES = {
     word: 10**power
-    for power, listed in {3: "千 천", 4: "万 萬 만", 6: "百万 百萬 백만", 8: "億 亿 억", 9: "十億", 12: "兆 조"}.items()
+    for power, listed in {
+        3: "千 천",
+        4: "万 萬 만",
+        6: "百万 百萬 백만",
+        8: "億 亿 억",
+        9: "十億 십억",
+        12: "兆 조",
+    }.items()
     for word in listed.split()
 }
 _PHRASES = [
@@ -38,6 +48,14 @@ _PHRASES = [
         (r"\bparts per ([mbt])(?:r?)illion\b", lambda found: f"pp{found[1].lower()}"),
         (r"\bU\.?S\.? ?(?:dollars?|\$)", "USD"),
         (r"％", "%"),
+        (r"\b10(?:\^([369])|([³⁶⁹]))", lambda found: f" ×{10 ** int(found[1] or unicodedata.digit(found[2]))} "),
+        (r"(?:(?<=€)|(?<=euro)|(?<=EUR))/(?=mln|mil)", " "),
+        (r"(?:(?<=€)|(?<=euro)|(?<=EUR))/000", " '000"),
+        (r"\b(mio|mrd|mill|tsd|m)\.(?=EUR|€|CHF|kr)", r"\1 "),
+        (r"(?<=[$€£RN])['’](?=[mb])|(?-i:(?<=^R)(?=m$|bn$))", " "),
+        (r"\bx (?:(€) ?)?1 (?=m|bil)", r"x \1 "),
+        (r"新[台臺]幣(千|百萬)?元", lambda found: f" TWD ×{_EASTERN_SCALES.get(found[1], 1)} "),
+        (r"(พัน)?ล้านบาท", lambda found: "billion THB" if found[1] else "million THB"),
         (r"^pp\.?$", "pp"),
         (r"\bcps\b", "cents per share"),
         # East Asia counts in ten thousands and hundred millions. Before other currencies, this is a quoted sum.
@@ -57,7 +75,7 @@ _PHRASES = [
         (r"人民币|人民幣", " CNY "),
         (r"\bd['’](?=\w)", "de "),
         (
-            r"(十億|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株명件台戸户]|トン|吨|美元|ドル)",
+            r"(十億|십억|百[万萬]|백만|[千천万萬만億亿억兆조])(?=[円元원人名株명件台戸户]|トン|吨|美元|ドル)",
             lambda found: f" ×{_EASTERN_SCALES[found[1]]} ",
         ),
         (r"(?<= )(?:トン|吨)", "tonnes"),
@@ -68,7 +86,7 @@ _PHRASES = [
         (r"\b(?:nghìn|ngàn)\b", "thousand"),
         (r"\btriệu(?= (?:VND|USD|người))", "million"),
         (r"\btỷ(?= (?:VND|USD))", "billion"),
-        (r"\b(?:mil millones|miles de millones)\b", "bn"),
+        (r"\b(?:mil millones|miles de millones|mil milhões)\b", "bn"),
         (r"(?<=\ben )miles\b|\bmiles(?= de\b)|(?<=R\$ )mil\b|(?<![\d$] )(?<!\$)\bmil(?= [^\W\d])", "thousand"),
         (r"(?:\bdeg(?:rees?)?\.?|[°º]) ?([CF])(?:elsius|ahrenheit)?\b", lambda found: f"°{found[1].upper()}"),
         (r"\b(?:sq\.?|square) ?(km|m|ft|mi)\b\.?", r"\1²"),
@@ -98,7 +116,9 @@ def unit_tokens(text: str) -> list[str]:
 
 def _with_local_signs(tokens: list[str]) -> list[str]:
     def is_scaled(at: int) -> bool:
-        return any(token_scale(one, len(one) > 2) for one in tokens[max(at - 1, 0) : at + 2])
+        return any(
+            token_scale(one, len(one) > 2 or tokens[1:] in (["m"], ["bn"])) for one in tokens[max(at - 1, 0) : at + 2]
+        )
 
     return [LOCAL_SIGNS[one] if one in LOCAL_SIGNS and is_scaled(at) else one for at, one in enumerate(tokens)]
 

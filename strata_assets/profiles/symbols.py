@@ -12,14 +12,16 @@ _PERCENT = re.compile(
 _SCALES = {
     3: "ribu tys thousands? thous thsd 000s? tsd tausend milliers? milhares migliaia duizend tusen "
     "tusind thus thusund\\w* тыс тысяч\\w* тис хил χιλ "
+    "duizenden ribuan tisuc\\w* hiljad\\w* tukst\\w* χιλιάδ\\w* хиляди "
     "tusental tuhatta tuhat tisic\\w* tysiac\\w* ezer mii ألف آلاف",
     5: "lakhs? lacs?",
     6: "juta milyon millions? mn mln mio mill millj millionen millones milhoes milioni miljoen "
+    "miljoenen jutaan milijun\\w* milijon\\w* εκατομμύρι\\w* "
     "miljoner milljon\\w* млн миллион\\w* millioner milj miljoonaa millio milioane milion\\w* εκατ مليون",
     7: "crores?",
     9: "miliar milyar billions? bn bln mrd mld mia milliards? milliarden? bilhoes miliardi miljard\\w* "
     "milljard\\w* млрд миллиард\\w* mds milliarder miliard\\w* مليار",
-    12: "trillions? tn trn trilhoes billionen billones трлн",
+    12: "trillions? tn trn trilhoes triliun billionen billones трлн",
 }
 _SCALE_WORDS = [(re.compile(words.replace(" ", "|")), Decimal(10**power)) for power, words in _SCALES.items()]
 # Single letters, and words that mean other things too, are a scale only against a currency: "$m", "k€", "bin TL".
@@ -50,7 +52,9 @@ _CURRENCIES = {
     "dollar": "$", "dollars": "$", "dolares": "$", "euro": "EUR", "euros": "EUR", "reais": "BRL", "yen": "JPY",
     "rupees": "Rs", "yuan": "CNY", "rmb": "CNY", "sterling": "GBP", "franken": "CHF", "руб": "RUB", "pesos": "$",
     "円": "JPY", "元": "CNY", "원": "KRW", "rupiah": "IDR", "euroa": "EUR", "евро": "EUR", "ευρώ": "EUR",
-    "рублей": "RUB", "грн": "UAH", "лв": "BGN", "forint": "HUF", "zlotych": "PLN", "baht": "THB", "naira": "NGN",
+    "soles": "PEN", "forintban": "HUF", "kuna": "HRK", "euru": "EUR", "eiro": "EUR", "eurot": "EUR", "euro's": "EUR",
+    "тенге": "KZT", "fcfa": "XOF", "ch$": "CLP", "gh¢": "GHS", "baht": "THB", "บาท": "THB",
+    "рублей": "RUB", "грн": "UAH", "лв": "BGN", "forint": "HUF", "zlotych": "PLN", "naira": "NGN",
 }  # fmt: skip
 _CODES_THAT_ARE_WORDS = frozenset(
     {"ALL", "TOP", "CUP", "PEN", "TRY", "MOP", "SOS", "GEL", "BAM", "BOB", "MAD", "AMD", "MDL", "STD"}
@@ -58,8 +62,8 @@ _CODES_THAT_ARE_WORDS = frozenset(
 # Also initials or other units, so they are money only beside a scale: "R million", "ezer Ft".
 LOCAL_SIGNS = {
     "R": "ZAR", "RM": "MYR", "Rp": "IDR", "Ft": "HUF", "TL": "₺", "lei": "RON", "Fr": "CHF", "KSh": "KES",
-    "KShs": "KES", "Tk": "BDT",
-}  # fmt: skip
+    "KShs": "KES", "Tk": "BDT", "N": "NGN", "NIS": "ILS", "Php": "PHP", "S/": "PEN",
+} | {code: f"¤{code}" for code in _CODES_THAT_ARE_WORDS}  # fmt: skip
 _MINOR = {"pence": "pence", "cents": "cents", "cent": "cents", "¢": "cents", "öre": "öre", "øre": "öre", "sen": "sen"}
 MINOR_UNITS = frozenset(_MINOR.values())
 VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
@@ -104,6 +108,8 @@ def scale_of(word: str) -> Decimal | None:
 
 @lru_cache(maxsize=20_000)
 def currency_of(word: str) -> str | None:
+    if word[:1] == "¤" and word[1:] in _CODES_THAT_ARE_WORDS:
+        return word[1:]
     if len(word) == 3 and word.isupper() and word not in _CODES_THAT_ARE_WORDS and word in _currency_codes():
         return word
     return _CURRENCIES.get(fold(word)) or _CURRENCIES.get(word.lower())

@@ -18,13 +18,14 @@ from strata_assets.profiles.words import Words, fold, one_line
 LONGEST_STATEMENT = 300  # characters
 _BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 _LETTERS = re.compile(r"[adsCF]|[a-z](?:, ?[a-z])+")  # marks, and positions in a molecule
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _EXCEPT = re.compile(
     r"[,;(]?\s*\b(?:except|excluding|other than|sauf|au(?:ß|ss)er|ausgenommen|excepto|exceto|salvo|tranne)\b([^)]*)\)?",
     re.IGNORECASE,
 )
 _FILLER = Words(
     "in en em im i a v w of de d do da di and all amounts? figures values numbers expressed stated are unaudited "
-    "angaben betrage werte valores valori dati montants bedragen belopp dalam в cifras x units? as"
+    "angaben betrage werte valores valori dati montants bedragen belopp dalam u σε в cifras x units? as"
 )
 _PER = Words("per pro je par por cada")
 _COMPARES = Words("than over under above below to from bis unter uber ab als moins plus mas menos mais hasta ate")
@@ -126,6 +127,8 @@ def find_unit(text: str) -> Stated | None:
             continue
         if stated.scale and phrase != text and unread <= 2 and not re.search(r"\d", POWER_OF_TEN.sub("", phrase)):
             return stated  # "(million francs)", "(thousand head)"
+        if stated.scale and unread < 2 and re.search("['’]000", phrase) and not re.search(r"\d['’]000", phrase):
+            return stated  # "Shs'000"
         is_sign = stated.printed in ("$", "€", "£") and stated.printed in text.split()[:: max(len(text.split()) - 1, 1)]
         has_sign = (
             is_sign or stated.unit in RELATIVE or (phrase != text and stated.unit and not stated.printed.istitle())
@@ -137,6 +140,18 @@ def find_unit(text: str) -> Stated | None:
         if has_sign or is_announced or (stated.unit and "/" in stated.unit):
             return stated
     return None
+
+
+def read_scale_line(text: str) -> Stated | None:
+    """A short line of a caption that opens with a scale, whatever else it says: "Millones de soles de 2007"."""
+    said = _YEAR.sub("", text).strip(" ().").split()
+    if not 0 < len(said) <= 5 or any(map(str.isdigit, "".join(said))) or any(word.istitle() for word in said[1:-1]):
+        return None
+    stated = _read(" ".join(said), is_sure=False)[0]
+    is_name = len(said) > 1 and said[-1].istitle() and not token_scale(said[-1], False)  # "Thousand Oaks"
+    opening = said[: 2 if said[0].isupper() or _FILLER.are(said[0]) else 1]
+    is_placed = any(token_scale(word.strip(".,"), False) for word in opening)
+    return stated if stated and stated.scale and is_placed and (stated.unit or not is_name) else None
 
 
 def read_band(text: str) -> Stated | None:
@@ -214,7 +229,7 @@ def _read(text: str, is_sure: bool) -> tuple[Stated | None, int]:
             unit := symbol_of(token, is_sure or _is_tonnes(previous, token))
         ):
             units.append(unit)
-            printed.append(token)
+            printed.append(token.removeprefix("¤"))
         else:
             unread += not ((_FILLER.are(token) and "." not in token) or (scales and _COUNTED.are(token)))
     units = [unit for unit in units if unit not in VAGUE_CURRENCIES] or units

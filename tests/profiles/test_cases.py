@@ -74,3 +74,11 @@ def test_a_table(case):
             assert not [fact for fact in facts if line[3:] in fact]
         else:
             assert line in facts + said, "\n".join(facts + said)
+
+
+@pytest.mark.parametrize(("line", "expected"), arrows("lines.txt"), ids=" | ".join)
+def test_a_line_among_millions(line, expected):
+    amounts = rows_of("| 2022 \nRevenue | 8,412\nOperating profit | 1,912\nNet income | 1,215\nTotal assets | 31,215")
+    table = raw_table([*amounts, line], caption=["Key figures (EUR million)"])
+    profile = profile_of(table, prose="The figures are in the table for the year and the regions.")
+    assert str(profile.rows[0].values[-1].number) == expected[0]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.coverage.columns import ColumnSense, column_senses
 from strata_assets.profiles.coverage.lines import LineSense, line_senses
-from strata_assets.profiles.coverage.natures import COUNTED
+from strata_assets.profiles.coverage.nouns import COUNTED
 from strata_assets.profiles.coverage.quotients import unscale_quotients
 from strata_assets.profiles.coverage.shares import rescale_shares
 from strata_assets.profiles.coverage.signs import precision, read_signs

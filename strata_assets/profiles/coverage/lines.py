@@ -6,7 +6,8 @@ from itertools import chain, pairwise
 
 from strata_assets.profiles.amounts import Amounts
 from strata_assets.profiles.coverage.exceptions import excepted_phrases, is_excepted
-from strata_assets.profiles.coverage.natures import COUNTED, SHARES, Nature, Run, is_priced, natures_of
+from strata_assets.profiles.coverage.natures import is_priced, natures_of
+from strata_assets.profiles.coverage.nouns import COUNTED, SHARES, Nature, Run
 from strata_assets.profiles.coverage.signs import Signs, is_relative, precision
 from strata_assets.profiles.coverage.table_unit import COUNTS, TableUnit
 from strata_assets.profiles.shapes.stubs import Label

@@ -1,73 +1,15 @@
 """What a line or column measures, as far as that decides whether its table's currency and scale cover it."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import Literal
 
 from strata_assets.profiles import words
-from strata_assets.profiles.amounts import Amount
+from strata_assets.profiles.coverage.nouns import PREPOSITION, Nature, Run, nature_by_name
 from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.units import Stated
 from strata_assets.profiles.words import Words, fold
 
-type Nature = Literal["amount", "shares", "count", "audience", "per_share", "each", "ratio"]
-"""each: a price or an average, which keeps the currency and not the scale. ratio: it takes neither.
-
-audience: users or buyers, who are many enough to take a scale that names no currency.
-"""
-
-COUNTED = frozenset({"shares", "count", "audience"})
 USUAL_SHARE = 0.7  # of the amounts, for their precision to tell other things from them with no word
-PER_SHARE = Words(
-    "per_(?:\\w+_){0,3}(?:share|security|unit(?!_sold)|ads) [ed]ps (?:je|pro|per|pr)_(?:\\w+_)?*a(?:ktie|ksje|andeel) "
-    "par_action por_acc?(?:ion|ao) per_azione na_(?:\\w+_)?akc(?:je|ii) osakekohtai* на_акцию *株当たり* *每股* 주당*"
-)
-SHARES = Words("shares aktien actions acciones acoes azioni aktier aksjer aandelen")
-_INSTRUMENTS = Words("awards options warrants securities rsus units")
-_COUNTS_SHARES = Words(
-    "weighted number basic diluted average outstanding used anzahl *durchschnitt* nombre numero quantidade antal* "
-    "aantal"
-)
-_SHARE_CAPITAL = Words("authori[sz]ed par_value proceeds payments? cost purchases? dividends? income earnings profit")
-_NUMERATOR = Words("used purposes? numerator for_(?:basic|diluted)")
-_DENOMINATOR = Words("denominator")
-_COUNTS = Words(
-    "stuck square_(?:feet|foot|footage|met\\w+) "
-    "number_of no_of count headcount anzahl zahl_der nombre_de numero_d[ei] *antal* aantal liczba *人数 *員数"
-)
-_HEADS = Words(
-    "(?:(?:total|average|full_time)_){0,2}(?:employees|ftes?|workforce|personnel|population|stores|branches) "
-    "mitarbeiter(?:zahl|innen)? "
-    "mitarbeitende beschaftigte effectifs? salaries_\\d+ empleados plantilla funcionarios colaboradores dipendenti "
-    "anstallda ansatte medewerkers"
-)
-_ENDS_IN_HEADS = Words(
-    "(?:employees|ftes?|staff|stores|branches|offices|locations|restaurants|mitarbeiter|anstallda|ansatte)$"
-)
-_AUDIENCE = Words("(?:buyers|sellers|users|subscribers|members|customers|passengers|visitors|[dm]aus?)$")
-_PER_HEAD = Words(
-    "per_(?:capita|head|employee|person|household|pupil|student|inhabitant|customer|user|tonne|ton|ounce|barrel|hour) "
-    "arpu unit_(?:value|price|cost) pro_kopf je_(?:einwohner|mitarbeiter) par_habitant por_habitante pro_capite "
-    "per_inwoner per_invanare per_innbygger na_mieszkanca на_душу *人均* *人当たり* (?:share|exercise|average)_price "
-    "aktienkurs"
-)
-_OF_A_PERSON = Words("^median ^mean floor$ cut_?off threshold average_(?:\\w+_)?(?:salary|wages?|pay|refund)")
-_RATIO = Words(
-    "ratio return_on_(?!plan|pension)\\w+ ro[aei]c?e? roic gearing *quote soliditet *rendite "
-    "inflation(?!_(?:adj|link|index)) (?:share|percent)_of_gdp "
-    "gini useful_li[fv]es? remaining_(?:\\w+_)?(?:life|term) amorti[sz]ation_period "
-    "(?:median|average|mean)_age density dso days_(?:sales|payables?|inventory) "
-    "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) ggr"
-)
 _OF_RATES = Words("growth changes? rates shares? structure contributions? veranderung* variation variaci?[oa]*")
-_RATIOS = Words("ratios margins percentages")
-_OWED = Words("to with due and")
-_WHO = Words("(?:customers|clients|subscribers)_(?:with|over|above|at)")
-_IN_USE = Words("active paid paying registered monthly daily subscribers passengers")
-_INDEX = Words("(?:19|20)\\d\\d_100")
 _MAY_BE_RATIO = Words(
     "margin rate percent* growth yield index indice days share times multiple contribution "
     "*marge *marginal margem margen margine "
@@ -79,24 +21,6 @@ MAY_BE_EACH = Words(
 )
 _BASIC_OR_DILUTED = Words("basic diluted and")
 _MARGIN = Words("margin *marge *marginal margem margen")
-_PREPOSITION = Words("of at on in from for")
-_QUOTIENT = re.compile(r"\w ?/ ?(?:\w+\.? )?(?:ebitda?|equity|eigenkapital|eget kapital)\b")
-_QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\d[.,]\d")
-
-
-@dataclass(slots=True, frozen=True)
-class Run:
-    """The numbers of one line or column."""
-
-    places: int | None = None  # the fewest decimals that any of them prints
-    largest: Decimal = Decimal(0)
-
-    @classmethod
-    def of(cls, amounts: Iterable[Amount | None]) -> Run:
-        numbers = [one.number for one in amounts if one and one.number]
-        if not numbers:
-            return cls()
-        return cls(min(-int(number.as_tuple().exponent) for number in numbers), max(map(abs, numbers)))
 
 
 def is_priced(name: str, own: Stated | None, whole: Stated | None) -> bool:
@@ -106,7 +30,7 @@ def is_priced(name: str, own: Stated | None, whole: Stated | None) -> bool:
 
 def natures_of(names: list[list[str]], runs: list[Run]) -> list[Nature]:
     """Each line or column has its names, innermost first. A word is weighed against how the amounts are printed."""
-    named = [_by_name(own, run, len(names)) for own, run in zip(names, runs, strict=True)]
+    named = [nature_by_name(own, run, len(names)) for own, run in zip(names, runs, strict=True)]
     plain = [
         run
         for own, run, nature in zip(names, runs, named, strict=True)
@@ -130,48 +54,6 @@ def natures_of(names: list[list[str]], runs: list[Run]) -> list[Nature]:
         _by_numbers(own, run, amounts, is_habit or is_price, are_known) if nature == "amount" else nature
         for own, run, nature, is_price in zip(names, runs, named, prices, strict=True)
     ]
-
-
-def _by_name(names: list[str], run: Run, siblings: int) -> Nature:
-    is_whole = run.places == 0
-    for at, name in enumerate(names):
-        head = _QUOTED_SUM.split(name)[0]  # "Dividends ($0.04 per share)" is a sum
-        if _counts_shares(name, head, siblings):
-            return "shares"
-        if at and is_whole and _DENOMINATOR.opens(name):
-            return "shares"
-        if not PER_SHARE.within(head):
-            continue
-        if is_whole and (SHARES.within(name) or _INSTRUMENTS.within(name)):
-            return "shares"
-        if not is_whole or (at == 0 and not _NUMERATOR.within(name)):
-            return "per_share"
-    name = next(iter(names), "")
-    if _PER_HEAD.within(name) or (_OF_A_PERSON.within(name) and run.largest >= 1000):
-        return "each"
-    is_quotient = run.places and run.largest < 100 and _QUOTIENT.search(fold(name))
-    if _INDEX.within(name) or is_quotient or (_RATIO.within(name) and run.largest < 1000):
-        return "ratio"
-    if any(map(_RATIOS.within, names[1:])) and run.places and run.largest < 1000:
-        return "ratio"
-    may_count = not words.ACCOUNT.within(name) and "benefit" not in fold(name)
-    is_noun = may_count and not _PREPOSITION.within(name) and not _OWED.within(name)
-    is_of_heads = is_whole and ((may_count and _HEADS.opens(name)) or (is_noun and _ENDS_IN_HEADS.within(name)))
-    if _COUNTS.within(name) or is_of_heads:
-        return "count"
-    is_audience = (is_noun and _AUDIENCE.within(name) and _IN_USE.within(name)) or (may_count and _WHO.opens(name))
-    return "audience" if is_audience else "amount"
-
-
-def _counts_shares(name: str, head: str, siblings: int) -> bool:
-    """ "Shares repurchased" is a count in a short note on buybacks, and money in a statement of cash flows."""
-    if not SHARES.within(head) or _SHARE_CAPITAL.opens(name) or "authori" in name or "par value" in name:
-        return False
-    if _COUNTS_SHARES.opens(name) or SHARES.are(name):
-        return True
-    return not PER_SHARE.opens(name) and (
-        (_COUNTS_SHARES.within(name) and not any(map(str.isdigit, name))) or (SHARES.opens(name) and siblings < 7)
-    )
 
 
 def _by_numbers(names: list[str], run: Run, amounts: Run, is_habit: bool, are_known: bool) -> Nature:
@@ -199,5 +81,5 @@ def _is_headed_by_ratio(name: str) -> bool:
     """ "Effective tax rate" and "Taux de marge" are; "Effect of exchange rate" and "Share of profit" are not."""
     first, last = name.split()[0], name.split()[-1]
     return (_MAY_BE_RATIO.are(first) and fold(first) != "share") or (
-        _MAY_BE_RATIO.are(last) and not _PREPOSITION.within(name)
+        _MAY_BE_RATIO.are(last) and not PREPOSITION.within(name)
     )

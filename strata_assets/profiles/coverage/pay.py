@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from functools import lru_cache
 from statistics import median
 
 from strata_assets.profiles import words
@@ -11,6 +12,7 @@ from strata_assets.profiles.symbols import is_currency
 from strata_assets.profiles.units import Stated
 from strata_assets.profiles.words import Words
 
+MOST_LINES = 2000
 _INTERVALS = {
     "fortnight": (26, Words("bi_?weekly fortnight(?:ly)? quincenal")),
     "half_month": (24, Words("semi_?monthly")),
@@ -31,34 +33,44 @@ def set_pay_intervals(table: Table, amounts: Amounts, units: list[list[Stated]])
         for at, one in enumerate(column):
             if one.unit and one.unit.endswith("/year") and is_currency(one.unit):
                 column[at] = Stated(one.unit.removesuffix("/year"), one.scale, one.printed)
-    if table.is_listing:
+    if table.is_listing or any(one.scale for column in units for one in column[:1]):
         return
     across = [" ".join([one.headings[0].member or "", *one.headings[0].path]) for one in table.series]
-    for names, axis in ((across, 0), ([" ".join(stub.path) for stub in table.stubs], 1)):
-        intervals = {name: _interval(name) for name in set(names[:100])}
-        if len(set(intervals.values()) - {None}) < 2:
-            continue
-        places: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        sizes: dict[str, list[Decimal]] = defaultdict(list)
-        intervals = {name: _interval(name) for name in set(names)}
-        for series, column in enumerate(amounts):
-            for line, amount in enumerate(column):
-                name, unit = names[(series, line)[axis]], units[series][line].unit
-                if amount and (interval := intervals[name]) and (is_currency(unit) or (not unit and _is_pay(name))):
-                    places[interval].append((series, line))
-                    sizes[interval] += [amount.number * _INTERVALS[interval][0]] if amount.number else []
-        yearly = [median(numbers) for numbers in sizes.values() if numbers]
-        if len(yearly) > 1 and max(yearly) < 2 * min(yearly):  # they are the same pay
-            for interval in places.keys() - {"year"}:
-                for series, line in places[interval]:
-                    one = units[series][line]
-                    if "/" not in (one.unit or ""):
-                        units[series][line] = Stated(f"{one.unit or ''}/{interval}", one.scale, one.printed)
+    down = [" ".join(stub.path) for stub in table.stubs]
+    for axis, names in enumerate((across, down) if len(down) <= MOST_LINES else (across,)):
+        intervals = [_interval(name) for name in names]
+        if len(named := set(intervals) - {None}) == 1:
+            intervals = [one or "year" for one in intervals]  # "Clerk" and "Clerk (weekly)"
+        if named - {"year"}:
+            _set_intervals(amounts, units, axis, intervals, list(map(_may_be_pay, names)) if len(named) > 1 else [])
 
 
+def _set_intervals(
+    amounts: Amounts, units: list[list[Stated]], axis: int, intervals: list[str | None], are_pay: list[bool]
+) -> None:
+    """Only if the figures come to about the same in a year."""
+    places: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    sizes: dict[str, list[Decimal]] = defaultdict(list)
+    for series, column in enumerate(amounts):
+        for line, amount in enumerate(column):
+            at, unit = (series, line)[axis], units[series][line].unit
+            is_pay = is_currency(unit) if unit else bool(are_pay) and are_pay[at]
+            if amount and is_pay and (interval := intervals[at]):
+                places[interval].append((series, line))
+                sizes[interval] += [amount.number * _INTERVALS[interval][0]] if amount.number else []
+    yearly = [median(numbers) for numbers in sizes.values() if numbers]
+    if len(yearly) < 2 or max(yearly) >= 2 * min(yearly):
+        return
+    for interval in places.keys() - {"year"}:
+        for series, line in places[interval]:
+            if "/" not in ((one := units[series][line]).unit or ""):
+                units[series][line] = Stated(f"{one.unit or ''}/{interval}", one.scale, one.printed)
+
+
+@lru_cache(maxsize=5_000)
 def _interval(name: str) -> str | None:
     return next((interval for interval, (_, named) in _INTERVALS.items() if named.within(name)), None)
 
 
-def _is_pay(name: str) -> bool:
-    return not words.COUNT.within(name) and not words.CHANGE.within(name) and not words.RATIO.within(name)
+def _may_be_pay(name: str) -> bool:
+    return not any(one.within(name) for one in (words.COUNT, words.CHANGE, words.RATIO))

@@ -22,7 +22,7 @@ def unscale_quotients(table: Table, covered: list[list[Stated]], amounts: Amount
     if len(headings) > MOST_COLUMNS or not any(units[0].scale for units in covered):
         return
     is_own = [bool(one.stated and one.stated.scale) for one in headings]
-    printed = [[one and one.exact for one in column[:SAMPLE]] for column in amounts]
+    printed = [[one.exact if one else None for one in column[:SAMPLE]] for column in amounts]
     for at, heading in enumerate(headings):
         if is_own[at] or not MAY_BE_EACH.within(" ".join(heading.path[-1:])):
             continue

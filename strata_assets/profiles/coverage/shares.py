@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from strata_assets.profiles.amounts import Amounts
-from strata_assets.profiles.coverage.natures import Nature
+from strata_assets.profiles.coverage.nouns import Nature
 from strata_assets.profiles.symbols import MINOR_UNITS
 from strata_assets.profiles.units import BARE, RELATIVE, Stated
 

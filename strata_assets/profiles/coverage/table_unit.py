@@ -8,7 +8,15 @@ from strata_assets.profiles import words
 from strata_assets.profiles.numbers import read_figures
 from strata_assets.profiles.shapes.table import Table
 from strata_assets.profiles.symbols import currency_of, is_currency
-from strata_assets.profiles.units import LONGEST_STATEMENT, RELATIVE, Stated, find_unit, read_unit, split_unit
+from strata_assets.profiles.units import (
+    LONGEST_STATEMENT,
+    RELATIVE,
+    Stated,
+    find_unit,
+    read_scale_line,
+    read_unit,
+    split_unit,
+)
 from strata_assets.profiles.words import fold, one_line, slug
 from strata_assets.tables.records import Context, FrontMatter
 
@@ -163,7 +171,7 @@ def _caption_unit(text: str) -> Stated | None:
     """ "Number of cases, percent change and incidence" lists the columns, and is not the unit of them all."""
     stated, rest = split_unit(text)
     lists = rest == text and _NUMBERS.within(text) and _BETWEEN_CLAUSES.search(text)
-    return None if stated and stated.unit in RELATIVE and lists else stated
+    return None if stated and stated.unit in RELATIVE and lists else stated or read_scale_line(text)
 
 
 def _announced(text: str) -> Stated | None:

@@ -186,7 +186,7 @@ def tell_columns_apart(table: Table, units: list[list[Stated]]) -> None:
 
 def _rename_twins(twins: list[Heading], headings: list[Heading]) -> None:
     """The latest period may be translated into a second currency. The first goes on as the other periods' measure."""
-    units = [heading.stated and heading.stated.unit for heading in twins]
+    units = [heading.stated.unit if heading.stated else None for heading in twins]
     times = Counter(one.stated.unit for one in headings if one.stated and one.parts and not one.path)
     usual = [unit for unit in units if times[unit] > times.total() / 2]
     for number, heading in enumerate(twins, 1):

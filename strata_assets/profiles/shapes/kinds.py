@@ -9,8 +9,16 @@ from typing import Literal
 from strata_assets.profiles import words
 from strata_assets.profiles.context.basis import find_basis
 from strata_assets.profiles.context.periods import PeriodReader
-from strata_assets.profiles.numbers import Figure, read_figures, read_value
-from strata_assets.profiles.shapes.layout import Layout, Line
+from strata_assets.profiles.numbers import Figure, read_figures, read_parted, read_value
+from strata_assets.profiles.shapes.layout import Layout
+from strata_assets.profiles.shapes.numbering import (
+    are_bounds,
+    are_chained,
+    are_codes,
+    are_keys,
+    counts_off,
+    is_this_periods,
+)
 from strata_assets.profiles.shapes.rows import NUMERIC_SHARE
 from strata_assets.profiles.units import read_unit_cell, split_unit
 from strata_assets.profiles.words import one_line
@@ -22,12 +30,8 @@ SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
 _ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
 _YEAR_SPAN = re.compile(r"(?:19|20)\d\d(?: ?[-–,/&] ?(?:19|20)?\d\d)*|(?i:n/?a)|-")
 QUARTERS = ("I", "II", "III", "IV")
-_SHORT_CODE = re.compile(r"\d\d? ?[^\W\d]?")
 _ABBREVIATED = re.compile(r"[A-Z]{1,5}(?: ?[=:] ?[\d.,]+)?")
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])\d{1,4}([/.-])\d\d?\1(?:\d{4}|\d\d?)(?![\d/])")
-_IDENTIFIES = words.Words("\\w+_(?:number|no|cent(?:re|er))\\W?$ invoice account voucher")
-_LETTERED = re.compile(r"\d\d?[a-c]")
-_OUTLINE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*\.?")
 
 
 def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
@@ -45,9 +49,9 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         kind = _kind(texts, header, reader, is_first=is_first, in_stub=in_stub)
         if kind == "text" and in_stub and _are_quarters(texts, kinds, layout):
             kind = "period"
-        if kind == "value" and has_later_numbers and _counts_off(texts, columns[at + 1 :], header, reader):
+        if kind == "value" and has_later_numbers and counts_off(texts, columns[at + 1 :], header, reader):
             kind = "code"
-        if kind == "code" and not is_first and _is_this_periods(at, columns, layout):
+        if kind == "code" and not is_first and is_this_periods(at, columns, layout):
             kind = "value"
         kinds.append(kind)
     if (kinds[0] in ("code", "value") and _numbers_the_lines(columns, kinds)) or _is_outline(columns[0], kinds):
@@ -59,22 +63,15 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         if is_labels or (kinds[0] in ("note", "code") and len(columns[0]) > 3 and columns[at] == columns[0]):
             kinds[at] = "empty"  # the labels again, beside a second group of columns
             layout.framing += (cell for line in layout.lines if (cell := line.cells[at]))
-    if kinds.count("value") > 2 and kinds[1] == "value" and _are_bounds(lines):
+    if kinds.count("value") > 2 and kinds[1] == "value" and are_bounds(lines):
         kinds[:2] = ["code", "code"]
     _merge_repeated_steps(kinds, layout)
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
     if all(text in "xX" for at in values for text in columns[at]):
         return ["text" if kind == "value" else kind for kind in kinds]  # ticks, with no number to stand in for
-    if len(values) > 1 and set(kinds) <= {"value", "empty"} and _are_keys(columns[values[0]]):
+    if len(values) > 1 and set(kinds) <= {"value", "empty"} and are_keys(columns[values[0]]):
         kinds[values[0]] = "code"
     return kinds
-
-
-def _are_bounds(lines: list[Line]) -> bool:
-    """ "From" and "To" in two columns: each band starts where the one before it ends."""
-    ends = [[re.sub(r"\D", "", cell.text)[:18] if cell else "" for cell in line.cells[:2]] for line in lines]
-    links = sum(bool(to and since) and 0 <= int(since) - int(to) <= 1 for (_, to), (since, _) in pairwise(ends))
-    return links >= max(3, len(lines) / 2) and all(int(since) < int(to) for since, to in ends if since and to)
 
 
 def _merge_repeated_steps(kinds: list[Kind], layout: Layout) -> None:
@@ -89,17 +86,10 @@ def _merge_repeated_steps(kinds: list[Kind], layout: Layout) -> None:
                 line.cells = [line.cells[0] or line.cells[at], *line.cells[1:]]
 
 
-def _is_this_periods(at: int, columns: list[list[str]], layout: Layout) -> bool:
-    """Under "Week", before "Cumulative", stand the week's cases, unless the numbers only go up."""
-    own, following = ([*(cell.text for cell in over[-1:]), ""][0] for over in [*layout.headers[0], []][at : at + 2])
-    numbers = [int(text) for text in columns[at] if text.isdecimal() and len(text) < 10]
-    return words.POSITION.are(own) and words.STOCK.within(following) and numbers != sorted(numbers)
-
-
 def _numbers_the_lines(columns: list[list[str]], kinds: list[Kind]) -> bool:
     """1, 2, 3 beside the real labels. A line's number may change from one issue to the next."""
     texts, following = columns[0], next((at for at in range(1, len(kinds)) if kinds[at] != "empty"), 0)
-    has_labels = kinds[following] == "text" or (kinds[following] == "code" and _are_chained(columns[following]))
+    has_labels = kinds[following] == "text" or (kinds[following] == "code" and are_chained(columns[following]))
     if not has_labels or "value" not in kinds[1:] or len(texts) < 4 or not all(map(str.isdecimal, texts)):
         return False
     return all(len(a) < 6 and len(b) < 6 and int(b) - int(a) == 1 for a, b in pairwise(texts))
@@ -112,14 +102,6 @@ def _is_outline(texts: list[str], kinds: list[Kind]) -> bool:
         and [text.rstrip(".") for text in texts[:4]] == list(QUARTERS)
         and (len(set(texts)) == len(texts) > 4 and "value" in kinds)
     )
-
-
-def _are_keys(texts: list[str]) -> bool:
-    """A table with no labels is looked up by its first column, if that is in order or holds short codes."""
-    if len(set(texts)) == len(texts) > 2 and all(map(_SHORT_CODE.fullmatch, texts)):
-        return True
-    numbers = [figures[0].point or figures[0].comma or 0 for text in texts if (figures := read_figures(text))]
-    return len(set(numbers)) == len(numbers) > 4 and numbers in (sorted(numbers), sorted(numbers, reverse=True))
 
 
 def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool, in_stub: bool) -> Kind:
@@ -137,16 +119,27 @@ def _kind(texts: list[str], header: str, reader: PeriodReader, *, is_first: bool
         if in_stub and is_first and not all(text.isdecimal() for text in texts) and _are_periods(texts, reader):
             return "period"
         figures = [figure for text in texts for figure in read_figures(text)]
-        return "code" if _are_codes(texts, figures, header, is_first and in_stub, in_stub) else "value"
+        return "code" if are_codes(texts, figures, header, is_first and in_stub, in_stub) else "value"
     if _are_dates(texts, reader):
         return "date"
     if in_stub and (_are_periods(texts, reader) or _open_with_years(texts)):
         return "period"
     is_measured = words.LIMIT.within(header) or words.COUNT.within(header)
     may_hold_values = not is_first and (not in_stub or is_measured)
+    if not is_first and parted_names(header) and _numeric_share(texts, read_parted) >= NUMERIC_SHARE:
+        return "value"
     if may_hold_values and _numeric_share(texts, read_value) >= (0.3 if is_measured else NUMERIC_SHARE):
         return "value"
     return "unit" if not is_first and _are_units(texts, header) else "text"
+
+
+def parted_names(header: str) -> tuple[str, ...]:
+    """The two names in "Cases/Deaths". A week and its year, or a date, are no pair of values."""
+    names = tuple(name.strip() for name in header.split("/"))
+    are_named = len(names) == 2 and all(sum(map(str.isalpha, name)) > 2 for name in names)
+    return (
+        names if are_named and not any(one.within(header) for one in (words.POSITION, words.WHEN, words.CODE)) else ()
+    )
 
 
 def _numeric_share(texts: list[str], reader: Callable[[str], tuple[Figure, ...]] = read_figures) -> float:
@@ -227,60 +220,3 @@ def _are_periods(texts: list[str], reader: PeriodReader) -> bool:
     rests = {one.rest for one in found}
     share_a_word = len(found) > 1 and all(one.parts for one in found) and len(rests) == 1 and " " not in min(rests)
     return share_a_word or (bool(found) and sum(one.is_whole for one in found) >= NUMERIC_SHARE * len(found))
-
-
-def _are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool, in_stub: bool) -> bool:
-    numbers = [figure for figure in figures if figure.is_number]
-    if not numbers:
-        return False
-    # Some bulletins print their counts to two digits: 00, 04, 12.
-    are_padded = not leads and not words.CODE.within(header) and not any(text[:1] == "0" and text[2:] for text in texts)
-    are_padded = are_padded and ("00" in texts or (len(set(texts)) < len(texts) and texts != sorted(texts)))
-    if not are_padded and sum(figure.zero_led for figure in numbers) >= max(1, len(numbers) / 20):
-        return True
-    if sum(bool(_LETTERED.fullmatch(text)) for text in texts) > max(2, len(texts) / 2):
-        return True  # so many are no note marks
-    are_plain = all(text.isdecimal() for text in texts if read_figures(text))
-    is_counted = words.COUNT.within(header) and not words.CODE.within(header)
-    if words.CODE.within(header) and (are_plain or words.CODE.are(header)):
-        return True
-    is_numbered = _IDENTIFIES.within(header) or (header.endswith(" #") and not is_counted)
-    if are_plain and is_numbered and len(set(map(len, texts))) == 1 and len(texts[0]) > 3:
-        return True
-    if are_plain and words.PLACE.are(header) and not words.ACCOUNT.within(header) and max(map(len, texts)) < 3:
-        return True  # numbered regions
-    if in_stub and words.POSITION.are(header) and (leads or words.slug(header) != "no") and not split_unit(header)[0]:
-        return True
-    if in_stub and _are_chained(texts):
-        return True
-    are_bands = sum(figure.role == "low" or bool(figure.qualifier) for figure in numbers) >= len(texts) / 2
-    if not leads or len(texts) < 2:
-        are_spans = any(figure.affix.endswith(("years", "months", "weeks", "days")) for figure in numbers)
-        return in_stub and are_bands and (are_spans or len(set(texts)) <= len(texts) / 2)
-    are_outline = all(_OUTLINE_NUMBER.fullmatch(text) for text in texts) and any(text.endswith(".") for text in texts)
-    steps = {b.point - a.point for a, b in pairwise(numbers) if a.point is not None and b.point is not None}
-    are_even = len(numbers) > 4 and len(steps) == 1 and 0 not in steps
-    return (
-        are_bands
-        or are_outline
-        or are_even
-        or (are_plain and not is_counted and (not header or words.POSITION.within(header)))
-    )
-
-
-def _are_chained(texts: list[str]) -> bool:
-    """Bands, each of which starts where the one before it ends."""
-    ranges = [[one.point or one.comma or 0 for one in ends] for ends in map(read_figures, texts) if len(ends) == 2]
-    links = sum(0 <= after[0] - before[1] <= 1 for before, after in pairwise(ranges))
-    return links >= max(3, len(texts) / 2)
-
-
-def _counts_off(texts: list[str], later: list[list[str]], header: str, reader: PeriodReader) -> bool:
-    """Small whole numbers that go up or down by one, as steps and ranks do, before the real values."""
-    steps = [int(text) for text in texts if text.isdecimal() and len(text) <= 4]
-    if len(steps) < max(3, 0.7 * len(texts)) or words.COUNT.within(header) or reader.find(header).parts:
-        return False
-    by_one = sum(abs(a - b) == 1 for a, b in pairwise(steps))
-    following = [text for text in next((texts for texts in later if texts), []) if read_figures(text)]
-    is_dwarfed = bool(following) and min(map(len, following)) >= 5 and max(steps) < 100
-    return by_one >= (0.5 if is_dwarfed else 0.9) * (len(steps) - 1) and (is_dwarfed or len(steps) > 5)

@@ -8,8 +8,10 @@ from strata_assets.profiles.totals.audit import Audit
 from strata_assets.profiles.words import Words
 
 MOST_LINES = 100
-_OPENING = Words("opening beginning start_of anfang* *anfang debut ouverture inicial inicio iniziale ingaende begin*")
-_CLOSING = Words("closing ending end_of end(?:bestand|stand) *ende fin cloture final finale utgaende eind*")
+_OPENING = Words(
+    "opening beginning start_of anfang* *anfang debut ouverture inicial inicio iniziale ingaende begin* *期首* *期初*"
+)
+_CLOSING = Words("closing ending end_of end(?:bestand|stand) *ende fin cloture final finale utgaende eind* *期末*")
 
 
 def set_balances_apart(stubs: list[Stub], audit: Audit) -> None:

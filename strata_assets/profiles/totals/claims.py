@@ -47,7 +47,7 @@ def _claim_of(stub: Stub, is_styling_rare: bool) -> Claim:
             return "total"
         # In "Chromium, total" the word names the analysis, and is only a weak sign.
         return "styled" if stub.stated and is_concentration(stub.stated.unit) else "mentions"
-    if words.EVERY.opens(name):
+    if words.EVERY.opens(name) or words.BOTH.are(name):
         return "mentions"
     is_net = _NET.opens(name)
     return "styled" if not name or is_net or (is_styling_rare and _is_styled(stub)) else "none"

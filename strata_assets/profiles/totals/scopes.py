@@ -2,7 +2,7 @@
 
 from itertools import islice, takewhile
 
-from strata_assets.profiles.coverage.natures import PER_SHARE
+from strata_assets.profiles.coverage.nouns import PER_SHARE
 from strata_assets.profiles.shapes.rows import INDENT
 from strata_assets.profiles.shapes.stubs import Label, Stub
 from strata_assets.profiles.totals.audit import Audit
