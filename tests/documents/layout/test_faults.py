@@ -52,6 +52,16 @@ def test_boxes_cover_the_ink_however_the_page_is_placed(rotate, page, ruled):
     assert image.getextrema()[0] > 200
 
 
+@pytest.mark.parametrize("rotate", [90, 180, 270])
+def test_text_drawn_glyph_by_glyph_keeps_its_order_on_a_turned_page(rotate):
+    sheet, rows = Sheet(), [*ROWS, ["Mill inlet", "11.1", "1,171"]]
+    for number, row in enumerate(rows):
+        for column, text in enumerate(row):
+            for at, letter in enumerate(text):
+                sheet.text(40 + 90 * column + width_of(text[:at]), 60 + 16 * number, letter)
+    assert only_rows(sheet, rotate=rotate) == rows
+
+
 def test_text_outside_the_crop_box_is_not_read():
     sheet = Sheet().table([[*row, "9"] for row in ROWS])
     assert only_rows(sheet, crop=(0, 0, 290, 300)) == ROWS

@@ -238,6 +238,13 @@ def _upright(points: Array, turn: Array, width: float, height: float) -> Array:
     return moved
 
 
+def turn_to_undo(glyphs: Glyphs) -> int:
+    """The commonest turn, if PDFium has listed turned lines out of order: it sorts them from the left as displayed."""
+    is_level = np.abs(np.diff(glyphs.baseline)) < glyphs.size[1:] / 4
+    steps_back = (glyphs.turn[1:] > 0) & is_level & (np.diff(glyphs.x0) < 0)
+    return int(np.bincount(glyphs.turn).argmax()) if steps_back.any() else 0
+
+
 def line_numbers(glyphs: Glyphs) -> Array:
     """A number for each glyph, shared by those on one baseline."""
     order = np.argsort(glyphs.baseline + 1e5 * glyphs.turn)

@@ -11,7 +11,7 @@ from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.bidirectional import with_clusters_placed
 from strata_assets.documents.layout.pages.content import PageContent, Word, overlap
 from strata_assets.documents.layout.pages.frames import Transform, turn_words
-from strata_assets.documents.layout.pages.glyphs import read_glyphs, without_overprint
+from strata_assets.documents.layout.pages.glyphs import read_glyphs, turn_to_undo, without_overprint
 from strata_assets.documents.layout.pages.graphics import Graphics
 from strata_assets.documents.layout.pages.ligatures import name_ligatures
 from strata_assets.documents.layout.pages.marks import flag_marks
@@ -61,12 +61,31 @@ def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
     return content
 
 
+def _text_page(page: pdfium.PdfPage, turn: int) -> pdfium.PdfTextPage:
+    """The text layer as PDFium orders it once text of this turn is upright. Its positions stay the same."""
+    if not turn:
+        return page.get_textpage()
+    rotation = page.get_rotation()
+    page.set_rotation((rotation - turn) % 360)
+    try:
+        return page.get_textpage()
+    finally:
+        page.set_rotation(rotation)
+
+
 def _read_text(
-    page: pdfium.PdfPage, display: Transform, graphics: Graphics, shading: Shading | None, content: PageContent
+    page: pdfium.PdfPage,
+    display: Transform,
+    graphics: Graphics,
+    shading: Shading | None,
+    content: PageContent,
+    turn: int = 0,
 ) -> None:
-    with closing(page.get_textpage()) as text:
+    with closing(_text_page(page, turn)) as text:
         glyphs, slanted = read_glyphs(text, graphics.texts, display, content.width, content.height)
-        if glyphs and (glyphs := without_unseen(glyphs, page, graphics, shading)):
+        if glyphs and not turn and (turn := turn_to_undo(glyphs)):
+            _read_text(page, display, graphics, shading, content, turn)
+        elif glyphs and (glyphs := without_unseen(glyphs, page, graphics, shading)):
             glyphs = with_clusters_placed(without_overprint(glyphs), graphics)
             name_ligatures(glyphs, native.address(text.raw))
             content.words = join_glyphs(take_bars(glyphs, content), content) + slanted_names(slanted)
