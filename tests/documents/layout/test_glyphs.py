@@ -173,3 +173,9 @@ def test_a_letter_drawn_as_an_outline_is_no_ruling():
     outline = "50 600 m 58 600 l 58 601 l 52 601 l 52 609 l 53 610 l 49 610 l 50 609 l 50 601 l h B"
     content = Sheet([outline]).content()
     assert (content.horizontals, content.verticals) == ([], [])
+
+
+def test_a_point_that_is_drawn_after_its_digits_stands_between_them():
+    sheet = Sheet().table([*ROWS[:3], ["Dam", "", "12"]])
+    sheet.operators.append(f"BT /F0 10 Tf 130 {HEIGHT - 108} Td [(0) -278 (5)] TJ ET")
+    assert only_rows(sheet.text(130 + width_of("0"), 108, ".")) == ROWS

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from strata_assets.documents.layout.pages.glyphs import Array, Glyphs, is_among, line_numbers
+from strata_assets.documents.layout.pages.glyphs import Array, Glyphs, is_among
 from strata_assets.documents.layout.pages.graphics import Graphics
+from strata_assets.documents.layout.pages.ordering import line_numbers
 from strata_assets.documents.layout.pages.scripts import RIGHT_TO_LEFT
 
 # In font sizes.

@@ -28,7 +28,6 @@ PLACEHOLDERS = (0, 2, 0xFFFE)  # PDFium writes these for a hyphen that ends a li
 SOFT_HYPHEN = 0xAD
 WINDOWS_SIGNS = (0x80, *range(0x91, 0x98))  # the euro, quotes and dashes, which some fonts leave in that code page
 MOST_SLANT = 11  # degrees by which text may be askew and still count as level
-OVERPRINT = 0.15  # of the font size: the furthest that a glyph is moved to fake bold
 KERNED_SPACE = 0.05  # of the font size: the least that kerning leaves of a space
 PALEST = 250  # of 255: a paler colour is white
 WHITE, CLEAR = 0xFFFFFF, -1
@@ -236,47 +235,3 @@ def _upright(points: Array, turn: Array, width: float, height: float) -> Array:
         for one in (90, 180, 270):
             moved[:, turn == one] = _move(Transform.to_upright(one, width, height), *points[:, turn == one])
     return moved
-
-
-def turn_to_undo(glyphs: Glyphs) -> int:
-    """The commonest turn, if PDFium has listed turned lines out of order: it sorts them from the left as displayed."""
-    is_level = np.abs(np.diff(glyphs.baseline)) < glyphs.size[1:] / 4
-    steps_back = (glyphs.turn[1:] > 0) & is_level & (np.diff(glyphs.x0) < 0)
-    return int(np.bincount(glyphs.turn).argmax()) if steps_back.any() else 0
-
-
-def line_numbers(glyphs: Glyphs) -> Array:
-    """A number for each glyph, shared by those on one baseline."""
-    order = np.argsort(glyphs.baseline + 1e5 * glyphs.turn)
-    numbers = np.zeros(len(glyphs), int)
-    numbers[order[1:]] = np.cumsum(np.abs(np.diff(glyphs.baseline[order])) > OVERPRINT * glyphs.size[order[1:]])
-    return numbers
-
-
-def without_overprint(glyphs: Glyphs) -> Glyphs:
-    """Keep one of the glyphs that are drawn over each other, and call it bold."""
-    lines = line_numbers(glyphs)
-    order = np.lexsort((glyphs.x0, lines * 0x110000 + glyphs.code))
-    first, second = order[:-1], order[1:]
-    reach, width = OVERPRINT * glyphs.size[first], glyphs.x1[first] - glyphs.x0[first]
-    again = (
-        (glyphs.code[first] == glyphs.code[second])
-        & (np.abs(glyphs.x0[second] - glyphs.x0[first]) < np.clip(0.8 * width, reach / 2, reach))
-        & (np.abs(glyphs.baseline[second] - glyphs.baseline[first]) < reach)
-        # The letters of a ligature, as in "ff", share one box.
-        & ((glyphs.run[first] != glyphs.run[second]) | (glyphs.x0[first] != glyphs.x0[second]))
-    )
-    if not again.any():
-        return glyphs
-    # The copies of one narrow letter may reach the next, as in "ll". Those a whole width apart are two.
-    opener = order[np.maximum.accumulate(np.where(again, 0, np.arange(1, len(order))))]
-    places = np.append(0, (glyphs.x0[second] - glyphs.x0[opener]) // np.maximum(0.97 * width, reach))
-    starts = np.flatnonzero(np.append(True, ~again | (np.diff(places) > 0)))
-    kept = np.minimum.reduceat(order, starts)
-    glyphs.bold[kept[np.diff(starts, append=len(order)) > 1]] = True
-    glyphs.before_gap[kept] = np.logical_or.reduceat(glyphs.before_gap[order], starts)
-    # No one copy need be whole, so such lines are read from the left.
-    is_doubled = np.bincount(lines[first[again]], minlength=lines.max() + 1)[lines[kept]] > 0
-    return glyphs[
-        kept[np.lexsort((kept, np.where(is_doubled, glyphs.x0[kept], 0), np.where(is_doubled, lines[kept], -1)))]
-    ]

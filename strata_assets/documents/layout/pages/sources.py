@@ -11,11 +11,12 @@ from strata_assets.documents.layout.pages import native
 from strata_assets.documents.layout.pages.bidirectional import with_clusters_placed
 from strata_assets.documents.layout.pages.content import PageContent, Word, overlap
 from strata_assets.documents.layout.pages.frames import Transform, turn_words
-from strata_assets.documents.layout.pages.glyphs import read_glyphs, turn_to_undo, without_overprint
+from strata_assets.documents.layout.pages.glyphs import read_glyphs
 from strata_assets.documents.layout.pages.graphics import Graphics
 from strata_assets.documents.layout.pages.ligatures import name_ligatures
 from strata_assets.documents.layout.pages.marks import flag_marks
 from strata_assets.documents.layout.pages.nonsense import garbled_share
+from strata_assets.documents.layout.pages.ordering import each_once_in_order, turn_to_undo
 from strata_assets.documents.layout.pages.rulings import Shading, find_rulings
 from strata_assets.documents.layout.pages.scripts import UNSPACED
 from strata_assets.documents.layout.pages.slanted import slanted_names
@@ -86,7 +87,7 @@ def _read_text(
         if glyphs and not turn and (turn := turn_to_undo(glyphs)):
             _read_text(page, display, graphics, shading, content, turn)
         elif glyphs and (glyphs := without_unseen(glyphs, page, graphics, shading)):
-            glyphs = with_clusters_placed(without_overprint(glyphs), graphics)
+            glyphs = with_clusters_placed(each_once_in_order(glyphs), graphics)
             name_ligatures(glyphs, native.address(text.raw))
             content.words = join_glyphs(take_bars(glyphs, content), content) + slanted_names(slanted)
             content.glyph_count = len(glyphs)
