@@ -78,3 +78,20 @@ def test_the_only_rate_for_a_classification_is_its_salary(caption, is_one):
     a, b = scale("Salary", "Salaries", 48_211), scale("Per annum", caption, 51_377)
     matches = matched(document("a.pdf", a, subject="Acme"), document("b.pdf", b, subject="Bolt"))
     assert (group_of(matches, a, "Salary") is group_of(matches, b, "Per annum")) == is_one
+
+
+def test_a_cost_that_one_publisher_prints_with_a_minus_is_named_so():
+    a, b = accounts("Cost of sales"), accounts("Cost of sales", (-52, -57))
+    b.family = "other"
+    matches = matched(document("a.pdf", a, subject="Acme"), document("b.pdf", b, subject="Bolt"))
+    assert [group_of(matches, one, "Cost of sales").name for one in (a, b)] == [
+        "cost_of_sales",
+        "cost_of_sales_negative",
+    ]
+
+
+def test_an_agreements_undated_scales_share_their_lanes():
+    first = table("@Step | BA | MA // 1 | 41011 | 44011 // 2 | 42511 | 45511", "Salaries")
+    raised = table("@Step | BA | MA | PhD // 1 | 42241 | 45331 | 49001 // 2 | 43786 | 46876 | 50501", "Salaries")
+    matches = matched(document("a.pdf", first, raised))
+    assert group_of(matches, first, "MA") is group_of(matches, raised, "MA")

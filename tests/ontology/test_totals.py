@@ -21,3 +21,10 @@ def test_a_legal_limit_is_neither_a_reading_nor_a_total():
     assert built(limits) == [("EPA MCL", "barium", 2, "ppm"), ("EPA MCL", "lead", 15, "ppb")]
     assert built("select summary, lead_ppb from readings_totals") == [("Avg", 4)]
     assert built("select sum(lead_ppb) from readings") == [(8,)]
+
+
+def test_the_total_of_a_member_called_target_is_no_limit():
+    built = Built(
+        document("a", table("@chain | @town | sales // Target | N | 3 // Target | S | 5 // *Target | All | 8"))
+    )
+    assert built("select sales from readings_totals") == [(8,)]

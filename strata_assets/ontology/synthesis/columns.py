@@ -97,7 +97,7 @@ def outputs(draft: Draft, before: ObjectType | None, *, frozen: bool) -> list[Ou
             found += _fact_columns(field, values[field], published, shares_unit=UNIT in held)
     if UNIT in held:
         found.append(_coordinate(draft, UNIT))
-    return _with_notes(draft, found, published, frozen=frozen)
+    return found if draft.wish and draft.wish.is_declared else _with_notes(draft, found, published, frozen=frozen)
 
 
 def _with_notes(draft: Draft, columns: list[Output], published: dict[str, Property], *, frozen: bool) -> list[Output]:

@@ -61,6 +61,7 @@ def name_fields(draft: Draft, before: ObjectType | None, retired: dict[str, tupl
     taken |= (
         KEPT_FOR_CONTEXT
         | chosen.keys()
+        | {one.name for one in (before.properties if before else ()) if one.semantic_type == "note"}
         | {f"{name}_{companion}" for name in heirs.values() for companion in COMPANIONS}
     )
     newcomers = [field for field in draft.fields if field not in heirs]

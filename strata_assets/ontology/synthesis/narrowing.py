@@ -8,8 +8,9 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from strata_assets.ontology.synthesis.drafts import Draft, Field, Sheet
+from strata_assets.ontology.synthesis.drafts import OCCURRENCE, Draft, Field, Sheet
 from strata_assets.profiles.records import Column, Profile, Row, Value
+from strata_assets.profiles.symbols import is_concentration
 from strata_assets.profiles.words import LIMIT, TOTAL, one_line
 
 MOST_MEASURES = 60  # a type with no more keeps them all as columns
@@ -38,15 +39,11 @@ def narrow(draft: Draft, published: frozenset[str]) -> list[Draft]:
 
 def _limits(draft: Draft) -> Draft | None:
     parted = {}
-    for sheet in draft.sheets:
-        limits = [replace(row, is_total=False) for row in sheet.profile.rows if _is_limit(sheet, row)]
-        is_headed = all(column.headers for column in sheet.profile.columns if column.role == "measure")
-        is_plain = is_headed and all(field.role in ("label", "measure") for field in sheet.fields)
-        if limits and len(limits) < len(sheet.profile.rows) and is_plain:
+    for sheet in filter(_may_print_limits, draft.sheets):
+        limits = [replace(row, is_total=False) for row in sheet.profile.rows if _is_limit(row)]
+        if 0 < len(limits) < len(sheet.profile.rows):
             parted[sheet] = replace(sheet.profile, rows=limits)
-            sheet.profile = replace(
-                sheet.profile, rows=[row for row in sheet.profile.rows if not _is_limit(sheet, row)]
-            )
+            sheet.profile = replace(sheet.profile, rows=[row for row in sheet.profile.rows if not _is_limit(row)])
     if not parted:
         return None
     beside = _beside(draft, "limits", parted, _distinct_names([one for one in draft.fields if one.role == "measure"]))
@@ -55,17 +52,18 @@ def _limits(draft: Draft) -> Draft | None:
     return beside
 
 
-def _is_limit(sheet: Sheet, row: Row) -> bool:
+def _may_print_limits(sheet: Sheet) -> bool:
+    """Among other figures than concentrations, a "Target" may be anything. Each measure needs a header to cite."""
+    facts = [column for column in sheet.profile.columns if column.role != "label"]
+    is_plain = all(column.role == "measure" and column.headers for column in facts) and OCCURRENCE not in sheet.fields
+    return is_plain and any(is_concentration(column.unit) for column in facts)
+
+
+def _is_limit(row: Row) -> bool:
     """Profiling marks it as a total, since it belongs to no sum."""
-    cells = zip(sheet.profile.columns, row.values, strict=True) if row.is_total else ()
-    names = (
-        value.text
-        for column, value in cells
-        if value and value.text and column.role == "label" and column.origin != "section"
-    )
-    return any(LIMIT.within(name) and not TOTAL.within(name) for name in names) and any(
-        value and value.number for value in row.values
-    )
+    values = [value for value in row.values if value] if row.is_total else []
+    said = " ".join(value.text for value in values if value.text)
+    return any(value.number for value in values) and LIMIT.within(said) and not TOTAL.within(said)
 
 
 def _other_measures(draft: Draft, published: frozenset[str]) -> Draft | None:

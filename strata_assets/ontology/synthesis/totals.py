@@ -142,7 +142,7 @@ def _coarser_tables(draft: Draft) -> None:
         for printing in draft.printings():
             if label in printing.coordinates and not printing.is_total:
                 sums[printing.at(others)][printing.sheet].update({f: _number(printing, f) for f in printing.facts})
-        for sheet in draft.sheets:
+        for sheet in draft.sheets if sums else ():
             coarse = [one for one in sheet.printings if label not in one.coordinates and sums.get(one.at(others))]
             checks = [check for one in coarse for check in _checks(one, sums[one.at(others)].values())]
             if 3 * sum(checks) > 2 * len(checks):
