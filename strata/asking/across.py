@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from strata.asking.language.question import Question
+from strata.asking.linking.fields import SUBJECT, Field
 from strata.asking.linking.intent import Axis, Intent
 from strata.asking.linking.readings import Vocabulary
-from strata.asking.linking.topics import SUBJECT, Field
 from strata.asking.planning.coverage import check_subjects
 from strata.asking.planning.describing import in_quotes, listed
 from strata.asking.planning.plan import Combination, Plan
@@ -101,7 +101,7 @@ def _check_words(question: Question, whole: list[Intent], intents: list[Intent])
 
 def _spans_subjects(intent: Intent) -> bool:
     """ "Each company", "which district", "any agency"."""
-    axes = [*intent.groups, *intent.per, *intent.asked, *intent.over]
+    axes = intent.axes
     return bool(intent.measures) and any(map(_is_subject, axes)) and not any(map(_is_subject, intent.members))
 
 

@@ -9,9 +9,10 @@ from strata.asking.evidence import answer_query
 from strata.asking.guard import CheckedQuery
 from strata.asking.linking.intent import Intent
 from strata.asking.planning.choosing import plans_of
-from strata.asking.planning.coverage import Shortfall, is_part_of
+from strata.asking.planning.coverage import Shortfall
 from strata.asking.planning.describing import describe
 from strata.asking.planning.plan import Combination, Plan
+from strata.asking.planning.rivals import gives_way
 from strata.asking.planning.selection import Ambiguity, Decline
 from strata.asking.planning.writing import write_sql
 from strata.asking.release import Release
@@ -41,8 +42,8 @@ def settle(intents: list[Intent], release: Release) -> tuple[Intent, Outcome]:
     plans, open_ends, declines = _try_best(intents[:MOST_READINGS])
     if plans:
         outcomes = distinct(run(plan, release) for plan in plans)
-        for one in outcomes:  # a summary may print only some of a statement's figures
-            if all(other is one or is_part_of(other.plan, one.plan, release) for other in outcomes):
+        for one in outcomes:
+            if all(other is one or gives_way(other.plan, one.plan, release) for other in outcomes):
                 return plans[one.plan], one
         if main := _main_grid(outcomes, plans):
             return plans[main.plan], main
@@ -59,7 +60,9 @@ def settle(intents: list[Intent], release: Release) -> tuple[Intent, Outcome]:
 
 def _main_grid(outcomes: list[Outcome], plans: dict[Plan | Combination, Intent]) -> Outcome | None:
     """The highest pay "in any schedule" is not in doubt where the largest type of schedule also has the highest."""
-    if not all(plans[one.plan].any_measure and "all" in plans[one.plan].cues for one in outcomes):
+    if not all(
+        plans[one.plan].any_measure and plans[one.plan].extreme and "all" in plans[one.plan].cues for one in outcomes
+    ):
         return None
     main = max(outcomes, key=lambda one: plans[one.plan].topic.view.row_count)
     pick = max if plans[main.plan].extreme == "max" else min

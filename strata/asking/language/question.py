@@ -113,7 +113,7 @@ class Question:
             last = place
         return [self.text[run[0].start : run[-1].end] for run in runs]
 
-    def _within(self, start: int, end: int) -> tuple[int, ...]:
+    def within(self, start: int, end: int) -> tuple[int, ...]:
         return tuple(at for at, word in enumerate(self.words) if word.start < end and start < word.end)
 
     def _phrases(self) -> Iterator[Cue]:
@@ -124,12 +124,12 @@ class Question:
                     # "Reported" and "issued" have the stems of "report" and "issue", but ask for neither.
                     is_verb = kind in ("document", "list") and self.words[first].text.lower().endswith("ed")
                     is_counted = every[first].isdecimal() and first and every[first - 1] in _BEFORE_A_COUNT
-                    if not is_verb and not is_counted:
+                    if not is_verb and not is_counted and self.words[first].text.isascii():  # "Fälle" is no fall
                         yield Cue(kind, tuple(range(first, stop)), value)
 
     def _periods(self) -> Iterator[Cue]:
         for when, start, end in find_times(self.text):
-            places = list(self._within(start, end))
+            places = list(self.within(start, end))
             while places[1:] and (places[0] in self.grammar or self.words[places[0]].text.lower() in _LEAD_WORDS):
                 del places[0]
             yield Cue("period", tuple(places), when)
@@ -148,7 +148,7 @@ class Question:
             else:
                 tests = [">=", "<=" if found[0].lower().startswith("between") else "<"]
             value = tuple(Threshold(test, _number(*pair)) for test, pair in zip(tests, pairs, strict=True))
-            yield Cue("threshold", self._within(*found.span()), value)
+            yield Cue("threshold", self.within(*found.span()), value)
 
     def _units(self) -> Iterator[Cue]:
         chunks = [chunk.span() for chunk in _CHUNK.finditer(self.text)]
@@ -157,7 +157,7 @@ class Question:
             for last in range(first, min(first + _LONGEST_UNIT, len(chunks))):
                 phrase = _POUNDS.sub("GBP", self.text[start : chunks[last][1]])
                 if telling[first] and telling[last] and (stated := read_unit(phrase)):
-                    yield Cue("unit", self._within(start, chunks[last][1]), stated)
+                    yield Cue("unit", self.within(start, chunks[last][1]), stated)
 
 
 def _tells_unit(chunk: str) -> bool:

@@ -24,6 +24,7 @@ _REFERENCE = re.compile(
     r"sep|oct|nov|dec|q\d|fy))(?!\s+commencement)",
     re.IGNORECASE,
 )
+_ASKED = re.compile(r"\b(?:which|what|each|every|any|many) (?:month|quarter|week|day)s?(?= (?:of|in) )", re.IGNORECASE)
 _SEVERAL_ENDED = re.compile(r"\b(?:two|three|four|[234])\s+(quarter|year)s(?=\s+end\w+.*\band\b)", re.IGNORECASE)
 _EDGE_OF_YEAR = re.compile(
     r"\b(?:(first)|last|final) (two|three|four|five|six|seven|eight|nine|ten|eleven|\d\d?) (?:months|(quarters)) "
@@ -46,6 +47,7 @@ def find_times(text: str) -> list[tuple[When, int, int]]:
     """Each with its place in the text. Periods relative to today are left unread, since a KB has no today."""
     masked = _REFERENCE.sub(lambda found: "·" * len(found[0]), without_base_years(text))
     masked = _SEVERAL_ENDED.sub(lambda found: found[1].rjust(len(found[0])), masked)
+    masked = _ASKED.sub(lambda found: "·" * len(found[0]), masked)
     edges = list(_edges_of_years(text))
     for _, start, end in edges:
         masked = masked[:start] + "·" * (end - start) + masked[end:]

@@ -11,6 +11,7 @@ from strata_assets.profiles.words import fold
 
 ENGLISH = tomllib.loads(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
 _NUMBERS = {word: str(number) for number, word in enumerate(ENGLISH["numbers"]["words"].split())}
+_ORDINALS = {word: str(number) for number, word in enumerate(ENGLISH["numbers"]["ordinals"].split(), 1)}
 _WORD = re.compile(
     r"(?P<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)*)(?:(?:st|nd|rd|th)\b)?"
     r"|(?P<initials>(?:[A-Z]\.){2,}|\b[A-Z]{1,2}&[A-Z]\b)"
@@ -27,6 +28,10 @@ class Word(NamedTuple):
     start: int
     end: int
 
+    @property
+    def is_ordinal(self) -> bool:
+        return self.text in _ORDINALS or (self.stem.isdecimal() and self.end - self.start > len(self.text))
+
 
 @lru_cache(1 << 16)
 def stem(word: str) -> str:
@@ -40,7 +45,9 @@ def stem(word: str) -> str:
 
 
 def relatives(word: str) -> set[str]:
-    """The stems of the nouns that a verb may give, "arrival" for "arrived", or of the adjective of an adverb."""
+    """The stems of a verb's nouns ("arrival" for "arrived"), an adverb's adjective or an ordinal's number."""
+    if word in _ORDINALS:
+        return {_ORDINALS[word]}
     if word.endswith("ally"):
         return {stem(word[:-2])} - {"annual", "total"}
     if word in ("spend", "spent", "pay", "paid"):
@@ -84,6 +91,7 @@ VAGUE = VALUES | _listed("vague")
 BINDING, DERIVED, SUBJECT_NOUNS, ROW_NOUNS, EVENT_NOUNS = map(
     _listed, ("binding", "derived", "subjects", "rows", "events")
 )
+PICKING = _listed("picking") | frozenset(map(stem, _ORDINALS))
 LEGAL_FORMS = frozenset(map(stem, matching.LEGAL_FORMS)) | {"the"}
 QUALIFIERS = (
     frozenset(map(stem, matching.QUALIFIERS | matching.DERIVATIONS | {"other", "cost", "operating"})) - OMISSIBLE
@@ -96,3 +104,6 @@ SAME_WORDS = {word: line for line in _SINGLE_WORDS for word in line}
 """The synonyms that are one word each."""
 FITS = {kind: frozenset(stems(line)) for kind, line in ENGLISH["fits"].items()}
 CHANGES = frozenset(stems("change growth"))
+
+
+EARLIER, CURRENT = frozenset(stems("previous prior ago")), frozenset(stems("new current today updated"))

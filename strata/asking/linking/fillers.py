@@ -4,23 +4,31 @@ import re
 from collections.abc import Iterator, Set
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import BINDING, CHANGES, FITS, QUALIFIERS, RUNNING, meant, relatives, stem
+from strata.asking.language.words import BINDING, CHANGES, FITS, PICKING, QUALIFIERS, RUNNING, meant, relatives, stem
+from strata.asking.linking.fields import Field
 from strata.asking.linking.names import names_of
-from strata.asking.linking.phrasing import Mention
-from strata.asking.linking.topics import Field, Topic
+from strata.asking.linking.sentence import Mention
+from strata.asking.linking.topics import Topic
 
 LONGEST_GLOSS = 4  # words
+GROWTH = stem("growth")
+HALVES = frozenset(meant("goods services"))  # either alone is less than a line that has both
+RATIOS = frozenset(meant("rate margin share ratio percentage yield"))
 TELLING = QUALIFIERS | BINDING  # nothing explains these away
 
 
-def of_growth(question: Question, topic: Topic) -> Set[str]:
-    """In a table of changes, "how much did it grow in 2005" is a look-up."""
+def of_growth(question: Question, topic: Topic, mentions: list[Mention]) -> Set[str]:
+    """In a table or a row of changes, "how much did it grow in 2005" is a look-up."""
     if not topic.around.derived & CHANGES:
-        return set()
+        percents = (one.value for one in mentions if one.kind == "measure" and one.value.about.unit == "%")
+        is_of_a_level = any(topic.words_of(one).isdisjoint(RATIOS) for one in percents)  # "Real GDP (%)"
+        return {GROWTH} if is_of_a_level or CHANGES & _of_members(topic, mentions) else set()
     has_threshold = any(cue.kind == "threshold" for cue in question.figures)
     is_look_up = has_threshold or not re.search(r"\b(?:from|between|since|than)\b", question.text)
     words = CHANGES.union(meant("rate real" if stem("volume") in topic.around.everywhere else "rate"))
-    return words | FITS["growth"] if is_look_up else words
+    if is_look_up:
+        return words | FITS["growth"]
+    return words - (CHANGES - {GROWTH}) if "how much" in question.text.lower() else words
 
 
 def fitting(measure: Field, question: Question, topic: Topic, *, is_named: bool) -> set[str]:
@@ -37,13 +45,15 @@ def fitting(measure: Field, question: Question, topic: Topic, *, is_named: bool)
         "part": measure.about.unit == "%" and CHANGES.isdisjoint(about),
         "population": stem("population") in about,
         "count": not measure.is_money,
-        "layoff": topic.is_listing and about >= {stem("employee"), stem("layoff")},
+        "layoff": topic.lists_layoffs and not measure.is_money,
         "disease": not measure.is_money and not about.isdisjoint(meant("disease covid")),
     }
     found = {word for kind, holds in applies.items() if holds for word in FITS[kind]}
     found -= FITS["disease"] & set().union(
         *map(topic.words_of, topic.measures)
     )  # "cases" are not the deaths beside them
+    if applies["disease"] and measure.about.additivity == "additive" and stem("new") not in columns:
+        found |= {stem("new")} if RUNNING & columns else set()
     found |= RUNNING if measure.about.additivity == "over_members" and not is_money else set()
     return found - titles | (set() if measure.about.additivity == "additive" else FITS["rate"])
 
@@ -52,7 +62,7 @@ def explained(question: Question, topic: Topic, mentions: list[Mention], free: S
     """The places of the words that only repeat, or describe, a name that has been taken."""
     named = next((one.value for one in mentions if one.kind == "measure"), None)
     spellings = _of_spellings(named, topic) if named else set()
-    repeats = (spellings | _of_members(topic, mentions)) - BINDING
+    repeats = (spellings | _of_members(topic, mentions)) - BINDING - HALVES
     words = question.words
     found = {at for at in free if words[at].stem in repeats}
     found |= {at for at in free if relatives(words[at].text) & (topic.around.everywhere | spellings)}
@@ -91,7 +101,7 @@ def _beside(mention: Mention, measure: Field | None, question: Question, topic: 
             yield after
     if mention.kind == "document" and before >= 0 and question.words[before].text.islower():
         is_one_kind = len(topic.view.subjects) == 1 or not topic.around.strays
-        if is_one_kind and question.words[before].stem not in TELLING:
+        if is_one_kind and question.words[before].stem not in TELLING | PICKING:
             yield before
 
 
@@ -101,10 +111,12 @@ def _glossed(first: int, question: Question, topic: Topic, free: Set[int], *, is
     if not first or "(" not in question.text[words[first - 1].end : words[first].start]:
         return
     joiners = ("and", "of") if topic.around.language or not words[first].text.isascii() else ()
+    is_unknown = not topic.around.language and not words[first].text.isascii()
+    in_compound = set(meant("net gross operating") if is_unknown else ())
     for at in reversed(range(max(first - LONGEST_GLOSS - len(joiners), 0), first)):
         if words[at].text in joiners:
             continue
-        is_telling = at in free and at < first - 1 and words[at].stem in TELLING
+        is_telling = at in free and at < first - 1 and words[at].stem in TELLING - in_compound
         is_past = at not in free and is_member and not joiners
         if at in question.grammar or not words[at].text.islower() or is_telling or is_past:
             return

@@ -5,11 +5,13 @@ from typing import Literal
 
 from strata.asking.language.question import Threshold
 from strata.asking.language.times import When
-from strata.asking.linking.topics import Field, Topic
+from strata.asking.linking.fields import Field
+from strata.asking.linking.topics import Topic
 from strata_assets.profiles.units import Stated
 
 type Axis = Field | Literal["year", "quarter", "month", "week", "day", "period", "document", "row"]
 TIME_AXES: tuple[Axis, ...] = ("day", "week", "month", "quarter", "year")  # finest first
+type End = Literal["latest", "earliest"]
 type Members = tuple[str | int | None, ...]
 """One thing that the question names: a member, or several spellings of it."""
 
@@ -26,12 +28,13 @@ class Intent:
     times: list[When] = field(default_factory=list)
     date: Field | None = None  # the date column that the times are about
     length: str | None = None  # of the periods wanted
-    recency: tuple[Literal["latest", "earliest"], int] | None = None
+    recency: tuple[End, int] | None = None
     issues: list[When] = field(default_factory=list)  # "in the report of ..."
     issue_words: set[str] = field(default_factory=set)  # "in the laboratory reports"
-    latest_issue: bool = False
+    issue_recency: tuple[End, int] | None = None  # "in the last two reports"
     names_subject: bool = False
     asks_outflow: bool = False  # "how much did it spend"
+    asks_one: bool = False  # "what is the ..."
     names_heading: bool = False  # it has a proper name that only headings print
     captions: dict[str, str] = field(default_factory=dict)  # names over some tables, which no column holds, as stems
 
@@ -48,6 +51,7 @@ class Intent:
     any_measure: bool = False  # "the highest salary in any lane", where each lane is a measure
     counted: Axis | None = None  # "how many sites"
     over: list[Axis] = field(default_factory=list)  # "over all steps"
+    singly: list[Axis] = field(default_factory=list)  # "in any year"
     sizes: list[tuple[int, Axis]] = field(default_factory=list)  # "the 16 steps"
     cues: set[str] = field(default_factory=set)  # the kind of every cue that was used
     implied: set[str] = field(default_factory=set)  # and of those inside a name, as in "Total deaths"
@@ -58,6 +62,15 @@ class Intent:
     oddities: set[str] = field(default_factory=set)  # how the measure differs, unasked, from the plain thing named
     unplaced: set[int] = field(default_factory=set)
     objection: str | None = None  # why the words, though all placed, cannot mean this
+
+    @property
+    def axes(self) -> list[Axis]:
+        """Whatever it groups by, asks for or ranges over."""
+        return [*self.groups, *self.per, *self.asked, *self.over]
+
+    @property
+    def names_issues(self) -> bool:
+        return bool(self.issues or self.issue_recency)
 
     @property
     def is_of_prices(self) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Set
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
     CHANGES,
+    EARLIER,
+    FITS,
     LIGHT,
     OMISSIBLE,
     RIVALS,
@@ -14,11 +16,21 @@ from strata.asking.language.words import (
     meant,
     stem,
 )
+from strata.asking.linking.fields import SUBJECT, Field
 from strata.asking.linking.intent import Intent
-from strata.asking.linking.phrasing import Mention
-from strata.asking.linking.topics import SUBJECT, Field, Topic
+from strata.asking.linking.members import OPERATIONS
+from strata.asking.linking.sentence import Mention
+from strata.asking.linking.topics import Topic
 
 ADJUSTED = frozenset(map(stem, ("non", "adjusted", "underlying", "excluding")))
+_NON_CURRENT = re.compile(r"\bnon[- ]current\b", re.IGNORECASE)
+_NOW = re.compile(r"\b(?:does|do)\b.*\bhave\b|\bmany (?:employees|workers|people|jobs) are there\b")
+_OF_STAFF = re.compile(r"\b(?:salary|pay|wage) of (?:\S+ ){0,2}(?:staff|employees|teachers|workers)\b")
+_BREAKDOWN = re.compile(r"\(?\bby .*", re.IGNORECASE)
+OF_CHANGES = FITS["growth"].union(meant("rate volume fall decline decrease"))
+_FROM_TO = re.compile(r"\bbetween\b|\bfrom\b.*\bto\b")
+_COMPARING = re.compile(r"\b(?:between|from|than|compared?|versus|vs|over|on|to)\b")
+_AS_OF = re.compile(r"\b(?:as (?:of|at)|by (?:week )?\d|so far|to date)")
 
 
 def oddities(intent: Intent, question: Question) -> set[str]:
@@ -37,8 +49,10 @@ def oddities(intent: Intent, question: Question) -> set[str]:
         namesakes = (one for one in topic.measures if set(one.about.printed_as) & set(measure.about.printed_as))
         if _lacks_heading(measure, topic, asked) and not all(_lacks_heading(one, topic, asked) for one in namesakes):
             found.add("narrower")
-        if any(set(meant(text)) & ADJUSTED - asked for text in measure.about.printed_as):
+        if any(set(meant(_NON_CURRENT.sub("", text))) & ADJUSTED - asked for text in measure.about.printed_as):
             found.add("adjusted")
+        if measure.about.unit != "%" and EARLIER.intersection(meant(measure.in_words)) and not EARLIER & asked:
+            found.add("earlier")
     return found
 
 
@@ -65,15 +79,42 @@ def objections(intent: Intent, mentions: list[Mention], question: Question) -> I
             yield f"{measure.name} is printed as a change, not as a level."
     if len(intent.named) == 1 and _is_one_of_them(intent.measures[0], min(intent.named), question):
         yield f"{intent.measures[0].name} counts them, and says nothing of any one."
+    for measure in intent.measures if _AS_OF.search(question.text) and stem("new") not in question.places else ():
+        running = (one for one in topic.measures if one.about.additivity == "over_members" and not one.is_money)
+        if measure.about.additivity == "additive" and any(topic.words_of(one) & RUNNING for one in running):
+            yield f"It may ask for a running count, which {measure.name} is not."
+    for measure in intent.measures if "closing" in intent.cues else ():
+        if stem("during") in topic.words_of(measure):
+            yield f"{measure.name} is for a whole period, and not for its end."
+    is_of_changes = CHANGES & topic.around.derived and all(one.about.unit == "%" for one in intent.measures)
+    if is_of_changes and "derived" in intent.oddities and question.places.keys().isdisjoint(OF_CHANGES):
+        yield f"{topic.name} prints changes, and not levels."
+    if not intent.change and len(intent.issues) == 2 and _FROM_TO.search(question.text):
+        yield "It speaks of the reports between two others. Name each, or ask for the change."
+    if intent.change == "rise" and len(intent.times) == 2 and not _COMPARING.search(question.text):
+        yield "It lists two periods, and does not compare them."
     if intent.thresholds and topic.ladders and not (intent.asked or intent.counted):
         yield "Its threshold falls on no edge of a bracket. To test the figures, ask which brackets pass."
-    if topic.view.holds_totals and not any(one.kind == "member" for one in mentions):
+    if "detected" in intent.cues and intent.counted and not intent.measures and not topic.is_listing:
+        yield "It does not say which figures show what was detected."
+    if topic.view.holds_totals and not (intent.measures and any(one.kind == "member" for one in mentions)):
         yield "It names no total."
+    statistics = {cue.places for cue in question.cues if cue.kind in OPERATIONS}
+    printed = [one for one in mentions if one.kind == "member" and one.places in statistics]
+    if topic.view.holds_totals and printed and (len(printed) > 1 or intent.asked):
+        yield "A printed average or extreme is not ranked."
     is_summed_up = (intent.operation or intent.extreme or intent.groups) and stem("summary") not in question.places
     if topic.is_listing and intent.length and not is_summed_up:
         yield f"{topic.name} lists events, and has no figures by {intent.length}."
-    if topic.is_listing and re.search(r"\b(?:does|do)\b.*\bhave\b", question.text) and intent.measures:
+    if topic.is_listing and (now := _NOW.search(question.text)) and (intent.measures or "there" in now[0]):
         yield f"{topic.name} lists events, and does not say what anybody has now."
+    if topic.is_listing and intent.counted == "day" and not re.search(r"\b[Oo]n how many\b", question.text):
+        yield f"{topic.name} has dates, but no numbers of days."
+    is_of_staff = _OF_STAFF.search(question.text) and not (
+        intent.sizes or intent.axes or {*intent.members} & {*topic.lines}
+    )
+    if is_of_staff and intent.is_of_prices and intent.operation:
+        yield "A pay scale does not say how many are paid each rate."
     if not _says_what_is_measured(intent, mentions, question):
         yield "It names no measure."
 
@@ -87,12 +128,19 @@ def _says_what_is_measured(intent: Intent, mentions: list[Mention], question: Qu
     plain = {
         question.words[at].stem for one in mentions if one.kind in ("context", "light", "noun") for at in one.places
     }
-    is_titled = bool(plain & intent.topic.around.words(*intent.topic.view.titles, intent.topic.name))
+    titles = (_BREAKDOWN.sub("", one) for one in (*intent.topic.view.titles, intent.topic.name.replace("_", " ")))
+    is_titled = bool(plain & intent.topic.around.words(*titles))
     is_titled |= not question.places.keys().isdisjoint(meant(intent.measures[0].in_words)) and not intent.operation
+    is_titled |= bool(re.search(r"\btotal (?:in|for)\b", question.text)) and intent.measures[0].in_words == "total"
     has_line = any(label.name != SUBJECT for label in intent.members) and not intent.any_measure
     is_amount = intent.topic.is_listing and intent.measures[0].is_money and "count" not in intent.cues
     is_amount = is_amount and bool(intent.asks_outflow or intent.extreme or intent.unit)
-    return is_titled or is_amount or (has_line and "count" not in intent.cues)
+    starts = {one.places[-1] + 1 for one in mentions if one.kind == "count"}
+    is_line_counted = any(
+        one.kind == "member" and one.places[0] in starts and question.words[one.places[-1]].text.endswith("s")
+        for one in mentions
+    )
+    return is_titled or is_amount or (has_line and ("count" not in intent.cues or is_line_counted))
 
 
 def _heeds(denial: str, intent: Intent, question: Question) -> bool:
@@ -118,4 +166,6 @@ def _is_one_of_them(measure: Field, at: int, question: Question) -> bool:
         question.words[one].text.lower() if 0 <= one < len(question.words) else "" for one in range(at - 1, at + 2)
     )
     is_singular = measure.about.semantic_type == "count" and measure.printed.lower() == f"{word}s"
+    if measure.about.unit is None and before == "any" and not word.endswith("s"):
+        return stem(after) not in VAGUE | OMISSIBLE
     return is_singular and before in ("the", "a", "which", "single", "largest") and stem(after) not in VAGUE | OMISSIBLE

@@ -9,18 +9,21 @@ from typing import Any
 from strata.asking.language.question import Question
 from strata.asking.language.words import BINDING, LIGHT, OUTFLOWS, VAGUE, meant
 from strata.asking.linking import fillers
+from strata.asking.linking.fields import Field
 from strata.asking.linking.intent import Intent, Members
 from strata.asking.linking.judging import objections, oddities
 from strata.asking.linking.members import OPERATIONS, Naming
 from strata.asking.linking.names import Hit
 from strata.asking.linking.narrowing import narrow_by_context
-from strata.asking.linking.phrasing import Mention, interpret
-from strata.asking.linking.topics import Field, Topic
+from strata.asking.linking.phrasing import interpret
+from strata.asking.linking.sentence import Mention, Sentence
+from strata.asking.linking.topics import Topic
 
 # What a word costs when it is not part of a name, so that the reading whose names explain most is preferred.
 COSTS = {"noun": 0.4, "context": 1.0}
 PLAIN_WORD = 0.6
 UNNAMED_MEASURE = 1.2
+TOTAL = 0.2  # one table may print that word in a name, and another print the same figure without it
 ODDITY = 0.5
 TOTALS = 0.5
 IN_TITLE = 0.15  # less, for a plain word that the type's titles have, as in "balance sheet"
@@ -44,6 +47,7 @@ def link(question: Question, topic: Topic, choice: Choice, others: list[Choice],
     linker = _Linker(question, topic, choice)
     linker.take_names(others, named)
     linker.take_the_rest(named)
+    linker.release_other_measures(others)
     picks = product(*(one.value for one in linker.mentions if one.kind == "member"))
     return [linker.intent(iter(pick)) for pick in islice(picks, MOST_BRANCHES)]
 
@@ -78,14 +82,15 @@ class _Linker:
         for naming in named:
             self._take_member(naming)
         self._take_nouns(shortest=2)
-        self._take_each("context", fillers.of_growth(question, topic))
+        self._take_each("context", fillers.of_growth(question, topic, self.mentions))
         operations = {
             cue.kind for cue in question.cues if cue.kind in OPERATIONS | {"add"} and self._free >= set(cue.places)
         }
         if len(operations) > 1 or "median of" not in question.text.lower():  # it may be what the table prints
             self._take_each("context", {"median"} & (topic.around.everywhere | topic.nouns.keys()))
         for cue in question.cues:
-            self._take(cue.kind, cue.places, cue.value)
+            is_total = [self._stem(at) for at in cue.places] == ["total"]
+            self._take(cue.kind, cue.places, cue.value, TOTAL if is_total else None)
         numbers = {word.stem for word in question.words if word.stem.isdecimal()}
         self._take_each("number", numbers - set(map(self._stem, self._named)), self._is_count)
         self._take_nouns(shortest=1)
@@ -95,6 +100,8 @@ class _Linker:
         self._take_each("light", LIGHT)
         if measure := self._choice.measure:
             self._take_each("light", fillers.fitting(measure, question, topic, is_named=bool(self._named)))
+        if self._choice.is_any:  # the "steps" of a grid whose columns are Step 1 and Step 2
+            self._take_each("vague", set.intersection(*map(topic.words_of, topic.measures)) - topic.around.everywhere)
         self._take_each("vague", VAGUE - (topic.around.tables_with.keys() - topic.around.everywhere))
         self._cost -= IN_TITLE * sum(
             one.kind == "vague" and one.value in topic.around.everywhere for one in self.mentions
@@ -108,6 +115,15 @@ class _Linker:
             one.kind == "context" and one.value not in topic.around.everywhere for one in self.mentions
         )
 
+    def release_other_measures(self, others: list[Choice]) -> None:
+        """A title that speaks of cases and deaths does not explain "deaths" away where cases are the measure."""
+        measures = [one.value for one in self.mentions if one.kind == "measure"]
+        own = set().union(*map(self._topic.words_of, measures))
+        rivals = {at for one in others if one.hit and len(one.hit.places) == 1 for at in one.hit.places}
+        for mention in self.mentions if measures and not self._topic.around.derived else ():
+            if mention.kind == "context" and mention.places[0] in rivals and mention.value not in own | VAGUE:
+                self._free.update(mention.places)
+
     def intent(self, picks: Iterator[tuple[Field, Members]]) -> Intent:
         question, topic, choice = self._question, self._topic, self._choice
         mentions = [one._replace(value=next(picks)) if one.kind == "member" else one for one in self.mentions]
@@ -120,7 +136,7 @@ class _Linker:
             intent.implied = {cue.kind for cue in question.cues if self._named.issuperset(cue.places)}
         elif choice.measure:
             intent.measures.append(choice.measure)
-        interpret(intent, sorted(mentions, key=lambda one: one.places), question)
+        interpret(Sentence(intent, sorted(mentions, key=lambda one: one.places), question))
         narrow_by_context(intent, mentions, question)
         intent.oddities = oddities(intent, question)
         intent.cost += ODDITY * len(intent.oddities)
@@ -172,9 +188,9 @@ class _Linker:
         return self._question.words[at].stem
 
     def _is_count(self, at: int) -> bool:
-        """Not the 19 of COVID-19, nor the 14 of "14-day"."""
+        """Not the 19 of COVID-19, the 14 of "14-day", nor "4th"."""
         words = self._question.words
-        if self._question.text.startswith("-", words[at].end):
+        if self._question.text.startswith("-", words[at].end) or words[at].is_ordinal:
             return False
         return not (at and words[at].start - words[at - 1].end <= 1 and self._question.text[words[at].start - 1] != " ")
 

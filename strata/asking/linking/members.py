@@ -4,20 +4,24 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import dropwhile, takewhile
 from typing import cast
 
 from strata.asking.language.question import Question, Threshold
-from strata.asking.language.words import LIGHT, OMISSIBLE, QUALIFIERS, VAGUE, meant
+from strata.asking.language.words import LIGHT, OMISSIBLE, QUALIFIERS, VAGUE, is_grammar, meant, split, stem
 from strata.asking.linking.brackets import passing
+from strata.asking.linking.fields import CAPTION, SUBJECT, Field, Member
 from strata.asking.linking.intent import Members
 from strata.asking.linking.names import Hit, changes_meaning
-from strata.asking.linking.topics import CAPTION, FEW_MEMBERS, Field, Member, Topic
+from strata.asking.linking.topics import FEW_MEMBERS, Topic
 from strata_assets.matches.words import spelling
+from strata_resources.sql_text import quoted
 
 PARTIAL = 0.4  # the cost of naming a member by some of its words
 JOINED = 0.2  # and of one that lies across a link
 BRACKET_NOUNS = frozenset(meant("bracket band class group range"))
+_SPAN = re.compile(r"[$€£]?(\d[\d,]*\d|\d)(?: to |[-–])[$€£]?(\d[\d,]*\d|\d)(?: (?:euro|dollar|pound)s?)?")
 OPERATIONS = frozenset({"mean", "median", "max", "min"})
 
 
@@ -38,12 +42,35 @@ def namings(question: Question, topic: Topic) -> list[Naming]:
         if fits_figures(hit, question) and _is_meant(hit, member.field, question, topic):
             cost = hit.cost + PARTIAL * bool(hit.missing) + JOINED * len(member.field.path)
             found[hit.places, not hit.missing].append((cost, hit, member))
-    every = [
-        Naming(places, tuple(_options(hits, places, question, topic)), min(hit[0] for hit in hits), is_whole)
-        for (places, is_whole), hits in found.items()
-    ]
-    every += [*_brackets(question, topic), *_end_brackets(question, topic)]
+    every = []
+    for (places, is_whole), hits in found.items():
+        options = list(_options(hits, places, question, topic))
+        if topic.is_listing:
+            longer = [member for _, _, member in found.get((places, False), ())]
+            options += _wider(options[0], longer, places, question, topic)
+        every.append(Naming(places, tuple(dict.fromkeys(options)), min(hit[0] for hit in hits), is_whole))
+    for hit, option in topic.grades.find(question):
+        if not hit.missing and not hit.strays and fits_figures(hit, question):
+            same = [one for one in every if one.places == hit.places and one.is_whole]
+            options = dict.fromkeys([*(other for one in same for other in one.options), option])
+            every = [one for one in every if one not in same] + [Naming(hit.places, (*options,), hit.cost, True)]
+    every += [*_brackets(question, topic), *_spanned_brackets(question, topic), *_end_brackets(question, topic)]
     return sorted(every, key=lambda one: (-len(one.places), not one.is_whole, one.cost, min(one.places)))
+
+
+def _wider(
+    option: tuple[Field, Members], longer: list[Member], places: frozenset[int], question: Question, topic: Topic
+) -> Iterator[tuple[Field, Members]]:
+    """ "Acme" may take in Acme Foods, and "layoffs" the closures among them. If that matters, it is ambiguous."""
+    label, values = option
+    if any(label in topic.nouns.get(one, ()) for one in meant("company employer vendor supplier")):
+        yield label, tuple(dict.fromkeys([*values, *(one.value for one in longer if one.field is label)]))
+    is_loose = [question.words[at].stem for at in places] == [stem("layoff")]
+    if is_loose and question.places.keys().isdisjoint(meant("closure type classified")):
+        every = topic.release.fetch(
+            f"SELECT DISTINCT {quoted(label.name)} FROM ontology.{quoted(label.view)} ORDER BY 1"
+        )
+        yield label, tuple(one for (one,) in every)
 
 
 def _brackets(question: Question, topic: Topic) -> Iterator[Naming]:
@@ -68,6 +95,15 @@ def _brackets(question: Question, topic: Topic) -> Iterator[Naming]:
             is_meant = is_bracket or (run and (not is_measure or is_count))
             if is_meant and (members := passing(brackets, cast("tuple[Threshold, ...]", cue.value))):
                 yield Naming(frozenset({*cue.places, *unit}), ((label, members),), JOINED, is_whole=True)
+
+
+def _spanned_brackets(question: Question, topic: Topic) -> Iterator[Naming]:
+    """ "The 20,000 to 26,000 bracket", however the table writes those numbers."""
+    for found in _SPAN.finditer(question.text) if topic.ladders else ():
+        low, high = (Decimal(one.replace(",", "")) for one in found.groups())
+        for label, brackets in topic.ladders.items():
+            if members := tuple(one.member for one in brackets if one.low == low and abs(one.high - high) <= 1):
+                yield Naming(frozenset(question.within(*found.span())), ((label, members),), JOINED, is_whole=True)
 
 
 def _end_brackets(question: Question, topic: Topic) -> Iterator[Naming]:
@@ -106,7 +142,10 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
             return False
     if hit.missing:
         return _is_short_for(hit, label, question, topic)
-    if not any(one.isalpha() for one in stems):
+    if not any(one.isalpha() for one in stems) or (
+        len(words) == 1 and words[0].is_ordinal and hit.name.required[0].isdecimal()
+    ):
+        stems = list(hit.name.required) if words[0].is_ordinal else stems
         return _has_noun_beside(hit.places, label, question, topic) or not stems[0].isdecimal()
     if len(words) > 1:
         return True
@@ -122,22 +161,32 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
 
 def _is_short_for(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
     """A proper name may go by its first words. "Sudan" is not South Sudan, nor "revenue" "Revenue growth"."""
-    first = next((at for at in sorted(hit.places) if question.words[at].stem == hit.name.required[0]), min(hit.places))
-    stem = question.words[first].stem
-    if stem != hit.name.required[0] or stem in LIGHT or not stem.isalpha() or len(stem) < 3:
+    start = hit.name.required[0]
+    first = min(hit.places.intersection(question.places.get(start, ())), default=None)
+    if first is None or start in LIGHT or not start.isalpha() or len(start) < 3:
         return False
-    if {question.words[at].stem for at in hit.places} <= topic.around.everywhere | VAGUE:
+    said = {question.words[at].stem for at in hit.places}
+    if said <= topic.around.everywhere | VAGUE:
         return False
+    if (
+        label.name != SUBJECT
+        and topic.has_subjects
+        and said - VAGUE <= topic.around.document_words
+        and label not in topic.lines
+    ):
+        return False  # an agency's name stands for all of its tables, and not for the one whose heading has it
     if any(not one.isalpha() for one in hit.missing) or any(first in cue.places for cue in question.cues):
         return False
-    if topic.is_listing and stem in topic.nouns:  # "closures", under Layoff/Closure, but no City of Industry
-        is_kind = label in topic.nouns[stem] and any("/" in text for text in label.about.printed_as)
+    if topic.is_listing and start in topic.nouns:  # "closures", under Layoff/Closure, but no City of Industry
+        is_kind = label in topic.nouns[start] and any("/" in text for text in label.about.printed_as)
         if is_kind or question.words[first].text.islower():
             return is_kind and len(topic.members_of(label)) <= FEW_MEMBERS
     if topic.is_listing and question.words[first - 1].text == "in" and label.about.semantic_type != "location":
         return False  # "in Ohio" is not Ohio Steel
-    is_proper = question.is_proper(first) and hit.name.text[:1].isupper()
-    return is_proper and (question.has_capitals or not changes_meaning(hit.missing))
+    if not question.has_capitals:  # any word may be a name then, so the member must look like one
+        words = (word.text for word in split(hit.name.text) if not is_grammar(word))
+        return not any(map(str.islower, words)) and not changes_meaning(hit.missing)
+    return question.is_proper(first) and hit.name.text[:1].isupper()
 
 
 def _spans_a_list(hit: Hit, question: Question) -> bool:
@@ -150,8 +199,7 @@ def _spans_a_list(hit: Hit, question: Question) -> bool:
 def _has_noun_beside(places: frozenset[int], label: Field, question: Question, topic: Topic) -> bool:
     """A bare number is a member only as in "step 5" or "the 5th step"; "the 5 steps" counts them."""
     before, after = min(places) - 1, max(places) + 1
-    word = question.words[after - 1]
-    is_ordinal = word.end - word.start > len(word.text)
+    is_ordinal = question.words[after - 1].is_ordinal
     beside = [at for at in (before, after if is_ordinal else -1) if 0 <= at < len(question.words)]
     if any(label in topic.nouns.get(question.words[at].stem, ()) for at in beside):
         return True

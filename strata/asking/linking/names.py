@@ -19,6 +19,7 @@ from strata.asking.language.words import (
     split,
     stem,
 )
+from strata_assets.profiles.words import fold
 
 # What each liberty costs. A reading's costs are added up, and the cheapest is preferred.
 REWORDED = 0.4
@@ -36,6 +37,10 @@ _ASIDE = re.compile(
     r"\([^()]*\)?|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
     r"|\b(?:und|u\.) \w+innen\b"  # the feminine of the word before
     r"|, [Nn]et(?: of [^/]*)?$"  # as a balance is carried
+    r"|(?<=\w\s)(?:[mµμu]?g/[lL]\b.*|UTN|NTU|NFU|FNU)$"  # a unit that was left in the heading
+    r"|^(?:Nombre|N[úu]mero|Anzahl|Aantal)\b(?: (?:de|di|der)\b)?"
+    r"|\b(?:for|during) the (?:current )?(?:year|quarter|month|week|period)$"
+    r"|\b(?:at|to) (?i:market prices?|prices? of market)"
 )
 _SYNONYMS_BY_FIRST: dict[str, list[tuple[tuple[str, ...], list[tuple[str, ...]]]]] = defaultdict(list)
 for _line in SYNONYMS:
@@ -98,7 +103,8 @@ def _name(printed: str, text: str) -> Name | None:
 
     def is_optional(place: int, word: Word) -> bool:
         is_aside = any(start <= word.start < end for start, end in asides)
-        return is_aside or word.stem in OMISSIBLE or (place > 0 and word.stem in LEGAL_FORMS)
+        is_denial = word.stem == "no" and bool(re.match(r" (?!of\b)[^\W\d]", text[word.end :]))  # "No income"
+        return is_aside or (word.stem in OMISSIBLE and not is_denial) or (place > 0 and word.stem in LEGAL_FORMS)
 
     stems = tuple(word.stem for word in words)
     optional = set(stems) - {word.stem for place, word in enumerate(words) if not is_optional(place, word)}
@@ -207,7 +213,7 @@ def hits(name: Name, question: Question) -> Iterator[Hit]:
             if hit.strays:
                 yield _gathered(name, question, options, anchor or "", place, compact=True)
             # "Step 15, master's" does not name the M15 lane, nor "the mean of the highest" the highest mean.
-            is_order_free = all(map(str.isalpha, name.stems)) and len(_STATISTICS.intersection(name.stems)) < 2
+            is_order_free = all(map(str.isalpha, name.required)) and len(_STATISTICS.intersection(name.stems)) < 2
             inside = {question.words[at].stem for at in set(range(min(hit.places), max(hit.places))) - hit.places}
             if _STATISTICS.intersection(name.stems) and _STATISTICS & inside - {*name.stems, stem("median")}:
                 continue
@@ -255,7 +261,13 @@ def _gathered(
     missing = tuple(one for one in dict.fromkeys(name.stems) if one in required and one not in found)
     cost = name.cost + OMITTED * len(set(name.stems) - found) + GAP * (len(between) + strays)
     # Under "Goods and services", the line "Services" needs that word twice.
-    cost += REWORDED * (" / " in name.text and wanted[name.stems[-1]] > 0 and name.stems.count(name.stems[-1]) > 1)
+    is_repeated = wanted[name.stems[-1]] > 0 and name.stems.count(name.stems[-1]) > 1
+    cost += REWORDED * (is_repeated and " / " in name.text and " / total " not in name.text.lower())
+    # "Sales" and "revenue" have one stem.
+    words = [question.words[at] for at in taken if question.words[at].stem.isalpha()]
+    cost += REWORDED * (
+        not name.cost and bool(words) and all(fold(one.text)[:2] not in fold(name.text) for one in words)
+    )
     is_by_aside = bool(found & name.optional & QUALIFIERS)
     return Hit(name, frozenset(taken), missing, strays, cost + REWORDED * is_by_aside, is_by_aside)
 

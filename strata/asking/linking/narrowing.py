@@ -6,9 +6,11 @@ from strata.asking.language.words import (
     RIVALS,
     meant,
 )
+from strata.asking.linking.fields import SUBJECT, Field
 from strata.asking.linking.intent import Intent
-from strata.asking.linking.phrasing import Mention
-from strata.asking.linking.topics import SUBJECT, Field
+from strata.asking.linking.sentence import Mention
+
+OF_ANY_PAY = frozenset(meant("teacher employee salary earn earning pay paid schedule table scale effective"))
 
 
 def narrow_by_context(intent: Intent, mentions: list[Mention], question: Question) -> None:
@@ -26,15 +28,19 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
         for at in places
         if question.words[at].stem in topic.around.tables_with
     )
+    of_measures = set().union(*map(topic.words_of, intent.measures)) if intent.named else set()
     telling = [
         at
         for at in sorted(places)
-        if question.words[at].stem in topic.around.tables_with.keys() - topic.around.everywhere
+        if question.words[at].stem in topic.around.tables_with.keys() - topic.around.everywhere - of_measures
     ]
     if not telling:
         return
     names = {at for at in telling if question.has_capitals and at > 0 and question.is_proper(at)}
     untold = set(names)
+    if intent.is_of_prices:  # one employer's agreement may share its subject with another's
+        own = {question.words[at].stem for at in names} - topic.around.words(*topic.view.subjects)
+        intent.issue_words |= own & of_documents
     for label, members in sorted(topic.table_members.items(), key=lambda pair: pair[0].name != SUBJECT):
         is_one_subject = len(topic.view.subjects) == 1 or any(
             one.name == SUBJECT and len(named) == 1 for one, named in intent.members.items()
@@ -42,6 +48,8 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
         is_one_each = all(len(own) == 1 for own in members.values())
         every = set().union(*members.values())
         for at in telling if is_one_each else sorted(names):
+            if at not in names and _is_of_other_subjects(intent, question.words[at].stem):
+                continue
             found = set().union(
                 *(members.get(table, ()) for table in topic.around.tables_with[question.words[at].stem])
             )
@@ -53,6 +61,17 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
                 _narrow(intent, label, found, at, picks=picks, may_list=at in names and label.name == SUBJECT)
                 untold -= {at} if label.name == SUBJECT or (len(found) == 1 and None not in found) else set()
     intent.captions = {question.words[at].text: question.words[at].stem for at in sorted(untold)}
+
+
+def _is_of_other_subjects(intent: Intent, word: str) -> bool:
+    """Every district's schedule gives teachers' salaries, though the one that is named may not say so."""
+    topic = intent.topic
+    subject = topic.fields.get(SUBJECT)
+    if not intent.is_of_prices or word not in OF_ANY_PAY or subject not in intent.members:
+        return False
+    named = {one for members in intent.members[subject] for one in members}
+    owners = topic.table_members.get(subject, {})
+    return all(named.isdisjoint(owners.get(table, ())) for table in topic.around.tables_with[word])
 
 
 def _narrow_by_sections(intent: Intent, places: list[int], question: Question) -> None:

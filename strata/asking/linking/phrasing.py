@@ -1,332 +1,299 @@
-"""What the order of the words adds: which noun is grouped by, ranked, counted or aggregated over.
-
-Each mention becomes one letter, so that a turn of phrase is a regular expression.
-"""
+"""What the order of the words adds: which noun is grouped by, ranked, counted or aggregated over."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
 
-from strata.asking.language.question import Question
-from strata.asking.language.times import When
-from strata.asking.language.words import VAGUE, VALUES
-from strata.asking.linking.intent import Axis, Intent
-from strata.asking.linking.topics import PERIOD, Field
-from strata_assets.profiles.context.records import Parts
+from strata.asking.language.words import FITS, SUBJECT_NOUNS, VAGUE, VALUES
+from strata.asking.linking.brackets import numbered_between
+from strata.asking.linking.cues import read_cues
+from strata.asking.linking.fields import Field
+from strata.asking.linking.intent import Axis, End
+from strata.asking.linking.members import BRACKET_NOUNS
+from strata.asking.linking.sentence import Mention, Sentence
 
-
-class Mention(NamedTuple):
-    kind: str  # a cue's kind, or measure, member, noun, vague, number, context, light or grammar
-    places: tuple[int, ...]
-    value: Any = None
-
-
-_BY_KIND = {
-    "measure": "M", "member": "m", "noun": "N", "time": "N", "document": "D", "vague": "v", "context": "c",
-    "number": "#", "period": "P", "length": "l", "each": "e", "which": "W", "count": "H", "max": "X", "min": "X",
-    "latest": "L", "earliest": "L", "standing": "S", "all": "A", "except": "!", "list": "s", "plural": "s", "unit": "u",
-}  # fmt: skip
-_BY_WORD = {
-    "by": "b", "per": "p", "what": "Q", "of": "o", "and": "&", "or": "&", "number of": "n", "single": "c",
-    "individual": "c", "separate": "c",
-    **dict.fromkeys(("different", "distinct", "unique", "effective"), "c"),
-    **dict.fromkeys(("the", "a", "an", "its", "their", "these", "those", "our"), "d"),
-    **dict.fromkeys(("over", "across", "among"), "O"),
-    **dict.fromkeys(("with", "that", "having"), "w"),
-    **dict.fromkeys(("for", "from", "in", "on", "dated", "published", "issued", "released", "covering"), "f"),
-}  # fmt: skip
 _NOUNS = r"(?P<nouns>[NDv]+)"
-_BEFORE_NOUN = r"[mcl]*"
+_BEFORE_NOUN = r"[mcl]*(?:\.(?=D))?"
+_TO = re.compile(r" ?[-–] ?$| (?:to|through|thru) ")
 
 
-def interpret(intent: Intent, mentions: list[Mention], question: Question) -> None:
-    _Phrasing(intent, mentions, question).read()
+def interpret(said: Sentence) -> None:
+    """Fills in its intent. Each rule uses up the letters that it explains, so their order matters."""
+    _read_issues(said)
+    _read_members(said)
+    read_cues(said)
+    _read_ranges(said)
+    _read_recency(said)
+    _read_groups(said)
+    _read_counts(said)
+    _read_ranking(said)
+    _read_single(said)
+    _read_any(said)
+    _read_sizes(said)
+    _read_lists(said)
+    _read_parts(said)
+    _read_the_rest(said)
 
 
-def _is_period(member: Mention) -> bool:
-    return bool(member.value[0].name == PERIOD)
+def _read_issues(said: Sentence) -> None:
+    for found in said.find(r"P(?:P*&d?P)*[cN]*D(?!N)|D[fo]{0,2}d?P(?:P*&d?P)*"):
+        is_plural = said.text(said.within(found, "D")[0]).endswith("s")
+        # "The reports in 2024" are no particular issue, and "did it report for 2024" has a verb.
+        is_noun = re.search(r"[dAe][cmlL]*$", said.letters[: found.start()]) or found[0][0] == "P"
+        times = [one.value for one in said.within(found, "P")]
+        if is_noun and not (is_plural and found[0][0] == "D" and len(times) == 1):
+            said.intent.issues += times
+            said.use(found, "PDN")
+    for found in said.find(r"(?<=[dP_A])c+D|(?<=[dP_A])c+_"):
+        said.intent.issue_words |= {one.value for one in said.within(found, "c")}
+    for found in said.find(r"D[n.]?#(?![mclMNDv])"):  # "report 97"
+        number = said.within(found, "#")[0].value
+        if number in said.intent.topic.around.document_words:
+            said.intent.issue_words.add(number)
+            said.use(found, "Dn#")
+    for found in said.find("(?<=#)l(?=D)"):  # "the five weekly reports" may hold figures of any length
+        said.letters = f"{said.letters[: found.start()]}c{said.letters[found.end() :]}"
+    for found in said.find(r"Sc*[eb][ND]"):  # "the latest figure for each year" groups nothing
+        said.use(found, "ebND")
 
 
-class _Phrasing:
-    def __init__(self, intent: Intent, mentions: list[Mention], question: Question) -> None:
-        self._intent, self._mentions, self._question = intent, mentions, question
-        self._letters = "".join(map(self._letter, mentions))
+def _read_members(said: Sentence) -> None:
+    for found in said.find(r"![dfoN]*m(?:[&dN]*m)*"):
+        for mention in said.within(found, "m"):
+            label, members = mention.value
+            said.intent.excluded.setdefault(label, []).append(members)
+        said.use(found, "!m")
+    for at, mention in enumerate(said.mentions):
+        if said.letters[at] == "m" and not mention.is_undated_period:
+            label, members = mention.value
+            listed = said.intent.members.setdefault(label, [])
+            listed += [members] * (members not in listed)
 
-    def read(self) -> None:
-        self._read_issues()
-        self._read_exclusions()
-        self._read_spread()
-        self._read_cues()
-        self._read_recency()
-        self._read_groups()
-        self._read_counts()
-        self._read_ranking()
-        self._read_sizes()
-        self._read_the_rest()
 
-    def _letter(self, mention: Mention) -> str:
-        if mention.kind in ("measure", "member", "noun", "context"):
-            is_vague = mention.kind == "context" and mention.value in VAGUE
-            return "v" if is_vague else _BY_KIND[mention.kind]
-        text = self._text(mention)
-        return _BY_WORD.get(text) or ("b" if text.endswith(" by") else _BY_KIND.get(mention.kind, "."))
-
-    def _text(self, mention: Mention) -> str:
-        return " ".join(self._question.words[at].text.lower() for at in mention.places)
-
-    def _find(self, pattern: str) -> Iterator[re.Match[str]]:
-        return re.finditer(pattern, self._letters)
-
-    def _use(self, found: re.Match[str], letters: str) -> None:
-        """These letters of the match have been explained, so that no later rule reads them again."""
-        used = re.sub(f"[{letters}]", "_", found[0])
-        self._letters = self._letters[: found.start()] + used + self._letters[found.end() :]
-
-    def _within(self, found: re.Match[str], letters: str, group: int | str = 0) -> list[Mention]:
-        return [self._mentions[at] for at in range(*found.span(group)) if found.string[at] in letters]
-
-    def _axis(self, found: re.Match[str], group: str = "nouns") -> Axis | None:
-        """The head of a compound is its last noun, unless an earlier one is a label: "site readings"."""
-        nouns = self._within(found, "ND", group)
-        labels = [one.value for one in nouns if isinstance(one.value, Field)]
-        axis: Axis | None = labels[0] if labels else (nouns[-1].value or "document") if nouns else None
-        return axis
-
-    def _required_axis(self, found: re.Match[str], group: str = "nouns") -> list[Axis]:
-        if axis := self._axis(found, group):
-            return [axis]
-        self._leave(self._within(found, "v", group))
-        return []
-
-    def _leave(self, mentions: list[Mention]) -> None:
-        self._intent.unplaced.update(at for one in mentions for at in one.places)
-
-    def _read_issues(self) -> None:
-        for found in self._find(r"P(?:&d?P)*[cN]*D(?!N)|D[fo]{0,2}d?P(?:&d?P)*"):
-            is_plural = self._text(self._within(found, "D")[0]).endswith("s")
-            # "The reports in 2024" are no particular issue, and "did it report for 2024" has a verb.
-            is_noun = re.search(r"[dAe][cmlL]*$", self._letters[: found.start()]) or found[0][0] == "P"
-            times = [one.value for one in self._within(found, "P")]
-            if is_noun and not (is_plural and found[0][0] == "D" and len(times) == 1):
-                self._intent.issues += times
-                self._use(found, "PDN")
-        for found in self._find(r"(?<=[dP_A])c+D|(?<=[dP_A])c+_"):
-            self._intent.issue_words |= {one.value for one in self._within(found, "c")}
-        for found in self._find(r"D[n.]?#(?![mclMNDv])"):  # "report 97"
-            number = self._within(found, "#")[0].value
-            if number in self._intent.topic.around.document_words:
-                self._intent.issue_words.add(number)
-                self._use(found, "Dn#")
-        for found in self._find(r"Sc*[eb][ND]"):  # "the latest figure for each year" groups nothing
-            self._use(found, "ebND")
-
-    def _read_exclusions(self) -> None:
-        for found in self._find(r"![dfoN]*m(?:[&dN]*m)*"):
-            for mention in self._within(found, "m"):
-                label, members = mention.value
-                self._intent.excluded.setdefault(label, []).append(members)
-            self._use(found, "!m")
-        for at, mention in enumerate(self._mentions):
-            if self._letters[at] == "m" and not _is_period(mention):
-                label, members = mention.value
-                listed = self._intent.members.setdefault(label, [])
-                listed += [members] * (members not in listed)
-
-    def _read_spread(self) -> None:
-        """ "The difference between the highest and the lowest"."""
-        kinds = [one.kind for one in self._mentions]
-        if (
-            kinds.count("max") == kinds.count("min") == 1
-            and "difference" in kinds
-            and re.search("X&d?X", self._letters)
-        ):
-            self._intent.change = "spread"
-            self._letters = self._letters.replace("X", "_")
-            self._mentions = [
-                one._replace(kind="light") if one.kind in ("max", "min", "difference") else one
-                for one in self._mentions
-            ]
-
-    def _read_cues(self) -> None:
-        intent = self._intent
-        for at, mention in enumerate(self._mentions):
-            intent.cues.add(mention.kind)
-            match mention.kind:
-                case "measure":
-                    intent.measures.append(mention.value)
-                case "period" if self._letters[at] == "P":
-                    intent.times.append(mention.value)
-                case "member" if _is_period(mention):
-                    label = mention.value[1][0]
-                    intent.times.append(When(label, Parts(event=label)))
-                case "threshold":
-                    intent.thresholds += mention.value
-                case "unit":
-                    self._set("unit", mention.value.over(intent.unit), mention, may_replace=self._agrees(mention))
-                case "length":
-                    # An annual average may be said to be of monthly values.
-                    is_mean = {"mean", "max", "min"}.intersection(one.kind for one in self._mentions) == {"mean"}
-                    self._set(
-                        "length",
-                        mention.value,
-                        mention,
-                        may_replace=is_mean and intent.length == "year" and len(intent.times) < 2,
-                    )
-                case "sum" | "add" if intent.operation in (None, "sum"):
-                    intent.operation = "sum"
-                    intent.adds_measures |= self._text(mention) != "total" or self._letters[at + 1 :][:1] == "o"
-                case "mean" | "median":
-                    if re.match("[odl#]*X", self._letters[at + 1 :]):
-                        self._leave([mention])  # an average of maxima takes two steps
-                    self._set("operation", mention.kind, mention, may_replace=intent.operation == "sum")
-                case "max" | "min":
-                    self._set("extreme", mention.kind, mention)
-                case "rise" | "fall" | "difference" | "more" | "less":
-                    self._set("change", mention.kind, mention, may_replace=intent.change == "difference")
-                case "noun" if isinstance(mention.value, Field) and mention.value.is_date:
-                    self._set("date", mention.value, mention)
-
-    def _agrees(self, unit: Mention) -> bool:
-        earlier = self._intent.unit
-        return earlier is None or None in (earlier.unit, unit.value.unit) or earlier.unit == unit.value.unit
-
-    def _set(self, name: str, value: object, mention: Mention, *, may_replace: bool = False) -> None:
-        if may_replace or getattr(self._intent, name) in (None, value):
-            setattr(self._intent, name, value)
+def _read_ranges(said: Sentence) -> None:
+    """ "Steps 2 to 4" holds step 3, unless a change from one to the other is asked for."""
+    intent, words = said.intent, said.question.words
+    for found in () if intent.change else said.find("(?=(?P<pair>m[^m]?N?m))"):
+        first, last = said.within(found, "m", "pair")
+        label, before = first.value[0], said.question.text[: words[first.places[0]].start]
+        link = said.question.text[words[first.places[-1]].end : words[last.places[0]].start]
+        is_range = _TO.match(link) or (link.split()[:1] == ["and"] and re.search(r"\bbetween (\w+ )?$", before))
+        if not is_range or label is not last.value[0] or label not in intent.members:
+            continue
+        if inner := numbered_between(intent.topic.members_of(label), str(first.value[1][0]), str(last.value[1][0])):
+            intent.members[label] = list(dict.fromkeys([*intent.members[label], *((one,) for one in inner)]))
         else:
-            self._leave([mention])
+            said.leave([last])
 
-    def _read_recency(self) -> None:
-        intent = self._intent
-        for found in self._find(rf"L(?P<count>#)?{_BEFORE_NOUN}{_NOUNS}?"):
-            kind = self._mentions[found.start()].kind
-            count = int(self._within(found, "#")[0].value) if found["count"] else 1
-            axis = self._axis(found) if found["nouns"] else None
-            if axis == "document" and kind == "latest" and count == 1:
-                intent.latest_issue = True
-            elif isinstance(axis, Field) and not axis.is_date and found["nouns"][0] == found[0][1]:
-                self._leave([self._mentions[found.start()]])  # "the first step" is not about time
-            else:
-                intent.recency = "latest" if kind == "latest" else "earliest", count
-                if axis in ("year", "quarter", "month", "week", "day"):
-                    intent.length = intent.length or str(axis)
-            self._use(found, "L#" if isinstance(axis, Field) else "L#ND")
 
-    def _read_groups(self) -> None:
-        intent = self._intent
-        for found in self._find(rf"(?:e(?:od#?)?{_BEFORE_NOUN}|[bp]c*){_NOUNS}(?:&[eb]?(?P<second>[NDv]+))?"):
-            if found[0][0] == "b" and (self._is_agent(found) or self._picks_date(found)):
+def _read_recency(said: Sentence) -> None:
+    intent = said.intent
+    for found in said.find(rf"L(?P<count>#)?{_BEFORE_NOUN}{_NOUNS}?"):
+        end: End = "latest" if said.mentions[found.start()].kind == "latest" else "earliest"
+        count = int(said.within(found, "#")[0].value) if found["count"] else 1
+        axis = said.axis(found) if found["nouns"] else None
+        if axis == "document":
+            intent.issue_recency = end, count
+        elif isinstance(axis, Field) and not axis.is_date and found["nouns"][0] == found[0][1]:
+            said.leave([said.mentions[found.start()]])  # "the first step" is not about time
+        else:
+            intent.recency = end, count
+            if axis in ("year", "quarter", "month", "week", "day"):
+                intent.length = intent.length or str(axis)
+        said.use(found, "L#" if isinstance(axis, Field) else "L#ND")
+
+
+def _read_groups(said: Sentence) -> None:
+    intent = said.intent
+    for found in said.find(rf"(?:e(?:od#?)?{_BEFORE_NOUN}|bc*|p[cm]*){_NOUNS}(?:&[eb]?(?P<second>[NDv]+))?"):
+        if found[0][0] == "b" and (_is_agent(said, found) or _picks_date(said, found)):
+            continue
+        axes = said.required_axis(found) + (said.required_axis(found, "second") if found["second"] else [])
+        (intent.per if found[0][0] == "p" else intent.groups).extend(axes)
+        intent.sizes += [(int(one.value), axis) for one in said.within(found, "#") for axis in axes]
+        said.use(found, "ebp#NDv")
+    if intent.operation and intent.measures:  # "the average per notice" is the plain average
+        intent.per = [one for one in intent.per if one != "row"]
+
+
+def _picks_date(said: Sentence, found: re.Match[str]) -> bool:
+    """ "In 2022 (by notice date)" says which date is meant."""
+    axis, word = said.axis(found), said.question.words[said.mentions[found.start()].places[0]]
+    is_aside = said.question.text[: word.start].rstrip().endswith(("(", ","))
+    is_date = axis.is_date if isinstance(axis, Field) else axis == "period" and said.intent.topic.is_listing
+    return is_aside and is_date and bool(said.intent.times)
+
+
+def _is_agent(said: Sentence, found: re.Match[str]) -> bool:
+    """In "covered by notices", `by` groups nothing; in "issued by country", it does."""
+    words, places = said.question.words, said.mentions[found.start()].places
+    is_passive = len(places) == 1 and words[places[0] - 1].text.endswith("ed")
+    return is_passive and any(map(said.is_plural, said.within(found, "NDv", "nouns")))
+
+
+def _read_counts(said: Sentence) -> None:
+    intent = said.intent
+    is_number_asked = re.search(r"Q\.?dn[^M]", said.letters)
+    for found in said.find(rf"[Hn]{_BEFORE_NOUN}(?:N?(?P<measure>M)|(?:od#?))?{_NOUNS}"):
+        axis = said.axis(found)
+        is_verb = said.text(said.mentions[found.end() - 1]).endswith("ed")  # "how many cases recorded"
+        if found["measure"] and (axis != "row" or is_verb):
+            continue
+        if axis and not any(map(said.is_plural, said.within(found, "NDv", "nouns"))):
+            continue  # "how many contract staff" counts no contracts
+        *modifiers, head = said.within(found, "NDv", "nouns")
+        if head.value == "row" and not is_verb and not any(map(said.is_plural, modifiers)):
+            intent.counted = "row"  # "water samples" are samples
+        elif axis or not intent.measures or found[0][0] == "H":
+            intent.counted = next(iter(said.required_axis(found)), None)
+        said.use(found, "Hn#NDv")
+    for found in said.find("m&d?m") if "count" in intent.cues and not intent.operation else ():
+        if said.text(said.mentions[found.start() + 1]) == "or":  # "how many in Irvine or Oakland" is one number
+            intent.operation = "sum"
+    for most in () if intent.measures else said.find(rf"X{_BEFORE_NOUN}{_NOUNS}"):
+        if said.text(said.mentions[most.start()]) in ("most", "fewest", "least"):
+            intent.counted = said.axis(most)
+            said.use(most, "NDv")
+    if ("H" in said.letters or is_number_asked) and not intent.counted and not intent.unit and not intent.change:
+        for measure in intent.measures:
+            if measure.is_money or ("H" in said.letters and measure.about.semantic_type not in ("count", "number")):
+                intent.objection = f"It asks how many, but {measure.name} is not a count."
+
+
+def _read_ranking(said: Sentence) -> None:
+    intent = said.intent
+    intent.pools_top = _pools_top(said)
+    patterns = [rf"(?:W(?:od)?|Q|sA?d?)(?P<count>#)?{_BEFORE_NOUN}{_NOUNS}(?![mM])"]
+    if intent.extreme:
+        patterns += [
+            rf"(?:X(?P<count>#)|(?P<early>#)X){_BEFORE_NOUN}M?{_NOUNS}?",
+            rf"(?P<count>#)?{_BEFORE_NOUN}{_NOUNS}(?=w\.?d?X)",
+        ]
+    for pattern in patterns:
+        for found in said.find(pattern):
+            numbers = said.within(found, "#")
+            if numbers and not intent.extreme:
                 continue
-            axes = self._required_axis(found) + (self._required_axis(found, "second") if found["second"] else [])
-            (intent.per if found[0][0] == "p" else intent.groups).extend(axes)
-            intent.sizes += [(int(one.value), axis) for one in self._within(found, "#") for axis in axes]
-            self._use(found, "ebp#NDv")
+            axis = said.axis(found) if found["nouns"] else None
+            is_of_values = all(one.value in VALUES for one in said.within(found, "v"))  # "what lead level"
+            if axis or (found[0][0] in "WQ" and not is_of_values):
+                intent.asked += said.required_axis(found)
+            if numbers and found[0].startswith("Wod") and axis:  # "which of the three"
+                intent.sizes += [(int(numbers[0].value), axis)]
+            elif numbers:
+                intent.top = int(numbers[0].value)
+            said.use(found, "#NDv")
+    for found in said.find(r"^f?W(?:[^N]{1,2}(?P<nouns>N))?") if not intent.asked else ():  # "which WHO region"
+        if found["nouns"] and said.text(said.within(found, "W")[0]) == "which":
+            intent.asked += said.required_axis(found)
+    if "when" in intent.cues and not intent.asked:
+        intent.asked.append(intent.date or "period")
 
-    def _picks_date(self, found: re.Match[str]) -> bool:
-        """ "In 2022 (by notice date)" says which date is meant."""
-        axis, word = self._axis(found), self._question.words[self._mentions[found.start()].places[0]]
-        is_aside = self._question.text[: word.start].rstrip().endswith(("(", ","))
-        is_date = axis.is_date if isinstance(axis, Field) else axis == "period" and self._intent.topic.is_listing
-        return is_aside and is_date and bool(self._intent.times)
 
-    def _is_agent(self, found: re.Match[str]) -> bool:
-        """In "covered by notices", `by` groups nothing; in "issued by country", it does."""
-        words, places = self._question.words, self._mentions[found.start()].places
-        is_passive = len(places) == 1 and words[places[0] - 1].text.endswith("ed")
-        return is_passive and any(self._text(one).endswith("s") for one in self._within(found, "NDv", "nouns"))
+def _read_single(said: Sentence) -> None:
+    """ "Which company had the largest layoff" ranks rows, and not each company's sum."""
+    intent = said.intent
+    for found in said.find(r"[cX]c*[NmM]") if intent.extreme and intent.asked else ():
+        *before, head = said.mentions[found.start() : found.end()]
+        words = set(map(said.text, before))
+        is_kind = head.kind == "member" or said.text(head) == "layoff"
+        is_event = (is_kind and words & {"largest", "biggest", "smallest"}) or (
+            "single" in words and (is_kind or head.kind == "measure")
+        )
+        if (head.value == "row" or (intent.topic.is_listing and is_event)) and (
+            head.kind == "measure" or not said.is_plural(head)
+        ):
+            intent.asked.append("row")
 
-    def _read_counts(self) -> None:
-        intent = self._intent
-        for found in self._find(rf"[Hn]{_BEFORE_NOUN}(?:(?P<measure>M)|(?:od#?))?{_NOUNS}"):
-            axis = self._axis(found)
-            is_verb = self._text(self._mentions[found.end() - 1]).endswith("ed")  # "how many cases recorded"
-            if found["measure"] and (axis != "row" or is_verb):
-                continue
-            *modifiers, head = self._within(found, "NDv", "nouns")
-            if head.value == "row" and not is_verb and not any(self._text(one).endswith("s") for one in modifiers):
-                intent.counted = "row"  # "water samples" are samples
-            elif axis or not intent.measures or found[0][0] == "H":
-                intent.counted = next(iter(self._required_axis(found)), None)
-            self._use(found, "Hn#NDv")
-        for found in self._find("m&d?m") if "count" in intent.cues and not intent.operation else ():
-            if self._text(self._mentions[found.start() + 1]) == "or":  # "how many in Irvine or Oakland" is one number
-                intent.operation = "sum"
-        for most in () if intent.measures else self._find(rf"X{_BEFORE_NOUN}{_NOUNS}"):
-            if self._text(self._mentions[most.start()]) in ("most", "fewest", "least"):
-                intent.counted = self._axis(most)
-                self._use(most, "NDv")
-        if "H" in self._letters and not intent.counted and not intent.unit and not intent.change:
-            for measure in intent.measures:
-                if measure.is_money or measure.about.semantic_type not in ("count", "number"):
-                    intent.objection = f"It asks how many, but {measure.name} is not a count."
 
-    def _read_ranking(self) -> None:
-        intent = self._intent
-        intent.pools_top = self._pools_top()
-        patterns = [rf"(?:W(?:od)?|Q|sA?d?)(?P<count>#)?{_BEFORE_NOUN}{_NOUNS}(?![mM])"]
-        if intent.extreme:
-            patterns += [
-                rf"(?:X(?P<count>#)|(?P<early>#)X){_BEFORE_NOUN}M?{_NOUNS}?",
-                rf"(?P<count>#)?{_BEFORE_NOUN}{_NOUNS}(?=w\.?d?X)",
-            ]
-        for pattern in patterns:
-            for found in self._find(pattern):
-                numbers = self._within(found, "#")
-                if numbers and not intent.extreme:
-                    continue
-                axis = self._axis(found) if found["nouns"] else None
-                is_of_values = all(one.value in VALUES for one in self._within(found, "v"))  # "what lead level"
-                if axis or (found[0][0] in "WQ" and not is_of_values):
-                    intent.asked += self._required_axis(found)
-                if numbers and found[0].startswith("Wod") and axis:  # "which of the three"
-                    intent.sizes += [(int(numbers[0].value), axis)]
-                elif numbers:
-                    intent.top = int(numbers[0].value)
-                self._use(found, "#NDv")
-        for found in self._find(r"[cX]c*N") if intent.extreme and intent.asked else ():  # "in a single notice"
-            if self._mentions[found.end() - 1].value == "row" and not self._text(
-                self._mentions[found.end() - 1]
-            ).endswith("s"):
-                intent.asked.append("row")
-        if "when" in intent.cues and not intent.asked:
-            intent.asked.append(intent.date or "period")
+def _read_any(said: Sentence) -> None:
+    """ "The most in any year", or "in a single year", compares years and does not add them."""
+    intent = said.intent
+    for found in said.find(r"[fb](?P<article>[Ad])[odc#]*(?P<nouns>[ND]+)") if intent.extreme else ():
+        axis, article = said.axis(found), said.text(said.mentions[found.start("article")])
+        if axis is None or axis == "row" or article not in ("any", "a"):
+            continue
+        intent.over += [axis] * (article == "a")
+        if not isinstance(axis, Field):
+            intent.singly.append("period" if axis == "document" and not intent.topic.is_listing else axis)
 
-    def _pools_top(self) -> bool:
-        """ "The total of the three largest" is one number, and so is "how many did the three largest affect"."""
-        top = re.search("[ofb]?d(?:X#|#X)", self._letters)
-        if not top or re.search("[We]", self._letters):
-            return False
-        is_amount = any(one.kind in ("count", "amount") for one in self._mentions[: top.start()])
-        return is_amount or bool(self._intent.operation and top[0][0] != "d")
 
-    def _read_sizes(self) -> None:
-        intent = self._intent
-        for found in self._find(rf"(?<=[dAO])#[mclM]*{_NOUNS}?|[AO]o?d?{_BEFORE_NOUN}(?P<all>[NDv]+)"):
-            group = "all" if found["all"] else "nouns"
-            axis = self._axis(found, group) if found[group] else None
-            if axis:
-                intent.over.append(axis)
-            intent.sizes += [(int(one.value), axis or "row") for one in self._within(found, "#")]
-            self._use(found, "#NDv")
+def _pools_top(said: Sentence) -> bool:
+    """ "The total of the three largest" is one number, and so is "how many did the three largest affect"."""
+    top = re.search("[ofb]?d(?:X#|#X)", said.letters)
+    if not top or re.search("[We]", said.letters):
+        return False
+    is_amount = any(one.kind in ("count", "amount") for one in said.mentions[: top.start()])
+    return is_amount or bool(said.intent.operation and top[0][0] != "d")
 
-    def _read_the_rest(self) -> None:
-        intent = self._intent
-        for found in self._find(r"b(?=[c.])"):  # "by region", where only a title has the word
-            place = self._mentions[found.end()].places[0]
-            is_word = (
-                self._mentions[found.end()].kind in ("context", "light") and self._question.words[place].text.islower()
-            )
-            if is_word and self._letters[found.end() + 1 :][:1] not in ("M", "N", "m", "c", "_", "D"):
-                is_titled = self._mentions[found.end()].kind == "context" and len(intent.measures) == 1
-                intent.by_parts = (
-                    is_titled and not intent.topic.lines and len(intent.topic.parts(intent.measures[0])) > 1
-                )
-                self._leave([] if intent.by_parts else [self._mentions[found.end()]])
-        for at, mention in enumerate(self._mentions):
-            is_listed = len(intent.times) > 1 or any(len(named) > 1 for named in intent.members.values())
-            if self._letters[at] in "#!p" or (self._letters[at] == "e" and not is_listed):
-                self._leave([mention])
-            is_label = self._letters[at] == "N" and isinstance(mention.value, Field)
-            if is_label and not intent.measures and not intent.counted and mention.value not in intent.members:
-                intent.asked.append(mention.value)
-        intent.asked = list(dict.fromkeys(intent.asked))
+
+def _read_sizes(said: Sentence) -> None:
+    intent = said.intent
+    for found in said.find(rf"(?<=[dAO])#[mclM]*{_NOUNS}?|[AO]o?d?{_BEFORE_NOUN}(?P<all>[NDv]+)"):
+        group = "all" if found["all"] else "nouns"
+        axis = said.axis(found, group) if found[group] else None
+        if axis:
+            intent.over.append(axis)
+        intent.sizes += [(int(one.value), axis or "row") for one in said.within(found, "#")]
+        said.use(found, "#NDv")
+
+
+def _read_lists(said: Sentence) -> None:
+    """Several periods or members are kept apart by "each", and added by "what was the total"."""
+    intent = said.intent
+    lists: list[Axis] = [label for label, named in intent.members.items() if len(named) > 1]
+    lists += ["period"] * (len(intent.times) > 1)
+    for found in said.find("e(?:[odN#]*(?P<next>[Pm]))?"):
+        following = said.within(found, "Pm")
+        if following and (following[0].kind == "period" or following[0].is_undated_period):
+            is_years = not any(when.parts.divides_year or when.parts.event for when in intent.times)
+            lists = ["year" if is_years else "period"]
+        elif following and following[0].value[0] in lists:
+            lists = [following[0].value[0]]
+        if lists:
+            intent.groups += lists
+            said.use(found, "e")
+            return
+    is_one_total = "sum" in intent.implied and re.search(r"\b(?:was|is) the total\b", said.question.text)
+    if is_one_total and set(lists) - set(intent.groups) and not (intent.operation or intent.extreme or intent.change):
+        intent.operation = "sum"
+
+
+def _read_parts(said: Sentence) -> None:
+    intent = said.intent
+    for found in said.find("b(?=M)") if not intent.extreme and len(intent.measures) == 1 else ():
+        if said.question.words[said.mentions[found.start()].places[0] - 1].stem in intent.topic.words_of(
+            intent.measures[0]
+        ):
+            said.leave([said.mentions[found.end()]])  # "sales by product" are not those of the line "Products"
+    for found in said.find(r"b(?=[c.])"):  # "by region", where only a title has the word
+        place = said.mentions[found.end()].places[0]
+        is_word = said.mentions[found.end()].kind in ("context", "light") and said.question.words[place].text.islower()
+        if is_word and said.letters[found.end() + 1 :][:1] not in ("M", "N", "m", "c", "_", "D"):
+            is_titled = said.mentions[found.end()].kind == "context" and len(intent.measures) == 1
+            intent.by_parts = is_titled and not intent.topic.lines and len(intent.topic.parts(intent.measures[0])) > 1
+            said.leave([] if intent.by_parts else [said.mentions[found.end()]])
+
+
+def _read_the_rest(said: Sentence) -> None:
+    intent = said.intent
+    for letter, mention in zip(said.letters, said.mentions, strict=True):
+        if letter in "#!pe":
+            said.leave([mention])
+        if letter != "N" or not isinstance(mention.value, Field) or mention.value in intent.members:
+            continue
+        if not intent.measures and not intent.counted:
+            intent.asked.append(mention.value)
+        elif _may_be_a_condition(said, mention):
+            said.leave([mention])
+    intent.asked = list(dict.fromkeys(intent.asked))
+    intent.asks_one = said.question.text.lower().startswith(("what is", "what was"))
+
+
+def _may_be_a_condition(said: Sentence, noun: Mention) -> bool:
+    """ "Notices that involved a union" are not all notices, nor is "their pay" how many are in its brackets."""
+    topic, label = said.intent.topic, noun.value
+    stems = {said.question.words[at].stem for at in noun.places}
+    is_plain = stems <= VAGUE | SUBJECT_NOUNS | FITS["layoff"] | topic.row_nouns | topic.around.everywhere
+    is_spoken_for = label.is_date or label in (*said.intent.axes, *said.intent.excluded, said.intent.counted)
+    if label in topic.ladders:
+        return stems.isdisjoint(BRACKET_NOUNS) and not is_spoken_for
+    return topic.is_listing and not is_plain and not is_spoken_for

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from strata.asking.language.question import Question
 from strata.asking.language.words import (
+    CURRENT,
+    EARLIER,
     LEGAL_FORMS,
     LIGHT,
     OMISSIBLE,
@@ -17,17 +19,20 @@ from strata.asking.language.words import (
     meant,
     stem,
 )
+from strata.asking.linking.fields import SUBJECT, Field
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.linker import Choice, link
 from strata.asking.linking.members import OPERATIONS, fits_figures, namings
 from strata.asking.linking.names import REWORDED, Hit, NameIndex, changes_meaning
-from strata.asking.linking.topics import SUBJECT, Field, Topic
+from strata.asking.linking.topics import Topic
 from strata.asking.release import Release
 
 SKIPPED = 0.4  # the cost of leaving out a word from inside a name
 NAMELESS = OMISSIBLE | {stem("actual")}
-ANNUAL = stem("annual")
+ANNUAL, CUMULATIVE = stem("annual"), stem("cumulative")
+_TO_DATE = re.compile(r"\b(?:ha[ds]|have|total|as of|so far|to date|by \d)", re.IGNORECASE)
 _LARGEST = re.compile(r"\b(?:larg|bigg|small)est\b(?! (?:number|count))")  # "the largest grant" is so by its amount
+NAME_OF_ITS_OWN = 3  # words that its title lacks; such a measure must be named, even where it is the only one
 MOST_CHOICES = 12  # measures tried in one view
 
 
@@ -40,8 +45,18 @@ class Vocabulary:
         self._unnamed: dict[Topic, dict[Field, None]] = defaultdict(dict)
         """Measures called "Total" or "Result", which take their meaning from their tables' titles."""
         for name, (topic, measure) in entries:
-            is_sole = len(topic.measures) == 1 and not topic.is_listing
-            if NAMELESS.issuperset(name.stems) or is_sole or topic.is_named_by_title(measure):
+            is_only = (
+                len(topic.measures) == 1
+                and len(set(meant(measure.printed)) - OMISSIBLE - topic.around.words(*topic.view.titles))
+                < NAME_OF_ITS_OWN
+            )
+            is_sole = (is_only or topic.around.is_whole_title(name.text)) and not topic.is_listing
+            if (
+                NAMELESS.issuperset(name.stems)
+                or name.stems == (stem("today"),)
+                or is_sole
+                or topic.is_named_by_title(measure)
+            ):
                 self._unnamed[topic][measure] = None
 
     @cached_property
@@ -78,7 +93,11 @@ class Vocabulary:
         intents = []
         for topic in self.topics:
             named = choices.get(topic, [])
-            is_any = topic.is_price_grid and not named and any(cue.kind in ("max", "min") for cue in question.cues)
+            is_any = (
+                topic.is_price_grid
+                and not named
+                and any(cue.kind in ("max", "min", "mean", "add") for cue in question.cues)
+            )
             if named or is_any or self._is_worth_trying(topic, question):
                 members = namings(question, topic)
                 plain = [
@@ -111,7 +130,7 @@ class Vocabulary:
             if (
                 fits_figures(hit, question)
                 and not _hides_a_grouping(hit, question, topic)
-                and (cost := _cost(hit, topic)) is not None
+                and (cost := _cost(hit, measure, question, topic)) is not None
             ):
                 found[topic].append((replace(hit, cost=cost), measure))
         return {topic: _plainest(_undominated(hits), question, topic) for topic, hits in found.items()}
@@ -124,7 +143,7 @@ def _hides_a_grouping(hit: Hit, question: Question, topic: Topic) -> bool:
     return bool(inside & {"by", "each"}) and (not is_printed or question.words[max(hit.places)].stem in topic.nouns)
 
 
-def _cost(hit: Hit, topic: Topic) -> float | None:
+def _cost(hit: Hit, measure: Field, question: Question, topic: Topic) -> float | None:
     """A name may lose words that its table's title supplies, or one from its middle, but never a qualifier.
 
     Nor one from either end. Embeddings cannot say when that is safe: "lease liabilities" is nearer to "finance lease
@@ -135,11 +154,21 @@ def _cost(hit: Hit, topic: Topic) -> float | None:
     required, titled = hit.name.required, topic.around.everywhere
     if hit.missing == (ANNUAL,) and not any(topic.words_of(one) & RIVALS["annual"] for one in topic.measures):
         return hit.cost + SKIPPED / 2
+    if hit.missing == (CUMULATIVE,) and _TO_DATE.search(question.text) and measure.about.additivity == "over_members":
+        return hit.cost + SKIPPED
+    said = set(required) - set(hit.missing)
+    if CURRENT.issuperset(hit.missing) and any(
+        said < (own := topic.words_of(one)) and own & EARLIER for one in topic.measures
+    ):
+        return hit.cost + SKIPPED / 2  # of the columns "New" and "Previous", the first goes without saying
     if changes_meaning(hit.missing) or hit.name.is_initials:
         return None
     missing = [one for one in hit.missing if one not in titled]
     if not missing:
-        return hit.cost + SKIPPED / 2 if set(required) - set(hit.missing) - titled - VAGUE - LIGHT else None
+        is_told = said - titled - VAGUE - LIGHT or len(said) > max(2, len(hit.missing))
+        return hit.cost + SKIPPED / 2 if is_told else None
+    if any(said <= topic.words_of(one) and missing[0] not in topic.words_of(one) for one in topic.measures):
+        return None  # that word tells it from another
     is_one_inside = len(missing) == 1 and missing[0] not in (required[0], required[-1])
     is_one_inside &= not re.search(r"\band\b|&|,", hit.name.text.rpartition(" / ")[2])  # it may be one of a list
     return hit.cost + SKIPPED if is_one_inside and not hit.strays and hit.name.cost < REWORDED else None
@@ -170,7 +199,10 @@ def _undominated(hits: list[tuple[Hit, Field]]) -> list[Choice]:
     whole = {hit.places for hit, _ in hits if not hit.strays}
     best: dict[tuple[Field, frozenset[int]], Choice] = {}
     for hit, measure in sorted(hits, key=lambda pair: (-len(pair[0].places), pair[0].cost)):
-        is_outdone = hit.is_by_aside and any(other.places == hit.places and not other.is_by_aside for other, _ in hits)
+        rivals = [other for other, _ in hits if other.places == hit.places and not other.is_by_aside]
+        is_outdone = (hit.is_by_aside and rivals) or (
+            set(hit.missing) - {CUMULATIVE} and any(not other.missing for other in rivals)
+        )
         if not is_outdone and not any(hit.places < other for other in whole):
             best.setdefault((measure, hit.places), Choice(measure, hit))
     return list(best.values())

@@ -27,8 +27,8 @@ class Stray(NamedTuple):
     table: str
     document: str
     subject: str
+    year: int | None  # of the document
     is_like: bool  # by its title or its headers
-    has_same_rows: bool  # by the header over them
 
 
 class Surroundings:
@@ -46,6 +46,12 @@ class Surroundings:
 
     def words(self, *texts: str | None) -> set[str]:
         return {one for text in self.wordings(*filter(None, texts)) for one in _words(text)}
+
+    def is_whole_title(self, text: str) -> bool:
+        return any(text.casefold() == title.casefold() for title in self._view.titles)
+
+    def is_in_title(self, text: str) -> bool:
+        return any(text.casefold() in title.casefold() for title in self.wordings(*self._view.titles))
 
     @cached_property
     def documents(self) -> list[tuple[Any, ...]]:
@@ -89,19 +95,19 @@ class Surroundings:
 
     @cached_property
     def strays(self) -> list[Stray]:
-        """One for each family and subject."""
+        """One for each family, subject and year."""
         names = [text for one in self._view.properties if one.role != "time" for text in one.printed_as]
-        labels = {meant(text) for one in self._view.properties if one.role == "dimension" for text in one.printed_as}
         own, titles = {one for text in names for one in meant(text)}, set(map(meant, self._view.titles)) - {()}
         found = []
-        for table, document, subject, title, headers in self._release.fetch(
-            "SELECT DISTINCT ON (family, subject) table_id, document, subject, t.title, headers "
+        for table, document, subject, year, title, headers in self._release.fetch(
+            "SELECT DISTINCT ON (family, subject, period_year) "
+            "table_id, document, subject, period_year, t.title, headers "
             "FROM warehouse.catalog.tables t JOIN warehouse.catalog.documents d USING (document) "
             f"WHERE document NOT IN ({_listed(set(self.document_of.values()))}) ORDER BY ALL"
         ):
             words = {one for text in headers or () for one in meant(text) if one.isalpha()}
             is_like = meant(title or "") in titles or len(words & own) >= max(2, LIKE_HEADERS * len(words))
-            found.append(Stray(table, document, subject, is_like, bool(headers) and meant(headers[0]) in labels - {()}))
+            found.append(Stray(table, document, subject, year, is_like))
         return found
 
     def part_of(self, measure: Property) -> frozenset[str]:

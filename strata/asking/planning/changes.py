@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from strata.asking.language.times import When
+from strata.asking.linking.fields import Field
 from strata.asking.linking.intent import Intent
-from strata.asking.linking.topics import Field
 from strata.asking.planning.checks import check_operation, check_reading
 from strata.asking.planning.plan import Change, Plan, Rank, Value, either
 from strata.asking.planning.rows import Rows

@@ -1,28 +1,33 @@
 """What must hold of the rows before a plan may stand. Each check raises Decline or Ambiguity, with its reason."""
 
-import math
-
-from strata.asking.linking.topics import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE, PERIOD, SUBJECT, Field, Topic
+from strata.asking.language.words import stem
+from strata.asking.linking.fields import BASIS, CAPTION, ISSUE_DATE, OCCURRENCE, PERIOD, SUBJECT, Field
 from strata.asking.planning.describing import listed
-from strata.asking.planning.periods import offer
+from strata.asking.planning.periods import offer, overlap
 from strata.asking.planning.plan import Aggregate, Column, Summary, Value
 from strata.asking.planning.rows import Rows
-from strata.asking.planning.selection import ROWS, Ambiguity, Decline, Selection, what
+from strata.asking.planning.selection import ROWS, Ambiguity, Decline, what
+from strata.asking.planning.totals import check_sum
 
 NEVER_MIXED = frozenset({BASIS, CAPTION, OCCURRENCE})  # each tells apart different facts under the same labels
 ADDED_ON_REQUEST = ("currency", "count", "number")
-FEWEST_PARTS, LEAST_SUM, ROUNDING = 4, 1000, 1e-5  # so that chance all but never makes a sum twice a row
 UNBROKEN = ("month", "quarter", "year")  # a bulletin or a balance has no value for most days, but these should
 
 
 def check_reading(rows: Rows) -> None:
-    for check in (_every_member_has_rows, _sizes_agree, _headings_tell_rows_apart, _lines_are_named):
+    for check in (
+        _every_member_has_rows,
+        _sizes_agree,
+        _statistic_has_rows,
+        _headings_tell_rows_apart,
+        _lines_are_named,
+    ):
         check(rows)
 
 
 def check_signs(rows: Rows) -> None:
     """Where costs are printed as negative amounts, "the highest" may be either end."""
-    if is_negative(rows):
+    if is_negative(rows) and stem("balance") not in rows.topic.words_of(rows.intent.measures[0]):
         name = rows.intent.measures[0].name
         raise Decline(f"{name} is printed as negative amounts, so either end could be meant. List them.")
 
@@ -49,10 +54,27 @@ def _sizes_agree(rows: Rows) -> None:
         is_each_row = (
             isinstance(axis, Field) and rows.intent.operation and not rows.adds and not rows.keys(rows.intent.asked)
         )
+        is_mean_of_fewer = rows.intent.operation in ("mean", "median") and counts[0] < size
+        if axis == "document" and size == len(rows.topic.around.documents) and not is_mean_of_fewer:
+            continue
         if axis != "row" and not is_each_row:
             counts.insert(0, len(rows.selection.fetch(rows.columns([axis])[-1:], ROWS)))
-        if size not in counts and not (axis == "document" and size == len(rows.topic.around.documents)):
+        if size not in counts:
             raise Decline(f"The question speaks of {size}, but the model has {counts[0]} there.", lacks_data=True)
+
+
+def _statistic_has_rows(rows: Rows) -> None:
+    """One printed total is no average, and one median forecast is neither the mean nor the highest."""
+    intent, topic = rows.intent, rows.intent.topic
+    is_mean = intent.operation in ("mean", "median")
+    if not intent.measures or not (is_mean or intent.extreme) or topic.is_listing or intent.change:
+        return
+    words = topic.around.everywhere.union(topic.nouns, *map(topic.words_of, intent.measures))
+    is_other = (is_mean and rows.adds) or (stem("median") in words and intent.operation != "median")
+    if (is_other or (intent.top or 1) > 1) and rows.selection.count() == 1:
+        raise Decline(
+            f"The model has one figure for {what(intent)} there, and not what it is made of.", lacks_data=True
+        )
 
 
 def _headings_tell_rows_apart(rows: Rows) -> None:
@@ -64,9 +86,9 @@ def _headings_tell_rows_apart(rows: Rows) -> None:
         if mixed := sorted(labels & {one.name for one in rows.varying([])}):
             reason = f"The heading that it names stands over rows of every {listed(mixed)} in {topic.name}."
             raise Decline(reason, lacks_data=True)
-    for word, stem in intent.captions.items():
-        tables = topic.around.tables_with[stem]
-        is_of_documents = stem in topic.around.document_words
+    for word, root in intent.captions.items():
+        tables = topic.around.tables_with[root]
+        is_of_documents = root in topic.around.document_words
         if not is_of_documents and not tables.issuperset(rows.selection.distinct(rows.topic.column("_source_table"))):
             reason = f"Only some tables of {topic.name} are printed under “{word}”, and no column tells them apart."
             raise Decline(reason, lacks_data=True)
@@ -76,7 +98,7 @@ def _lines_are_named(rows: Rows) -> None:
     """Where only the rows' labels say what is measured, the largest or the mean of them all means nothing."""
     intent = rows.intent
     if intent.is_unnamed and (intent.extreme or intent.operation in ("mean", "median")):
-        axes = [*intent.members, *intent.groups, *intent.per, *intent.asked, *intent.over]
+        axes = [*intent.members, *intent.axes]
         keys = rows.columns([one for one in axes if isinstance(one, Field)])
         lines = {one.name for one in rows.topic.lines}
         if varying := [one for one in rows.varying(keys) if one.name in lines]:
@@ -114,7 +136,7 @@ def check_operation(rows: Rows, operation: Aggregate, keys: list[Column]) -> Non
         and len(rows.intent.measures) == 1
         and {one.column for one in rows.topic.lines} & set(varying)
     ):
-        _check_counted_once(rows, keys)
+        check_sum(rows, keys)
     is_by_period = any(one.name.startswith(PERIOD) for one in keys)
     if operation == "sum" or (rows.scope.slices[0].length in UNBROKEN and not is_by_period):
         check_gaps(rows)
@@ -129,25 +151,6 @@ def _check_what_is_averaged(rows: Rows, keys: list[Column], varying: list[Column
         raise Ambiguity("It may average each period's total, or every row.", [totals, rows.aggregated("mean", keys)])
 
 
-def _check_counted_once(rows: Rows, keys: list[Column]) -> None:
-    """A sum that is twice its largest row, or twice a printed total, has met a total that the model took for a row."""
-    measure, release = rows.intent.measures[0], rows.topic.release
-    column, printed = rows.selection.column(measure), []
-    for view in release.views.values():
-        if (
-            view.kind == "totals"
-            and view.of == rows.topic.name
-            and any(one.name == measure.name for one in view.properties)
-        ):
-            printed += Selection(Topic(release, view)).distinct(Column(view.name, measure.name))
-    aggregates: list[Aggregate] = ["sum", "max", "count"]
-    values = (Value(name, "", column, name) for name in aggregates)
-    for *_, whole, largest, count in rows.selection.fetch(list(dict.fromkeys([*keys, *rows.times])), *values):
-        halves = [largest, *filter(None, printed)] if count >= FEWEST_PARTS and whole >= LEAST_SUM else []
-        if whole not in printed and any(math.isclose(whole, 2 * one, rel_tol=ROUNDING) for one in halves):
-            raise Decline(f"These values of {measure.name} seem to hold their own total, so their sum counts twice.")
-
-
 def _unnamed_differences(rows: Rows, operation: Aggregate, keys: list[Column], varying: list[Column]) -> list[Column]:
     intent = rows.intent
     over = rows.columns(intent.over)
@@ -156,6 +159,16 @@ def _unnamed_differences(rows: Rows, operation: Aggregate, keys: list[Column], v
     named = rows.columns([one for one in intent.over if isinstance(one, Field)])
     if named and (operation != "sum" or not rows.adds) and not rows.topic.is_listing and not intent.sizes:
         apart += [one for one in rows.varying([*keys, *named]) if one.name != PERIOD]
+    is_over_time = len(intent.times) > 1 or any(one.last for one in intent.times) or intent.sizes or intent.recency
+    if (
+        intent.is_of_prices
+        and operation in ("mean", "sum")
+        and not is_over_time
+        and all(isinstance(one, Field) for one in intent.axes)
+    ):
+        apart += [
+            one for one in varying if one.name == PERIOD and rows.scope.slices[0].length in ("open", "year", None)
+        ]
     return list(dict.fromkeys(apart))
 
 
@@ -169,6 +182,8 @@ def may_mix_subjects(rows: Rows) -> bool:
 def _check_additivity(rows: Rows, varying: set[str]) -> None:
     if ISSUE_DATE in varying:
         raise Decline("These are printings of the same figures, so they do not add up.")
+    if PERIOD in varying and not rows.topic.is_listing and overlap(rows.scope.slices):
+        raise Decline("These periods overlap, so their figures do not add up. Name one.")
     for measure in rows.intent.measures:
         about, instead = measure.about, [f"the average, highest or latest {measure.name}"]
         if about.additivity == "over_members" and PERIOD in varying:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from strata.asking.linking.intent import Intent
 from strata.asking.planning.changes import plan_changes
-from strata.asking.planning.parts import plan_extreme_of_measures, plan_parts, plan_sum_of_measures
+from strata.asking.planning.parts import plan_across_row, plan_extreme_of_measures, plan_parts, plan_sum_of_measures
 from strata.asking.planning.plan import Combination, Plan
 from strata.asking.planning.rows import Rows
 from strata.asking.planning.scoping import scopes
@@ -14,7 +14,7 @@ from strata.asking.planning.shaping import shape
 
 def plans_of(intent: Intent) -> Sequence[Plan | Combination]:
     if intent.any_measure:
-        return plan_extreme_of_measures(intent)
+        return plan_extreme_of_measures(intent) if intent.extreme else plan_across_row(intent)
     if intent.by_parts and not intent.change:
         return plan_parts(intent)
     if intent.change and not intent.by_parts:

@@ -1,15 +1,13 @@
 """An answer about "any report" or "each company" may not leave out figures that the model holds under other names."""
 
-from dataclasses import replace
-
 from strata.asking.language.words import OMISSIBLE, RIVALS, meant
+from strata.asking.linking.fields import SUBJECT, Field
 from strata.asking.linking.intent import Intent
-from strata.asking.linking.topics import PERIOD, SUBJECT, Field, Topic
+from strata.asking.linking.topics import Topic
 from strata.asking.planning.describing import listed
-from strata.asking.planning.plan import Column, Combination, Plan, Value, among
-from strata.asking.planning.selection import Decline, Selection
-from strata.asking.planning.writing import write_sql
-from strata.asking.release import Release
+from strata.asking.planning.periods import stretch
+from strata.asking.planning.plan import Value, among
+from strata.asking.planning.selection import Decline, Scope, Selection
 
 FEW_MEASURES = 10  # among more, two that never meet are no sign of a renamed column, unless they share a word
 
@@ -32,13 +30,49 @@ def check_coverage(intent: Intent, members: Selection) -> None:
         check_subjects(intent, others | own if len(own) > 1 else others, members, are_others=True)
 
 
+def check_period_coverage(intent: Intent, scope: Scope, every: Scope) -> None:
+    """Subjects date their periods in their own ways, so a period that is named may pass one by."""
+    if not intent.times or intent.names_issues:
+        return
+    if intent.topic.is_listing:
+        _check_other_listings(intent)
+        return
+    years = {one.year for one in scope.slices}
+    own = {one.subject for one in scope.slices}
+    if any(isinstance(one, Field) and one.name == SUBJECT for one in intent.axes):
+        near = {None, *(year + step for year in years if year for step in (-1, 0, 1))}
+        if passed := sorted({str(one.subject) for one in every.slices if one.subject not in own and one.year in near}):
+            raise Shortfall(f"The periods of {listed(passed)} are not quite that one. Ask about each subject's own.")
+    is_over_lines = any(one not in intent.members for one in intent.topic.lines)
+    if is_over_lines and (intent.extreme or intent.operation or intent.counted):
+        for stray in intent.topic.around.strays:
+            is_meant = stray.subject in (own - {None} or intent.topic.view.subjects) or not intent.names_subject
+            if stray.is_like and is_meant and not years.isdisjoint(_years_of(intent.topic, stray.table)):
+                raise Shortfall(f"{stray.document} prints a like table for then that is not in {intent.topic.name}.")
+
+
+def _check_other_listings(intent: Intent) -> None:
+    """An event may be dated in the year before its listing's, or the year after."""
+    spans = [span for when in intent.times if (span := stretch(when))]
+    for stray in intent.topic.around.strays:
+        year = stray.year
+        is_near = not year or any((one.first_year or year) - 1 <= year <= (one.last_year or year) + 1 for one in spans)
+        if stray.is_like and is_near and stray.subject in intent.topic.view.subjects:
+            raise Shortfall(f"{stray.document} prints a like table that is not in {intent.topic.name}. Name a report.")
+
+
+def _years_of(topic: Topic, table: str) -> set[int | None]:
+    views = [view for view in topic.release.views.values() if any(table in one.tables for one in view.backings)]
+    own = (Topic(topic.release, view) for view in views if view.kind == "facts")
+    rows = (Selection(one).where(among(one.column("_source_table"), table)) for one in own)
+    return {one.year for selection in rows for one in selection.slices(None)} - {None}
+
+
 def check_subjects(intent: Intent, subjects: set[str], members: Selection, *, are_others: bool) -> None:
     """Declines where these subjects print a like table that is not in the type, or a column that may be the measure."""
     topic = intent.topic
     for stray in topic.around.strays if subjects else ():
-        is_like = stray.is_like or (
-            are_others and intent.is_of_prices and stray.has_same_rows and _has_prices(topic, stray.table)
-        )
+        is_like = stray.is_like or (are_others and intent.is_of_prices and _has_prices(topic, stray.table))
         if stray.subject in subjects and is_like:
             raise Shortfall(
                 f"{stray.document} prints a like table that is not part of {topic.name}, so the answer could be short. "
@@ -52,21 +86,6 @@ def check_subjects(intent: Intent, subjects: set[str], members: Selection, *, ar
                 f"Some of these rows have {listed(twins)} where others have {measure.name}, and it may be the same "
                 f"thing. Name a {'subject' if are_others else 'period'}."
             )
-
-
-def is_part_of(short: Plan | Combination, full: Plan | Combination, release: Release) -> bool:
-    """Whether two types print the same figures, and the first lacks some periods of the second's."""
-    if not isinstance(short, Plan) or not isinstance(full, Plan) or short.view == full.view:
-        return False
-    figures = []
-    for plan in (short, full):
-        is_dated = any(one.name == PERIOD for one in release.views[plan.view].properties)
-        if not is_dated or len(plan.values) != 1 or not plan.values[0].column:
-            return False
-        values = (replace(plan.values[0], aggregate=None),)
-        each = Plan(plan.view, plan.links, plan.filters, (Column(plan.view, PERIOD),), values)
-        figures.append(set(release.fetch(write_sql(each))))
-    return figures[0] < figures[1]
 
 
 def _twins(measure: Field, members: Selection, *, by_name: bool) -> list[str]:

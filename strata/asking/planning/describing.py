@@ -29,6 +29,7 @@ LONGEST_LIST = 6
 def describe(plan: Plan | Combination) -> str:
     if isinstance(plan, Combination):
         step = {
+            "mean": "The average of these",
             None: f"For each {plan.label}",
             "sum": "The sum of these",
             "max": "The highest of these",

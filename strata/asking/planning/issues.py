@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from strata.asking.language.times import When, find_times
 from strata.asking.language.words import meant
-from strata.asking.linking.intent import Intent
-from strata.asking.linking.topics import ISSUE_DATE, Topic
+from strata.asking.linking.fields import ISSUE_DATE
+from strata.asking.linking.intent import End, Intent
+from strata.asking.linking.topics import Topic
 from strata.asking.planning.describing import listed
 from strata.asking.planning.periods import is_named, is_within, period_of
 from strata.asking.planning.plan import among
@@ -52,16 +53,22 @@ def named_documents(intent: Intent) -> list[Document] | None:
     return found if intent.issues or telling else None
 
 
-def latest_documents(selection: Selection) -> list[Document]:
-    """Each subject has its own latest issue."""
-    documents = sorted((one for one in documents_of(selection.topic) if one.issued), key=lambda one: str(one.issued))
+def end_documents(selection: Selection, named: list[Document] | None, end: End, count: int) -> list[Document]:
+    """The first or last few, of those named or of all. Each subject has its own."""
+    documents = [one for one in named or documents_of(selection.topic) if one.issued]
     if not documents:
-        raise Decline("These documents have no dates, so none is known to be the latest.")
+        raise Decline(f"These documents have no dates, so none is known to be the {end}.")
     subjects = {one.subject for one in selection.slices(None)}
-    latest = {one.covers.subject: one.issued for one in documents if one.covers.subject in subjects}
-    return [
-        one for one in documents if one.issued == latest.get(one.covers.subject, not latest and documents[-1].issued)
-    ]
+    series = [own for subject in subjects if (own := [one for one in documents if one.covers.subject == subject])]
+    found = []
+    for own in series or [documents]:
+        days = sorted({one.issued for one in own if one.issued}, reverse=end == "latest")[:count]
+        if len(days) < count:
+            raise Decline(f"The model has only {len(days)} such documents.", lacks_data=True)
+        if len(kept := [one for one in own if one.issued in days]) > count:
+            raise Decline(f"{listed([one.name for one in kept])} cannot be told apart by their dates. Name one.")
+        found += kept
+    return sorted(found, key=lambda one: one.name)
 
 
 def own_periods(documents: list[Document], slices: list[Slice]) -> list[Slice]:
@@ -84,14 +91,14 @@ def is_day_of_issue(when: When, topic: Topic) -> bool:
 
 def by_documents(when: When, topic: Topic) -> When:
     """ "Fiscal year 2017-18" runs over the days that the documents of that year cover, where they agree on them."""
-    if not (when.parts.fiscal or when.parts.since) or when.parts.divides_year or when.last or when.reach != "in":
+    if not (when.parts.fiscal or when.parts.since) or when.last or when.reach != "in":
         return when
     first = when.parts.since.year if when.parts.since else None
     spans = {
         (one.start, one.end)
         for _, _, _, one in documents_of(topic)
-        if one.start and one.end and one.length == "year"
-        if is_named(when, one) or (one.start.year, one.end.year) == (first, when.parts.year)
+        if one.start and one.end and one.length == ("quarter" if when.parts.divides_year else "year")
+        if is_named(when, one) or (one.start.year, one.end.year, one.length) == (first, when.parts.year, "year")
     }
     if len(spans) != 1:
         return when
@@ -110,6 +117,12 @@ def issues_of(when: When, documents: list[Document]) -> list[Document]:
         named = find_times(re.sub(r"(?<=\d)_(?=\d)", "-", PurePosixPath(one.name).stem).replace("_", " "))
         return any(other.parts == when.parts and other.last == when.last for other, _, _ in named)
 
+    covering, called = (
+        {one for one in documents if test(one)} for test in (lambda one: is_named(when, one.covers), is_called_so)
+    )
+    if covering and called and covering.isdisjoint(called):
+        names = listed(sorted(one.name for one in covering | called), "or")
+        raise Decline(f"“{when.text}” may be {names}: one is called so, and one covers it. Ask about a period.")
     tests = [lambda one: is_named(when, one.covers), lambda one: is_within(when, one.covers), is_called_so]
     for test in [is_issued_then, *tests] if when.parts.day else [*tests, is_issued_then]:
         if found := [one for one in documents if test(one)]:

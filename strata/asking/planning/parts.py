@@ -1,18 +1,21 @@
 """Parts that the model holds as columns: "revenue by market", or "receivables and inventories together"."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
+from strata.asking.linking.fields import Field
 from strata.asking.linking.intent import Intent
-from strata.asking.planning.plan import Combination, among
+from strata.asking.planning.plan import Combination, Plan, among
 from strata.asking.planning.rows import PREFIXES, Rows
 from strata.asking.planning.scoping import scopes
 from strata.asking.planning.selection import Decline
 from strata.asking.planning.shaping import shape
+from strata.asking.planning.totals import ROUNDING
 from strata.asking.planning.writing import write_sql
 
 WIDEST_GRID = 4  # times; columns further apart are different things, such as hourly and yearly pay
-ROUNDING = 0.005  # of a printed total
 
 
 def plan_sum_of_measures(intent: Intent) -> list[Combination]:
@@ -41,23 +44,47 @@ def plan_extreme_of_measures(intent: Intent) -> list[Combination]:
     is_more = intent.groups or intent.per or intent.asked or intent.top or intent.thresholds or intent.counted
     if not intent.extreme or is_more or intent.operation or intent.change:
         raise Decline("Name the column that you mean.", [one.name for one in intent.topic.measures])
+    parts = [(measure.printed, shape(rows)) for measure, rows in _each_column(intent)]
+    _check_alike([value for _, plan in parts for value in _values(plan, intent)], parts, intent)
+    return [Combination(tuple(parts), intent.extreme, (), label="part", alias=PREFIXES[intent.extreme])]
+
+
+def plan_across_row(intent: Intent) -> list[Combination]:
+    """The average or sum of one row's columns: "over the six steps of grade 10", where each step is a column."""
+    is_more = intent.groups or intent.per or intent.asked or intent.thresholds or intent.counted or intent.change
+    if is_more or intent.operation not in ("mean", "sum") or not (intent.sizes or "all" in intent.cues):
+        raise Decline("Name the column that you mean.", [one.name for one in intent.topic.measures])
     parts, values = [], []
+    for measure, rows in _each_column(replace(intent, operation=None, sizes=[])):
+        if rows.selection.count() != 1 or (parts and parts[-1][0] == measure.printed):
+            raise Decline("Columns are combined for one row at a time. Name a member and a period.")
+        parts.append((measure.printed, plan := shape(rows)))
+        values += _values(plan, intent)
+    _check_alike(values, parts, intent)
+    if any(size != len(parts) for size, _ in intent.sizes):
+        raise Decline(f"The question speaks of {intent.sizes[0][0]}, but the model has {len(parts)} there.")
+    return [Combination(tuple(parts), intent.operation, (), label="part", alias=PREFIXES[intent.operation])]
+
+
+def _each_column(intent: Intent) -> Iterator[tuple[Field, Rows]]:
     for measure in intent.topic.measures:
         own = replace(intent, measures=[measure])
         try:
-            found = scopes(own)
+            yield from ((measure, Rows(own, scope)) for scope in scopes(own))
         except Decline as decline:
-            if decline.lacks_data:
-                continue
-            raise
-        for plan in (shape(Rows(own, scope)) for scope in found):
-            parts.append((measure.printed, plan))
-            values += [row[len(plan.keys)] for row in intent.topic.release.fetch(write_sql(plan))]
+            if not decline.lacks_data:
+                raise
+
+
+def _values(plan: Plan, intent: Intent) -> list[Any]:
+    return [row[len(plan.keys)] for row in intent.topic.release.fetch(write_sql(plan))]
+
+
+def _check_alike(values: list[Any], parts: list[tuple[str, Plan]], intent: Intent) -> None:
     if not values or None in values:
         raise Decline(f"{intent.topic.name} has no such figure.", lacks_data=True)
     if max(values) > WIDEST_GRID * min(values):
         raise Decline("Its columns are too unlike to compare. Name one.", [name for name, _ in parts])
-    return [Combination(tuple(parts), intent.extreme, (), label="part", alias=PREFIXES[intent.extreme])]
 
 
 def plan_parts(intent: Intent) -> list[Combination]:

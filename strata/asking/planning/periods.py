@@ -4,11 +4,13 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
 from strata.asking.language.times import When
-from strata.asking.linking.topics import PERIOD, Topic
+from strata.asking.linking.fields import PERIOD
+from strata.asking.linking.topics import Topic
 from strata.asking.planning.describing import listed
 from strata.asking.planning.plan import Column, Condition, Filter, among
 from strata.asking.planning.selection import Decline, Slice
@@ -128,7 +130,8 @@ def _fiscal_quarters(when: When, slices: list[Slice]) -> list[Slice]:
     if len(starts) != 1 or len({one.subject for one in slices}) > 1 or (start := starts.pop()) in UNSURE_STARTS:
         return []
     first = (parts.year - bool(start)) * 12 + start + 3 * (parts.quarter - 1)
-    return [one for one in slices if one.length == "quarter" and one.start and _month_number(one.start) == first]
+    quarters = (one for one in slices if one.length == "quarter")
+    return [one for one in quarters if one.end and _month_number(one.end + DAY) == first + 3]
 
 
 def _month_number(start: dt.date) -> int:
@@ -238,3 +241,16 @@ def between(column: Column, low: int | dt.date | None, high: int | dt.date | Non
     if low == high:
         return (among(column, low),)
     return tuple(Condition(column, test, (bound,)) for test, bound in ((">=", low), ("<=", high)) if bound is not None)
+
+
+def overlap(slices: list[Slice]) -> bool:
+    """Whether any two periods of one subject share a day, as two counts of one year to date do."""
+    periods = {one._replace(basis=None, unit=None, rows=0) for one in slices if one.length not in POINTS}
+    for _, own in groupby(sorted(periods, key=lambda one: (str(one.subject), order(one))), lambda one: one.subject):
+        for one, other in pairwise(own):
+            if one.end and other.start:
+                if other.start < one.end:
+                    return True
+            elif one.length == other.length == "year to date" and one.year == other.year:
+                return True
+    return False

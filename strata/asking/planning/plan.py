@@ -114,10 +114,10 @@ class Plan:
 
 @dataclass(frozen=True)
 class Combination:
-    """One row from each subject's or part's own plan, listed, added up or ranked."""
+    """One row from each subject's or part's own plan, listed, added up, averaged or ranked."""
 
     parts: tuple[tuple[str, Plan], ...]
-    step: Literal["sum", "max", "min"] | None
+    step: Literal["sum", "mean", "max", "min"] | None
     notes: tuple[str, ...]
     label: str  # the names of its columns
     alias: str

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from strata.asking.linking.fields import ISSUE_DATE, PERIOD, Field
 from strata.asking.linking.intent import Axis, Intent
-from strata.asking.linking.topics import ISSUE_DATE, PERIOD, Field
 from strata.asking.planning.plan import Aggregate, Column, Plan, Value, present
-from strata.asking.planning.selection import ROWS, Decline, Scope, what
+from strata.asking.planning.selection import ROWS, Decline, Scope, Selection, what
 from strata.asking.planning.units import asked_unit, conversion_of
 
 PREFIXES = {"sum": "total", "mean": "average", "median": "median", "max": "highest", "min": "lowest"}
@@ -30,6 +30,9 @@ class Rows:
     @cached_property
     def groups(self) -> list[Column]:
         return self.columns([*self.intent.groups, *self.intent.per])
+
+    def keeping(self, selection: Selection) -> Rows:
+        return Rows(self.intent, replace(self.scope, selection=selection))
 
     def keys(self, axes: Sequence[Axis]) -> list[Column]:
         """The question's groups, and then these."""
@@ -56,6 +59,8 @@ class Rows:
     def tally(self, axis: Axis) -> Value:
         if axis != "row":
             column = self._columns_of(axis)[0]
+            if not self.selection.where(present(column)).count():
+                raise Decline(f"Those rows of {self.topic.name} have no {column.name}.", lacks_data=True)
             return Value("count", column.alias, column, "count_distinct")
         for measure in self.intent.measures[:1]:
             return Value("count", f"values of {measure.name}", self.selection.column(measure), "count")
@@ -101,7 +106,9 @@ class Rows:
         notes = [] if self.adds else ["The model does not hold that these values add up. They were added as you asked."]
         counts = Counter(year for year, _ in {(one.year, one.period) for one in self.scope.slices})
         if self.topic.column("period_year") in keys and len(set(counts.values())) > 1:
-            notes.append("Some of these years have fewer periods in the model than others.")
+            notes.append(doubt := "Some of these years have fewer periods in the model than others.")
+            if self.intent.extreme == "min" or self.intent.operation in ("mean", "median"):
+                raise Decline(f"{doubt} Name the years that you mean.")
         return notes
 
     def _columns_of(self, axis: Axis) -> list[Column]:

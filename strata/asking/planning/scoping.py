@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from strata.asking.linking.fields import BASIS, Field
 from strata.asking.linking.intent import Intent
-from strata.asking.linking.topics import BASIS, Field
-from strata.asking.planning.coverage import check_coverage
+from strata.asking.planning.coverage import check_coverage, check_period_coverage
 from strata.asking.planning.describing import listed
+from strata.asking.planning.documents import check_documents, check_labels, check_listed
 from strata.asking.planning.issues import (
     by_documents,
+    end_documents,
     in_history,
     is_day_of_issue,
-    latest_documents,
     named_documents,
     own_periods,
     printed_in,
@@ -26,8 +27,10 @@ def scopes(intent: Intent) -> list[Scope]:
     members = rows_of_members(intent)
     selection = _printed(members, intent)
     documents = named_documents(intent)
-    if documents is None and intent.latest_issue and not intent.times:
-        documents = latest_documents(selection)
+    if intent.issue_recency == ("latest", 1) and intent.times and documents is None:
+        selection = selection.noting("Each figure is taken from the last report that prints it.")
+    elif intent.issue_recency:
+        documents = end_documents(selection, documents, *intent.issue_recency)
     if documents is not None:
         selection = printed_in(selection, intent, documents)
     elif selection.topic.history and _wants_vintages(intent):
@@ -38,12 +41,16 @@ def scopes(intent: Intent) -> list[Scope]:
     if not slices:
         raise Decline(f"The model has no {what(intent)}.", lacks_data=True)
     check_coverage(intent, members)
+    if documents is None and not intent.times and not intent.recency:
+        check_documents(intent, members, _printed(members, intent))
     scope = _on_basis(in_unit(Scope(selection, slices, unit_column), intent), intent)
     is_undated = not (intent.times or intent.recency or _is_over_time(intent))
+    if documents and intent.topic.history and intent.operation == "sum" and not (intent.times or intent.axes):
+        is_undated = True  # a release's total is for its own period, and not for its comparatives too
     if documents and is_undated and (own := own_periods(documents, scope.slices)):
         return list(in_periods(scope, intent, own))
     try:
-        return list(in_dates(scope, intent) if is_by_date(scope, intent) else in_periods(scope, intent, scope.slices))
+        found = list(in_dates(scope, intent) if is_by_date(scope, intent) else in_periods(scope, intent, scope.slices))
     except Decline:
         if (times := [by_documents(when, intent.topic) for when in intent.times]) != intent.times:
             return scopes(replace(intent, times=times))
@@ -51,10 +58,15 @@ def scopes(intent: Intent) -> list[Scope]:
         if documents or not intent.times or not all(is_day_of_issue(when, intent.topic) for when in intent.times):
             raise
         return scopes(replace(intent, issues=intent.times, times=[]))
+    for one in found:
+        check_labels(intent, one.selection)
+        check_listed(intent, one.selection, _printed(Selection(intent.topic), intent).filters)
+        check_period_coverage(intent, one, scope)
+    return found
 
 
 def rows_of_members(intent: Intent) -> Selection:
-    axes = [*intent.groups, *intent.per, *intent.asked, *intent.over, intent.counted]
+    axes = [*intent.axes, intent.counted]
     fields = [one for one in (*intent.members, *intent.excluded, *axes) if isinstance(one, Field)]
     selection = Selection(intent.topic, tuple(dict.fromkeys(link for one in fields for link in one.path)))
     for test, chosen in (("in", intent.members), ("not in", intent.excluded)):
@@ -84,9 +96,11 @@ def _wants_vintages(intent: Intent) -> bool:
     if "document" in (*intent.groups, *intent.per, *intent.asked):
         return True
     is_one_period = len(intent.times) == 1 and not intent.times[0].last and intent.times[0].reach == "in"
-    return (
-        "document" in intent.over and is_one_period and bool(intent.extreme or intent.operation in ("mean", "median"))
-    )
+    is_compared = intent.extreme or intent.operation in ("mean", "median") or intent.change == "spread"
+    named = {label.name: str(members[0][0]) for label, members in intent.members.items() if len(members) == 1}
+    is_one_forecast = "forecast" in named.get(BASIS, "") and all(one.name in named for one in intent.topic.lines)
+    is_over_issues = "document" in intent.over or (is_one_forecast and not intent.axes and not intent.length)
+    return is_one_period and (intent.counted == "document" or bool(is_over_issues and is_compared))
 
 
 def _on_basis(scope: Scope, intent: Intent) -> Scope:

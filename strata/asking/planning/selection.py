@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from strata.asking.linking.fields import BASIS, PERIOD, SOLE_SUBJECT, SUBJECT, Field
 from strata.asking.linking.intent import Intent
-from strata.asking.linking.topics import BASIS, PERIOD, SOLE_SUBJECT, SUBJECT, Field, Topic
+from strata.asking.linking.topics import Topic
 from strata.asking.planning.describing import listed
 from strata.asking.planning.plan import Column, Combination, Filter, Join, Plan, Value, among
 from strata.asking.planning.writing import write_sql

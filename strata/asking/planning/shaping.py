@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from strata.asking.linking.fields import ISSUE_DATE, PERIOD, SUBJECT, Field
 from strata.asking.linking.intent import TIME_AXES, Axis
-from strata.asking.linking.topics import ISSUE_DATE, PERIOD, SUBJECT, Field
 from strata.asking.planning.checks import (
     NEVER_MIXED,
     check_gaps,
@@ -15,13 +15,16 @@ from strata.asking.planning.checks import (
     left_open,
     may_mix_subjects,
 )
-from strata.asking.planning.plan import Aggregate, Column, Plan, Rank, Summary, among
+from strata.asking.planning.plan import Aggregate, Column, Condition, Plan, Rank, Summary, among, present
 from strata.asking.planning.rows import PREFIXES, Rows
 from strata.asking.planning.selection import Ambiguity, Decline
+from strata.asking.planning.totals import whole_of
+
+MOST_BLANK = 0.1  # of the rows
 
 
 def shape(rows: Rows) -> Plan:
-    rows, intent = _plainest(rows), rows.intent
+    rows, intent = _plainest(_of_the_whole(_labelled(rows))), rows.intent
     check_reading(rows)
     if intent.counted and not (intent.extreme and intent.asked):
         return _count(rows, intent.counted)
@@ -34,15 +37,37 @@ def shape(rows: Rows) -> Plan:
     return _with_size(_aggregate(rows) if intent.operation else _look_up(rows), rows)
 
 
+def _labelled(rows: Rows) -> Rows:
+    """The rows that have no county are not the county with the most."""
+    intent = rows.intent
+    for label in intent.asked if intent.extreme and "row" not in intent.asked else ():
+        if isinstance(label, Field) and (
+            blank := rows.selection.where(among(rows.selection.column(label), None)).count()
+        ):
+            lack = f"{blank:,} of those rows have no {label.name}."
+            if blank > MOST_BLANK * rows.selection.count():
+                raise Decline(lack, lacks_data=True)
+            rows = rows.keeping(rows.selection.where(present(rows.selection.column(label))).noting(lack))
+    return rows
+
+
+def _of_the_whole(rows: Rows) -> Rows:
+    """Of the sections "All returns" and "Taxable returns", a question that names neither is about the first."""
+    intent = rows.intent
+    for label in rows.topic.lines[:-1] if intent.measures and rows.adds else ():
+        is_named = label in (*intent.members, *intent.excluded, *intent.axes)
+        if not is_named and (whole := whole_of(rows, label)) and whole.lower().startswith(("all", "both")):
+            return rows.keeping(rows.selection.where(among(rows.selection.column(label), whole)))
+    return rows
+
+
 def _plainest(rows: Rows) -> Rows:
     """ "The three points of grade 6" are not those again for trainees, which a label of their own marks."""
     sizes = [size for size, axis in rows.intent.sizes if isinstance(axis, Field)]
     if len(sizes) == 1 and not rows.adds and rows.selection.count() > sizes[0]:
         for label in rows.varying([]):
             if (plain := rows.selection.where(among(label, None))).count() == sizes[0]:
-                return Rows(
-                    rows.intent, replace(rows.scope, selection=plain.noting(f"Rows with a {label.name} are left out."))
-                )
+                return rows.keeping(plain.noting(f"Rows with a {label.name} are left out."))
     return rows
 
 
@@ -80,7 +105,9 @@ def _adds_unasked(rows: Rows, varying: list[Column]) -> bool:
     if SUBJECT in names and not may_mix_subjects(rows):
         return False
     is_by_time = any(one in TIME_AXES for one in (*intent.groups, *intent.per, *intent.asked))
-    is_bounded = intent.times or intent.issues or intent.over or {"all", "sum"} & (intent.cues | intent.implied)
+    is_bounded = intent.times or intent.names_issues or intent.over or {"all", "sum"} & (intent.cues | intent.implied)
+    if intent.extreme and not intent.asked and all(isinstance(one, Field) for one in intent.over):
+        is_bounded = intent.times or intent.names_issues  # "the most that any country had" may be in one year
     return PERIOD not in names or (rows.adds_over_time and bool(is_bounded or is_by_time))
 
 
@@ -93,7 +120,7 @@ def _listed_keys(rows: Rows) -> list[Column]:
     """With no operation, "Italy and Spain" or "June and July" gives a row for each."""
     intent = rows.intent
     axes: list[Axis] = [label for label, named in intent.members.items() if len(named) > 1]
-    if len(intent.issues) > 1:
+    if len(intent.issues) > 1 or (intent.issue_recency and intent.issue_recency[1] > 1):
         axes.append("document")
     elif len(intent.times) > 1 or (intent.recency and intent.recency[1] > 1):
         axes.append("period")
@@ -106,6 +133,8 @@ def _labels(rows: Rows) -> Plan:
     intent = rows.intent
     if intent.operation or intent.extreme or intent.thresholds:
         raise Decline("It names no measure.", lacks_data=True)
+    if intent.asks_one and rows.selection.varying([*_listed_keys(rows), *rows.groups], rows.columns(intent.asked)):
+        raise Decline("It names no measure, and there is more than one such label.", lacks_data=True)
     return rows.selection.plan(keys=tuple(dict.fromkeys([*_listed_keys(rows), *rows.keys(intent.asked)])))
 
 
@@ -123,6 +152,8 @@ def _is_listed(rows: Rows) -> bool:
     """ "What were imports from 2015 to 2018?" lists the years, and "what were imports in 2018?" adds its quarters."""
     intent = rows.intent
     if "count" in intent.cues or not intent.cues & {"list", "plural"}:
+        return False
+    if "list" not in intent.cues and any(one.name in (SUBJECT, *NEVER_MIXED) for one in rows.varying([])):
         return False
     is_span = any(when.last or when.reach != "in" for when in intent.times)
     return "list" in intent.cues or (not intent.over and (is_span or not _adds_unasked(rows, rows.varying([]))))
@@ -151,13 +182,17 @@ def _aggregate(rows: Rows) -> Plan:
 
 def _extreme(rows: Rows) -> Plan:
     intent = rows.intent
+    if intent.per and intent.asked and intent.operation in ("mean", "median"):
+        if rows.varying(rows.keys(intent.asked)):
+            raise Decline("An average of totals is not ranked. Ask for each one's average.")
+        return _extreme(Rows(replace(intent, per=[]), rows.scope))
     rank = Rank(intent.top or 1, intent.extreme == "max", tuple(rows.groups), bool(intent.asked or intent.top))
     check_units(rows, rows.groups)
     check_signs(rows)
     unasked = [one for one in (*intent.over, *_length_axis(rows)) if one != "document"]
     ranked = intent.asked or (unasked if intent.operation or rows.adds else [])
     if ranked and "row" not in ranked:
-        keys = rows.keys(ranked)
+        keys = rows.keys([*ranked, *intent.singly * all(isinstance(one, Field) for one in ranked)])
         aggregate = reduction(rows, keys, otherwise=intent.extreme) if intent.measures else None
         if aggregate or not intent.measures:
             return rows.aggregated(aggregate, keys, rank=rank, thresholds=intent.thresholds)
@@ -212,6 +247,9 @@ def _count(rows: Rows, axis: Axis) -> Plan:
         return _count_passing(rows, axis)
     if axis == "row" and not intent.measures and not rows.topic.is_listing and rows.topic.view.kind != "dimension":
         raise Decline("It names no measure.", lacks_data=True)
+    # A country with a 0 received no visas, and a sample with an ND had nothing detected.
+    for measure in intent.measures if "detected" in intent.cues or (rows.adds and axis != "row") else ():
+        rows = rows.keeping(rows.selection.where(Condition(rows.selection.column(measure), "not in", (0, None))))
     values = (rows.tally(axis),)
     if intent.operation == "mean" or intent.operation == "median":
         if not intent.per:

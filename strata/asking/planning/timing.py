@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from strata.asking.language.words import ENGLISH, stems
+from strata.asking.linking.fields import ISSUE_DATE, PERIOD, SUBJECT
 from strata.asking.linking.intent import TIME_AXES, Intent
-from strata.asking.linking.topics import ISSUE_DATE, PERIOD, SUBJECT
 from strata.asking.planning import periods
 from strata.asking.planning.describing import in_quotes, listed
 from strata.asking.planning.plan import Column, Filter, Value, among, either
@@ -72,7 +72,12 @@ def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Sc
         return
     if "closing" in intent.cues:
         slices = _closing(intent, slices)
+    if to_date := _to_date(intent, slices):
+        yield _first_printed(scope.keeping("period", topic.column(PERIOD), to_date), intent)
+        return
     options = periods.by_length(intent.times, slices, what(intent))
+    if _are_samples(options, intent):
+        options = {None: [one for own in options.values() for one in own]}
     for length in _lengths(options, intent):
         chosen = options[length]
         if intent.recency:
@@ -88,14 +93,33 @@ def in_periods(scope: Scope, intent: Intent, slices: list[Slice]) -> Iterator[Sc
         yield _first_printed(narrowed, intent)
 
 
+def _to_date(intent: Intent, slices: list[Slice]) -> list[Slice]:
+    """A running count "in week 19" is the one for the weeks that end with it."""
+    if len(intent.times) != 1 or (when := intent.times[0]).last or not when.parts.divides_year:
+        return []
+    is_running = intent.measures and all(one.about.additivity == "over_members" for one in intent.measures)
+    is_meant = when.reach == "until" or when.text.lower().startswith("as ") or (is_running and when.reach == "in")
+    last = periods.period_of(when.parts) if is_meant and not periods.matching(when, slices) else None
+    return [one for one in slices if last and (one.period or "").endswith(f" to {last.label}")]
+
+
+def _are_samples(options: dict[str | None, list[Slice]], intent: Intent) -> bool:
+    """Levels dated by a year in one report and by a month in the next are one series, since none overlaps another."""
+    is_level = intent.measures and all(one.about.additivity == "none" for one in intent.measures)
+    if len(options) < 2 or not is_level or intent.is_of_prices or intent.recency or intent.length not in (None, "year"):
+        return False
+    every = [one for own in options.values() for one in own]
+    return all(one.end for one in every) and not periods.overlap(every)
+
+
 def _closing(intent: Intent, slices: list[Slice]) -> list[Slice]:
     if intent.times:
         return periods.at_end(intent.times, slices, what(intent))
-    axes = {*intent.groups, *intent.per, *intent.asked, *intent.over, intent.length} & {*TIME_AXES}
+    axes = {*intent.axes, intent.length} & {*TIME_AXES}
     kept = [
         one for one in slices if not axes or one.length in axes or (intent.recency and one.length in periods.POINTS)
     ]
-    if not kept or not (axes or intent.recency or intent.issues or intent.latest_issue):
+    if not kept or not (axes or intent.recency or intent.names_issues):
         raise Decline("Name the period whose end you mean.", periods.offer(slices, what(intent)), lacks_data=True)
     return kept
 
@@ -103,9 +127,7 @@ def _closing(intent: Intent, slices: list[Slice]) -> list[Slice]:
 def _lengths(options: dict[str | None, list[Slice]], intent: Intent) -> list[str | None]:
     if intent.length and intent.length in options:
         return [intent.length]
-    axes = [
-        one for one in TIME_AXES if one in (*intent.groups, *intent.per, *intent.asked, *intent.over, intent.length)
-    ]
+    axes = [one for one in TIME_AXES if one in (*intent.axes, intent.length)]
     if axes and axes[0] in options:
         return [axes[0]]
     if axes:

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from strata.asking.linking.fields import Field
 from strata.asking.linking.intent import Intent
-from strata.asking.linking.topics import Field
 from strata.asking.planning.describing import listed
 from strata.asking.planning.plan import Conversion, Value
 from strata.asking.planning.selection import Decline, Scope

@@ -50,7 +50,8 @@ def _combined(combination: Combination) -> exp.Select:
         for subject, plan in combination.parts
     ]
     united = reduce(lambda left, right: exp.Union(this=left, expression=right, distinct=False), rows)
-    shown = exp.Sum(this=exp.column(name)).as_(name) if combination.step == "sum" else exp.Star()
+    step = combination.step
+    shown = AGGREGATES[step](this=exp.column(name)).as_(name) if step in ("sum", "mean") else exp.Star()
     query = exp.select(shown).from_("each_one").with_("each_one", as_=united, copy=False)
     if combination.step in ("max", "min"):
         best = exp.Ordered(this=exp.column(name), desc=combination.step == "max", nulls_first=False)
