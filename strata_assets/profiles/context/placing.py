@@ -41,7 +41,7 @@ class Placer:
 
     def _place(self, parts: Parts | None) -> Placed:
         if parts and parts.ahead:
-            own, cited = self.place(None) if self._complete(None)[0] != parts else (None, ())
+            own, cited = self.place(None)
             return ahead_of(parts.ahead, own if own and own.length == "day" else None, self._issue.date), cited
         if parts and parts.to_date and not parts.divides_year:
             parts, cited = self._so_far(parts)

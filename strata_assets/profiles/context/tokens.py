@@ -16,7 +16,8 @@ _ORDINAL = re.compile(r"\d\d?(?:\.|st|nd|rd|th|e\b|ème|[ºª°])")
 # Four digits are an amount, a code or a base year, and no period, between these.
 _BEFORE_NO_YEAR = re.compile(r"(?:[$€£¥₹#<>≤≥=+§]\s?|\d{5}-|[A-Z]{2}\d\d-|\d{3}/(?<!(?:19|20)\d\d/))$")
 _AFTER_NO_YEAR = re.compile(
-    r"[%+]|\s?=\s?100|[/-](?!19|20)\d{3}(?![\d/.-]*[/.-])|\s(?:[A-Z]\w*\.?\s){1,2}(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive)\b"
+    r"[%+]|\s?=\s?100|[/-](?!19|20)\d{3}(?![\d/.-]*[/.-])"
+    r"|\s(?:[A-Z]\w*\.?\s){1,2}(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive)\b"
     r"|\s(?:(?:Senior|Convertible)\s)*Notes\b(?!\s[a-z])|\s(?:Equity|Stock|Omnibus|Incentive)\s(?:\w+\s){0,2}Plan\b"
     r"|\s(?:Restructuring P(?:lan|rogram)|(?:\w+ )?Repurchase Program|Term Loan|Credit Facility|Tax Act)\b"
 )

@@ -27,9 +27,7 @@ def date_across(headings: list[Heading], reader: PeriodReader) -> None:
     _date_codes(headings, reader)
     _date_numerals(headings)
     _date_initials(headings)
-    parts = [(one, one.parts) for one in headings if one.parts and _is_month_or_quarter(one.parts)]
-    for (heading, _), shared in zip(parts, share_years([own for _, own in parts]), strict=True):
-        heading.parts = shared
+    _share_years(headings)
     _date_single_weeks(headings, reader)
     _date_horizons(headings, reader)
     _name_survey_rounds(headings, reader)
@@ -50,6 +48,16 @@ def _is_month_or_quarter(parts: Parts) -> bool:
     return is_plain and parts.divides_year
 
 
+def _share_years(headings: list[Heading]) -> None:
+    by_name = defaultdict(list)
+    for heading in headings:
+        if heading.parts and _is_month_or_quarter(heading.parts):
+            by_name[heading.path].append((heading, heading.parts))
+    for dated in by_name.values():
+        for (heading, _), shared in zip(dated, share_years([own for _, own in dated]), strict=True):
+            heading.parts = shared
+
+
 def _date_codes(headings: list[Heading], reader: PeriodReader) -> None:
     undated = [one for one in headings if not one.parts or one.parts.is_year]
     codes = list(dict.fromkeys(name for one in undated for name in one.path if _CODE.fullmatch(name)))
@@ -61,7 +69,7 @@ def _date_codes(headings: list[Heading], reader: PeriodReader) -> None:
 
 
 def _date_numerals(headings: list[Heading]) -> None:
-    """Under a year, I to IV are its quarters. Where they go on past IV, they are its months."""
+    """Under a year, I to IV are its quarters. I to XII are its months, and I to VI may be grades."""
     leaves = [(one, plain(one.cells[-1].text).rstrip(".")) for one in headings if one.cells]
     numbered = [(one, leaf, ROMAN.index(leaf.lower()) + 1) for one, leaf in leaves if leaf.lower() in ROMAN]
     numbers = [number for *_, number in numbered]
@@ -72,8 +80,12 @@ def _date_numerals(headings: list[Heading]) -> None:
     if not any(parts.year for parts in dated) or not all(one.is_year or _is_month_or_quarter(one) for one in dated):
         return
     for heading, leaf, number in numbered:
-        heading.parts = replace(Parts(year=heading.parts.year if heading.parts else None), **{field: number})
+        year = Parts(year=heading.parts.year if heading.parts else None)
         heading.path = tuple(name for name in heading.path if name.rstrip(".") != leaf)
+        if field == "quarter" or last in numbers:
+            heading.parts = replace(year, **{field: number})
+        else:
+            heading.parts, heading.path = year if year.year else None, (*heading.path, leaf)
 
 
 def _date_single_weeks(headings: list[Heading], reader: PeriodReader) -> None:
@@ -102,14 +114,14 @@ def _date_horizons(headings: list[Heading], reader: PeriodReader) -> None:
     ends = {period.end for parts in dated if (period := reader.resolve(parts)) and period.end}
     if len(ends) > 1 and reader.issue.date and min(ends) > reader.issue.date:
         for heading, name in undated:
-            if short := _MONTHS.search(name):
-                heading.parts = Parts(ahead=int(short[1]))
+            if kinds_in(name, reader.issue.locale) == Kind.DURATION:
+                if horizon := as_horizon(name, reader.issue.locale):
+                    heading.parts, heading.path = horizon, ()
             elif _LONG_RUN.search(name):
                 heading.parts = Parts(event="longer run")
-            else:
-                heading.parts = as_horizon(name, reader.issue.locale)
-            if heading.parts and (_LONG_RUN.fullmatch(name) or kinds_in(name, reader.issue.locale) == Kind.DURATION):
-                heading.path = ()
+                heading.path = tuple(one for one in heading.path if not _LONG_RUN.fullmatch(one))
+            elif short := _MONTHS.search(name):
+                heading.parts = Parts(ahead=int(short[1]))
 
 
 def _date_initials(headings: list[Heading]) -> None:
