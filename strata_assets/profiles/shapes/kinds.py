@@ -29,6 +29,7 @@ type Kind = Literal["empty", "text", "code", "date", "period", "unit", "note", "
 SAMPLE = 300  # cells of a column, evenly spaced, that decide its kind
 _ANY_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?[*prfe]{0,3}")
 _YEAR_SPAN = re.compile(r"(?:19|20)\d\d(?: ?[-–,/&] ?(?:19|20)?\d\d)*|(?i:n/?a)|-")
+_SERIAL = words.Words("s sr sl no nr")
 QUARTERS = ("I", "II", "III", "IV")
 _ABBREVIATED = re.compile(r"[A-Z]{1,5}(?: ?[=:] ?[\d.,]+)?")
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])\d{1,4}([/.-])\d\d?\1(?:\d{4}|\d\d?)(?![\d/])")
@@ -54,16 +55,13 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
         if kind == "code" and not is_first and is_this_periods(at, columns, layout):
             kind = "value"
         kinds.append(kind)
-    if (kinds[0] in ("code", "value") and _numbers_the_lines(columns, kinds)) or _is_outline(columns[0], kinds):
+    is_unnamed = all(_SERIAL.are(cell.text) for cell in layout.headers[0][0])
+    if (kinds[0] in ("code", "value") and _numbers_the_lines(columns, kinds)) or (
+        is_unnamed and _is_outline(columns[0], kinds)
+    ):
         kinds[0] = "note"
-    for at in range(kinds.index("value") + 1 if "value" in kinds else len(kinds), len(kinds)):
-        is_labels = (
-            kinds[at] == "code" and at < len(kinds) - 1 and columns[at] in columns[:at] and not layout.headers[0][at]
-        )
-        if is_labels or (kinds[0] in ("note", "code") and len(columns[0]) > 3 and columns[at] == columns[0]):
-            kinds[at] = "empty"  # the labels again, beside a second group of columns
-            layout.framing += (cell for line in layout.lines if (cell := line.cells[at]))
-    if kinds.count("value") > 2 and kinds[1] == "value" and are_bounds(lines):
+    _drop_repeated_labels(kinds, columns, layout)
+    if kinds.count("value") > 2 and kinds[:2] in (["code", "value"], ["value", "value"]) and are_bounds(lines):
         kinds[:2] = ["code", "code"]
     _merge_repeated_steps(kinds, layout)
     values = [at for at, kind in enumerate(kinds) if kind == "value"]
@@ -72,6 +70,16 @@ def find_kinds(layout: Layout, reader: PeriodReader) -> list[Kind]:
     if len(values) > 1 and set(kinds) <= {"value", "empty"} and are_keys(columns[values[0]]):
         kinds[values[0]] = "code"
     return kinds
+
+
+def _drop_repeated_labels(kinds: list[Kind], columns: list[list[str]], layout: Layout) -> None:
+    """The labels again, beside a second group of columns, or the lines' numbers on the right as well."""
+    for at in range(kinds.index("value") + 1 if "value" in kinds else len(kinds), len(kinds)):
+        are_labels = kinds[at] == "code" and at < len(kinds) - 1 and not layout.headers[0][at]
+        are_numbers = kinds[0] in ("note", "code") and len(columns[0]) > 3 and columns[at] == columns[0]
+        if are_numbers or (are_labels and columns[at] in columns[:at]):
+            kinds[at] = "empty"
+            layout.framing += (cell for line in layout.lines if (cell := line.cells[at]))
 
 
 def _merge_repeated_steps(kinds: list[Kind], layout: Layout) -> None:
