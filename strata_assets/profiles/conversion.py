@@ -32,17 +32,6 @@ def conversion(source: str | None, target: str | None) -> Decimal | None:
     return factor if factor == ratio else None
 
 
-def symbol_for_name(name: str) -> str | None:
-    """ "kilometres" is "km"."""
-    import pint
-
-    try:
-        symbol: str = _registry().get_symbol(name)
-    except pint.PintError:
-        return None
-    return symbol.replace("μ", "µ").replace("l", "L") if "lit" in name else symbol.replace("μ", "µ")
-
-
 def _ratio(source: str, target: str) -> Fraction | None:
     import pint
 

@@ -35,6 +35,8 @@ class Notes:
 
     def on_value(self, cell: Span, remark: str) -> str | None:
         """A remark that is only a note's mark gives way to the note."""
+        if not self._by_mark:
+            return remark or None
         return ". ".join(filter(None, ["" if remark in self._by_mark else remark, self.on(cell)])) or None
 
 

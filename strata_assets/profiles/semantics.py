@@ -63,7 +63,8 @@ def is_running_total(column: Column, others: Sequence[Column]) -> bool:
         return set(words.NEW.removed(words.TOTAL.removed(" ".join(one.path))).split())
 
     is_total = words.TOTAL.within(" ".join(column.path))
-    if any(other.path == (*column.path, "change") for other in others) and column.origin == "column":
+    change = (*column.path, "change")
+    if column.origin == "column" and any(other.path == change for other in others):
         return True
     fresh = (other for other in others if words.NEW.within(" ".join(other.path)))
     return not words.NEW.within(" ".join(column.path)) and any(

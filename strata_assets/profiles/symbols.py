@@ -95,10 +95,13 @@ _TIMES = {
     "año": "year", "ano": "year", "jahr": "year", "jahren": "year", "anno": "year", "hora": "h", "heure": "h",
     "stunde": "h", "día": "day", "dia": "day", "jour": "day",
 }  # fmt: skip
-_SPELT_OUT = re.compile(
-    r"(?:kilo|mega|giga|tera|milli|micro|centi|nano)?(?:gram|met(?:er|re)|lit(?:er|re)|watt|joule|tonne|hectare|acre"
-    r"|gallon|feet|foot|inch|inche|mile|barrel|celsius|fahrenheit)s?"
-)
+_PREFIXES = {"kilo": "k", "mega": "M", "giga": "G", "tera": "T", "milli": "m", "micro": "µ", "centi": "c", "nano": "n"}
+_NAMES = {
+    "gram": "g", "meter": "m", "metre": "m", "liter": "L", "litre": "L", "watt": "W", "joule": "J", "tonne": "t",
+    "hectare": "ha", "acre": "acre", "gallon": "gal", "feet": "ft", "foot": "ft", "inch": "in", "inche": "in",
+    "mile": "mi", "barrel": "bbl", "celsius": "°C", "fahrenheit": "°F",
+}  # fmt: skip
+_SPELT_OUT = re.compile(f"({'|'.join(_PREFIXES)})?({'|'.join(_NAMES)})s?")
 
 
 def scale_of(word: str) -> Decimal | None:
@@ -137,10 +140,8 @@ def symbol_of(word: str, is_sure: bool) -> str | None:
         return word  # the threshold odour number
     if folded in _BY_SPELLING and (folded not in _CASED or word in _CASED_SPELLINGS or word.startswith("μ")):
         return _BY_SPELLING[folded]
-    if _SPELT_OUT.fullmatch(folded):
-        from strata_assets.profiles.conversion import symbol_for_name
-
-        return symbol_for_name(folded)
+    if spelt := _SPELT_OUT.fullmatch(folded):
+        return _PREFIXES.get(spelt[1], "") + _NAMES[spelt[2]]
     if folded in _MINOR and (is_sure or folded in ("pence", "cents")):
         return _MINOR[folded]
     return currency_of(word) or ((_LETTERS.get(word) or _TIMES.get(folded)) if is_sure and len(word) else None)

@@ -169,6 +169,8 @@ def read_unit_cell(text: str) -> Stated | None:
         return BARE
     if stated := read_band(text.rstrip(".") if " " in text else text):
         return stated
+    if not any(token_scale(word.strip(".,"), False) for word in text.split()):
+        return None
     return stated if (stated := find_unit(text) or read_band(text.partition(",")[0])) and stated.scale else None
 
 

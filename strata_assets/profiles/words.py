@@ -92,12 +92,13 @@ class Words:
     def __init__(self, listed: str) -> None:
         choices = (one.replace("*", r"\w{0,24}").replace("_?", r"\W?").replace("_", r"\W+") for one in listed.split())
         self._source = rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)"
+        self.within = lru_cache(maxsize=2_000)(self._within)  # the same labels are asked about again and again
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         return re.compile(self._source)
 
-    def within(self, text: str) -> bool:
+    def _within(self, text: str) -> bool:
         return self._pattern.search(_spaced(text)) is not None
 
     def opens(self, text: str) -> bool:

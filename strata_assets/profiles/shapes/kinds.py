@@ -191,7 +191,7 @@ def _are_dates(texts: list[str], reader: PeriodReader) -> bool:
 
 def _are_units(texts: list[str], header: str) -> bool:
     sample = texts[:: len(texts) // 30 + 1]
-    units = sum(read_unit_cell(text) is not None for text in sample)
+    units = sum(text.count(" ") < 5 and read_unit_cell(text) is not None for text in sample)
     are_codes = words.CODE.within(header) or "iso" in words.fold(header)  # currencies may be the data
     is_headed = words.UNIT.within(header) and (units > 0 or 2 * sum("/" in text for text in sample) > len(sample))
     return not are_codes and (units >= (0.8 if header else 0.6) * len(sample) or is_headed)

@@ -92,6 +92,8 @@ class _Search:
         places = sorted((at for at, n in enumerate(entry.numbers) if n), key=lambda at: -abs(entry.numbers[at] or 0))
         is_named = entry.claim in ("total", "mentions")
         counts = {count for at in places[: 6 if is_named else 2] for count in self._counts(entry, stack, at)}
+        if not counts:
+            return None
         tried = (weigh(Sum(entry, stack[-count:])) for count in sorted(counts, reverse=True) if count > 1 or is_named)
         return max(filter(_is_proven, tried), key=lambda one: one.bits - FAILURE_BITS * len(one.fails), default=None)
 
