@@ -123,14 +123,9 @@ def succession(pair: Pair) -> Finding:
         return None
     if keeps_its_pattern(a, b, kinship.anchors):
         return 3.5, "one takes up where the other left off, and the same members are high and low in both"
-    are_counts = all(one.family.is_listing and one.column.data_type == "integer" for one in (a, b))
-    if (
-        are_counts
-        and is_heir
-        and kinship.leftovers == 1
-        and not (a.column.unit or b.column.unit)
-        and spread_alike(a, b)
-    ):
+    are_counts = all(one.column.data_type == "integer" and not one.column.unit for one in (a, b))
+    is_the_change = is_heir and kinship.leftovers == 1 and a.family.is_listing and b.family.is_listing
+    if are_counts and is_the_change and spread_alike(a, b):
         return 3.5, "they are the only counts that differ between two listings, and their entries are of the same sizes"
     return None
 

@@ -1,15 +1,16 @@
 """A line of accounts is reworded as its figures change sign: "Net gain", "Net loss", "Net gain (loss)"."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from strata_assets.matches.names import read_name
-from strata_assets.matches.words import DOWNWARD, UPWARD
+from strata_assets.matches.words import DOWNWARD, OPPOSITES, UPWARD
 
 
 class Signed(NamedTuple):
     rest: frozenset[str]  # the words that do not depend on its sign
-    direction: int  # 1 where a positive figure is a gain, and -1 where it is a loss
+    signs: frozenset[str]
+    direction: int  # 1 where a positive figure is a gain, -1 where it is a loss, and 0 where it may be either
     is_two_sided: bool
 
 
@@ -21,16 +22,21 @@ def read_signed(text: str, sign: int) -> Signed | None:
     if not (main := next((word for word in signs if word not in name.asides), None)):
         return None
     is_two_sided = not name.asides.isdisjoint(DOWNWARD if main in UPWARD else UPWARD)
-    direction = (1 if main in UPWARD else -1) * (1 if is_two_sided else sign or 1)
-    return Signed(frozenset(said).difference(signs), direction, is_two_sided)
+    direction = 1 if main in UPWARD else -1
+    if sign < 0 and not is_two_sided:  # an "Income" with a minus may be a loss, or stand among costs
+        direction = 0 if main in UPWARD else 1
+    return Signed(frozenset(said).difference(signs), frozenset(signs), direction, is_two_sided)
 
 
 def are_one_line(a: Signed | None, b: Signed | None) -> bool:
     """Interest income and interest expense are two lines, unless each is net of the other."""
-    if not a or not b or (a.rest, a.direction) != (b.rest, b.direction):
+    if not a or not b or a.rest != b.rest or are_reversed(a, b):
         return False
-    return a.is_two_sided or b.is_two_sided or "net" in a.rest
+    if a.is_two_sided or b.is_two_sided:
+        return not a.signs.isdisjoint(b.signs)
+    are_opposite = not OPPOSITES.isdisjoint((*product(a.signs, b.signs), *product(b.signs, a.signs)))
+    return are_opposite and a.direction == b.direction and "net" in a.rest
 
 
 def are_reversed(a: Signed | None, b: Signed | None) -> bool:
-    return bool(a and b and a.direction != b.direction and (a.is_two_sided or b.is_two_sided))
+    return bool(a and b and a.direction * b.direction < 0 and (a.is_two_sided or b.is_two_sided))

@@ -24,7 +24,10 @@ _INCLUDING = re.compile(
 )
 _LANE_NUMBER = re.compile(r"^(?:(?:lane|column|class|col\.?) +\w{1,3}|[ivx]+)[.:)]? +(?=[a-z])", re.IGNORECASE)
 _OTHER_PAY = re.compile(r"\b(?:total|average|mean|median|minimum|maximum|month|week|fortnight|hour)", re.IGNORECASE)
-_BESIDE_PAY = re.compile(r"\b(?:allowance|bonus|stipend|supplement|loading|benefit|cost|budget|fee)", re.IGNORECASE)
+_BESIDE_PAY = re.compile(
+    r"\b(?:allowance|bonus|stipend|supplement|loading|benefit|cost|budget|fee|price|value|limit|threshold)",
+    re.IGNORECASE,
+)
 _PAID_IN = re.compile(r"\(\d\d [^\W\d]+\)")  # "(26 payments)"
 _LOSS = re.compile(r"\bloss\b", re.IGNORECASE)
 _BRACKETED = re.compile(r"(.+?) *\(([^()]+)\)")

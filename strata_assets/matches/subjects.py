@@ -84,6 +84,7 @@ class Issued:
 
     @cached_property
     def reach(self) -> tuple[int, str]:
+        """Its last period's year and end."""
         periods = {row.period for profile in self.document.profiles for row in profile.rows}
         return max(((period.year or 0, str(period.end or "")) for period in periods if period), default=(0, ""))
 
@@ -211,9 +212,8 @@ def _by_revision(a: Issued, b: Issued) -> Link[Issued] | None:
     """A later issue may revise every figure a little. Indices of any two subjects are as close, so sizes must vary."""
     if (a.is_named and b.is_named) or a.reach >= b.reach or a.rows.isdisjoint(b.rows):
         return None
-    largest = (
-        [max(map(abs, one.facts[key])) for one in (a, b)] for key in a.facts.keys() & b.facts.keys() if key[0][0]
-    )
+    dated = (key for key in a.facts.keys() & b.facts.keys() if key[0][0])
+    largest = ([max(map(abs, one.facts[key])) for one in (a, b)] for key in dated)
     both = [(ours, theirs) for ours, theirs in largest if is_distinctive(ours)]
     close = [ours for ours, theirs in both if math.isclose(ours, theirs, rel_tol=BARELY_REVISED)]
     if len(close) < max(FEWEST_REVISED, AGREEING_SHARE * len(both)) or max(close) < VARIED * min(close):
