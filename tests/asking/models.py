@@ -304,6 +304,11 @@ MODELS = {
         notices("a.pdf", "Employees", "2020-01-05 | Acme | Irvine | 10 // 2020-02-05 | Zenith | Napa | 20"),
         notices("b.pdf", "Heads", "2021-01-05 | Acme | Irvine | 4000 // 2021-02-05 | Orbit | Napa | 7000"),
     ],
+    "reshaped": [
+        document("a.pdf", table("@Site | year | Visits // Upton | 2020 | 4", "Visits by site")),
+        document("b.pdf", table("@Site | year | Visits // Upton | 2021 | 5", "Visits by site")),
+        document("c.pdf", table("year | Upton | Eaton // 2022 | 9 | 1", "Attendance", cluster="other")),
+    ],
     "reworded": [
         document("a.pdf", table("@Substance | year | Tests // Gross alpha | 2020 | 4 // Zinc | 2020 | 1")),
         document("b.pdf", table("@Substance | year | Tests // Gross alpha emitters | 2021 | 9 // Zinc | 2021 | 2")),

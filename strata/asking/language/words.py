@@ -107,3 +107,6 @@ CHANGES = frozenset(stems("change growth"))
 
 
 EARLIER, CURRENT = frozenset(stems("previous prior ago")), frozenset(stems("new current today updated"))
+
+
+ADJUSTED = frozenset(stems("non adjusted underlying excluding"))

@@ -11,10 +11,11 @@ from strata.asking.language.words import BINDING, LIGHT, OUTFLOWS, VAGUE, meant
 from strata.asking.linking import fillers
 from strata.asking.linking.fields import Field
 from strata.asking.linking.intent import Intent, Members
-from strata.asking.linking.judging import objections, oddities
 from strata.asking.linking.members import OPERATIONS, Naming
 from strata.asking.linking.names import Hit
 from strata.asking.linking.narrowing import narrow_by_context
+from strata.asking.linking.objections import objections
+from strata.asking.linking.oddities import oddities
 from strata.asking.linking.phrasing import interpret
 from strata.asking.linking.sentence import Mention, Sentence
 from strata.asking.linking.topics import Topic

@@ -33,7 +33,7 @@ _BY_WORD = {
     **dict.fromkeys(("the", "a", "an", "its", "their", "these", "those", "our"), "d"),
     **dict.fromkeys(("over", "across", "among"), "O"),
     **dict.fromkeys(("with", "that", "having"), "w"),
-    **dict.fromkeys(("for", "from", "in", "on", "dated", "published", "issued", "released", "covering"), "f"),
+    **dict.fromkeys(("at", "for", "from", "in", "on", "published", "issued", "released", "covering"), "f"),
 }  # fmt: skip
 
 

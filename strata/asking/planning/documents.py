@@ -11,6 +11,7 @@ from strata.asking.planning.plan import Condition, Filter, Value, among
 from strata.asking.planning.selection import Selection, what
 
 DOCUMENT = "_source_document"
+FEW = 0.4  # of the documents of a series
 
 
 def check_labels(intent: Intent, selection: Selection) -> None:
@@ -39,6 +40,25 @@ def check_listed(intent: Intent, selection: Selection, valued: tuple[Filter, ...
         events = replace(selection, filters=tuple(one for one in selection.filters if one not in valued))
         if lacking := set(events.distinct(document)) - set(Selection(topic).where(*valued).distinct(document)):
             raise Shortfall(f"The model has no {what(intent)} from {listed(sorted(lacking))}. Name another report.")
+
+
+def check_series(intent: Intent, members: Selection) -> None:
+    """A table that most documents of a series print is probably in the others too, unread or in another shape."""
+    topic = members.topic
+    if not (intent.operation or intent.extreme or "document" in intent.axes):
+        return
+    subjects = members.distinct(topic.column(SUBJECT)) if topic.has_subjects else topic.view.subjects
+    own = set(topic.around.document_of.values())
+    series = topic.release.fetch(
+        "SELECT document FROM warehouse.catalog.documents WHERE status IS DISTINCT FROM 'duplicate' AND "
+        "(list_contains(?, subject) OR (? AND document NOT IN (SELECT document FROM warehouse.catalog.tables)))",
+        [[*subjects, ""], not intent.names_subject],
+    )
+    lacking = sorted(document for (document,) in series if document not in own)
+    if 0 < len(lacking) <= FEW * len(series):
+        raise Shortfall(
+            f"{topic.name} has nothing from {listed(lacking)}, so the answer could be short. Name a period."
+        )
 
 
 def check_documents(intent: Intent, members: Selection, valued: Selection) -> None:

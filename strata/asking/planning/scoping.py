@@ -6,7 +6,7 @@ from strata.asking.linking.fields import BASIS, Field
 from strata.asking.linking.intent import Intent
 from strata.asking.planning.coverage import check_coverage, check_period_coverage
 from strata.asking.planning.describing import listed
-from strata.asking.planning.documents import check_documents, check_labels, check_listed
+from strata.asking.planning.documents import check_documents, check_labels, check_listed, check_series
 from strata.asking.planning.issues import (
     by_documents,
     end_documents,
@@ -42,6 +42,7 @@ def scopes(intent: Intent) -> list[Scope]:
         raise Decline(f"The model has no {what(intent)}.", lacks_data=True)
     check_coverage(intent, members)
     if documents is None and not intent.times and not intent.recency:
+        check_series(intent, members)
         check_documents(intent, members, _printed(members, intent))
     scope = _on_basis(in_unit(Scope(selection, slices, unit_column), intent), intent)
     is_undated = not (intent.times or intent.recency or _is_over_time(intent))
