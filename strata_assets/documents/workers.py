@@ -5,6 +5,7 @@ nor imports its main script again, and it works inside a daemonic process.
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import pkgutil
@@ -23,6 +24,7 @@ OUT_OF_TIME = 1  # faulthandler's exit code
 PATIENCE = 5  # a call that waits instead of working ends after this many times its seconds
 WATCH_SECONDS = 0.1
 # The workers fill the cores between them.
+YOUNG_OBJECTS = 50_000  # between collections: a page makes thousands, and frees them itself
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 
@@ -103,6 +105,7 @@ class _Watch(threading.Thread):
 def serve(parent: int) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not mix with the answers
+    gc.set_threshold(YOUNG_OBJECTS)
     watch = _Watch(parent)
     watch.start()
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]

@@ -368,3 +368,25 @@ def test_cells_that_almost_touch_are_parted_where_no_space_is_printed():
             200, 60 + 14 * number, staff, align=1
         )
     assert only_rows(sheet) == rows
+
+
+def test_labels_that_gridlines_strike_are_no_table():
+    sheet = Sheet().table([["", "39", "11", "54"], ["81", "30", "", "28"], ["88", "", "48", ""], ["", "62", "", "17"]])
+    for y in (41, 57, 73, 89, 105):
+        sheet.line(30, y, 400, y)
+    assert sheet.grids() == []
+
+
+def test_a_typewritten_spanner_is_not_cut_at_its_space():
+    canvas = Canvas(io.BytesIO(), initialFontName="Courier", initialFontSize=10)
+    lines = [
+        "         Public schools",
+        "         --------------",
+        "Site     Number   Share",
+        "Weir      1,200    56.4",
+        "Bore        980    7.25",
+    ]
+    for number, line in enumerate(lines):
+        canvas.drawString(40, 700 - 12 * number, line)
+    (grid,) = find_items(read_page(pdfium.PdfDocument(canvas.getpdfdata())[0], 1))
+    assert rows_of(grid)[0][1:] == ["Public schools", "<"]

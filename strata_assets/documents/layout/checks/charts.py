@@ -19,6 +19,7 @@ CHART_HEIGHT = 25  # font sizes
 AXIS_REACH = 4  # font sizes between an axis and its plot
 DENSE = 0.75  # the share of slots that hold a phrase
 FULL = 0.9  # the same, where a row takes several lines
+STRUCK = 0.25  # of the numbers
 MOST_DRAWN = 0.08  # the share of a table's area that curves may cover
 
 
@@ -32,6 +33,8 @@ def is_chart(table: Table, sheet: Sheet) -> bool:
     if not (is_dense and len(rows) > FEWEST_TICKS and _are_figures_aligned(table)) and _has_bars(region):
         return True
     if len(rows) <= FEWEST_TICKS and any(map(_is_flat_axis, rows[bool(table.header_rows) :])):
+        return True
+    if not is_dense and (_is_struck(region) or (len(rows) <= 2 * FEWEST_TICKS and any(map(_is_flat_axis, rows)))):
         return True
     if is_dense and len(table.figures) > 1 and len(table.columns) > 2 and len(rows) > FEWEST_TICKS:
         return False
@@ -90,6 +93,20 @@ def _has_bars(region: Region) -> bool:
             ends["lying", round(left), round(lower - upper)].append(round(right / 2))
             ends["standing", round(lower), round(right - left)].append(round(upper / 2))
     return any(len(set(held)) >= max(FEWEST_BARS, 0.7 * len(held)) for held in ends.values())
+
+
+def _is_struck(region: Region) -> bool:
+    """Whether long rulings run through many of the numbers, as gridlines do and a table's never."""
+    numbers = [one for one in phrases_of(region.lines) if one.kind is Kind.NUMBER]
+    struck = sum(
+        any(one.x0 + 1 < wall < one.x1 - 1 for wall in region.rulings.walls_at(one.middle))
+        or any(
+            rule.end - rule.start > 3 * one.width
+            for rule in region.rulings.crossing(one.centre, one.middle - one.size / 4, one.middle + one.size / 5)
+        )
+        for one in numbers
+    )
+    return struck >= max(FEWEST_TICKS, STRUCK * len(numbers))
 
 
 def _is_flat_axis(line: Line) -> bool:

@@ -62,7 +62,7 @@ def _rows_left_out(table: Table, sheet: Sheet) -> int:
     """How many free lines near the table have numbers in most of its columns of figures."""
     x0, top, x1, bottom = table.region.box
     reach = NEAR * table.region.lines[0].size
-    near = sheet.free(sheet.map.within((x0, top - reach, x1, bottom + reach)))
+    near = sheet.free(sheet.map.within((x0, top - reach, x1, top)) + sheet.map.within((x0, bottom, x1, bottom + reach)))
     return sum(
         len({table.columns.at(one.centre) for one in line.phrases} & table.figures) > max(1, len(table.figures) / 2)
         for line in lines_of(one for one in near if one.kind is Kind.NUMBER)

@@ -1,6 +1,7 @@
 """What is printed on a page, before any of it is understood."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -8,6 +9,7 @@ import msgspec
 from strata_assets.documents.records import Box
 
 ASCENT = 0.8  # the share of a word's box above its baseline
+EDGES = attrgetter("x0", "top", "x1", "bottom")
 
 
 class Word(msgspec.Struct, gc=False):
@@ -69,12 +71,10 @@ class Boxed(Protocol):
 
 
 def bounds(things: Sequence[Boxed]) -> Box:
-    first = things[0]
-    x0, top, x1, bottom = first.x0, first.top, first.x1, first.bottom
-    for one in things[1:]:
-        x0, x1 = min(x0, one.x0), max(x1, one.x1)  # twice as fast as min and max
-        top, bottom = min(top, one.top), max(bottom, one.bottom)
-    return x0, top, x1, bottom
+    if len(things) == 1:
+        return things[0].x0, things[0].top, things[0].x1, things[0].bottom
+    x0, top, x1, bottom = zip(*map(EDGES, things), strict=True)
+    return min(x0), min(top), max(x1), max(bottom)
 
 
 def centred_in(thing: Boxed, box: Box) -> bool:

@@ -114,7 +114,7 @@ class Graphics:
         if _is_thin(box) and not _is_letter(box, count):
             self.lines.append((box, colour))
             return
-        if count > MOST_SEGMENTS:
+        if count > MOST_SEGMENTS or (_is_letter(box, count) and not _is_thin(box)):
             self.drawings.append(box)
             return
         segments = map(native.path_segment, repeat(path), range(count))
@@ -126,13 +126,14 @@ class Graphics:
         if _is_letter(box, len(points)):
             self.drawings.append(box)
             return
-        sides = [(min(x, u), min(y, v), max(x, u), max(y, v)) for (x, y), (u, v) in pairwise(points)]
-        straight = [side for side in sides if side[2] - side[0] < STRAIGHT or side[3] - side[1] < STRAIGHT]
+        straight = [
+            (x, y, u, v) for (x, y), (u, v) in pairwise(points) if abs(x - u) < STRAIGHT or abs(y - v) < STRAIGHT
+        ]
         if stroke is not None:
-            self.lines += [(side, stroke) for side in straight]
+            self.lines += [((min(x, u), min(y, v), max(x, u), max(y, v)), stroke) for x, y, u, v in straight]
         if fill is not None and _is_thin(box):
             self.lines.append((box, fill))
-        elif len(straight) < len(sides):
+        elif len(straight) < len(points) - 1:
             self.drawings.append(box)
         elif fill is not None and len(points) <= 6:
             self.fills.append((box, fill))

@@ -33,6 +33,6 @@ def _scrambled_share(words: list[Word]) -> float:
     """A font may give each glyph a valid code that is another's. A listing of codes has sound words beside them."""
     texts = [word.text[:20] for word in words[:: len(words) // SAMPLE + 1] if len(set(word.text)) > 3]
     scrambled = sum(bool(SCRAMBLED.search(text)) for text in texts)
-    if scrambled < max(FEWEST_SCRAMBLED, sum(bool(SOUND.fullmatch(text)) for text in texts) * 1.5):
+    if scrambled < FEWEST_SCRAMBLED or scrambled < 1.5 * sum(bool(SOUND.fullmatch(text)) for text in texts):
         return 0
     return scrambled / len(texts)

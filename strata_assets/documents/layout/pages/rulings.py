@@ -56,7 +56,9 @@ def find_rulings(lines: list[Fill], shading: Shading | None = None) -> tuple[lis
     verticals: list[Rule] = []
     if shading:
         horizontals, verticals = shading.edges()
-        lines = [(box, colour) for box, colour in lines if colour != shading.colour_under(box)]
+        x0s, tops, x1s, bottoms = np.reshape([box for box, _ in lines], (-1, 4)).T
+        grounds = shading.colours[shading.topmost((x0s + x1s) / 2, (tops + bottoms) / 2)].tolist()
+        lines = [line for line, ground in zip(lines, grounds, strict=True) if line[1] != ground]
     else:
         lines = [line for line in lines if line[1] != WHITE]
     for (x0, top, x1, bottom), _ in lines:
@@ -100,18 +102,14 @@ class Shading:
         for index, ((left, right), (top, bottom)) in enumerate(zip(columns.tolist(), rows.tolist(), strict=True)):
             self._topmost[top:bottom, left:right] = index
         self.colours = np.array([*(colour for _, colour in fills), WHITE], np.int32)
-        self.paint = self.colours[self._topmost]
 
     def topmost(self, x: Array, y: Array) -> Array:
         """The index of the last fill over each point, or -1."""
         return np.asarray(self._topmost[self.ys.searchsorted(y), self.xs.searchsorted(x)])
 
     def edges(self) -> tuple[list[Rule], list[Rule]]:
-        return _edges(self.paint, self.ys, self.xs), _edges(self.paint.T, self.xs, self.ys)
-
-    def colour_under(self, box: Box) -> int:
-        row, column = self.ys.searchsorted((box[1] + box[3]) / 2), self.xs.searchsorted((box[0] + box[2]) / 2)
-        return int(self.paint[row, column])
+        paint = self.colours[self._topmost]
+        return _edges(paint, self.ys, self.xs), _edges(paint.T, self.xs, self.ys)
 
 
 def _stops(positions: Array) -> tuple[Array, Array]:

@@ -24,6 +24,13 @@ WIDEST_KERNING = 0.12
 
 
 def without_unseen(glyphs: Glyphs, page: pdfium.PdfPage, graphics: Graphics, shading: Shading | None) -> Glyphs:
+    unseen = _watermarks(glyphs)
+    if shading or graphics.clips or ((glyphs.colour == WHITE) | (glyphs.colour == CLEAR)).any():
+        unseen |= _hidden(glyphs, page, graphics, shading)
+    return glyphs[~unseen] if unseen.any() else glyphs
+
+
+def _hidden(glyphs: Glyphs, page: pdfium.PdfPage, graphics: Graphics, shading: Shading | None) -> Array:
     """Geometry only raises suspicion, since a fill may be translucent or clipped itself. The drawn page decides."""
     cores = _boxes(glyphs, page, MARGIN)
     x, y = (cores[:2] + cores[2:]) / 2
@@ -40,8 +47,7 @@ def without_unseen(glyphs: Glyphs, page: pdfium.PdfPage, graphics: Graphics, sha
         unseen &= is_blank | ~np.isin(words, words[~unseen]) | np.isin(words, words[is_replaced])
         if (asked := unseen & ~is_replaced).any():
             unseen[asked] = ~_inked(cores[:, asked], page, graphics.texts)
-    unseen |= _watermarks(glyphs)
-    return glyphs[~unseen] if unseen.any() else glyphs
+    return np.asarray(unseen)
 
 
 def _boxes(glyphs: Glyphs, page: pdfium.PdfPage, margin: float) -> Array:

@@ -31,7 +31,7 @@ def cut_at_edges(lines: list[Line], depth: int, columns: Columns, rulings: Rulin
         for phrase in line.phrases:
             columns.place(phrase)
             is_whole = phrase.first == phrase.last or (
-                is_lone and _is_heading(phrase) and (index >= depth or _is_even(phrase))
+                is_lone and _is_heading(phrase) and (index >= depth or _is_even(phrase, space))
             )
             is_whole = is_whole or (index < depth and _is_in_wide_cell(phrase, rulings))
             phrases += [phrase] if is_whole else cutter.parts(phrase)
@@ -61,8 +61,14 @@ def _is_in_wide_cell(phrase: Phrase, rulings: Rulings) -> bool:
     return under and not level
 
 
-def _is_even(phrase: Phrase) -> bool:
-    return all(right.x0 - left.x1 < WIDE_SPACE * phrase.size for left, right in pairwise(phrase.words))
+def _is_even(phrase: Phrase, space: float) -> bool:
+    return all(right.x0 - left.x1 < _widest_space(left, space) for left, right in pairwise(phrase.words))
+
+
+def _widest_space(before: Word, usual: float) -> float:
+    """A typewriter's space is as wide as its letters."""
+    is_typed = before.spaced and abs((before.x1 - before.x0) / len(before.text) / before.size - usual) < 0.01
+    return max(WIDE_SPACE, 1.2 * usual * is_typed) * before.size
 
 
 def _joined(phrases: list[Phrase]) -> list[Phrase]:
@@ -132,7 +138,7 @@ def _is_wide(phrase: Phrase, left: Word, right: Word, space: float) -> bool:
     if not left.spaced and sum(word.spaced for word in phrase.words[:-1]) == len(phrase.words) - 2 > 0:
         return True  # the only one that is not printed
     usual = min(b.x0 - a.x1 for a, b in pairwise(phrase.words)) if len(phrase.words) > 2 else 0
-    return gap > max(WIDE_SPACE * phrase.size, 1.3 * usual)
+    return gap > max(_widest_space(left, space), 1.3 * usual)
 
 
 def _are_flush(phrase: Phrase, left: Word, right: Word, extents: list[Extent], is_header: bool) -> bool:

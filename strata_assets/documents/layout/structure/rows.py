@@ -226,6 +226,8 @@ class _Wraps:
             return Link.NONE
         if self.capitalises and any(runs_on(*pair) for pair in stacked):
             return Link.BY_WORDING
+        if self.is_anchor(lower) and len(upper.phrases) == 1 and any(_hangs_from(*pair) for pair in stacked):
+            return Link.BY_WORDING
         if below.first > 0 and not self.is_anchor(lower):
             hangs = any(_are_aligned(*pair) for pair in stacked)
             if below.text[0].isupper() and lower.middle - upper.middle > 0.9 * self.pitch:
@@ -278,9 +280,8 @@ class _Wraps:
         above, below = upper.phrases[0], lower.phrases[0]
         indent = below.x0 - above.x0
         is_unsectioned = self.opens_with_row and len(lower.phrases) == 1 and below.last == 0
-        is_full = self._is_full(above, below) and len(above.words) > (
-            1 if is_unsectioned or lower not in self.following else 2
-        )
+        fewest_words = 2 if is_unsectioned or indent > 1 or lower not in self.following else 3
+        is_full = self._is_full(above, below) and len(above.words) >= fewest_words
         if not is_full or indent < -1:
             return Link.NONE
         after = self.following.get(lower)
@@ -306,6 +307,12 @@ def _is_heading_and_row(upper: Line, lower: Line) -> bool:
 def _is_full_of_rows(band: list[Line]) -> bool:
     """Wrapped cells seldom all take the same number of lines."""
     return len(band) > 2 and len({len(line.phrases) for line in band}) == 1 and len(band[0].phrases) > 2
+
+
+def _hangs_from(above: Phrase, below: Phrase) -> bool:
+    """Whether words are indented a little under more words, and are neither centred nor flush right."""
+    is_indented = above.size / 3 < below.x0 - above.x0 < 1.5 * above.size and len(above.words) > 1
+    return is_indented and not below.is_value and min(abs(above.centre - below.centre), abs(above.x1 - below.x1)) > 1
 
 
 def _are_aligned(above: Phrase, below: Phrase) -> bool:

@@ -28,7 +28,7 @@ def group_lines(words: Iterable[Word]) -> list[list[Word]]:
     level, size = -inf, 0.0
     for word in sorted(words, key=lambda one: one.top + one.bottom):
         middle = (word.top + word.bottom) / 2
-        if middle - level > SAME_LINE * (min(word.size, size)):
+        if middle > level and middle - level > SAME_LINE * min(word.size, size):
             levels.append([])
             level, size = middle, word.size
         levels[-1].append(word)
