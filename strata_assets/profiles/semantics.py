@@ -13,7 +13,7 @@ _STUFF = "kg g t kt ton lb L mL ML m³ ft³ gal bbl bu ha km² mi² m² acre kWh
 _AMOUNTS_OF_STUFF = frozenset(_STUFF.split())
 _MEDIAN = words.Words("med median mediane mediana")
 _AVERAGE = words.Words("average weighted per_capita per_head (?:share|stock|exercise)_price")
-_PER = words.Words("per_(?!share)\\w+")
+_PER = words.Words("per_(?!share)\\w+ (?<=/)\\s?1(?:m|00k|00_000|_000)")
 _HELD = words.Words("number_of_(?:shares|stores) ^employees mitarbeiter number_of_employees")
 
 

@@ -138,7 +138,8 @@ OF_WHICH = Words(
 COUNT = Words(
     "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero cantidad "
     "quantidade aantal *antal fjoldi liczba pocet число количество employees persons people cases deaths population "
-    "affected workers casos cas obitos frequenza "
+    "affected workers amostras campioni echantillons "
+    "casos cas obitos frequenza "
     "frequency contribuenti declarantes haufigkeit (?:^|cumulative_)returns$ filers taxpayers "
     "respondents stores shares samples sites tests analyses exceedances proben muestras numeros responses ^n$"
 )
@@ -191,7 +192,8 @@ RATIO = Words(
     "ratio indici index indices indexes indice *visitol* factor multiple$ coefficient"
 )
 STOCK = Words(
-    "cumulative cum cumul* active households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "
+    "cumulative cum acum accum* "
+    "cumul* active households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "
     "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner "
     "bevolkerung"
 )
@@ -215,7 +217,8 @@ ORGANISATION = Words(
 )
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words(
-    "var change changes variance growth difference yoy qoq y_y q_q m_m yr_yr abweichung "
+    "var change changes variance growth difference yoy qoq ^(?:pay_|salary_)?increase(?:_decrease)?\\W?$ "
+    "y_y q_q m_m yr_yr abweichung "
     "veranderung variation variacion variacao variazione δ "
     "evolution ecart forandring endring muutos zmiana diff *增减* *増減* *同比* *증감*"
 )

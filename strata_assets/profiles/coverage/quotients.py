@@ -45,4 +45,4 @@ def _divide_to(means: Numbers, sums: Numbers, counts: Numbers, factor: Decimal) 
         (mean, whole, count) for mean, whole, count in zip(means, sums, counts, strict=True) if mean and whole and count
     ]
     are_close = (abs(whole * factor / count - mean) <= TOLERANCE * abs(mean) + HALF for mean, whole, count in lines)
-    return len(lines) > 2 and all(are_close) and max(mean for mean, _, _ in lines) > 10
+    return len(lines) > 1 and all(are_close) and max(mean for mean, _, _ in lines) > (10 if len(lines) > 2 else 100)

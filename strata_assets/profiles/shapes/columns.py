@@ -28,10 +28,10 @@ def unite_period_columns(table: Table, amounts: Amounts) -> None:
 
 
 def _unite(headings: list[Heading], amounts: Amounts, role: str) -> None:
-    dated = [heading.parts for heading in headings if heading.parts]
+    dated = [one.parts for one in headings if one.parts and not words.CHANGE.within(" ".join(one.path))]
     if not dated or len(set(dated)) < len(dated) or len({heading.path for heading in headings}) == 1:
         return
-    anchor = next(at for at, heading in enumerate(headings) if heading.parts)
+    anchor = next(at for at, one in enumerate(headings) if one.parts and not words.CHANGE.within(" ".join(one.path)))
     alike = [one for at, one in enumerate(headings) if _track(amounts, anchor, at) and (one.parts or _is_version(one))]
     alike = [heading for heading in alike if not words.CHANGE.within(" ".join(heading.path))]
     if len(alike) < 2:
@@ -74,11 +74,13 @@ def attach_repeated(table: Table) -> None:
         times = Counter(keys)
         pairs: dict[object, list[tuple[Heading, Heading]]] = defaultdict(list)
         left = None
-        for heading, key in zip(headings, keys, strict=True):
+        ends_in_amount = bool(keys) and times[keys[-1]] == 1 and len(headings) == 2 * max(times.values()) + 1
+        for heading, right, key in zip(headings, [*headings[1:], None], keys, strict=False):
             if times[key] == 1:
                 left = heading
             elif left:
-                pairs[key].append((left, heading))
+                leads = ends_in_amount and right and is_companion(heading) and _time_order(right) > _time_order(left)
+                pairs[key].append((right if right and leads else left, heading))  # a rise leads to the later figure
         for twins, group in pairs.items():
             if len({id(left) for left, _ in group}) == len(group) == times[twins]:
                 _attach(

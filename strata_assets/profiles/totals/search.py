@@ -92,6 +92,13 @@ class _Search:
         places = sorted((at for at, n in enumerate(entry.numbers) if n), key=lambda at: -abs(entry.numbers[at] or 0))
         is_named = entry.claim in ("total", "mentions")
         counts = {count for at in places[: 6 if is_named else 2] for count in self._counts(entry, stack, at)}
+        if (
+            entry.claim == "mentions"
+            and len(stack) > 1
+            and places
+            and stack[-2].numbers[places[0]] == entry.numbers[places[0]]
+        ):
+            counts.discard(1)  # the same figure runs down the column
         if not counts:
             return None
         tried = (weigh(Sum(entry, stack[-count:])) for count in sorted(counts, reverse=True) if count > 1 or is_named)
