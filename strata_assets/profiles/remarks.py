@@ -2,6 +2,7 @@
 
 import re
 
+from strata_assets.profiles.spellings import token_scale
 from strata_assets.profiles.units import read_unit
 from strata_assets.profiles.words import COUNT, STATISTIC, Words
 
@@ -16,7 +17,8 @@ _BOUND = re.compile(
 _BROKEN = re.compile(r"[$£€] ?\d{1,3}, \d{3}")
 _BETWEEN = re.compile(r"(?:between|entre|zwischen|tra) (.+) (?:and|et|y|e|und) (.+)", re.IGNORECASE)
 _KINDS = Words("al tt s?mclg? mrdlg? l?raa nl phg est estimated? total workers jobs positions")
-_ALTERS = Words("per pro par por je x times of_every")  # the number is of another unit than its column's
+_OTHER_UNIT = Words("per pro par por je x times of_every")
+_SIGNS = Words("decreas* declin* down drop fall lower less fewer reduction loss deficit credit cr dr negative or_more")
 
 
 def split_remark(text: str) -> tuple[str, str] | None:
@@ -32,7 +34,7 @@ def split_remark(text: str) -> tuple[str, str] | None:
     if found := _ASIDE.fullmatch(text):
         if read_unit(found[2]):
             return f"{found[1]} {found[2]}", ""
-        return None if _ALTERS.opens(found[2]) else (found[1], found[2])
+        return (found[1], found[2]) if _is_harmless(found[2]) else None
     if (found := _NAMED.fullmatch(text)) and _is_kind(name := found[1] or found[3]):
         number = found[2] or found[4]
         return (share[1], f"{name}, {share[2]}") if (share := _OF_SAMPLES.fullmatch(number)) else (number, name)
@@ -40,7 +42,13 @@ def split_remark(text: str) -> tuple[str, str] | None:
         return text[1:-1].partition(" (")[0], SQUARE_BRACKETS
     if (found := _NAMED_AFTER.fullmatch(text)) and (_is_kind(found[2]) or COUNT.are(found[2])):
         return found[1], found[2]
-    return (found[1], found[2]) if (found := _OF_SAMPLES.fullmatch(text)) else None
+    return (found[1], found[2]) if (found := _OF_SAMPLES.fullmatch(text)) and _is_harmless(found[2]) else None
+
+
+def _is_harmless(remark: str) -> bool:
+    """It changes neither the number's unit, its scale nor its sign."""
+    is_scaled = any(token_scale(word, False) for word in remark.split())
+    return not (_OTHER_UNIT.opens(remark) or _SIGNS.within(remark) or is_scaled)
 
 
 def _is_kind(word: str) -> bool:

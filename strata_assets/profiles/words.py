@@ -138,19 +138,17 @@ OF_WHICH = Words(
 COUNT = Words(
     "number numbers no_of count counts headcount anzahl zahl *falle personen nombre effectifs? numero cantidad "
     "quantidade aantal *antal fjoldi liczba pocet число количество employees persons people cases deaths population "
-    "affected workers amostras campioni echantillons "
-    "casos cas obitos frequenza "
-    "frequency contribuenti declarantes haufigkeit (?:^|cumulative_)returns$ filers taxpayers "
-    "respondents stores shares samples sites tests analyses exceedances proben muestras numeros responses ^n$"
+    "affected workers amostras campioni echantillons casos cas obitos frequenza frequency contribuenti declarantes "
+    "haufigkeit (?:^|cumulative_)returns$ filers taxpayers respondents stores shares samples sites tests analyses "
+    "exceedances proben muestras numeros responses ^n$"
 )
 CODE = Words(
     "ma_so ma_nganh id ids code codes codigo codice zip postcode plz isbn iata icao phone telephone fax "
     "ref reference nr fips cusip isin sku serial naics sic nace isic exhibit method"
 )
 POSITION = Words(
-    "no step steps point points (?:pay|salary|spinal|scale)_?points? "
-    "increment grade level band rank ranking rang rango position "
-    "pos stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week "
+    "no step steps point points (?:pay|salary|spinal|scale)_?points? increment grade level band rank ranking rang "
+    "rango position pos stufe echelon nivel escalon livello age alter edad idade year years jahr annee ano anno week "
     "class tier line item zeile ligne category day tag jour dia"
 )
 YEAR = Words("year years yr jahr annee an ano anno jaar ar rok vuosi nam год")
@@ -179,23 +177,21 @@ ACCOUNT = Words(
 )
 RATE = Words(
     "rates? ratio med percent* pct per index indices indexes average avg mean median max maximum min minimum highest "
-    "lowest price salary salaries wage margin yield "
-    "share(?!_(?:capital|premium|based|of_(?:profit|loss))) growth ph temperature density score ranking rating hohe "
-    "altitude peak rank age limit range days_since latitude longitude elevation height depth eps *quote anteil "
-    "*durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa taxa media mediana promedio precio preco "
-    "incidenc[ei]a? incidenza *inzidenz prevalen* letali[dt]* cfr "
-    "useful_li[fv]es? duration minim[oiae] m[a]ssim[oiae] maxim[oa] moyen medio gemiddeld* "
-    "por indice tasso prezzo *visitol* hlutfall"
+    "lowest price salary salaries wage margin yield share(?!_(?:capital|premium|based|of_(?:profit|loss))) growth ph "
+    "temperature density score ranking rating hohe altitude peak rank age limit range days_since latitude longitude "
+    "elevation height depth eps *quote anteil *durchschnitt* mittel* preis pro je taux moyenne? mediane prix par tasa "
+    "taxa media mediana promedio precio preco incidenc[ei]a? incidenza *inzidenz prevalen* letali[dt]* cfr "
+    "useful_li[fv]es? duration minim[oiae] massim[oiae] maxim[oa] moyen medio gemiddeld* por indice tasso prezzo "
+    "*visitol* hlutfall"
 )
 RATIO = Words(
     "gearing return_on_(?!plan|pension)\\w+ gini deflat[oe]u?r parametro coeficiente "
     "ratio indici index indices indexes indice *visitol* factor multiple$ coefficient"
 )
 STOCK = Words(
-    "cumulative cum acum accum* "
-    "cumul* active households dwellings acumulad* kumul* to_date ytd balance outstanding stock members "
-    "inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao einwohner "
-    "bevolkerung"
+    "cumulative cum acum accum* cumul* active households dwellings acumulad* kumul* to_date ytd balance outstanding "
+    "stock members inventory assets liabilities equity bestand stand saldo solde effectif poblacion populacao "
+    "einwohner bevolkerung"
 )
 AT_A_MOMENT = Words(
     "end_of beginning_of opening_balance closing_balance balance_at outstanding population headcount buyers users "
@@ -217,17 +213,15 @@ ORGANISATION = Words(
 )
 NOTE = Words("notes? anhang nota notas footnotes?")
 CHANGE = Words(
-    "var change changes variance growth difference yoy qoq ^(?:pay_|salary_)?increase(?:_decrease)?\\W?$ "
-    "y_y q_q m_m yr_yr abweichung "
-    "veranderung variation variacion variacao variazione δ "
-    "evolution ecart forandring endring muutos zmiana diff *增减* *増減* *同比* *증감*"
+    "var change changes variance growth difference yoy qoq ^(?:pay_|salary_)?increase(?:_decrease)?\\W?$ y_y q_q m_m "
+    "yr_yr abweichung veranderung variation variacion variacao variazione δ evolution ecart forandring endring muutos "
+    "zmiana diff *增减* *増減* *同比* *증감*"
 )
 FLOW = Words("change changes increase decrease gain loss proceeds purchases? sales? payments? income expenses? new")
 TARIFF = Words(
-    "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? "
-    "index indices steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? "
-    "dietas? tabellar[ei] "
-    "tarifas? longevity stipends? salaria* salaris* retribu* remunera* vencimentos? *lohntabelle* loon*"
+    "salary salaries pay wages? compensation rates? prices? fees? tariffs? allowances? classifications? index indices "
+    "steps? lanes? pay_?points? gehalt* entgelt* besoldung* salaires? salarios? tarifs? dietas? tabellar[ei] tarifas? "
+    "longevity stipends? salaria* salaris* retribu* remunera* vencimentos? *lohntabelle* loon*"
 )
 PAY = Words("salary salaries wages? pay gehalt* entgelt* besoldung* salaires? salarios? sueldos?")
 WHEN = Words(

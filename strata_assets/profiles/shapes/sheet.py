@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from strata_assets.documents.records import Cell
 from strata_assets.profiles.numbers import read_figures
+from strata_assets.profiles.shapes.lanes import has_lanes_down
 from strata_assets.profiles.symbols import currency_of
 from strata_assets.profiles.units import read_unit
 from strata_assets.profiles.words import CHANGE, one_line
@@ -55,7 +56,9 @@ def make_sheet(cells: list[Cell], header_rows: int) -> Sheet:
             replace(one, row=header_rows, row_span=1) if one.row < header_rows < one.row + one.row_span else one
             for one in cells
         ]
-    if is_key_value := _is_key_value(cells, header_rows):
+    if (is_key_value := _is_key_value(cells, header_rows)) or has_lanes_down(cells, header_rows):
+        spare += [] if is_key_value else [one for one in cells if one.row == one.column == 0]
+        cells = [one for one in cells if is_key_value or one.row or one.column]
         cells = [replace(one, row=one.column, column=one.row, row_span=1, column_span=1) for one in cells]
         header_rows = 1
     sheet = Sheet(_slots(cells), header_rows, spare=spare, is_key_value=is_key_value)
@@ -215,14 +218,10 @@ def _attach_signs(sheet: Sheet) -> None:
 
     @cache
     def holds_units(at: int) -> bool:
-        texts = [
-            cell.text for row in sheet.rows[sheet.header_rows :][:100] if (cell := row[at]) and cell.column_span == 1
-        ]
-        return (
-            at > 0
-            and sum(len(text) > 1 and bool(read_unit(text)) and not currency_of(text) for text in texts) > 0
-            and not any(map(read_figures, texts))
-        )
+        cells = (row[at] for row in sheet.rows[sheet.header_rows : sheet.header_rows + 100])
+        texts = [cell.text for cell in cells if cell and cell.column_span == 1]
+        has_unit = any(len(text) > 1 and read_unit(text) and not currency_of(text) for text in texts)
+        return at > 0 and has_unit and not any(map(read_figures, texts))
 
     for row in sheet.rows[sheet.header_rows :]:
         for at, cell in enumerate(row):
