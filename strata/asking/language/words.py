@@ -103,10 +103,4 @@ _SINGLE_WORDS = [{phrase[0] for phrase in line if len(phrase) == 1 and len(phras
 SAME_WORDS = {word: line for line in _SINGLE_WORDS for word in line}
 """The synonyms that are one word each."""
 FITS = {kind: frozenset(stems(line)) for kind, line in ENGLISH["fits"].items()}
-CHANGES = frozenset(stems("change growth"))
-
-
-EARLIER, CURRENT = frozenset(stems("previous prior ago")), frozenset(stems("new current today updated"))
-
-
-ADJUSTED = frozenset(stems("non adjusted underlying excluding"))
+CHANGES, RATIOS, EARLIER, CURRENT, ADJUSTED = map(_listed, ("changes", "ratios", "earlier", "current", "adjusted"))

@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterator, Set
 
 from strata.asking.language.question import Question
-from strata.asking.language.words import BINDING, CHANGES, FITS, PICKING, QUALIFIERS, RUNNING, meant, relatives, stem
+from strata.asking.language.words import (
+    BINDING,
+    CHANGES,
+    FITS,
+    PICKING,
+    QUALIFIERS,
+    RATIOS,
+    RUNNING,
+    meant,
+    relatives,
+    stem,
+)
 from strata.asking.linking.fields import Field
 from strata.asking.linking.names import names_of
 from strata.asking.linking.sentence import Mention
@@ -13,7 +24,6 @@ from strata.asking.linking.topics import Topic
 LONGEST_GLOSS = 4  # words
 GROWTH = stem("growth")
 HALVES = frozenset(meant("goods services"))  # either alone is less than a line that has both
-RATIOS = frozenset(meant("rate margin share ratio percentage yield"))
 TELLING = QUALIFIERS | BINDING  # nothing explains these away
 
 

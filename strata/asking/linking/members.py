@@ -52,7 +52,7 @@ def namings(question: Question, topic: Topic) -> list[Naming]:
     for hit, option in topic.grades.find(question):
         if not hit.missing and not hit.strays and fits_figures(hit, question):
             same = [one for one in every if one.places == hit.places and one.is_whole]
-            options = dict.fromkeys([*(other for one in same for other in one.options), option])
+            options = list(dict.fromkeys([*(other for one in same for other in one.options), option]))
             every = [one for one in every if one not in same] + [Naming(hit.places, (*options,), hit.cost, True)]
     every += [*_brackets(question, topic), *_spanned_brackets(question, topic), *_end_brackets(question, topic)]
     return sorted(every, key=lambda one: (-len(one.places), not one.is_whole, one.cost, min(one.places)))
@@ -175,7 +175,8 @@ def _is_short_for(hit: Hit, label: Field, question: Question, topic: Topic) -> b
         and label not in topic.lines
     ):
         return False  # an agency's name stands for all of its tables, and not for the one whose heading has it
-    if any(not one.isalpha() for one in hit.missing) or any(first in cue.places for cue in question.cues):
+    is_numbered = any(not one.isalpha() for one in hit.missing) and not (topic.is_listing and len(hit.places) > 1)
+    if is_numbered or any(first in cue.places for cue in question.cues):
         return False
     if topic.is_listing and start in topic.nouns:  # "closures", under Layoff/Closure, but no City of Industry
         is_kind = label in topic.nouns[start] and any("/" in text for text in label.about.printed_as)

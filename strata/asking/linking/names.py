@@ -40,6 +40,7 @@ _ASIDE = re.compile(
     r"|(?<=\w\s)(?:[mµμu]?g/[lL]\b.*|UTN|NTU|NFU|FNU)$"  # a unit that was left in the heading
     r"|^(?:Nombre|N[úu]mero|Anzahl|Aantal)\b(?: (?:de|di|der)\b)?"
     r"|\b(?:for|during) the (?:current )?(?:year|quarter|month|week|period)$"
+    r"|, including [^/]*$"
     r"|\b(?:at|to) (?i:market prices?|prices? of market)"
 )
 _SYNONYMS_BY_FIRST: dict[str, list[tuple[tuple[str, ...], list[tuple[str, ...]]]]] = defaultdict(list)

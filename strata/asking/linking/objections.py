@@ -10,6 +10,7 @@ from strata.asking.language.words import (
     FITS,
     LIGHT,
     OMISSIBLE,
+    RATIOS,
     RIVALS,
     RUNNING,
     VAGUE,
@@ -21,7 +22,7 @@ from strata.asking.linking.intent import Intent
 from strata.asking.linking.members import OPERATIONS
 from strata.asking.linking.sentence import Mention
 
-OF_CHANGES = FITS["growth"].union(meant("rate volume fall decline decrease"))
+OF_CHANGES = FITS["growth"].union(meant("rate volume fall decline decrease inflation forecast expectation"))
 _AS_OF = re.compile(r"\b(?:as (?:of|at)|by (?:week )?\d|so far|to date)")
 _FROM_TO = re.compile(r"\bbetween\b|\bfrom\b.*\bto\b")
 _COMPARING = re.compile(r"\b(?:between|from|than|compared?|versus|vs|over|on|to)\b")
@@ -72,6 +73,10 @@ def _to_measure(measure: Field, intent: Intent, question: Question) -> Iterator[
     is_growth = CHANGES & topic.around.derived and measure.about.unit == "%" and "derived" in intent.oddities
     if (is_under_changes and not (CHANGES & said or intent.change)) or (is_growth and not OF_CHANGES & said):
         yield f"{measure.name} is printed as a change, not as a level."
+    if measure.about.unit == "%" and "derived" in intent.oddities and said.isdisjoint(RATIOS | OF_CHANGES | CHANGES):
+        named = {question.words[at].stem for at in intent.named}
+        if named and any(one.is_money and named <= topic.words_of(one) for one in topic.measures):
+            yield f"{measure.name} is a percentage, and the amount may be meant."
     if len(intent.named) == 1 and _is_one_of_them(measure, min(intent.named), question):
         yield f"{measure.name} counts them, and says nothing of any one."
     if measure.about.additivity == "additive" and _AS_OF.search(question.text) and stem("new") not in said:

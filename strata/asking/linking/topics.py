@@ -223,7 +223,12 @@ class Topic:
         members = self.members_of(label)[:SAMPLE] if not label.path else []
         counts = Counter(one for member in members for one in set(meant(member)) if one.isalpha())
         if len(members) >= FEWEST_COUNTRIES:
-            counts.update(dict.fromkeys(stems("country nation"), sum(one.casefold() in countries() for one in members)))
+            counts.update(
+                dict.fromkeys(
+                    stems("country nation"),
+                    sum(one.casefold() in countries() for one in self.around.wordings(*members)),
+                )
+            )
         return {one for one, count in counts.items() if count > max(2, len(members) / 2)}
 
     @cached_property

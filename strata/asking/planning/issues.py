@@ -121,8 +121,8 @@ def issues_of(when: When, documents: list[Document]) -> list[Document]:
         {one for one in documents if test(one)} for test in (lambda one: is_named(when, one.covers), is_called_so)
     )
     if covering and called and covering.isdisjoint(called):
-        names = listed(sorted(one.name for one in covering | called), "or")
-        raise Decline(f"“{when.text}” may be {names}: one is called so, and one covers it. Ask about a period.")
+        either = listed(sorted(one.name for one in covering | called), "or")
+        raise Decline(f"“{when.text}” may be {either}: one is called so, and one covers it. Ask about a period.")
     tests = [lambda one: is_named(when, one.covers), lambda one: is_within(when, one.covers), is_called_so]
     for test in [is_issued_then, *tests] if when.parts.day else [*tests, is_issued_then]:
         if found := [one for one in documents if test(one)]:

@@ -54,7 +54,8 @@ def plan_across_row(intent: Intent) -> list[Combination]:
     is_more = intent.groups or intent.per or intent.asked or intent.thresholds or intent.counted or intent.change
     if is_more or intent.operation not in ("mean", "sum") or not (intent.sizes or "all" in intent.cues):
         raise Decline("Name the column that you mean.", [one.name for one in intent.topic.measures])
-    parts, values = [], []
+    parts: list[tuple[str, Plan]] = []
+    values = []
     for measure, rows in _each_column(replace(intent, operation=None, sizes=[])):
         if rows.selection.count() != 1 or (parts and parts[-1][0] == measure.printed):
             raise Decline("Columns are combined for one row at a time. Name a member and a period.")

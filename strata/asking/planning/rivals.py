@@ -2,16 +2,15 @@
 
 import datetime as dt
 from dataclasses import replace
-from decimal import Decimal
 
 from strata.asking.linking.fields import PERIOD
 from strata.asking.planning.plan import Column, Combination, Plan
 from strata.asking.planning.writing import write_sql
 from strata.asking.release import Release
 
-REVISION = Decimal("0.05")  # of a figure, at most
+REVISION = 0.05  # of a figure, at most
 
-type Figures = list[tuple[str, Decimal | int | None, dt.date | None]]
+type Figures = list[tuple[str, float | None, dt.date | None]]
 """Each with its period, and the day of the issue that first printed it."""
 
 
@@ -30,7 +29,7 @@ def _is_revised(old: Figures, new: Figures) -> bool:
         return False
     changed = [(before, after) for before, after in zip(old, new, strict=True) if before[1] != after[1]]
     return 0 < len(changed) < len(old) and all(
-        first and last and first < last and before and after and abs(after - before) <= REVISION * abs(Decimal(before))
+        first and last and first < last and before and after and abs(after - before) <= REVISION * abs(before)
         for (_, before, first), (_, after, last) in changed
     )
 
@@ -42,4 +41,5 @@ def _figures(plan: Plan, release: Release) -> Figures:
     keys = Column(plan.view, PERIOD), Column(plan.view, "_source_document")
     each = Plan(plan.view, plan.links, plan.filters, keys, (replace(plan.values[0], aggregate=None),))
     issued = dict(release.fetch("SELECT document, issue_date FROM warehouse.catalog.documents"))
-    return [(period, value, issued.get(document)) for period, document, value in release.fetch(write_sql(each))]
+    rows = release.fetch(write_sql(each))
+    return [(period, None if value is None else float(value), issued.get(document)) for period, document, value in rows]

@@ -105,9 +105,10 @@ def _adds_unasked(rows: Rows, varying: list[Column]) -> bool:
     if SUBJECT in names and not may_mix_subjects(rows):
         return False
     is_by_time = any(one in TIME_AXES for one in (*intent.groups, *intent.per, *intent.asked))
-    is_bounded = intent.times or intent.names_issues or intent.over or {"all", "sum"} & (intent.cues | intent.implied)
-    if intent.extreme and not intent.asked and all(isinstance(one, Field) for one in intent.over):
-        is_bounded = intent.times or intent.names_issues  # "the most that any country had" may be in one year
+    is_all = intent.over or {"all", "sum"} & (intent.cues | intent.implied)
+    # "The most that any country had" may be in one year.
+    is_of_any = intent.extreme and not intent.asked and all(isinstance(one, Field) for one in intent.over)
+    is_bounded = intent.times or intent.names_issues or (is_all and not is_of_any)
     return PERIOD not in names or (rows.adds_over_time and bool(is_bounded or is_by_time))
 
 

@@ -48,7 +48,7 @@ def whole_of(rows: Rows, label: Field) -> str | None:
 
 def _printed_totals(topic: Topic, measure: Field) -> dict[str | None, list[Decimal]]:
     """By period."""
-    found = defaultdict(list)
+    found: dict[str | None, list[Decimal]] = defaultdict(list)
     for view in topic.release.views.values() if topic.view.kind == "facts" else ():
         if view.kind == "totals" and view.of == topic.name and any(one.name == measure.name for one in view.properties):
             totals = Topic(topic.release, view)
