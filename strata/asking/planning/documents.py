@@ -49,12 +49,12 @@ def check_series(intent: Intent, members: Selection) -> None:
         return
     subjects = members.distinct(topic.column(SUBJECT)) if topic.has_subjects else topic.view.subjects
     own = set(topic.around.document_of.values())
-    series = topic.release.fetch(
-        "SELECT document FROM warehouse.catalog.documents WHERE status IS DISTINCT FROM 'duplicate' AND "
-        "(list_contains(?, subject) OR (? AND document NOT IN (SELECT document FROM warehouse.catalog.tables)))",
-        [[*subjects, ""], not intent.names_subject],
+    kinds = {(subject, title) for _, title, *_, subject in topic.around.documents if subject in subjects}
+    every = topic.release.fetch(
+        "SELECT document, subject, title FROM warehouse.catalog.documents WHERE status IS DISTINCT FROM 'duplicate'"
     )
-    lacking = sorted(document for (document,) in series if document not in own)
+    series = {document for document, subject, title in every if (subject, title) in kinds}
+    lacking = sorted(series - own)
     if 0 < len(lacking) <= FEW * len(series):
         raise Shortfall(
             f"{topic.name} has nothing from {listed(lacking)}, so the answer could be short. Name a period."
