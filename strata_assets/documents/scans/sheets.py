@@ -12,7 +12,7 @@ from strata_assets.documents.scans.phrases import Phrase, find_phrases
 from strata_assets.documents.scans.records import Box, ScannedWord
 from strata_assets.documents.scans.rulings import lift_rulings, without_remnants
 from strata_assets.documents.scans.straightening import straighten
-from strata_assets.documents.scans.words import read_phrase, with_raised_marks_small
+from strata_assets.documents.scans.words import read_phrase, with_raised_marks_small, without_echoes
 
 UPRIGHT = 0.97  # a legibility that text upside down does not reach
 SAMPLE = 6  # phrases that tell which way is up
@@ -40,9 +40,8 @@ class Sheet:
 
     def read(self, phrases: list[Phrase]) -> list[ScannedWord]:
         usual = self.marks.letter_height
-        return with_raised_marks_small(
-            [word for phrase in phrases for word in read_phrase(self.white, self.ink, phrase, usual)]
-        )
+        words = [word for phrase in phrases for word in read_phrase(self.white, self.ink, phrase, usual)]
+        return with_raised_marks_small(without_echoes(words))
 
     def legibility(self) -> float:
         """The recogniser's mean confidence on the starts of phrases from all over the page."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -20,6 +21,7 @@ NARROWEST_SPACE = 0.2
 SPACE_IN_TEXT = 0.36
 SPACE_IN_FIGURES = 0.5
 SPACE_BY_NARROW_LETTER = 0.8  # a 1 or a comma has wide margins of its own
+USUAL_DIGIT, WIDEST_DIGIT = 0.75, 1.05
 GUESS = 0.5  # a lone mark read with less confidence is illegible
 SLIVER = 0.25  # narrower than a 1: dirt, or the edge of the paper
 SHORTEST_DASH = 0.28
@@ -61,11 +63,15 @@ def read_phrase(white: Image, ink: Image, phrase: Phrase, usual: float) -> list[
     cuts = sorted(_cuts(letters, printed, _gaps(patch, phrase.left), phrase.height).items())
     starts = [(0, phrase.left), *((index, gap[1]) for index, gap in cuts)]
     ends = [*((index, gap[0]) for index, gap in cuts), (len(printed), phrase.right)]
-    return [
-        _word(printed[first:last], left, right, phrase, _stroke(patch))
-        for (first, left), (last, right) in zip(starts, ends, strict=True)
-        if last > first and right > left
-    ]
+    words = []
+    for (first, left), (last, right) in zip(starts, ends, strict=True):
+        own, room = printed[first:last], (right - left) / phrase.height
+        if cuts and spelling(own).isdigit() and room > WIDEST_DIGIT * len(own):  # squeezed text loses repeated digits
+            alone = replace(phrase, left=left, right=right, marks=round(room / USUAL_DIGIT))
+            own = [letter for letter in read_letters(white, ink, alone) if not letter.text.isspace()] or own
+        if own and right > left:
+            words.append(_word(own, left, right, phrase, _stroke(patch)))
+    return words
 
 
 def _with_blots(letters: list[Letter], ink: Image, phrase: Phrase) -> list[Letter]:
@@ -157,6 +163,18 @@ def _clings(printed: list[Letter], index: int, gap: Gap, gaps: list[Gap], height
         return bool(at) and width < 1.4 * (gaps[at - 1][1] - gaps[at - 1][0]) + 0.1 * height
     starts_figure = not printed[index - 1].text.isdigit() and spelling(printed[index + 1 : index + 2]).isdigit()
     return printed[index].text in ",.)" and not starts_figure
+
+
+def without_echoes(words: list[ScannedWord]) -> list[ScannedWord]:
+    """A heavy comma is large enough to be read by itself too."""
+    hosts = [word.box for word in words if len(word.text) > 1 and "," in word.text]
+
+    def is_echo(word: ScannedWord) -> bool:
+        x, y = (word.box[0] + word.box[2]) / 2, word.box[1]
+        is_sign = len(word.text) == 1 and not word.text.isalnum()
+        return is_sign and any(x0 < x < x1 and (top + bottom) / 2 < y < bottom for x0, top, x1, bottom in hosts)
+
+    return [word for word in words if not is_echo(word)]
 
 
 def with_raised_marks_small(words: list[ScannedWord]) -> list[ScannedWord]:

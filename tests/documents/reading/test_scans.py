@@ -12,6 +12,7 @@ from strata_assets.documents.proofreading import proofread
 from strata_assets.documents.reading import read_document
 from strata_assets.documents.records import Cell, Grid
 from strata_assets.documents.routing import distrust
+from strata_assets.documents.scans import words as scanned_words
 from strata_assets.documents.scans.columns import mend_by_column
 from strata_assets.documents.scans.records import ScannedWord
 from strata_assets.documents.scans.shapes import shape_of
@@ -201,3 +202,21 @@ def test_worn_commas_are_restored_only_among_whole_numbers(read, mended):
 def test_a_stamp_at_a_grids_edge_is_a_doubt(top, is_doubted):
     proofread(grid := column_of("1 2 3"), [(20, top, 160, top + 70)])
     assert bool(grid.doubts) == is_doubted
+
+
+def test_a_comma_that_is_read_twice_is_kept_once():
+    day, comma = ScannedWord("1,", (324, 87, 331, 97), 1, 2), ScannedWord("•", (328, 93.5, 331, 98), 0.6, 2)
+    assert scanned_words.without_echoes([day, comma]) == [day]
+
+
+def test_a_number_that_is_too_wide_for_its_digits_is_read_again(monkeypatch):
+    picture = Image.new("L", (400, 100), 255)
+    ImageDraw.Draw(picture).text((50, 30), "June 2022", 0, ImageFont.load_default(34))
+    sheet, read_letters = Sheet.lay_out(np.array(picture), 0), scanned_words.read_letters
+
+    def losing_a_zero(*arguments):
+        letters = read_letters(*arguments)
+        return [letter for letter in letters if letter.text != "0" or letters[0].text != "J"]
+
+    monkeypatch.setattr(scanned_words, "read_letters", losing_a_zero)
+    assert [word.text for word in sheet.read(sheet.phrases)] == ["June", "2022"]

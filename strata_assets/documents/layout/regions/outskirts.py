@@ -175,7 +175,8 @@ class Outskirts:
         if not (upper.is_like(lower) and fills_band(band, upper, lower)) or band[0].middle < upper.at or band[0].bold:
             return 0
         is_whole = not any(line.middle < lower.at for line in self.lines[ceiling : ceiling + 1])
-        return len(band) if is_whole and not any(straddles(line, model) for line in band) else 0
+        is_foreign = any(straddles(line, model) or heads_columns(line, self.body[-SAMPLE_ROWS:]) for line in band)
+        return len(band) if is_whole and not is_foreign else 0
 
     def is_beside_frame(self, line: Line) -> bool:
         """Whether the line belongs to another column of the page: the table's rulings end well short of it."""

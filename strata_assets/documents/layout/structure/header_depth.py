@@ -93,7 +93,8 @@ class _Opening:
             one.phrases[0].first for one in below
         ):  # it has none
             is_under_label = index > 0 and _is_stub_only(self.lines[index - 1]) and index not in self.breaks
-            is_total = all(LARGE_NUMBER.fullmatch(one.text) for one in values) and _share(under, Kind.NUMBER) > 0.5
+            are_amounts = (LARGE_NUMBER.fullmatch(one.text) or _is_written_like([one], under) for one in values)
+            is_total = all(are_amounts) and _share(under, Kind.NUMBER) > 0.5
             return is_under_label or ((is_like or is_total) and not _is_graded(values))
         if self._closes_header(index) and self._ends_wrapped_names(index) and not is_like:
             return False

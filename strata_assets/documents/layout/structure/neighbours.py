@@ -33,6 +33,8 @@ def _are_independent(table: Table, column: int, left: list[Line], right: list[Li
     own, other = ([text for first, text in heads if (first >= column) == is_right] for is_right in (False, True))
     rows, others = ([_last(line) for line in side if line.has_figures] for side in (left, right))
     labels = [piece.phrases[0].text for piece in table.body if piece.first == column]
+    if not labels:
+        return False
     if other[: len(own)] == own or min(len(rows), len(others)) < FEWEST_ROWS or len(set(labels)) < 0.9 * len(labels):
         return False
     level = sum(any(abs(one.middle - row.middle) < row.size / 5 for row in rows) for one in others)
@@ -40,9 +42,7 @@ def _are_independent(table: Table, column: int, left: list[Line], right: list[Li
         return True
     has_same_columns = len(own) > 1 and own[1:] == other[1:]
     is_unnamed = all(first != column for first, _ in heads)  # only a first column goes without a name
-    end_alike = (
-        left[-1].phrases[0].text == right[-1].phrases[0].text not in {line.phrases[0].text for line in right[:-1]}
-    )
+    end_alike = left[-1].phrases[0].text == labels[-1]  # each in its total
     gutter, gaps = _gaps(table, column)
     if abs(rows[-1].middle - others[-1].middle) > rows[-1].size or is_unnamed or end_alike:
         return has_same_columns or gutter >= max((gaps[at] for at in table.figures & gaps.keys()), default=0)

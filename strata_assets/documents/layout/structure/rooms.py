@@ -90,9 +90,8 @@ def _is_one_cell(region: Region, stack: list[Phrase], upper: float, lower: float
     inner = {round(rule.at) for rule in region.rulings.between(others[0].middle, others[-1].middle)}
     if region.boxed and len(inner) >= len(rows) - 1 and len(others) < len(lines) and _is_out_of_step(stack, rows):
         return True
-    if any(b.middle - a.middle > LOOSE_STACK * a.size for a, b in pairs) or _are_labels_of_rows(
-        region, stack, others, rows
-    ):
+    is_loose = any(b.middle - a.middle > LOOSE_STACK * a.size for a, b in pairs)
+    if is_loose or _are_labels_of_rows(region, stack, others, rows):
         return False
     if inner and region.boxed:
         return len(stack) == 1 or not all(one.is_value for one in stack)
@@ -109,7 +108,10 @@ def _is_out_of_step(stack: list[Phrase], rows: list[Line]) -> bool:
         return False
     figures = [row.phrases[-1] for row in rows]
     shifts = [one.middle - figure.middle for one, figure in zip(stack, figures, strict=True)]
-    return max(map(abs, shifts)) > DRIFT * stack[0].size or stack[-1].text.count(")") > stack[-1].text.count("(")
+    is_exact = stack[0].words[0].confidence is None  # a scan's lines are never quite level
+    return (is_exact and max(map(abs, shifts)) > DRIFT * stack[0].size) or stack[-1].text.count(")") > stack[
+        -1
+    ].text.count("(")
 
 
 def _are_labels_of_rows(region: Region, stack: list[Phrase], others: list[Line], rows: list[Line]) -> bool:
@@ -119,7 +121,7 @@ def _are_labels_of_rows(region: Region, stack: list[Phrase], others: list[Line],
     if on_rows == len(stack) == len(others) or on_rows >= max(3, 0.6 * len(rows)):
         return True
     if not region.rulings.between(others[0].middle, others[-1].middle):
-        return len(openers) >= max(2, 0.6 * len(rows)) <= sum(_is_on_row(one, rows) for one in stack)
+        return min(len(openers), sum(_is_on_row(one, rows) for one in stack)) >= max(2, 0.6 * len(rows))
     are_ruled_apart = all(region.rulings.between(a.middle, b.middle) for a, b in pairwise(stack))
     return len(openers) == len(stack) == len(others) and are_ruled_apart
 
