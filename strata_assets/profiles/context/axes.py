@@ -18,6 +18,8 @@ _DAY = re.compile(r"((?:19|20)?\d\d)(\d\d)(\d\d)")
 _PAIR = re.compile(r"(\d\d?)[/.-](\d\d?)\.?")
 _STEPS = ({1}, {7}, {14}, {1, 3}, {1, 2})  # days between columns; the last two leave out weekends or Sundays
 _NEARBY = 6  # years from the issue, within which two digits may be a year
+_RECENT = 2  # years; "17-18" is also an age and an hour
+_MOST_SPLIT_YEARS = 12
 _FEWEST = 3
 
 
@@ -65,8 +67,8 @@ def _steps(positions: Sequence[int]) -> set[int]:
     return {-step for step in steps} if max(steps) < 0 else steps
 
 
-def _is_near(years: Sequence[int], issue: Issue) -> bool:
-    return issue.date is not None and min(abs(year - issue.date.year) for year in years) <= _NEARBY
+def _is_near(years: Sequence[int], issue: Issue, within: int = _NEARBY) -> bool:
+    return issue.date is not None and min(abs(year - issue.date.year) for year in years) <= within
 
 
 def _numbered(texts: Sequence[str], issue: Issue) -> Iterator[Reading]:
@@ -74,6 +76,8 @@ def _numbered(texts: Sequence[str], issue: Issue) -> Iterator[Reading]:
     pairs = [(int(one["year"]), int(one["number"])) for one in _matches(_YEAR_NUMBER, texts)]
     pairs = pairs or [(int(one["year"]), int(one["number"])) for one in _matches(_NUMBER_YEAR, texts)]
     if not pairs or min(number for _, number in pairs) < 1:
+        return
+    if issue.date and not _is_near([year for year, _ in pairs], issue):  # accounts are numbered so too
         return
     most = max(number for _, number in pairs)
     if (
@@ -108,14 +112,15 @@ def _pairs(texts: Sequence[str], issue: Issue) -> Iterator[Reading]:
     are_padded = all(len(text) >= len("05/03") for text in texts)
     if len(pairs) < _FEWEST - (are_padded and "/" in texts[0]):
         return
-    if "-" not in texts[0] or are_padded:
+    if are_padded or "/" in texts[0] or texts[0].endswith("."):  # 1.1 and 2.1 are grades or clauses
         yield from _days_of_year(pairs)
     if "-" not in texts[0] and "." not in texts[0] and not issue.day_first:
         yield from _days_of_year([(day, month) for month, day in pairs])
     years = [full_year(second) for _, second in pairs]
     if not (are_padded and _is_near(years, issue)):
         return
-    if all(first + 1 == second for first, second in pairs) and _steps(years) == {1}:
+    may_be_years = len(pairs) <= _MOST_SPLIT_YEARS and _is_near(years, issue, _RECENT)
+    if may_be_years and all(first + 1 == second for first, second in pairs) and _steps(years) == {1}:
         yield [Parts(year=year, since=Parts(year=year - 1)) for year in years]
     months = [Parts(year=year, month=month) for year, (month, _) in zip(years, pairs, strict=True) if 0 < month <= 12]
     if len(months) == len(pairs) and _steps([12 * full_year(year) + month for month, year in pairs]) in ({1}, {3}):

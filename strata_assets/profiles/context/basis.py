@@ -98,7 +98,7 @@ _BOTH = any_of(
 )  # the columns say which
 _LONGEST_HEADING = 5  # words; a longer one is a headline, which may only mention an outlook
 _SHORTEST_CAPTION = 2  # words, such as a company's name, which leave it to the heading to say what a table holds
-_INDEX_BASE = re.compile(rf"(?:\b(?:[QT][1-4]|[^\W\d]{{3,9}}\.?) )?{_YEAR}(?: ?[QT][1-4])?\s*=\s*100")
+_INDEX_BASE = re.compile(rf"(?:\b(?:(?<!\d{{4}} )[QT][1-4]|[^\W\d]{{3,9}}\.?) )?{_YEAR}(?: ?[QT][1-4])?\s*=\s*100")
 
 
 def without_base_years(text: str) -> str:

@@ -16,7 +16,10 @@ _ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)"
 _SHORT_DAY = r"(\d\d?)\.(\d\d?)\.([0-3]\d)"
 _QUARTER = r"(?P<number>I{1,3}|IV)"
 _ROMAN_MONTHS = tuple(map(str.upper, ROMAN))
-_SCHEDULE_AFTER = re.compile(r" (?:[a-z]+ ){0,3}(?:salary|pay|wage) (?:schedule|scale)", re.IGNORECASE)
+_SCHEDULE_AFTER = re.compile(
+    r" (?!(?:month|week|day|hour|year)s?\b)(?:[a-z]+ ){0,3}(?:salary|pay|wage) (?:schedule|scale)", re.IGNORECASE
+)
+_RANKS_BEFORE = re.compile(r"\b(?:grade|step|level|range)s? $", re.IGNORECASE)
 _ERAS = {"H": 1988, "R": 2018}  # Japan's
 _MONTH = rf"(?P<month>{'|'.join(_ROMAN_MONTHS)})"
 
@@ -58,6 +61,7 @@ def _short_split_year(match: re.Match[str], _: bool | None) -> Parts | None:
     """ "23-24" is as often a band of ages, so it needs its apostrophes or a pay schedule after it."""
     year = full_year(int(match["year"]))
     is_marked = match[0][0] in "'’" or _SCHEDULE_AFTER.match(match.string, match.end())
+    is_marked = is_marked and not _RANKS_BEFORE.search(match.string, 0, match.start())
     return Parts(year=year, since=Parts(year=year - 1)) if is_marked and int(match["first"]) + 1 == year % 100 else None
 
 

@@ -53,7 +53,7 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
         return False
     if first.kind is Kind.QUARTER and not run.parts.year and _SAME_QUARTERS.search(text):
         return False
-    lead = kinds[: run.first].rstrip(Kind.SO_FAR + Kind.FISCAL)
+    lead = kinds[: run.first].rstrip(Kind.SO_FAR + Kind.FISCAL + Kind.CLOSE)
     if lead.endswith(Kind.VERSUS) and "," not in text[tokens[len(lead) - 1].end : first.start]:
         return False
     if kinds[: run.first].endswith("zx/"):  # "No. 5/2019"
@@ -63,7 +63,8 @@ def stands_free(run: Run, tokens: list[Token], kinds: str, text: str) -> bool:
     if run.parts.offset and (names_change(text) or re.search(r"w[ABt]$", kinds[: run.first])):  # "up on last year"
         return run.parts.offset[0] == 0 and run.parts.offset[1] != "year" and not names_change(text)
     base = CHANGE_FROM.search(text)
-    if base and base.end() == first.start and not run.parts.since and not (run.parts.day and base[1] == "on"):
+    start = tokens[run.first - kinds[: run.first].endswith(Kind.CLOSE)].start
+    if base and base.end() == start and not run.parts.since and not (run.parts.day and base[1] == "on"):
         return False
     if not run.parts.year and first.kind in "QH" and _LOOKALIKE.search(text, max(first.start - 3, 0), last.end):
         return False
@@ -81,7 +82,7 @@ def _are_glued(left: str, right: str) -> bool:
 
 def with_cues(run: Run, tokens: list[Token], kinds: str) -> Run:
     """Take in the words that lead up to a mention: "for the three months ended", "with effect from"."""
-    parts, first, stop = _with_close(_with_length(run, tokens, kinds), kinds)
+    parts, first, stop = _with_close(_with_length(run, tokens, kinds), tokens, kinds)
     if first and parts.duration and parts.day and kinds[first - 1] == Kind.FISCAL:  # "Fiscal third quarter ended"
         first -= 1
     while first and kinds[first - 1] != Kind.TO and _leads_up_to(tokens[first - 1], parts):
@@ -112,13 +113,15 @@ def _is_last_so_far(parts: Parts, before: list[Token], kinds: str) -> bool:
     return bool(parts.month and not parts.day and (lead[0][0] == Kind.RUNNING or before[-1].key not in ("a", "al")))
 
 
-def _with_close(run: Run, kinds: str) -> Run:
+def _with_close(run: Run, tokens: list[Token], kinds: str) -> Run:
     """ "End of June 2023" is its last day. The "high end of 2023" is not."""
     parts, first, stop = run
     if not parts.year or parts != Parts(year=parts.year, month=parts.month):
         return run
     month = parts.month or 12
     last = replace(parts, month=month, day=calendar.monthrange(parts.year, month)[1])
+    if length := re.search(r"[DU]tZ$", kinds[:first]):  # "12 months to end of June 2023"
+        return Run(lasting(last, tokens[length.start()]), length.start(), stop)
     if lead := re.search(r"(?:^|(?<![wU-]))t?Z$", kinds[:first]):
         return Run(replace(last, to_date=kinds[: lead.start()] == Kind.RUNNING), lead.start(), stop)
     return Run(last, first, stop + 1) if kinds[stop:] == Kind.CLOSE else run

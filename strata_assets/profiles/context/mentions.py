@@ -31,8 +31,8 @@ _FORMS = [
         r"(?P<since_month>M)[-t](?P<month>M)(?P<first_year>Y)[-/](?P<next>n)(?!M)",
         r"(?P<month>M)-(?P<day>n)-(?P<year>Y)",
         r"(?P<since_week>W)/?(?P<since_year>Y)[-t](?P<week>n)/(?P<year>Y)",
-        r"(?P<week_word>U)(?P<year>Y)[-/](?P<week>n)",
-        r"(?P<week>W)/(?P<short>n)(?![-/M])",
+        r"(?<!/)(?P<week_word>U)(?P<year>Y)[-/](?P<week>n)",
+        r"(?P<week>W)/(?P<short>n)(?![-/MY])",
         r"(?P<short>n)[-/](?P<next>n)(?=F)",
         r"(?<=')(?P<short>n)(?P<month>M)(?!n)",
         r"^(?P<since_month>n)-(?P<month>n)(?P<year>Y)$",
@@ -165,13 +165,15 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
     if (token := fields.get("week_word")) and token.unit != "week":
         return None
     value = {name: token.value for name, token in fields.items()}
+    if "week" in value and value.get("short") in (value["week"] % 52 + 1, 52, 53):  # two weeks, or one of 52
+        return None
     for name, months in (("third", 4), ("sixth", 2)):
         if name in value:
             return Parts(month=months * value[name], since=Parts(month=months * (value[name] - 1) + 1))
     if "first_year" in value:
         return _months_of_split_year(value)
     if token := fields.get("day_or_year"):  # "Mar23" is March 2023; so is "Mar 23", where days come first
-        is_year = habits.day_first or token.start == fields["month"].end
+        is_year = habits.day_first or (token.start == fields["month"].end and token.value not in (30, 31))
         is_year = is_year and len(token.key) == 2 and len(fields["month"].key) == _SHORT_MONTH
         value["short" if is_year else "day"] = token.value
     year = full_year(value["short"]) if "short" in value else value.get("year")
@@ -259,7 +261,7 @@ def _as_range(left: Parts, right: Parts, between: str) -> Parts | None:
         between = "-"  # one over the other in a header
     if between == "/" and left == Parts(month=left.month) and (left.month or 12) < (right.month or 0):
         between = "-"  # "Oct/Dec 2018"
-    if between not in ("-", "t", "tA") or left.offset or right.offset or left.event or right.event:
+    if between not in ("-", "t", "tA", "tZ") or left.offset or right.offset or left.event or right.event:
         return None
     if left.since and left.month and right.month == left.month % 12 + 1 and not (left.day or left.year or right.since):
         return replace(right, since=left.since)  # "Jan-Feb-Mar"

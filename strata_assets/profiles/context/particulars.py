@@ -25,7 +25,7 @@ _BESIDE_DATE = re.compile(
     r"|\b(?:mon|tues?|wed|thur?s?|fri|sat|sun)\.?,?(?= \d\d? [a-z]{3}| [a-z]{3,9}\.? \d\d?,)",
     re.IGNORECASE,
 )
-_YEAR_OF_CONTRACT = re.compile(r"\byear (?:[1-5]|one|two|three|four|five)\b", re.IGNORECASE)
+_YEAR_OF_CONTRACT = re.compile(r"\byear (?:[1-5]|one|two|three|four|five)\b(?! of )", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from strata_assets.profiles import words
 from strata_assets.profiles.context.axes import read_axis, share_years
 from strata_assets.profiles.context.basis import find_stage, is_survey
 from strata_assets.profiles.context.cues import names_change
@@ -14,11 +15,12 @@ from strata_assets.profiles.context.lexicon import ROMAN, Kind
 from strata_assets.profiles.context.periods import PeriodReader, combine
 from strata_assets.profiles.context.records import Parts
 from strata_assets.profiles.shapes.headings import Heading
-from strata_assets.profiles.words import plain
+from strata_assets.profiles.words import Words, plain
 
 _CODE = re.compile(r"\d[\d./ -]{2,7}")
 _MONTHS = re.compile(r"\b(12|24|36|48|60) ?m\b", re.IGNORECASE)
 _LONG_RUN = re.compile(r"\b(?:long(?:er)?[ -](?:run|term)|largo plazo|longo prazo|long terme)\b", re.IGNORECASE)
+_RANKS = Words("class(?:es)? categor* grades? levels? stages? steps? groups? types? phases? tiers? zones?")
 _INITIALS = re.compile("[JEG]FMAM[JG][JL]ASOND")
 
 
@@ -35,11 +37,13 @@ def date_across(headings: list[Heading], reader: PeriodReader) -> None:
 
 
 def _keep_month_in_name(headings: list[Heading]) -> None:
-    """Among columns that name no time, "Cape May" is a place."""
+    """Among columns that name no time, "Cape May" is a place. "Sales May" is not."""
     dated = [one for one in headings if one.parts]
     if len(dated) == 1 < len(headings) - 1 and (own := dated[0].parts) and own == Parts(month=own.month):
         name = plain(dated[0].printed)
-        if dated[0].path and name != dated[0].path[-1] and name.istitle():
+        rest = " ".join(dated[0].path[-1:])
+        is_measure = find_stage(rest) or any(one.within(rest) for one in (words.ACCOUNT, words.COUNT, words.TOTAL))
+        if rest and name != rest and name.istitle() and not is_measure:
             dated[0].parts, dated[0].path = None, (*dated[0].path[:-1], name)
 
 
@@ -75,6 +79,8 @@ def _date_numerals(headings: list[Heading]) -> None:
     numbers = [number for *_, number in numbered]
     field, last = ("month", 12) if max(numbers, default=0) > 4 else ("quarter", 4)
     if len(numbers) < 2 or any(later != earlier % last + 1 for earlier, later in pairwise(numbers)):
+        return
+    if any(_RANKS.are(name) for one, *_ in numbered for name in one.path):
         return
     dated = [one.parts for one, *_ in numbered if one.parts]
     if not any(parts.year for parts in dated) or not all(one.is_year or _is_month_or_quarter(one) for one in dated):
@@ -117,11 +123,16 @@ def _date_horizons(headings: list[Heading], reader: PeriodReader) -> None:
             if kinds_in(name, reader.issue.locale) == Kind.DURATION:
                 if horizon := as_horizon(name, reader.issue.locale):
                     heading.parts, heading.path = horizon, ()
-            elif _LONG_RUN.search(name):
+            elif _is_long_run(heading, reader):
                 heading.parts = Parts(event="longer run")
                 heading.path = tuple(one for one in heading.path if not _LONG_RUN.fullmatch(one))
             elif short := _MONTHS.search(name):
                 heading.parts = Parts(ahead=int(short[1]))
+
+
+def _is_long_run(heading: Heading, reader: PeriodReader) -> bool:
+    """Outside a survey, the words may be part of a name: "Long-term debt"."""
+    return any(map(_LONG_RUN.search if is_survey(reader.issue.title) else _LONG_RUN.fullmatch, heading.path))
 
 
 def _date_initials(headings: list[Heading]) -> None:
