@@ -71,7 +71,8 @@ def other_section(pair: Pair) -> str | None:
         sorted(other.family.parallel.intersection(one.path[:-1]).difference(other.path))
         for one, other in ((a, b), (b, a))
     )
-    if ours and theirs and pair.is_series and pair.likeness.relation != "different":
+    are_two = ours and theirs and set(ours[0]) ^ set(theirs[0]) != {"total"}  # a heading may gain that word
+    if are_two and pair.is_series and pair.likeness.relation != "different":
         return f"one stands under “{' '.join(ours[0])}” and the other under “{' '.join(theirs[0])}”"
     return None
 

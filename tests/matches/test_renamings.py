@@ -138,3 +138,12 @@ def test_sites_that_list_parameters_share_their_only_measure():
     )
     matches = matched(document("a.pdf", hill, mill))
     assert group_of(matches, hill, "Result") is group_of(matches, mill, "Result")
+
+
+def test_a_line_keeps_its_column_when_its_heading_gains_a_total():
+    old = table("year | Car sales > Credits | Fees // 2022 | 513 | 7123 // 2023 | 679 | 7456", "Summary", "statement")
+    new = table(
+        "year | Total car sales > Credits | Fees // 2023 | 679 | 7456 // 2024 | 344 | 7789", "Summary", "statement"
+    )
+    new.family = old.family
+    assert are_one(old, "Car sales > Credits", new, "Total car sales > Credits")
