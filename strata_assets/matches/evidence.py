@@ -119,7 +119,7 @@ def succession(pair: Pair) -> Finding:
     if is_told and carries_on(a, b):
         return 3.5, "one takes up where the other left off, in step for every member"
     is_free = a not in kinship.anchors and b not in kinship.anchors and not (a.is_unnamed and b.is_unnamed)
-    if not is_free or pair.context < ALIKE or (a.is_sole and kinship.title < SAME_CAPTION):
+    if not is_free or pair.context < ALIKE:
         return None
     if keeps_its_pattern(a, b, kinship.anchors):
         return 3.5, "one takes up where the other left off, and the same members are high and low in both"

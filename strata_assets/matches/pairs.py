@@ -46,10 +46,9 @@ class Pair:
     def unshared(self) -> frozenset[str]:
         """The words of one name that the other lacks. Of a narrower name, only those that tell something new."""
         extra = frozenset(self.likeness.left + self.likeness.right)
-        if "confirmed" in extra:  # it goes without saying in a table of no other cases
-            bare = self.b if "confirmed" in self.likeness.left else self.a
-            if RIVALS["confirmed"].isdisjoint(bare.family.gists_by_word):
-                extra -= {"confirmed"}
+        tables = self.a.family, self.b.family
+        if "confirmed" in extra and all(RIVALS["confirmed"].isdisjoint(one.gists_by_word) for one in tables):
+            extra -= {"confirmed"}  # it goes without saying where no other cases are printed
         long, short = (self.a, self.b) if self.likeness.left else (self.b, self.a)
         if self.likeness.relation != "narrower" or DEPENDENT.issuperset(short.name.words):
             return extra

@@ -18,7 +18,7 @@ FEWEST_IN_STEP = 6  # members
 IN_STEP = 0.3  # how unevenly members may move, beside how much they differ
 FEWEST_TRACED = 8  # members, for their pattern to identify a measure
 TRACED = 0.5  # how unevenly members may move, beside how they would from any other column
-STEADY = 0.1  # in logs: members that move this evenly need no other column to compare with
+STEADY = 0.1  # in logs: how much more unevenly members may move than in the columns that kept their names
 SAME_MOVE = 1.3  # times
 MOSTLY = 0.8
 SAME_LEVEL = 1.5
@@ -120,8 +120,6 @@ def keeps_its_pattern(a: Concept, b: Concept, anchors: Mapping[Concept, Concept]
         return False
     move, unevenness = _summary(moves)
     others = [one for one in old.family.measures if one is not old and before in one.issues]
-    if not others:
-        return new.is_sole and abs(move) < math.log(SAME_MOVE) and unevenness < STEADY
     parts = (one for one in others if old.column.key not in one.column.parts)
     rivals = _summaries((one.issues[before], new.issues[after]) for one in parts)
     kept = _summaries((one.issues[before], anchors[one].issues.get(after, {})) for one in others if one in anchors)

@@ -147,3 +147,14 @@ def test_a_line_keeps_its_column_when_its_heading_gains_a_total():
     )
     new.family = old.family
     assert are_one(old, "Car sales > Credits", new, "Total car sales > Credits")
+
+
+def test_with_no_other_column_a_pattern_shows_only_that_large_members_are_large():
+    assert not are_one(by_country(2022, {"Births": "a"}), "Births", by_country(2023, {"Deaths": "a"}), "Deaths")
+
+
+@pytest.mark.parametrize(("other", "is_one"), [("Tests", True), ("Suspected cases", False)])
+def test_cases_are_confirmed_only_where_no_others_are_printed(other, is_one):
+    old = table("@Site | year | Cases | Deaths // Hill | 2022 | 500 | 9")
+    new = table(f"@Site | year | Confirmed cases | {other} | Deaths // Hill | 2023 | 530 | 90 | 8")
+    assert are_one(old, "Cases", new, "Confirmed cases") == is_one
