@@ -91,7 +91,8 @@ def _try_best(
     best, limit = intents[0], float("inf")
     for intent in intents:
         is_other_subject = set(intent.topic.view.subjects).isdisjoint(best.topic.view.subjects)
-        is_too_dear = intent.cost > limit + OTHER_WORDS * is_other_subject
+        is_other_grid = intent.any_measure and best.any_measure  # the highest pay may be in any of them
+        is_too_dear = intent.cost > limit + OTHER_WORDS * is_other_subject and not is_other_grid
         if is_too_dear or (intent.cost > best.cost + MARGIN and not _may_stand_in(intent, best)):
             continue
         try:

@@ -309,6 +309,17 @@ MODELS = {
         document("b.pdf", table("@Site | year | Visits // Upton | 2021 | 5", "Visits by site")),
         document("c.pdf", table("year | Upton | Eaton // 2022 | 9 | 1", "Attendance", cluster="other")),
     ],
+    "captions": [
+        document(
+            "a.pdf",
+            table(
+                "@caption | @Parameter | year | Upton Tap water=level // Upton Tap | Iron | 2020 | 3", "Upton Tap water"
+            ),
+            table(
+                "@caption | @Parameter | year | Eaton Tap water=level // Eaton Tap | Iron | 2020 | 5", "Eaton Tap water"
+            ),
+        )
+    ],
     "reworded": [
         document("a.pdf", table("@Substance | year | Tests // Gross alpha | 2020 | 4 // Zinc | 2020 | 1")),
         document("b.pdf", table("@Substance | year | Tests // Gross alpha emitters | 2021 | 9 // Zinc | 2021 | 2")),

@@ -11,6 +11,7 @@ from strata.asking.language.places import countries
 from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stem, stems
 from strata.asking.linking.brackets import Bracket, ladder
 from strata.asking.linking.fields import (
+    CAPTION,
     CONTEXT,
     OCCURRENCE,
     PERIOD,
@@ -117,8 +118,13 @@ class Topic:
 
     def measure_names(self) -> Iterator[tuple[Name, Field]]:
         is_bilingual = are_bilingual([text for one in self.measures for text in one.about.printed_as])
+        captions = self.members_of(self.fields[CAPTION]) if CAPTION in self.fields else []
         for measure in self.measures:
-            yield from ((name, measure) for name in field_names(measure, self.around, is_bilingual))
+            # A column that is headed by each table's caption would take the words that pick one of those tables.
+            heading = {one for one in captions if any(one in text for text in measure.about.printed_as)}
+            for name in field_names(measure, self.around, is_bilingual):
+                if len(heading) < 2 or not any(one in name.text for one in heading):
+                    yield name, measure
         counts = [one for one in self.measures if not one.is_money]
         if self.lists_layoffs and len(counts) == 1:  # whatever its heading, such as "Number affected"
             yield from ((replace(name, cost=name.cost + REWORDED), counts[0]) for name in names_of("Employees"))
