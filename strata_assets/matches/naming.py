@@ -11,6 +11,7 @@ from strata_assets.matches.headings import is_member_of, is_repeat, needs_headin
 from strata_assets.matches.names import contrast, read_name
 from strata_assets.matches.phrases import Words, before_by, fitted, is_vague, opening, topic, trimmed, words_of
 from strata_assets.matches.rows import total_line
+from strata_assets.matches.signs import positive_first
 from strata_assets.matches.standards import is_pay
 from strata_assets.matches.units import is_vaguer
 from strata_assets.matches.words import FILLERS, LEGAL_FORMS, LOST_LETTERS, proper_nouns, stem, words
@@ -142,7 +143,7 @@ def _named(members: list[Concept], group: Sequence[Concept]) -> _Column:
 
 
 def _parts(path: list[str]) -> list[Words]:
-    return [topic(part) if part.endswith("as follows") else words_of(part) for part in path if part]
+    return [topic(part) if part.endswith("as follows") else words_of(positive_first(part)) for part in path if part]
 
 
 def _needed(headings: list[str], own: str, concept: Concept, members: list[Concept]) -> list[str]:

@@ -1,10 +1,13 @@
 """A line of accounts is reworded as its figures change sign: "Net gain", "Net loss", "Net gain (loss)"."""
 
+import re
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from strata_assets.matches.names import read_name
-from strata_assets.matches.words import DOWNWARD, OPPOSITES, UPWARD
+from strata_assets.matches.words import DOWNWARD, OPPOSITES, UPWARD, words
+
+_NEGATIVE_FIRST = re.compile(r"\((\w+(?: in| for| from)?)\)[ /]*(\w+(?: by)?)")
 
 
 class Signed(NamedTuple):
@@ -40,3 +43,13 @@ def are_one_line(a: Signed | None, b: Signed | None) -> bool:
 
 def are_reversed(a: Signed | None, b: Signed | None) -> bool:
     return bool(a and b and a.direction * b.direction < 0 and (a.is_two_sided or b.is_two_sided))
+
+
+def positive_first(text: str) -> str:
+    """A name has no brackets, so it must open with what a positive figure is: "(Gains) losses" are losses."""
+
+    def turned(found: re.Match[str]) -> str:
+        said = {*words(found[1]), *words(found[2])}
+        return found[0] if said.isdisjoint(UPWARD) or said.isdisjoint(DOWNWARD) else f"{found[2]} ({found[1]})"
+
+    return _NEGATIVE_FIRST.sub(turned, text)

@@ -73,6 +73,20 @@ def test_a_name_holds_for_either_sign():
 
 
 @pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("(Gains) losses on investments", "losses_gains_on_investments"),
+        ("Net (loss)/income", "net_income_loss"),
+        ("Net cash (used in) provided by operations", "net_cash_provided_by_used_in_operations"),
+        ("Water (treated) sold", "water_treated_sold"),
+    ],
+)
+def test_a_name_opens_with_what_a_positive_figure_is(line, name):
+    printed = table(f"year | {line} | Fees // 2020 | -5 | 7", "Cash flows")
+    assert group_of(matched(document("a.pdf", printed)), printed, line).name == name
+
+
+@pytest.mark.parametrize(
     ("caption", "name"),
     [
         ("The following table summarizes our revenue by each of the markets we serve", "revenue by markets"),
