@@ -69,7 +69,8 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
         name = " ".join(series.headings[0].path)
         is_count = words.COUNT.within(name) and not words.CHANGE.within(name) and not words.ACCOUNT.within(name)
         negative = (has_money or not is_count) and notation.brackets_are_negative(figures, prints_minus, mixes)
-        negative = negative and not (words.LIMIT.within(name) and not has_money)  # "(100)" under "PHG (MCLG)"
+        is_limit = words.LIMIT.within(name) and not (words.CHANGE.within(name) or words.BEYOND.within(name))
+        negative = negative and (has_money or not is_limit)  # "(100)" under "PHG (MCLG)"
         if notation.brackets_follow_arrows(figures, everything, is_change=words.CHANGE.within(name)):
             negative = False
         elif rules.flips_brackets and not any(figure.role == "second" for figure in figures):

@@ -52,7 +52,9 @@ _PHRASES = [
         (r"(?:(?<=€)|(?<=euro)|(?<=EUR))/(?=mln|mil)", " "),
         (r"(?:(?<=€)|(?<=euro)|(?<=EUR))/000", " '000"),
         (r"\b(mio|mrd|mill|tsd|m)\.(?=EUR|€|CHF|kr)", r"\1 "),
-        (r"(?<=[$€£RN])['’](?=[mb])|(?-i:(?<=^R)(?=m$|bn$))", " "),
+        (r"(?-i:\bN)['’](?=[mb])", "NGN "),  # N is more often a count
+        (r"(?-i:\bN)(?=['’]000| [mb]illion)", "NGN "),
+        (r"(?<=[$€£R])['’](?=[mb])|(?-i:(?<=^R)(?=m$|bn$))", " "),
         (r"\bx (?:(€) ?)?1 (?=m|bil)", r"x \1 "),
         (r"新[台臺]幣(千|百萬)?元", lambda found: f" TWD ×{_EASTERN_SCALES.get(found[1], 1)} "),
         (r"(พัน)?ล้านบาท", lambda found: "billion THB" if found[1] else "million THB"),
@@ -70,7 +72,7 @@ _PHRASES = [
             r"corrientes|preços correntes|prezzi correnti)|(?:\bá )?\bverðlagi? hvers árs|\b(?:löpande|løpende) priser",
             " ",
         ),
-        (r"%-?(?:pkte?|pts?|p|points?)\b\.?|\bppts\b|个?百分点|ポイント", " pp"),
+        (r"(?:%-?(?:pkte?|pts?|p|points?)|% pt)\b\.?|\bppts\b|个?百分点|ポイント", " pp"),
         (r"`(?= ?(?:in )?(?:crore|lakh|lac|[mb]illion|thousand|\)|$))", "₹"),  # as the rupee's first font encodes it
         (r"人民币|人民幣", " CNY "),
         (r"\bd['’](?=\w)", "de "),

@@ -62,8 +62,8 @@ _CODES_THAT_ARE_WORDS = frozenset(
 # Also initials or other units, so they are money only beside a scale: "R million", "ezer Ft".
 LOCAL_SIGNS = {
     "R": "ZAR", "RM": "MYR", "Rp": "IDR", "Ft": "HUF", "TL": "₺", "lei": "RON", "Fr": "CHF", "KSh": "KES",
-    "KShs": "KES", "Tk": "BDT", "N": "NGN", "NIS": "ILS", "Php": "PHP", "S/": "PEN",
-} | {code: f"¤{code}" for code in _CODES_THAT_ARE_WORDS}  # fmt: skip
+    "KShs": "KES", "Tk": "BDT", "NIS": "ILS", "Php": "PHP", "S/": "PEN",
+} | {code: f"¤{code}" for code in _CODES_THAT_ARE_WORDS - {"ALL", "TOP"}}  # fmt: skip
 _MINOR = {"pence": "pence", "cents": "cents", "cent": "cents", "¢": "cents", "öre": "öre", "øre": "öre", "sen": "sen"}
 MINOR_UNITS = frozenset(_MINOR.values())
 VAGUE_CURRENCIES = frozenset({"$", "kr", "Rs", "¥"})
@@ -78,7 +78,7 @@ _BY_SPELLING = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()} | {
     "ug": "µg", "mcg": "µg", "us": "µS", "umho": "µmho", "umhos": "µmho", "μmhos": "µmho", "umol": "µmol", "um": "µm",
     "m2": "m²", "m3": "m³", "km2": "km²", "cm3": "cm³", "ft2": "ft²", "ft3": "ft³", "lbs": "lb", "sqft": "ft²",
     "ºc": "°C", "ºf": "°F", "℃": "°C", "℉": "°F", "degc": "°C", "degf": "°F", "p.p": "pp", "pts": "pp",
-    "pt": "pp", "ton": "ton", "bushels": "bu", "bushel": "bu",
+    "ton": "ton", "bushels": "bu", "bushel": "bu",
 }  # fmt: skip
 # These are also words, codes or initials: "US", "MS", "GB", "Mg", "PP". They count only as spelt here.
 _CASED = frozenset(

@@ -234,6 +234,7 @@ LIMIT = Words(
     "(?:max|maximum)_(?:allow|permi)* *grenzwerte? *richtwerte? *zielwerte? normes? norma? objectif objetivo meta vmp "
     "valor_parametrico grenswaarde gransvarde"
 )
+BEYOND = Words("over under above below against vs versus")  # a limit, which makes the figure a difference or a part
 BOTH = Words("both_sexes both all_persons persons ambos_sexos beide_geschlechter les_deux_sexes")
 BY = Words("by nach par por per efter etter eftir naar wedlug podle theo по")  # as in "revenue by region"
 BALANCE = Words(

@@ -61,7 +61,8 @@ def _short_split_year(match: re.Match[str], _: bool | None) -> Parts | None:
     """ "23-24" is as often a band of ages, so it needs its apostrophes or a pay schedule after it."""
     year = full_year(int(match["year"]))
     is_marked = match[0][0] in "'’" or _SCHEDULE_AFTER.match(match.string, match.end())
-    is_marked = is_marked and not _RANKS_BEFORE.search(match.string, 0, match.start())
+    if _RANKS_BEFORE.search(match.string, 0, match.start()):
+        return None
     return Parts(year=year, since=Parts(year=year - 1)) if is_marked and int(match["first"]) + 1 == year % 100 else None
 
 

@@ -1,6 +1,7 @@
 """What a line or column measures, as far as that decides whether its table's currency and scale cover it."""
 
 from collections import Counter
+from decimal import Decimal
 
 from strata_assets.profiles import words
 from strata_assets.profiles.coverage.nouns import PREPOSITION, Nature, Run, nature_by_name
@@ -31,7 +32,8 @@ def is_priced(name: str, own: Stated | None, whole: Stated | None) -> bool:
 
 def natures_of(names: list[list[str]], runs: list[Run]) -> list[Nature]:
     """Each line or column has its names, innermost first. A word is weighed against how the amounts are printed."""
-    named = [nature_by_name(own, run, len(names)) for own, run in zip(names, runs, strict=True)]
+    largest = max((run.largest for run in runs), default=Decimal(0))
+    named = [nature_by_name(own, run, len(names), largest) for own, run in zip(names, runs, strict=True)]
     plain = [
         at
         for at, (own, run, nature) in enumerate(zip(names, runs, named, strict=True))

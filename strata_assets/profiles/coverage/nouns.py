@@ -42,12 +42,14 @@ _HEADS = Words(
     "effectifs? salaries_\\d+ collaborateurs empleados plantilla funcionarios colaboradores organico anstallda ansatte "
     "medewerkers henkilosto(?:_keskimaarin)?$ zatrudnienie "
     # These also open the names of accounts: "Stores and spares".
-    "(?:(?:total|average|new)_)?(?:personnel|population|stores|branches|restaurants)"
-    "(?=$|[,:]|\\s\\(|\\s(?:at|as|in|end|open\\w*|closed)\\b)"
+    "(?:(?:total|average|new)_)?(?:population|stores|branches|restaurants)"
+    "(?=$|[,:]|\\s\\(|\\s(?:at|as|in|end|open\\w*|closed)\\b) "
+    "average_personnel$ personnel_(?:at|as|end|(?:on_)?average)"
 )
-_ENDS_IN_HEADS = Words(
-    "(?:employees|ftes?|staff|stores|branches|offices|locations|restaurants|mitarbeiter|anstallda|ansatte)$"
-)
+_ENDS_IN_HEADS = Words("(?:employees|ftes?|mitarbeiter|anstallda|ansatte)$")
+# As often a kind of cost or a segment of sales, so they count things only beside far larger figures.
+_MAY_BE_HEADS = Words("(?:staff|personnel|stores|branches|offices|locations|restaurants)$")
+_DWARFED = 1000  # times
 _AUDIENCE = Words("(?:buyers|sellers|users|subscribers|members|customers|passengers|visitors|[dm]aus?)$")
 _OWED = Words("to with due and")
 _WHO = Words("(?:customers|clients|subscribers)_(?:with|over|above|at)")
@@ -60,18 +62,20 @@ _PER_HEAD = Words(
     "*人均* *人当たり* (?:share|exercise|average|selling)_price ^market_price aktienkurs"
 )
 _OF_A_PERSON = Words(
-    "^median ^mean(?:_\\w+)?$ floor$ cut_?off threshold (?:average|mean)_(?:\\w+_)?(?:salary|wages?|pay|refund) "
-    "mean_(?:\\w+_)?income"
+    "^median ^mean(?:_\\w+)?$ (?:^|income_|agi_|wage_)floor$ cut_?off threshold "
+    "(?:average|mean)_(?:\\w+_)?(?:salary|wages?|pay|refund) mean_(?:\\w+_)?income"
 )
 _RATIO = Words(
     "ratio return_on_(?!plan|pension)\\w+ ro[aei]c?e? roic gearing *quote soliditet *rendite "
-    "inflation(?!_(?:adj|link|index)) (?:share|percent)_of_gdp "
+    "(?:share|percent)_of_gdp "
     "gini useful_li[fv]es? remaining_(?:\\w+_)?(?:life|term) amorti[sz]ation_period "
     "(?:median|average|mean)_age density dso days_(?:sales|payables?|inventory) "
     "(?:debt|loans)_(?:to_)?(?:\\w+_)?(?:ebitda|equity) ggr "
-    "(?:growth|market_share|occupancy_rate|capacity_utili[sz]ation|score|turns|interest_cover)$ "
+    "(?:market_share|occupancy_rate|capacity_utili[sz]ation|score|turns|interest_cover)$ "
     "^(?:effective|average|closing)_(?:tax|exchange)_rate inventory_turnover"
 )
+_PACE = Words("growth$ inflation(?!_(?:adj|link|index))")  # or a step in a bridge from one sum to another
+_FASTEST_PACE = 30  # percent, where it is printed whole
 _RATIOS = Words("ratios margins percentages")
 _QUOTIENT = re.compile(r"\w ?/ ?(?:\w+\.? )?(?:ebitda?|equity|eigenkapital|eget kapital)\b")
 _QUOTED_SUM = re.compile(r"[$€£¥₹] ?\d|\d[.,]\d")
@@ -92,8 +96,8 @@ class Run:
         return cls(min(-int(number.as_tuple().exponent) for number in numbers), max(map(abs, numbers)))
 
 
-def nature_by_name(names: list[str], run: Run, siblings: int) -> Nature:
-    """`names` are its own, then its sections' from the innermost."""
+def nature_by_name(names: list[str], run: Run, siblings: int, largest: Decimal) -> Nature:
+    """`names` are its own, then its sections' from the innermost. `largest` is its table's largest number."""
     is_whole = run.places == 0
     for at, name in enumerate(names):
         head = _QUOTED_SUM.split(name)[0]  # "Dividends ($0.04 per share)" is a sum
@@ -108,16 +112,19 @@ def nature_by_name(names: list[str], run: Run, siblings: int) -> Nature:
         if not is_whole or (at == 0 and not _NUMERATOR.within(name)):
             return "per_share"
     name = next(iter(names), "")
-    if _PER_HEAD.within(name) or (_OF_A_PERSON.within(name) and run.largest >= 1000):
+    if _PER_HEAD.within(name) or (_OF_A_PERSON.within(name) and run.largest >= 1000 and not words.BEYOND.within(name)):
         return "each"
     is_quotient = run.places and run.largest < 100 and _QUOTIENT.search(fold(name))
     if _INDEX.within(name) or is_quotient or (_RATIO.within(name) and run.largest < 1000):
+        return "ratio"
+    if _PACE.within(name) and run.largest < (1000 if run.places else _FASTEST_PACE):
         return "ratio"
     if any(map(_RATIOS.within, names[1:])) and run.places and run.largest < 1000:
         return "ratio"
     may_count = not words.ACCOUNT.within(name) and "benefit" not in fold(name)
     is_noun = may_count and not PREPOSITION.within(name) and not _OWED.within(name)
-    is_of_heads = is_whole and ((may_count and _HEADS.opens(name)) or (is_noun and _ENDS_IN_HEADS.within(name)))
+    ends_in_heads = _ENDS_IN_HEADS.within(name) or (_MAY_BE_HEADS.within(name) and _DWARFED * run.largest < largest)
+    is_of_heads = is_whole and ((may_count and _HEADS.opens(name)) or (is_noun and ends_in_heads))
     if _COUNTS.within(name) or is_of_heads:
         return "count"
     is_audience = (is_noun and _AUDIENCE.within(name) and _IN_USE.within(name)) or (may_count and _WHO.opens(name))

@@ -52,7 +52,7 @@ def are_codes(texts: list[str], figures: list[Figure], header: str, leads: bool,
     is_counted = words.COUNT.within(header) and not words.CODE.within(header)
     if words.CODE.within(header) and (are_plain or words.CODE.are(header)):
         return True
-    is_numbered = _IDENTIFIES.within(header) or (header.endswith(" #") and not is_counted)
+    is_numbered = _IDENTIFIES.within(header) or (header.endswith(" #") and not (is_counted or header.endswith("s #")))
     if are_plain and is_numbered and len(set(map(len, texts))) == 1 and len(texts[0]) > 3:
         return True
     if are_plain and words.PLACE.are(header) and not words.ACCOUNT.within(header) and max(map(len, texts)) < 3:

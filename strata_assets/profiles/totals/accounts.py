@@ -19,9 +19,11 @@ def set_balances_apart(stubs: list[Stub], audit: Audit) -> None:
     if len(stubs) > MOST_LINES:
         return
     opened = None
+    proven = {(found.parts[0].index, found.total.index) for found in audit.line_sums if found.holds}
     for at, stub in enumerate(stubs):
         if opened is not None and at > opened + 1 and _CLOSING.within(stub.name):
-            audit.total_lines.update((opened, at))
+            if (opened, at) in proven or _name_one_thing(stubs[opened].name, stub.name):
+                audit.total_lines.update((opened, at))
             opened = None
         elif _OPENING.within(stub.name):
             opened = at
@@ -29,6 +31,13 @@ def set_balances_apart(stubs: list[Stub], audit: Audit) -> None:
         first, total = found.parts[0].index, found.total.index
         if found.holds and first < total - 1 and _are_balances(stubs[first].name, stubs[total].name):
             audit.total_lines.add(first)
+
+
+def _name_one_thing(first: str, last: str) -> bool:
+    """ "Saldo inicial" and "Saldo final" do, even as compounds. "Beginner" and "Final year" do not."""
+    first, last = words.fold(first), words.fold(last)
+    are_compounds = first[:4] == last[:4] or first[-4:] == last[-4:] or not first.isascii()
+    return are_compounds or not set(first.split()).isdisjoint(last.split())
 
 
 def _are_balances(first: str, last: str) -> bool:
