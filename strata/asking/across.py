@@ -1,5 +1,6 @@
 """Questions about several subjects whose tables are different types: each is planned alone, and the rows are united."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -7,12 +8,11 @@ from strata.asking.language.question import Question
 from strata.asking.linking.fields import SUBJECT, Field
 from strata.asking.linking.intent import Axis, Intent
 from strata.asking.linking.readings import Vocabulary
-from strata.asking.planning.coverage import check_subjects
 from strata.asking.planning.describing import in_quotes, listed
-from strata.asking.planning.plan import Combination, Plan
+from strata.asking.planning.plan import Combination, Plan, either, present
 from strata.asking.planning.scoping import rows_of_members
 from strata.asking.planning.selection import Decline
-from strata.asking.settling import placing_all, run, settle
+from strata.asking.settling import Outcome, placing_all, run, settle
 
 MOST_SUBJECTS = 25  # that are planned one by one
 _UNLIKE = "These subjects print it in different types of table. Ask about one of them at a time."
@@ -39,14 +39,31 @@ def across_subjects(question: Question, intents: list[Intent], vocabulary: Vocab
         try:
             parts.append(_part(subject, own))
         except Decline as decline:
-            if not (whole and decline.lacks_data):  # a subject that is named cannot be left out
+            if not (whole and decline.lacks_data):  # those that lack it are listed below
                 raise
-    if not parts:
-        raise Decline("The model has no such figure for any subject.")
-    lacking = sorted(vocabulary.subjects.keys() - {part.subject for part in parts}) if whole else []
-    for part in parts if lacking else ():
-        check_subjects(part.intent, set(lacking), rows_of_members(part.intent), are_others=True)
-    return _combined(parts, [f"No such figure was found for {listed(lacking)}."] * bool(lacking))
+    if whole:
+        _check_none_lacks(vocabulary, {part.subject for part in parts})
+    return _combined(parts)
+
+
+def check_every_subject(intent: Intent, outcome: Outcome, vocabulary: Vocabulary) -> None:
+    """Where one type has answered for "each company" or "which company"."""
+    topic = intent.topic
+    if not _spans_subjects(intent):
+        return
+    having: set[object] = set(topic.view.subjects)
+    if any(map(_is_subject, (*intent.groups, *intent.per))) and not (intent.thresholds or intent.top or intent.extreme):
+        having &= {cell for row in outcome.answer.rows for cell in row} if topic.has_subjects else having
+    elif topic.has_subjects and not intent.any_measure:
+        printed = either([(present(one.column),) for one in intent.measures])
+        having = set(rows_of_members(intent).where(*printed).distinct(topic.column(SUBJECT)))
+    _check_none_lacks(vocabulary, having)
+
+
+def _check_none_lacks(vocabulary: Vocabulary, having: Container[object]) -> None:
+    """A subject may print the figure under another name, so the rest cannot stand for all."""
+    if lacking := sorted(name for name in vocabulary.subjects if name not in having):
+        raise Decline(f"No such figure was found for {listed(lacking)}. Name the subjects that you mean.")
 
 
 def _part(subject: str, intents: list[Intent]) -> _Part:
@@ -131,7 +148,7 @@ def _for_subject(intent: Intent, subject: str) -> Intent:
     )
 
 
-def _combined(parts: list[_Part], notes: list[str]) -> Combination:
+def _combined(parts: list[_Part]) -> Combination:
     intent = parts[0].intent
     if len(intent.measures) != 1 or intent.thresholds or intent.change or intent.counted or (intent.top or 1) > 1:
         raise Decline(_UNLIKE)
@@ -147,7 +164,7 @@ def _combined(parts: list[_Part], notes: list[str]) -> Combination:
         raise Decline("These subjects print it in different units.")
     if step == "sum" and any(part.intent.measures[0].about.additivity == "none" for part in parts):
         raise Decline(f"Values of {intent.measures[0].name} do not add up.")
-    own = [note for part in parts for note in part.plan.notes]
+    notes = tuple(note for part in parts for note in part.plan.notes)
     return Combination(
-        tuple((part.subject, part.plan) for part in parts), step, (*notes, *own), SUBJECT, parts[0].plan.values[0].alias
+        tuple((part.subject, part.plan) for part in parts), step, notes, SUBJECT, parts[0].plan.values[0].alias
     )

@@ -1,6 +1,6 @@
 """The local planner: tries each reading of a question, and answers when the best ones agree."""
 
-from strata.asking.across import across_subjects
+from strata.asking.across import across_subjects, check_every_subject
 from strata.asking.answer import Answer
 from strata.asking.evidence import cite
 from strata.asking.language.question import Question
@@ -44,8 +44,11 @@ class Planner:
         try:
             if combination := across_subjects(question, intents, self._vocabulary):
                 return self._cited(run(combination, self._release))
-            whole = placing_all(intents)
-            return self._cited(settle(whole, self._release)[1]) if whole else None
+            if not (whole := placing_all(intents)):
+                return None
+            intent, outcome = settle(whole, self._release)
+            check_every_subject(intent, outcome, self._vocabulary)
+            return self._cited(outcome)
         except Ambiguity as ambiguity:
             outcomes = distinct(run(plan, self._release) for plan in ambiguity.plans[: 2 * MOST_ALTERNATIVES])
             alternatives = [self._cited(one) for one in outcomes[:MOST_ALTERNATIVES]]

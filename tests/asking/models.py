@@ -344,6 +344,29 @@ MODELS = {
             date="2023-03-01",
         ),
     ],
+    "letterhead": [
+        document(
+            "a.pdf",
+            table(
+                "~date | ~Company | Workers // 2020-01-05 | Acme | 10 // 2020-02-05 | Zenith | 20",
+                "Layoff notices, Rapid Response Section",
+                shape="listing",
+            ),
+            title="Ohio Family Services",
+        )
+    ],
+    "office": [
+        document(
+            "a.pdf",
+            table("@Country | year | Total // Peru | 2020 | 7 // Chad | 2020 | 5", "Visas issued"),
+            title="Report of the Visa Office on consular interviews",
+        )
+    ],
+    "one type": [
+        document("a.pdf", statement("year | Revenue [$] | Royalties [$] // 2022 | 10 | 1", "income"), subject="Alpha"),
+        document("b.pdf", statement("year | Revenue [$] | Royalties [$] // 2022 | 30 | 2", "income"), subject="Beta"),
+        document("c.pdf", statement("year | Revenue [$] // 2022 | 20", "income"), subject="Gamma"),
+    ],
     "lines": [
         document(
             "a.pdf",
