@@ -22,7 +22,7 @@ from strata_assets.profiles.units import split_unit
 from strata_assets.profiles.words import plain
 from strata_assets.tables.notes import bare
 
-_ASIDE = re.compile(r"(.*\w.*?)\s*\(([^()]*\d[^()]*)\)")
+_ASIDE = re.compile(r"(\W*+\w.*?) ?\(([^()\d]*+\d[^()]*+)\)")
 _MARK = re.compile(r"(?<=\d{4}) ?\(?([*†‡]+)\)?$")
 _IN_MONTHS = re.compile(r"(?:in|en|em|dentro de|dans|tra|om|over|za) \w+ \w+$", re.IGNORECASE)
 _SHORT_NOTE = 8  # words
