@@ -1,22 +1,17 @@
 """Telling a chart, whose ticks and labels line up too, from a table."""
 
-import re
 from collections import defaultdict
-from dataclasses import replace
-from itertools import pairwise
 
 from strata_assets.documents.layout.pages.content import overlap
+from strata_assets.documents.layout.regions.plots import AXIS_REACH, FEWEST_TICKS, find_axes, has_bars, tick_of
 from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.table import Table
 from strata_assets.documents.layout.text.kinds import Kind
-from strata_assets.documents.layout.text.phrases import Line, Phrase, phrases_of
+from strata_assets.documents.layout.text.phrases import Line, phrases_of
 from strata_assets.documents.layout.text.sheets import Sheet
 from strata_assets.documents.records import Box
 
-FEWEST_TICKS = 3
-FEWEST_BARS = 4
 CHART_HEIGHT = 25  # font sizes
-AXIS_REACH = 4  # font sizes between an axis and its plot
 DENSE = 0.75  # the share of slots that hold a phrase
 FULL = 0.9  # the same, where a row takes several lines
 STRUCK = 0.25  # of the numbers
@@ -30,7 +25,9 @@ def is_chart(table: Table, sheet: Sheet) -> bool:
     is_dense = len(phrases_of(rows)) >= DENSE * len(rows) * len(table.columns) and 2 * len(rows) > len(region.lines)
     cells = sum(len(piece.phrases) == 1 for piece in table.body)
     is_dense |= cells >= FULL * (table.row_count - table.header_rows) * len(table.columns) > 4 * len(table.columns)
-    if not (is_dense and len(rows) > FEWEST_TICKS and _are_figures_aligned(table)) and _has_bars(region):
+    if not (is_dense and len(rows) > FEWEST_TICKS and _are_figures_aligned(table)) and has_bars(
+        region.box, region.lines[0].size, region.rulings
+    ):
         return True
     if len(rows) <= FEWEST_TICKS and any(map(_is_flat_axis, rows[bool(table.header_rows) :])):
         return True
@@ -47,7 +44,7 @@ def is_chart(table: Table, sheet: Sheet) -> bool:
         for one in sheet.around(region.box)
         if top - 2 * reach < one.middle < bottom + 2 * reach and x0 - reach < one.x1 and one.x0 < x1 + reach
     ]
-    axes = [axis for axis in _axes(near) if axis[0].middle < bottom and axis[-1].middle > top]
+    axes = [axis for axis in find_axes(near) if axis[0].middle < bottom and axis[-1].middle > top]
     ticks = {one for axis in axes for one in axis}
     counted = set(
         phrases_of(row for row in rows if any(one.kind is Kind.NUMBER and one not in ticks for one in row.phrases))
@@ -70,7 +67,7 @@ def is_part_of_chart(region: Region, sheet: Sheet) -> bool:
     return (
         is_near
         or (has_axis and not region.boxed)
-        or _has_bars(replace(region, box=(x0, top - CHART_HEIGHT * size, x1, bottom + CHART_HEIGHT * size)))
+        or has_bars((x0, top - CHART_HEIGHT * size, x1, bottom + CHART_HEIGHT * size), size, region.rulings)
     )
 
 
@@ -81,18 +78,6 @@ def _are_figures_aligned(table: Table) -> bool:
         widest[piece.first] = max(widest[piece.first], *(one.width + 2 * one.size for one in piece.phrases))
     extents = table.columns.extents
     return 2 * sum(extents[one][1] - extents[one][0] < widest[one] for one in table.figures) >= len(table.figures)
-
-
-def _has_bars(region: Region) -> bool:
-    """Whether rectangles of one thickness rise from one line to different lengths. Cells end where others do."""
-    x0, top, x1, bottom = region.box
-    size = region.lines[0].size
-    ends = defaultdict(list)
-    for left, upper, right, lower in region.rulings.panels:
-        if left < x1 and x0 < right and upper < bottom and top - 2 * size < lower:
-            ends["lying", round(left), round(lower - upper)].append(round(right / 2))
-            ends["standing", round(lower), round(right - left)].append(round(upper / 2))
-    return any(len(set(held)) >= max(FEWEST_BARS, 0.7 * len(held)) for held in ends.values())
 
 
 def _is_struck(region: Region) -> bool:
@@ -111,7 +96,7 @@ def _is_struck(region: Region) -> bool:
 
 def _is_flat_axis(line: Line) -> bool:
     """Whether the line opens with numbers that rise from zero by equal steps."""
-    ticks = [_tick(one) for one in line.phrases[: FEWEST_TICKS + 1]]
+    ticks = [tick_of(one) for one in line.phrases[: FEWEST_TICKS + 1]]
     return len(ticks) > FEWEST_TICKS and bool(ticks[1]) and ticks == [(ticks[1] or 0) * at for at in range(len(ticks))]
 
 
@@ -126,32 +111,3 @@ def _drawn_share(region: Region, drawings: list[Box]) -> float:
         if width > 2 * size and height > size and not is_frame:
             covered += width * height
     return covered / area
-
-
-def _axes(phrases: list[Phrase]) -> list[list[Phrase]]:
-    """Runs of numbers that fall by equal steps at equal distances, flush on one side."""
-    flush = defaultdict(list)
-    for phrase in sorted(phrases, key=lambda one: one.middle):
-        if phrase.kind is Kind.NUMBER and _tick(phrase) is not None:
-            flush[round(phrase.x1 / phrase.size)].append(phrase)
-    axes = []
-    for column in flush.values():
-        run = column[:1]
-        for upper, lower in pairwise(column):
-            if len(run) > 1 and not _is_same_step(run[-2], upper, lower):
-                axes.append(run)
-                run = [upper]
-            run.append(lower)
-        axes.append(run)
-    return [axis for axis in axes if len(axis) >= FEWEST_TICKS + (_tick(axis[-1]) != 0)]
-
-
-def _is_same_step(first: Phrase, second: Phrase, third: Phrase) -> bool:
-    a, b, c = (_tick(one) or 0 for one in (first, second, third))
-    is_even = abs(first.middle + third.middle - 2 * second.middle) < second.size / 4
-    return is_even and a > b and abs(a + c - 2 * b) < 1e-6
-
-
-def _tick(phrase: Phrase) -> float | None:
-    found = re.fullmatch(r"([-−–]?)[$€£]?(\d+)(?:[.,](\d\d?))? ?%?", re.sub(r"[,. ](?=\d{3})", "", phrase.text))
-    return float(f"{'-' * bool(found[1])}{found[2]}.{found[3] or 0}") if found else None

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from strata_assets.documents.layout.pages.content import bounds, overlap
 from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.regions.outskirts import Outskirts
+from strata_assets.documents.layout.regions.plots import between_plots
 from strata_assets.documents.layout.regions.region import Region, region_around
 from strata_assets.documents.layout.regions.zones import is_prose
 from strata_assets.documents.layout.text.alignment import (
@@ -32,7 +33,11 @@ SHORTEST_REMARK = 12  # words
 
 def aligned_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -> Iterator[Region]:
     """Each body of figures that line up, with the header above it."""
-    lines = _without_running_heads(lines)
+    for run in between_plots(_without_running_heads(lines), rulings):
+        yield from _aligned_regions(run, turned, rulings)
+
+
+def _aligned_regions(lines: list[Line], turned: list[Phrase], rulings: Rulings) -> Iterator[Region]:
     bodies = [rows for rows in _bodies(lines) if _has_numbers(rows, lines) and not _is_header_only(rows, lines)]
     floor = 0
     for rows, following in pairwise([*bodies, [len(lines)]]):
