@@ -1,5 +1,6 @@
 """Reads every value cell of a table as a number, under a notation that the evidence supports."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
@@ -17,6 +18,7 @@ from strata_assets.profiles.words import one_line
 
 LONGEST_MARK = 30  # characters of a remark, such as "Absent", that stands in a number's place
 LEAST_CONFIDENCE = 0.5  # under which recognition has guessed
+_SIGNED_ASIDE = re.compile(r"\( ?[-+−–±] ?\d")
 
 
 @dataclass(slots=True)
@@ -55,7 +57,10 @@ class Notation:
 
 
 def read_amounts(table: Table, rules: Notation) -> Amounts:
-    amounts = [[_amount(table.value_cell(stub, one.column), one) for stub in table.stubs] for one in table.series]
+    amounts = [
+        [_amount(table.value_cell(stub, one.column), one, stub.line.block) for stub in table.stubs]
+        for one in table.series
+    ]
     columns = [[amount.figure for amount in column if amount] for column in amounts]
     everything = [figure for figures in columns for figure in figures]
     table_mark = notation.proven_mark(everything) or rules.fallback or notation.mark_by_shape(everything)
@@ -84,23 +89,41 @@ def read_amounts(table: Table, rules: Notation) -> Amounts:
             else:
                 _read(amount, mark, negative)
         _mend_separators(present)
+    _withhold_changes(table, amounts)
     return amounts
 
 
-def _amount(cell: Cell | None, series: Series) -> Amount | None:
-    if cell is None:
+def _withhold_changes(table: Table, amounts: Amounts) -> None:
+    """ "(+2,982)" on a line with no label of its own says how the figure above it changed, and is no more of it."""
+    for line, stub in enumerate(table.stubs[1:], 1):
+        if stub.line.block != table.stubs[line - 1].line.block or any(table.value_cell(stub, at) for at in table.names):
+            continue
+        asides = [
+            own
+            for column in amounts
+            if (own := column[line]) and own.cell.text.startswith("(")
+            if (above := column[line - 1]) and above.figure.is_number and not above.cell.text.startswith("(")
+        ]
+        if any(_SIGNED_ASIDE.match(one.cell.text) for one in asides):
+            for one in asides:
+                one.number, one.fault = None, "it is a change in brackets under another figure"
+
+
+def _amount(cell: Cell | None, series: Series, block: int) -> Amount | None:
+    is_range = series.is_range and block not in series.plain_blocks
+    if cell is None or (is_range and not series.role):
         return None
     figures = read_value(cell.text) or (read_parted(cell.text) if series.is_parted else ())
     if figures and figures[0].remark == SQUARE_BRACKETS and "[" not in series.headings[0].printed:
         return Amount(cell, Figure(), fault="its square brackets may mark a note or an aside")
     if series.has_asides and figures and figures[-1].role == "second":
         return Amount(cell, replace(figures[0], remark=one_line(cell.text).rpartition("(")[2].strip(" )")), 0)
-    if len(figures) == 1 and (series.is_range or not series.role):
+    if len(figures) == 1 and (is_range or not series.role):
         return Amount(cell, figures[0])
     for part, figure in enumerate(figures):
         if figure.role == series.role:
             return Amount(cell, figure, part)
-    if figures or series.role not in ("", "low" if series.is_range else ""):
+    if figures or series.role not in ("", "low" if is_range else ""):
         return None
     text = one_line(cell.text)
     if any(map(str.isdigit, text)):

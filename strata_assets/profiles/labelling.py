@@ -11,11 +11,12 @@ from strata_assets.profiles.correcting import CorrectedCell
 from strata_assets.profiles.family import name_of_axis
 from strata_assets.profiles.records import Column, Origin, Reading, Value
 from strata_assets.profiles.semantics import label_type
-from strata_assets.profiles.shapes.headings import Heading
+from strata_assets.profiles.shapes.headings import Heading, tidy_name
 from strata_assets.profiles.shapes.kinds import first_date
 from strata_assets.profiles.shapes.stubs import Label, Stub, stub_columns
 from strata_assets.profiles.shapes.table import Table
-from strata_assets.profiles.words import one_line, slug
+from strata_assets.profiles.units import split_unit
+from strata_assets.profiles.words import one_line, plain, slug
 
 REPEATED_SHARE = 0.5  # of the lines; where more have the labels of another, they are events and not members
 
@@ -39,13 +40,17 @@ class Labeller:
     def fields(self) -> list[Field]:
         table, stubs = self._table, self._table.stubs
         fields = []
-        for level in range(max(len(stub.sections) for stub in stubs)):
-            labels = [stub.sections[level] if level < len(stub.sections) else None for stub in stubs]
+        in_stub = stub_columns(table.kinds)
+        names, paths = table.names, [stub.sections for stub in stubs]
+        if in_stub and (corners := _block_names(table, in_stub[0])):
+            names = names | {in_stub[0]: Heading()}
+            paths = [(corners[stub.line.block], *stub.sections) for stub in stubs]
+        for level in range(max(map(len, paths))):
+            labels = [path[level] if level < len(path) else None for path in paths]
             fields.append(self._field("sub" * min(level, 1) + "section", "section", labels, -3 + level / 10))
         if any(stub.parent for stub in stubs):
             fields.append(self._field("parent", "row", [_parent(stub) for stub in stubs], -1))
-        in_stub = stub_columns(table.kinds)
-        for at, heading in table.names.items():
+        for at, heading in names.items():
             if table.kinds[at] == "date":
                 fields.append(self._dates(at, heading))
             elif table.kinds[at] in ("text", "code", "note"):
@@ -150,6 +155,17 @@ class Labeller:
     def _value(self, cell: Cell, text: str, headers: tuple[int, ...]) -> Value:
         reading = self._citations.reading(Reading(correction=cell.text)) if isinstance(cell, CorrectedCell) else 0
         return Value(self._citations.cite(cell, "label"), text=text, reading=reading, parents=headers)
+
+
+def _block_names(table: Table, at: int) -> list[Label]:
+    """Where stacked blocks each have their own corner and their own lines, the corners are sections."""
+    corners = [header[at][-1] for header in table.layout.headers if header[at]]
+    if len(corners) < max(2, len(table.layout.headers)):
+        return []
+    names = [tidy_name(split_unit(plain(cell.text))[1]) for cell in corners]
+    lines = {(label.text, stub.line.block) for stub in table.stubs if (label := stub.labels.get(at))}
+    are_distinct = len({"".join(filter(str.isalpha, name)).casefold() for name in names} - {""}) == len(names)
+    return list(map(Label, names, corners, strict=True)) if are_distinct and len(dict(lines)) == len(lines) else []
 
 
 def _parent(stub: Stub) -> Label | None:

@@ -25,6 +25,7 @@ class Series:
     is_range: bool = False  # a lone value in a column of ranges is both of its ends
     has_asides: bool = False  # a number in brackets after a value is its year or a note's mark
     is_parted: bool = False  # a slash parts its header, and the two values in its cells
+    plain_blocks: frozenset[int] = frozenset()  # in a column of ranges, those under another header that print none
 
 
 def series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]:
@@ -42,15 +43,28 @@ def series_of(layout: Layout, at: int, headings: list[Heading]) -> list[Series]:
         return [Series(at, "", headings, has_asides=True)]
     has_interval = any("" in form and "high" in form for form in forms)
     ranges = sum(times for form, times in forms.items() if "high" in form)
-    if is_range := ranges > 0 and ranges >= forms["",] and not has_interval and not _has_averages(layout, at):
+    is_range = ranges > 0 and ranges >= forms["",] and not has_interval and not _has_averages(layout, at)
+    plain = _plain_blocks(layout, at, headings) if is_range else frozenset()
+    if is_range and not plain:
         roles.discard("")
     found = [role for role in ROLES if role in roles or (role == "low" and "high" in roles)] or [""]
     is_pair = "second" in found
     second = "change" if is_pair and any("(+" in text and "%" not in text for text in texts) else "in brackets"
-    return [
-        Series(at, role, [_named(one, role, second if is_pair else "", has_interval) for one in headings], is_range)
-        for role in found
-    ]
+    named = {role: [_named(one, role, second if is_pair else "", has_interval) for one in headings] for role in found}
+    return [Series(at, role, own, is_range, plain_blocks=plain) for role, own in named.items()]
+
+
+def _plain_blocks(layout: Layout, at: int, headings: list[Heading]) -> frozenset[int]:
+    """A "90th percentile" is no range for being stacked on a table that prints its ranges in the same column."""
+    printed = {
+        (line.block, figure.role)
+        for line in layout.lines
+        if (cell := line.cells[at])
+        for figure in read_value(cell.text)
+        if figure.is_number
+    }
+    of_ranges = {headings[block].path for block, role in printed if role == "high"}
+    return frozenset(block for block, role in printed if not role and headings[block].path not in of_ranges)
 
 
 def _part_of(heading: Heading, part: int) -> Heading:
