@@ -362,6 +362,40 @@ MODELS = {
             title="Report of the Visa Office on consular interviews",
         )
     ],
+    "percentiles": [
+        prices("@Substance | year | Amount detected (90th %ile) | Action level // Lead | 2021 | 3 | 15", "Metals")
+    ],
+    "listed heading": [
+        prices("@Lead and Copper | year | Level found // Lead | 2021 | 3 // Copper | 2021 | 5", "Metals")
+    ],
+    "medians": [
+        document(
+            "a.pdf",
+            table(
+                "@Indicator | year | Median=level [$] | Median=rate [%] // Euro | 2021 | 48 | // Prices | 2021 | | 3",
+                "Survey",
+            ),
+        )
+    ],
+    "text dates": [
+        document(
+            "a.pdf",
+            table(
+                """@Entreprise | @Date de l'avis | year | Nombre de salariés licenciés
+                Roy | lundi | 2020 | 10 // Dion | lundi | 2020 | 20""",
+                "Avis reçus",
+            ),
+        )
+    ],
+    "origins": [
+        document("a.pdf", table("@Country of origin | year | Refugees // Peru | 2020 | 7 // Chad | 2020 | 5", "Intake"))
+    ],
+    "later running": [
+        document(
+            "a.pdf",
+            table("@Area | year | Deaths | Cumulative cases // North | 2020 | 30 | // North | 2021 | | 900", "Disease"),
+        )
+    ],
     "one type": [
         document("a.pdf", statement("year | Revenue [$] | Royalties [$] // 2022 | 10 | 1", "income"), subject="Alpha"),
         document("b.pdf", statement("year | Revenue [$] | Royalties [$] // 2022 | 30 | 2", "income"), subject="Beta"),

@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 
 from strata.asking.language.times import find_times
-from strata.asking.planning.periods import at_end, gaps, matching
+from strata.asking.planning.periods import at_end, gaps, in_only_year, matching
 from strata.asking.planning.selection import Decline, Slice
 
 
@@ -53,3 +53,9 @@ def test_the_end_of_a_year_is_the_period_that_closes_it():
     assert at_end([when("2023")], QUARTERS, "deposits") == QUARTERS[3:]
     with pytest.raises(Decline):
         at_end([when("2023")], QUARTERS[:3], "deposits")
+
+
+def test_a_week_needs_no_year_where_there_is_only_one():
+    weeks = [Slice(f"{year}-W30", year, "week", None, None, None, None, None, 1) for year in (2022, 2023)]
+    assert matching(in_only_year(when("week 30"), weeks[:1]), weeks) == weeks[:1]
+    assert matching(in_only_year(when("week 30"), weeks), weeks) == []

@@ -95,6 +95,11 @@ class Question:
         word = self.words[place].text
         return word != word.lower() if self.has_capitals else True
 
+    def follows_verb(self, place: int) -> bool:
+        """Whether it is the object of a verb such as "received"."""
+        before = self.words[place - 1].text if place else ""
+        return before.islower() and before.endswith("ed")
+
     def without(self, places: set[int]) -> Question:
         text = self.text
         for word in (self.words[at] for at in sorted(places, reverse=True)):

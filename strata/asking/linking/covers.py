@@ -26,6 +26,7 @@ class Covers:
         """Whether each word that it leaves unplaced is such a name."""
         topic, places = intent.topic, intent.unplaced
         are_names = question.has_capitals and all(at and question.is_proper(at) for at in places)
+        are_names = are_names and not question.follows_verb(min(places))
         if not are_names or intent.objection or len(topic.view.subjects) > 1 or topic.lists_countries:
             return False
         said = {stem for stem, found in question.places.items() if places.intersection(found)}

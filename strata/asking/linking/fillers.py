@@ -22,7 +22,7 @@ from strata.asking.linking.sentence import Mention
 from strata.asking.linking.topics import Topic
 
 LONGEST_GLOSS = 4  # words
-GROWTH = stem("growth")
+GROWTH, NEW = stem("growth"), stem("new")
 HALVES = frozenset(meant("goods services"))  # either alone is less than a line that has both
 TELLING = QUALIFIERS | BINDING  # nothing explains these away
 
@@ -62,8 +62,8 @@ def fitting(measure: Field, question: Question, topic: Topic, *, is_named: bool)
     found -= FITS["disease"] & set().union(
         *map(topic.words_of, topic.measures)
     )  # "cases" are not the deaths beside them
-    if applies["disease"] and measure.about.additivity == "additive" and stem("new") not in columns:
-        found |= {stem("new")} if RUNNING & columns else set()
+    if applies["disease"] and measure.about.additivity == "additive" and NEW in question.places.keys() - columns:
+        found |= {NEW} if topic.stands_beside_running(measure) else set()
     found |= RUNNING if measure.about.additivity == "over_members" and not is_money else set()
     return found - titles | (set() if measure.about.additivity == "additive" else FITS["rate"])
 

@@ -3,7 +3,7 @@
 import re
 
 from strata.asking.language.words import FITS, SUBJECT_NOUNS, VAGUE
-from strata.asking.linking.fields import Field
+from strata.asking.linking.fields import CONTEXT, Field
 from strata.asking.linking.intent import Axis
 from strata.asking.linking.members import BRACKET_NOUNS
 from strata.asking.linking.sentence import Mention, Sentence
@@ -77,4 +77,5 @@ def _may_be_a_condition(said: Sentence, noun: Mention) -> bool:
     is_spoken_for = label.is_date or label in (*said.intent.axes, *said.intent.excluded, said.intent.counted)
     if label in topic.ladders:
         return stems.isdisjoint(BRACKET_NOUNS) and not is_spoken_for
-    return topic.is_listing and not is_plain and not is_spoken_for
+    is_attribute = not label.path and label.name not in (*topic.view.key, *CONTEXT)
+    return (topic.is_listing or is_attribute) and not is_plain and not is_spoken_for

@@ -16,7 +16,7 @@ from strata.asking.linking.names import Hit
 from strata.asking.linking.narrowing import narrow_by_context
 from strata.asking.linking.objections import objections
 from strata.asking.linking.oddities import oddities
-from strata.asking.linking.passing import asked_of_context
+from strata.asking.linking.passing import asked_of_context, asked_of_fillers
 from strata.asking.linking.phrasing import interpret
 from strata.asking.linking.sentence import Mention, Sentence
 from strata.asking.linking.topics import Topic
@@ -140,7 +140,7 @@ class _Linker:
             intent.measures.append(choice.measure)
         interpret(Sentence(intent, sorted(mentions, key=lambda one: one.places), question))
         narrow_by_context(intent, mentions, question)
-        intent.unplaced |= asked_of_context(intent, mentions, question)
+        intent.unplaced |= asked_of_context(intent, mentions, question) | asked_of_fillers(intent, mentions, question)
         intent.oddities = oddities(intent, question)
         intent.cost += ODDITY * len(intent.oddities)
         if topic.is_listing and intent.counted == "row" and not intent.measures:

@@ -155,7 +155,9 @@ def _is_meant(hit: Hit, label: Field, question: Question, topic: Topic) -> bool:
     kinds = {cue.kind for cue in question.cues if places[0] in cue.places}
     if kinds & OPERATIONS:
         return not topic.is_listing
-    is_plain = kinds or stems[0] in LIGHT or stems[0] in VAGUE or stems[0] in topic.nouns
+    is_in_heading = " and " in label.in_words and stems[0] in topic.words_of(label)  # as in "Lead and Copper"
+    is_noun = stems[0] in topic.nouns and not (is_in_heading and label in topic.lines)
+    is_plain = kinds or stems[0] in LIGHT or stems[0] in VAGUE or is_noun
     return is_written_as_name or not (is_plain or (topic.is_listing and stems[0] in topic.around.everywhere))
 
 

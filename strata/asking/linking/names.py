@@ -16,6 +16,7 @@ from strata.asking.language.words import (
     VAGUE,
     Word,
     is_grammar,
+    meant,
     split,
     stem,
 )
@@ -33,6 +34,7 @@ SHORTEST_ABBREVIATION = 3  # letters
 _STATISTICS = frozenset(map(stem, ("mean", "median", "maximum", "minimum")))
 _NUMBERING = re.compile(r"^\W*(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?[a-z]\))\s+(?=\D)")
 _END_OF_RANGE = re.compile(r"^range(?: of)?(.*) / (low|high)$", re.IGNORECASE)
+_PERCENTILE = re.compile(r"(.+)\((\d+th ?(?:%|percent)\w*)\)", re.IGNORECASE)  # "Level found (90th percentile)"
 _ASIDE = re.compile(
     r"\([^()]*\)?|\[[^\[\]]*\]|(?<=[a-z]{4})\d\d?\b|(?<=\w{4})\s[-–]\s(?:[A-Z][a-z]?\d?){1,3}$|\bas [A-Z]\w{0,4}$"
     r"|\b(?:und|u\.) \w+innen\b"  # the feminine of the word before
@@ -93,6 +95,8 @@ def _abbreviations(text: str) -> Iterator[str]:
     found = re.fullmatch(r"([^/]+?)(?:, | \()([A-Z]{3,})(s|\d)?\)?", text)
     if found and re.match(".*".join(found[2]), found[1], re.IGNORECASE):
         yield found[2] + (found[3] or "")
+    if (found := _PERCENTILE.fullmatch(text)) and OMISSIBLE.issuperset(meant(found[1])):
+        yield found[2]
 
 
 def _name(printed: str, text: str) -> Name | None:

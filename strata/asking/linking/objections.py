@@ -23,17 +23,20 @@ from strata.asking.linking.members import OPERATIONS
 from strata.asking.linking.sentence import Mention
 
 OF_CHANGES = FITS["growth"].union(meant("rate volume fall decline decrease inflation forecast expectation"))
+TRAITS = frozenset(meant("date type kind status reason"))
+ORIGINS = frozenset(meant("origin nationality citizenship birth chargeability"))
 _AS_OF = re.compile(r"\b(?:as (?:of|at)|by (?:week )?\d|so far|to date)")
 _FROM_TO = re.compile(r"\bbetween\b|\bfrom\b.*\bto\b")
 _COMPARING = re.compile(r"\b(?:between|from|than|compared?|versus|vs|over|on|to)\b")
 _HAVING = re.compile(r"\b(?:does|do)\b.*\bhave\b")
 _WORKFORCE = re.compile(r"\bmany (?:employees|workers|people|jobs) are there\b")
 _PAY_OF_STAFF = re.compile(r"\b(?:salary|pay|wage) of (?:\S+ ){0,2}(?:staff|employees|teachers|workers)\b")
+_IN_PLACE = re.compile(r"\b(?:(?:were|are|live[ds]?|arrived?) in|(?:people|persons|refugees|\w*migrants) \w+ to) $")
 _BREAKDOWN = re.compile(r"\(?\bby .*", re.IGNORECASE)
 
 
 def objections(intent: Intent, mentions: list[Mention], question: Question) -> Iterator[str]:
-    yield from _to_phrasing(intent, question)
+    yield from _to_phrasing(intent, mentions, question)
     for measure in intent.measures:
         yield from _to_measure(measure, intent, question)
     if intent.topic.view.holds_totals:
@@ -44,7 +47,7 @@ def objections(intent: Intent, mentions: list[Mention], question: Question) -> I
         yield "It names no measure."
 
 
-def _to_phrasing(intent: Intent, question: Question) -> Iterator[str]:
+def _to_phrasing(intent: Intent, mentions: list[Mention], question: Question) -> Iterator[str]:
     topic = intent.topic
     axes = [*intent.groups, *intent.per, *intent.asked, intent.counted]
     subjects = {subject for view in topic.release.views.values() for subject in view.subjects}
@@ -61,6 +64,13 @@ def _to_phrasing(intent: Intent, question: Question) -> Iterator[str]:
         yield "Its threshold falls on no edge of a bracket. To test the figures, ask which brackets pass."
     if "detected" in intent.cues and intent.counted and not intent.measures and not topic.is_listing:
         yield "It does not say which figures show what was detected."
+    if isinstance(label := intent.counted, Field) and not label.is_date:
+        traits = TRAITS & topic.words_of(label)
+        if traits and TRAITS.isdisjoint(question.places):  # notices are more than their dates
+            yield f"{label.name} only describes what is to be counted."
+    for label in intent.members:
+        if ORIGINS & topic.words_of(label) and _is_placed_in(label, mentions, question):
+            yield f"{label.name} says where they came from, and not where they are."
     is_of_points = intent.sizes or intent.axes or not intent.members.keys().isdisjoint(topic.lines)
     if intent.is_of_prices and intent.operation and not is_of_points and _PAY_OF_STAFF.search(question.text):
         yield "A pay scale does not say how many are paid each rate."
@@ -77,6 +87,8 @@ def _to_measure(measure: Field, intent: Intent, question: Question) -> Iterator[
         named = {question.words[at].stem for at in intent.named}
         if named and any(one.is_money and named <= topic.words_of(one) for one in topic.measures):
             yield f"{measure.name} is a percentage, and the amount may be meant."
+    if measure.about.unit == "%" and "index level" in question.text.lower():
+        yield f"{measure.name} is a percentage, and not the level of an index."
     if len(intent.named) == 1 and _is_one_of_them(measure, min(intent.named), question):
         yield f"{measure.name} counts them, and says nothing of any one."
     if measure.about.additivity == "additive" and _AS_OF.search(question.text) and stem("new") not in said:
@@ -146,6 +158,11 @@ def _heeds(denial: str, intent: Intent, question: Question) -> bool:
         *(RIVALS.get(word, ()) for word in own | question.places.keys()),
     )
     return denied <= rivals - own
+
+
+def _is_placed_in(label: Field, mentions: list[Mention], question: Question) -> bool:
+    starts = (one.places[0] for one in mentions if one.kind == "member" and one.value[0] is label)
+    return any(_IN_PLACE.search(question.text, 0, question.words[at].start) for at in starts)
 
 
 def _is_one_of_them(measure: Field, at: int, question: Question) -> bool:

@@ -15,6 +15,7 @@ from strata.asking.linking.fields import Field
 from strata.asking.linking.intent import Intent
 from strata.asking.linking.topics import Topic
 
+_STATISTICS = [set(meant(one)) for one in ("median", "mean", "average")]
 _NON_CURRENT = re.compile(r"\bnon[- ]current\b", re.IGNORECASE)
 
 
@@ -27,7 +28,8 @@ def oddities(intent: Intent, question: Question) -> set[str]:
     is_percent_meant = said & topic.around.derived or is_in_percent
     found = set()
     for measure in intent.measures:
-        if not is_percent_meant and (topic.around.derived or measure.about.unit == "%"):
+        is_share = measure.about.unit == "%" and not _is_statistic(measure, topic)
+        if not is_percent_meant and (topic.around.derived or is_share):
             found.add("derived")
         if (whole := topic.around.part_of(measure.about)) and not whole & asked:
             found.add("part")
@@ -39,6 +41,11 @@ def oddities(intent: Intent, question: Question) -> set[str]:
         if measure.about.unit != "%" and EARLIER.intersection(meant(measure.in_words)) and not EARLIER & asked:
             found.add("earlier")
     return found
+
+
+def _is_statistic(measure: Field, topic: Topic) -> bool:
+    """A column headed only "Median" is split by its rows' units, and no part of it is the plain one."""
+    return any(set(meant(text)) in _STATISTICS for text in topic.around.wordings(measure.printed))
 
 
 def _lacks_heading(measure: Field, topic: Topic, asked: Set[str]) -> bool:

@@ -1,5 +1,6 @@
-"""A word that is printed only around a table may describe what a question names, but not be what it asks."""
+"""A word that names nothing in a table may describe what a question names, but not be what it asks."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -12,10 +13,30 @@ _NAMING = frozenset({"measure", "member", "noun", "document", "vague", "time"})
 _SETTINGS = frozenset({"in", "of", "for", "from", "at", "on", "to", "under", "across", "over", "among", "by"})
 _DETERMINERS = frozenset({"the", "a", "an", "its", "their", "all", "any", "each"})
 _OF_ANY_FIGURE = (VAGUE | OMISSIBLE | CHANGES | FITS["growth"]).union(meant("median forecast expectation rate real"))
+_TELLING = re.compile(
+    r"\b(?:(?<=were )available|(?<=are )available|(?:register|appl)\w+(?= for\b)|(?<=it )take|(?<=in )cash"
+    r"|(?:(?<=\bin )|(?<=\bat ))(?:facilities|plants|sites|locations|places|areas))\b"
+)
+_SAMPLING, _USING = frozenset({"tested", "sampled"}), frozenset({"use", "uses", "used"})
+
+
+def asked_of_fillers(intent: Intent, mentions: list[Mention], question: Question) -> set[int]:
+    """The places of words that are mostly idle, but not here: visas that "were available" were not issued."""
+    measures, words = intent.measures, question.words
+    telling = {"born"} if intent.topic.is_listing else set()
+    if any(one.about.additivity != "none" for one in measures):
+        telling |= _SAMPLING
+    if not all(one.is_money for one in measures):
+        telling |= _USING
+    found = {at for match in _TELLING.finditer(question.text) for at in question.within(*match.span())}
+    found |= {at for at, word in enumerate(words) if word.text in telling}
+    idle = {at for one in mentions if one.kind in ("light", "vague", "period") for at in one.places}
+    printed = intent.topic.around.words(*intent.topic.view.titles).union(*map(intent.topic.words_of, measures))
+    return {at for at in found & idle if words[at].stem not in printed}
 
 
 def asked_of_context(intent: Intent, mentions: list[Mention], question: Question) -> set[int]:
-    """The places of such words. Under the letterhead "Rapid Response", no workers "received rapid response"."""
+    """The places of such words from around it. A letterhead does not say who "received rapid response"."""
     kinds = {at: one.kind for one in mentions for at in one.places}
     plain = _plain_words(intent)
     passed = [at for at, kind in sorted(kinds.items()) if kind == "context"]
@@ -44,7 +65,7 @@ def _describes(run: list[int], kinds: dict[int, str], intent: Intent, question: 
     topic, words = intent.topic, question.words
     following = kinds.get(run[-1] + 1)
     if not words[run[-1]].text.islower():  # a name, unless it is a verb's object
-        return following in _NAMING or kinds.get(run[0] - 1) != "light" or not words[run[0] - 1].text.endswith("ed")
+        return following in _NAMING or not question.follows_verb(run[0])
     if topic.is_listing:  # its title says who keeps it, as often as what its rows are
         return following in _NAMING - {"measure"} or words[run[-1]].stem in topic.row_nouns
     first = run[0]

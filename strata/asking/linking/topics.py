@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from strata.asking.language.places import countries
-from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, SUBJECT_NOUNS, meant, split, stem, stems
+from strata.asking.language.words import EVENT_NOUNS, ROW_NOUNS, RUNNING, SUBJECT_NOUNS, meant, split, stem, stems
 from strata.asking.linking.brackets import Bracket, ladder
 from strata.asking.linking.fields import (
     CAPTION,
@@ -102,6 +102,12 @@ class Topic:
             f"SELECT 1 FROM ontology.{quoted(label.view)} WHERE {both} "
             f"GROUP BY _source_document HAVING count(DISTINCT {quoted(label.name)}) > 1 LIMIT 1"
         )
+
+    def stands_beside_running(self, measure: Field) -> bool:
+        """Whether a row has both it and a running count. Otherwise it may be one, under an earlier heading."""
+        running = [quoted(one.name) for one in self.measures if self.around.words(one.in_words) & RUNNING]
+        both = f"{quoted(measure.name)} NOT NULL AND coalesce({', '.join(running)}) NOT NULL"
+        return bool(running and self.release.fetch(f"SELECT 1 FROM ontology.{quoted(self.name)} WHERE {both} LIMIT 1"))
 
     def words_of(self, field: Field) -> set[str]:
         """Every word of every name that it has."""

@@ -111,6 +111,14 @@ def _in_years(span: Stretch, year: int | None) -> bool:
     return year is not None and (span.first_year or year) <= year <= (span.last_year or year)
 
 
+def in_only_year(when: When, slices: list[Slice]) -> When:
+    """A week or a day needs no year where the figures are all of one."""
+    years = {one.year for one in slices}
+    if when.parts.year or when.last or when.parts.since or not (when.parts.week or when.parts.day) or len(years) != 1:
+        return when
+    return when._replace(parts=replace(when.parts, year=years.pop()))
+
+
 def matching(when: When, slices: list[Slice]) -> list[Slice]:
     """Rates take effect "from 1 July"; of anything else, those words mean since then."""
     is_open_ended = when.parts.opens and not when.last and when.text.lower().startswith(("from", "starting"))

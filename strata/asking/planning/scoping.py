@@ -16,6 +16,7 @@ from strata.asking.planning.issues import (
     own_periods,
     printed_in,
 )
+from strata.asking.planning.periods import in_only_year
 from strata.asking.planning.plan import Condition, either, present
 from strata.asking.planning.selection import Decline, Scope, Selection, what
 from strata.asking.planning.timing import in_dates, in_periods, is_by_date
@@ -40,6 +41,8 @@ def scopes(intent: Intent) -> list[Scope]:
     slices = selection.slices(unit_column)
     if not slices:
         raise Decline(f"The model has no {what(intent)}.", lacks_data=True)
+    if not intent.topic.is_listing:
+        intent = replace(intent, times=[in_only_year(when, slices) for when in intent.times])
     check_coverage(intent, members)
     if documents is None and not intent.times and not intent.recency:
         check_series(intent, members)
