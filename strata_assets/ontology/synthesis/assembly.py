@@ -21,6 +21,7 @@ from strata_assets.ontology.synthesis.narrowing import narrow
 from strata_assets.ontology.synthesis.provenance import Citations
 from strata_assets.ontology.synthesis.remarks import add_remarks
 from strata_assets.ontology.synthesis.rows import keyed_rows
+from strata_assets.ontology.synthesis.running import mark_running_counts
 from strata_assets.ontology.synthesis.siblings import tell_siblings_apart
 from strata_assets.ontology.synthesis.totals import reveal_totals
 from strata_assets.ontology.synthesis.vintages import settle
@@ -109,6 +110,7 @@ class _Assembly:
             return _Outcome(candidates)
         for printings in listed_events(draft) if draft.is_listing else keyed_rows(draft):
             settle(draft, printings)
+        mark_running_counts(draft)
         columns = outputs(draft, before, frozen=self.rules.frozen)
         tables = typed_tables(draft, columns, self.table_names)
         whole = views.whole_type(draft, columns, tuple(backing for backing, _ in tables), is_dimension=is_dimension)
