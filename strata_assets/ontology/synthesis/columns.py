@@ -97,7 +97,7 @@ def outputs(draft: Draft, before: ObjectType | None, *, frozen: bool) -> list[Ou
             found += _fact_columns(field, values[field], published, shares_unit=UNIT in held)
     if UNIT in held:
         found.append(_coordinate(draft, UNIT))
-    return found if draft.wish and draft.wish.is_declared else _with_notes(draft, found, published, frozen=frozen)
+    return found if draft.is_declared else _with_notes(draft, found, published, frozen=frozen)
 
 
 def _with_notes(draft: Draft, columns: list[Output], published: dict[str, Property], *, frozen: bool) -> list[Output]:
@@ -171,9 +171,7 @@ def _remark(field: Field) -> Output:
 
 def _is_declared_integer(draft: Draft, field: Field, texts: set[str]) -> bool:
     """Other labels stay text, since the next issue may print "11a" among them."""
-    is_declared = bool(draft.wish and draft.wish.is_declared) and all(
-        c.data_type == "integer" for _, c in field.columns
-    )
+    is_declared = draft.is_declared and all(c.data_type == "integer" for _, c in field.columns)
     return is_declared and all(re.fullmatch(rf"0|-?[1-9][0-9]{{0,{BIGINT_DIGITS - 1}}}", text) for text in texts)
 
 

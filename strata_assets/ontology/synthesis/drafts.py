@@ -146,6 +146,10 @@ class Draft:
     residuals: list[Residual] = field(default_factory=list)
 
     @property
+    def is_declared(self) -> bool:
+        return bool(self.wish and self.wish.is_declared)
+
+    @property
     def labels(self) -> list[Field]:
         return [one for one in self.fields if one.role == "label"]
 

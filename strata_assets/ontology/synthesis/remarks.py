@@ -18,7 +18,7 @@ from strata_assets.ontology.synthesis.drafts import (
 
 
 def add_remarks(draft: Draft, published: set[str]) -> None:
-    if draft.wish and draft.wish.is_declared:
+    if draft.is_declared:
         return
     wanted = {
         AS_OF: True,

@@ -33,9 +33,8 @@ def _fitted(view: ObjectType, draft: Draft, printings: list[Printing], before: O
     """Leaves out the labels that none of the view's rows has, such as the names of totals, and states its key."""
     held = {field for printing in printings for field in printing.coordinates}
     kept = {one.name for one in before.properties} if before else set()
-    repeated = {printing.is_total for printing in draft.printings() if printing.coordinates.get(OCCURRENCE, 1) != 1}
     unused = {field.name for field in draft.labels if field not in held} - kept
-    if repeated == {True} and not view.holds_totals:  # only totals need it
+    if not view.holds_totals and _only_totals_repeat(draft):
         unused |= {OCCURRENCE.name} - kept
     properties = tuple(one for one in view.properties if (one.of or one.name) not in unused)
     keyed = {field.name for field in (*draft.key, *(draft.totals_key if view.holds_totals else ()))}
@@ -93,3 +92,7 @@ def _history(view: ObjectType) -> ObjectType:
         properties=(*view.properties[:at], ISSUE_DATE, *view.properties[at:]),
         of=view.name,
     )
+
+
+def _only_totals_repeat(draft: Draft) -> bool:
+    return {one.is_total for one in draft.printings() if one.coordinates.get(OCCURRENCE, 1) != 1} == {True}
