@@ -23,8 +23,8 @@ OUT_OF_MEMORY = 86  # a worker's exit code
 OUT_OF_TIME = 1  # faulthandler's exit code
 PATIENCE = 5  # a call that waits instead of working ends after this many times its seconds
 WATCH_SECONDS = 0.1
-# The workers fill the cores between them.
 YOUNG_OBJECTS = 50_000  # between collections: a page makes thousands, and frees them itself
+# The workers fill the cores between them.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 

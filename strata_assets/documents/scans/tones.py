@@ -48,9 +48,8 @@ def _fill_holes(grey: Image, paper: float) -> None:
 def _without_dither(grey: Image, paper: float) -> Image:
     """A black-and-white scanner renders shading as specks. This clears light shading, and evens dark shading."""
     is_dark = cv2.subtract(cv2.blur(grey, (5, 5)), grey) > SPECK_CONTRAST
-    if (
-        dense := _speckled(is_dark)
-    ).any():  # the gaps between light letters are dark too, but no darker than their panel
+    dense = _speckled(is_dark)
+    if dense.any():  # the gaps between light letters are dark too, but no darker than their panel
         dense = _speckled(is_dark & (cv2.subtract(cv2.medianBlur(grey, 21), grey) > SPECK_CONTRAST))
     if not dense.any():
         return grey.copy()

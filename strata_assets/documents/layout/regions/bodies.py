@@ -17,6 +17,7 @@ from strata_assets.documents.layout.text.alignment import (
     step,
     straddles,
 )
+from strata_assets.documents.layout.text.kinds import closes_bracket
 from strata_assets.documents.layout.text.phrases import Line
 
 SAMPLE_ROWS = 10
@@ -123,10 +124,9 @@ class Body:
             return False
         if first.x0 > model.phrases[0].x1 or len(line.phrases) > 1:
             return not first.is_value or line.size < 1.08 * model.size
-        is_bracketed = first.text.count(")") > first.text.count("(")
         return (
             first.text[0].islower()
-            or is_bracketed
+            or closes_bracket(first.text)
             or step(above, line) < OVERLAPPING
             or first.x0 > above.x0 + first.size / 3
         )

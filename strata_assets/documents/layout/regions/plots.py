@@ -83,7 +83,7 @@ def has_bars(box: Box, size: float, rulings: Rulings) -> bool:
 def find_axes(phrases: list[Phrase], side: Callable[[Phrase], float] = RIGHT) -> list[list[Phrase]]:
     """Runs of numbers that fall by equal steps at equal distances, flush on one side."""
     flush = defaultdict(list)
-    for phrase in sorted(phrases, key=lambda one: one.middle):
+    for phrase in sorted(phrases, key=BY_MIDDLE):
         if phrase.kind is Kind.NUMBER and tick_of(phrase) is not None:
             flush[round(side(phrase) / phrase.size)].append(phrase)
     axes = []

@@ -7,7 +7,7 @@ from statistics import median_low
 from strata_assets.documents.layout.pages.content import Word
 from strata_assets.documents.layout.pages.rulings import Rulings
 from strata_assets.documents.layout.structure.columns import Columns, Extent
-from strata_assets.documents.layout.text.kinds import Kind, kind_of
+from strata_assets.documents.layout.text.kinds import Kind, closes_bracket, kind_of
 from strata_assets.documents.layout.text.lines import SPACE
 from strata_assets.documents.layout.text.phrases import Line, Phrase
 
@@ -49,7 +49,7 @@ def _usual_space(lines: list[Line]) -> float:
 def _is_heading(phrase: Phrase) -> bool:
     """Whether it does not end in a figure."""
     last = phrase.shown[-1].text
-    return kind_of(last) is Kind.TEXT or last == "%" or last.count(")") > last.count("(")
+    return kind_of(last) is Kind.TEXT or last == "%" or closes_bracket(last)
 
 
 def _is_in_wide_cell(phrase: Phrase, rulings: Rulings) -> bool:

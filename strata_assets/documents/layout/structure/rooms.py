@@ -9,6 +9,7 @@ from strata_assets.documents.layout.regions.region import Region
 from strata_assets.documents.layout.structure.columns import Columns
 from strata_assets.documents.layout.structure.pieces import Piece
 from strata_assets.documents.layout.structure.rows import group_rows
+from strata_assets.documents.layout.text.kinds import closes_bracket
 from strata_assets.documents.layout.text.phrases import Line, Phrase, lines_of, phrases_of
 
 type Room = tuple[list[Phrase], float, float]
@@ -109,9 +110,7 @@ def _is_out_of_step(stack: list[Phrase], rows: list[Line]) -> bool:
     figures = [row.phrases[-1] for row in rows]
     shifts = [one.middle - figure.middle for one, figure in zip(stack, figures, strict=True)]
     is_exact = stack[0].words[0].confidence is None  # a scan's lines are never quite level
-    return (is_exact and max(map(abs, shifts)) > DRIFT * stack[0].size) or stack[-1].text.count(")") > stack[
-        -1
-    ].text.count("(")
+    return (is_exact and max(map(abs, shifts)) > DRIFT * stack[0].size) or closes_bracket(stack[-1].text)
 
 
 def _are_labels_of_rows(region: Region, stack: list[Phrase], others: list[Line], rows: list[Line]) -> bool:

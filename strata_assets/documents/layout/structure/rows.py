@@ -25,7 +25,7 @@ from strata_assets.documents.layout.structure.wrapping import (
     wrapped_lines,
 )
 from strata_assets.documents.layout.text.alignment import OVERLAPPING, interlock, step
-from strata_assets.documents.layout.text.kinds import Kind, shape_of
+from strata_assets.documents.layout.text.kinds import Kind, closes_bracket, shape_of
 from strata_assets.documents.layout.text.phrases import Line, Phrase
 
 ROW_RULED = 0.6  # the share of bands that hold one row each, in a table that rules every row
@@ -188,7 +188,7 @@ class _Wraps:
         above, below = upper.phrases[0], lower.phrases[0]
         opens_small = below.text[0].islower()
         ends_hanging_indent = below.x0 < above.x0 - below.size / 3 and above.x0 > self.margin + above.size
-        if below.text.count(")") > below.text.count("(") and "(" in above.text:
+        if closes_bracket(below.text) and "(" in above.text:
             return Link.BY_WORDING
         if above.text.endswith(":") or above.bold != below.bold or opens_item(lower):
             return Link.NONE

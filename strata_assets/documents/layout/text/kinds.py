@@ -56,6 +56,11 @@ def may_be_one_number(left: str, right: str) -> bool:
     return bool(_LEADING_GROUP.fullmatch(left) and _THOUSANDS.fullmatch(right))
 
 
+def closes_bracket(text: str) -> bool:
+    """Whether it closes a bracket that earlier text opened."""
+    return text.count(")") > text.count("(")
+
+
 def shape_of(number: str) -> str:
     """How a number is written, whatever its digits."""
     return re.sub(r"\d", "9", number).lstrip(f"{CURRENCY_SIGNS} -")
