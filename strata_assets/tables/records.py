@@ -46,6 +46,10 @@ class FrontMatter(msgspec.Struct, kw_only=True, omit_defaults=True):
     prose: str = ""  # a sample of running text, as evidence of language and notation
     scale_remarks: tuple[Span, ...] = ()  # "(in millions, unless otherwise noted)", from any page
 
+    @property
+    def first_page(self) -> list[Span]:
+        return [span for span in self.cover if span.page == self.cover[0].page]
+
 
 class DocumentTables(msgspec.Struct, kw_only=True):
     document: str

@@ -99,7 +99,7 @@ def _days(texts: Sequence[str], issue: Issue) -> Iterator[Reading]:
     if days and len(days) == len(found) and _is_near([day.year for day in days], issue):
         is_regular = len(texts[0]) == 8 and _steps([day.toordinal() for day in days]) in _STEPS
         if is_regular or _end_months(days):
-            yield [Parts(year=day.year, month=day.month, day=day.day) for day in days]
+            yield [Parts.of_day(day) for day in days]
 
 
 def _end_months(days: Sequence[dt.date]) -> bool:

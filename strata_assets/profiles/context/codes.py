@@ -71,7 +71,7 @@ def _in_era(match: re.Match[str], _: bool | None) -> Parts | None:
     if not match["day"]:
         return Parts(year=year, fiscal=True)
     date = valid_date(year, int(match["month"]), int(match["day"]))
-    return Parts(year=year, month=date.month, day=date.day) if date else None
+    return Parts.of_day(date) if date else None
 
 
 def _roman(match: re.Match[str], _: bool | None) -> Parts | None:
@@ -94,8 +94,7 @@ def _short_days(match: re.Match[str], _: bool | None) -> Parts | None:
     start, end = (valid_date(full_year(int(match[at + 2])), int(match[at + 1]), int(match[at])) for at in (1, 4))
     if not (start and end and 0 < (end - start).days <= 366):
         return None
-    first, last = (Parts(year=day.year, month=day.month, day=day.day) for day in (start, end))
-    return replace(last, since=first)
+    return replace(Parts.of_day(end), since=Parts.of_day(start))
 
 
 def _days(match: re.Match[str], day_first: bool | None) -> Parts | None:

@@ -106,7 +106,7 @@ def _week_before_issue(week: Parts, span: Span, front: FrontMatter, reader: Peri
 
 def _in_opening(front: FrontMatter, reader: PeriodReader) -> list[tuple[Parts, Span]]:
     """ "...today announced results for the quarter ended June 30, 2023", if the first paragraphs name no rival."""
-    paragraphs = [span for span in front.cover if span.page == front.cover[0].page and is_prose(span.text)]
+    paragraphs = [span for span in front.first_page if is_prose(span.text)]
     named: dict[Parts, Span] = {}
     for span in paragraphs[:_OPENING]:
         text = " ".join(span.text.split())
@@ -170,7 +170,7 @@ def _says_coverage(parts: Parts, span: Span, front: FrontMatter, reader: PeriodR
 
 def printed_date(front: FrontMatter, reader: PeriodReader) -> dt.date | None:
     """A day that is said to be that of issue, else the first on the cover, else that of a dateline."""
-    first_page = [span.text for span in front.cover if span.page == front.cover[0].page]
+    first_page = [span.text for span in front.first_page]
     lines = [span.text for span in front_lines(front)] + [text for text in first_page if not is_prose(text)]
     days = [(text, one) for text in lines for one in reader.mentions(text) if one.parts.day]
     days.sort(key=lambda pair: not _ISSUED.search(pair[0], 0, pair[1].start))

@@ -156,7 +156,7 @@ def _parts(fields: dict[str, Token], habits: Habits) -> Parts | None:
     if token := fields.get("date"):
         date = numeric_date(token.key, habits.day_first)
         if date:
-            return Parts(year=date.year, month=date.month, day=date.day)
+            return Parts.of_day(date)
         return Parts(year=year, event=token.key) if (year := ambiguous_year(token.key)) else None
     if token := fields.get("relative"):
         return Parts(offset=(token.value, token.unit))

@@ -29,6 +29,10 @@ class Parts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache
     to_date: bool = False  # from the start of its year
     ahead: int | None = None  # months on from the table's own period: "next 12 months"
 
+    @classmethod
+    def of_day(cls, day: dt.date) -> Parts:
+        return cls(year=day.year, month=day.month, day=day.day)
+
     @property
     def is_year(self) -> bool:
         """A calendar year, and nothing else."""

@@ -116,8 +116,8 @@ def _registrant(front: FrontMatter) -> Candidates:
 
 
 def _listed_company(front: FrontMatter) -> Candidates:
-    for span in front.cover:
-        if span.page == front.cover[0].page and (match := TICKER.search(span.text)):
+    for span in front.first_page:
+        if match := TICKER.search(span.text):
             lead = " ".join(span.text[: match.start()].split())
             yield from ((name.text, span) for name in names_in(re.sub(r"\([^)]*\)\s*$", "", lead))[-1:])
 
@@ -141,8 +141,8 @@ def _in_title(front: FrontMatter) -> Candidates:
 
 def _sector(front: FrontMatter) -> Candidates:
     """A gazette prints every trade's agreement under one ministry's name."""
-    for span in front.cover:
-        if span.page == front.cover[0].page and (match := _SECTOR.search(" ".join(span.text.split()))):
+    for span in front.first_page:
+        if match := _SECTOR.search(" ".join(span.text.split())):
             yield match[0][0].upper() + match[0][1:], span
 
 
@@ -173,7 +173,7 @@ def _without_addressees(spans: list[Span]) -> list[Span]:
 
 def _announcer(front: FrontMatter) -> Candidates:
     """ "Acme Corp. today announced", in a release's first paragraph."""
-    for span in [span for span in front.cover if span.page == front.cover[0].page and is_prose(span.text)][:1]:
+    for span in [span for span in front.first_page if is_prose(span.text)][:1]:
         text = " ".join(span.text.split())
         if match := _ANNOUNCES.search(text):
             yield from ((name.text, span) for name in names_in(text[: match.start()])[-1:] if name.is_company)
@@ -224,8 +224,8 @@ def _in_full_title(front: FrontMatter) -> Candidates:
 
 def _letterhead(front: FrontMatter) -> Candidates:
     """A name right before a street address, on the first page."""
-    for span in front.cover:
-        if span.page == front.cover[0].page and (match := _LETTERHEAD.search(span.text)):
+    for span in front.first_page:
+        if match := _LETTERHEAD.search(span.text):
             yield from ((name.text, span) for name in _organisations(match[1]) if name.text == match[1].strip())
 
 
