@@ -13,7 +13,7 @@ from strata_assets.matches.meanings import Meanings, graded
 from strata_assets.matches.names import compare
 from strata_assets.matches.numbers import ratio
 from strata_assets.matches.partition import Partition
-from strata_assets.matches.values import agreement, factor, shared_labels
+from strata_assets.matches.values import Agreement, agreement, factor, shared_labels
 from strata_assets.matches.words import DERIVATIONS, WHOLES, overlap
 
 type Slot = tuple[Concept | None, Concept | None]  # the anchors before and after a column, as columns of `b`
@@ -173,15 +173,19 @@ class Kinship:
         return max(Counter(concept.family for concept in self.slots if concept.is_measure).values(), default=0)
 
     @cached_property
+    def _agreements(self) -> list[Agreement]:
+        return [agreement(ours, self.anchors[ours]) for ours in self.a.measures if ours in self.anchors]
+
+    @cached_property
     def has_comparatives(self) -> bool:
         """Whether the columns that kept their names mostly kept their figures too."""
-        found = [agreement(ours, self.anchors[ours]) for ours in self.a.measures if ours in self.anchors]
+        found = self._agreements
         return 2 * sum(one.equal for one in found) > sum(one.shared for one in found)
 
     @cached_property
     def is_revised(self) -> bool:
         """Whether, under one caption, most of the columns that kept their names changed their figures a little."""
-        found = [agreement(ours, self.anchors[ours]) for ours in self.a.measures if ours in self.anchors]
+        found = self._agreements
         revised = sum(2 * one.apart < one.shared > 2 * one.equal for one in found)
         return self.a.topic == self.b.topic and revised >= max(FEW_LEFT, len(found) / 3)
 

@@ -28,12 +28,12 @@ def unite_period_columns(table: Table, amounts: Amounts) -> None:
 
 
 def _unite(headings: list[Heading], amounts: Amounts, role: str) -> None:
-    dated = [one.parts for one in headings if one.parts and not words.CHANGE.within(" ".join(one.path))]
-    if not dated or len(set(dated)) < len(dated) or len({heading.path for heading in headings}) == 1:
+    dated = {at: one.parts for at, one in enumerate(headings) if one.parts and not _says_change(one)}
+    if not dated or len(set(dated.values())) < len(dated) or len({heading.path for heading in headings}) == 1:
         return
-    anchor = next(at for at, one in enumerate(headings) if one.parts and not words.CHANGE.within(" ".join(one.path)))
+    anchor = min(dated)
     alike = [one for at, one in enumerate(headings) if _track(amounts, anchor, at) and (one.parts or _is_version(one))]
-    alike = [heading for heading in alike if not words.CHANGE.within(" ".join(heading.path))]
+    alike = [heading for heading in alike if not _says_change(heading)]
     if len(alike) < 2:
         return
     for heading in alike if role else ():
@@ -43,6 +43,10 @@ def _unite(headings: list[Heading], amounts: Amounts, role: str) -> None:
         heading.parts = heading.parts or Parts(event=fold(tidy_name(without_rise(" ".join(heading.path[-1:])))))
         heading.path = path
         heading.stated = heading.stated or next((one.stated for one in alike if one.stated), None)
+
+
+def _says_change(heading: Heading) -> bool:
+    return words.CHANGE.within(" ".join(heading.path))
 
 
 def qualify_periods(table: Table) -> None:
@@ -127,7 +131,7 @@ def date_changes(table: Table) -> None:
         for heading in (series.headings[block] for series in table.series):
             if heading.parts and heading.parts.year:
                 run, is_closed = [*([] if is_closed else run), heading], False
-            elif len(run) > 1 and (words.CHANGE.within(" ".join(heading.path)) or _is_bare_percent(heading)):
+            elif len(run) > 1 and (_says_change(heading) or _is_bare_percent(heading)):
                 latest = max(run, key=_time_order)
                 heading.parts, heading.basis, is_closed = latest.parts, heading.basis or latest.basis, True
 
@@ -192,9 +196,9 @@ def _rename_twins(twins: list[Heading], headings: list[Heading]) -> None:
     times = Counter(one.stated.unit for one in headings if one.stated and one.parts and not one.path)
     usual = [unit for unit in units if times[unit] > times.total() / 2]
     for number, heading in enumerate(twins, 1):
-        if len(set(units)) == len(twins) and usual == [units[number - 1]] and not heading.path:
-            continue
         if len(set(units)) == len(twins):
+            if usual == [units[number - 1]] and not heading.path:
+                continue
             heading.is_aside = bool(usual) and not heading.path
             heading.path += (heading.stated.unit,) if heading.stated and heading.stated.unit else ()
         elif heading.path in ((), ("%",)) or len(twins) > 2:

@@ -25,10 +25,8 @@ def take_members(table: Table, locale: str | None, is_forced: bool) -> None:
             continue
         for level in (0, -1):
             names = list(dict.fromkeys(heading.path[level] for heading in headings))
-            are_samples = _measures_substances(table) and sum(bool(_SITE.match(one)) for one in names) >= max(
-                3, len(names) - 2
-            )
-            if are_samples and level == 0:
+            are_sites = level == 0 and sum(bool(_SITE.match(one)) for one in names) >= max(3, len(names) - 2)
+            if are_sites and _measures_substances(table):
                 for heading in (one for one in headings if _SITE.match(one.path[0])):
                     heading.member, heading.path = heading.path[0], heading.path[1:]
                 break

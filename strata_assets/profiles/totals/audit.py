@@ -96,10 +96,11 @@ def _withhold_foreign_statistics(audit: Audit, table: Table, amounts: Amounts, u
     scaled = [amounts[at] for at in audit.adding if units[at][0].scale]
     for column in scaled:
         sizes = sorted((one.exact, line) for line, one in enumerate(column) if one and one.exact)
-        if len(sizes) > 1 and sizes[0][0] < sizes[1][0] and (line := sizes[0][1]) in audit.total_lines:
-            for amount in (
-                filter(None, (other[line] for other in scaled)) if _is_average(table.stubs[line].name) else ()
-            ):
+        if len(sizes) < 2 or sizes[0][0] == sizes[1][0]:
+            continue
+        _, line = sizes[0]
+        if line in audit.total_lines and _is_average(table.stubs[line].name):
+            for amount in filter(None, (other[line] for other in scaled)):
                 amount.fault = "it is an average that its column's scale does not cover"
 
 
