@@ -49,7 +49,7 @@ class Corrector:
         return bool(named) and named[-1].ignore
 
     def for_family(self, family: str) -> list[FamilyCorrection]:
-        return [one for one in self._corrections.family if fnmatchcase(family, one.name.strip().lower())]
+        return [one for one in self._corrections.family if one.names(family)]
 
     def with_cells_corrected(self, tables: list[RawTable]) -> list[RawTable]:
         """A correction must single out one cell. One that fits several changes none."""

@@ -54,6 +54,9 @@ class FamilyCorrection(Correction, frozen=True, kw_only=True):
         if self.column and not self.unit:
             raise ValueError("column says where a unit applies, so it needs a unit")
 
+    def names(self, family: str) -> bool:
+        return fnmatchcase(family, self.name.strip().lower())
+
 
 class TableCorrection(Correction, frozen=True, kw_only=True):
     id: Name

@@ -7,7 +7,6 @@ hold the old ids, and must go on meaning the same printed cells.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from fnmatch import fnmatchcase
 
 import msgspec
 from msgspec.structs import replace
@@ -49,10 +48,10 @@ class Renamings(msgspec.Struct, frozen=True):
         named = (
             own
             for former, own in self.heirs.items()
-            if "." not in former and _names(correction, former)
+            if "." not in former and correction.names(former)
             if former not in own or correction.name in self.corrected
         )
-        missed = sorted({heir for own in named for heir in own if not _names(correction, heir)})
+        missed = sorted({heir for own in named for heir in own if not correction.names(heir)})
         return [correction, *(replace(correction, name=heir) for heir in missed)]
 
     def applied(self, corrections: Corrections) -> Corrections:
@@ -128,7 +127,3 @@ def _overlaps[K](was: Mapping[K, Collection[Hashable]], now: Mapping[K, Collecti
         for cell in cells:
             holders[cell].append(key)
     return Counter((key, other) for key, cells in was.items() for cell in cells for other in holders.get(cell, ()))
-
-
-def _names(correction: FamilyCorrection, family: str) -> bool:
-    return fnmatchcase(family, correction.name.strip().lower())

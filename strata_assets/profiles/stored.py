@@ -115,13 +115,13 @@ def complete_holdings(kb: KnowledgeBase) -> list[Holding]:
 
 def unmatched_corrections(kb: KnowledgeBase) -> list[str]:
     """The corrections that no document used. While some document waits for its profile, none can be told."""
-    corrections = corrections_of(kb)
+    renamings, written = read_renamings(kb), read_corrections(kb.corrections_file)
+    corrections = renamings.applied(written)
     keys = [key for entry in read_registry(kb) if (key := holding_of(kb, entry, corrections).profile_key)]
     if not all(is_profiled(kb, key) for key in keys):
         return []
     stored = (msgspec.msgpack.decode(_profile_file(kb, key).read_bytes(), type=_Used) for key in keys)
     used = {one for document in stored for one in document.corrections_used}
-    written, renamings = read_corrections(kb.corrections_file), read_renamings(kb)
     used |= {one.describe() for one in written.family if any(c.describe() in used for c in renamings.spread(one))}
     return written.unmatched(used)
 
