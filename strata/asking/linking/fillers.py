@@ -43,7 +43,8 @@ def of_growth(question: Question, topic: Topic, mentions: list[Mention]) -> Set[
 
 def fitting(measure: Field, question: Question, topic: Topic, *, is_named: bool) -> set[str]:
     """Words that say nothing new about this kind of measure. One that a title prints is left to tell tables apart."""
-    columns = set().union(*map(topic.words_of, [*topic.measures, *topic.labels]))
+    of_measures = set().union(*map(topic.words_of, topic.measures))
+    columns = of_measures.union(*map(topic.words_of, topic.labels))
     titles = topic.around.tables_with.keys()
     about = columns | titles
     is_pay = stem("salary") in about and not any(cue.kind == "count" for cue in question.cues)
@@ -59,9 +60,7 @@ def fitting(measure: Field, question: Question, topic: Topic, *, is_named: bool)
         "disease": not measure.is_money and not about.isdisjoint(meant("disease covid")),
     }
     found = {word for kind, holds in applies.items() if holds for word in FITS[kind]}
-    found -= FITS["disease"] & set().union(
-        *map(topic.words_of, topic.measures)
-    )  # "cases" are not the deaths beside them
+    found -= FITS["disease"] & of_measures  # "cases" are not the deaths beside them
     if applies["disease"] and measure.about.additivity == "additive" and NEW in question.places.keys() - columns:
         found |= {NEW} if topic.stands_beside_running(measure) else set()
     found |= RUNNING if measure.about.additivity == "over_members" and not is_money else set()
@@ -73,9 +72,8 @@ def explained(question: Question, topic: Topic, mentions: list[Mention], free: S
     named = next((one.value for one in mentions if one.kind == "measure"), None)
     spellings = _of_spellings(named, topic) if named else set()
     repeats = (spellings | _of_members(topic, mentions)) - BINDING - HALVES
-    words = question.words
-    found = {at for at in free if words[at].stem in repeats}
-    found |= {at for at in free if relatives(words[at].text) & (topic.around.everywhere | spellings)}
+    words, known = question.words, topic.around.everywhere | spellings
+    found = {at for at in free if words[at].stem in repeats or relatives(words[at].text) & known}
     for mention in mentions:
         found.update(_beside(mention, named, question, topic))
     openings = {one.places[0] for one in mentions if one.kind in ("measure", "member", "noun")}

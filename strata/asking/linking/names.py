@@ -218,12 +218,17 @@ def hits(name: Name, question: Question) -> Iterator[Hit]:
             if hit.strays:
                 yield _gathered(name, question, options, anchor or "", place, compact=True)
             # "Step 15, master's" does not name the M15 lane, nor "the mean of the highest" the highest mean.
-            is_order_free = all(map(str.isalpha, name.required)) and len(_STATISTICS.intersection(name.stems)) < 2
-            inside = {question.words[at].stem for at in set(range(min(hit.places), max(hit.places))) - hit.places}
-            if _STATISTICS.intersection(name.stems) and _STATISTICS & inside - {*name.stems, stem("median")}:
+            statistics = _STATISTICS.intersection(name.stems)
+            is_order_free = all(map(str.isalpha, name.required)) and len(statistics) < 2
+            if statistics and _spans_another_statistic(hit, question):
                 continue
             if is_order_free or (not hit.strays and _is_in_order(hit, question)):
                 yield hit
+
+
+def _spans_another_statistic(hit: Hit, question: Question) -> bool:
+    inside = {question.words[at].stem for at in set(range(min(hit.places), max(hit.places))) - hit.places}
+    return bool(_STATISTICS & inside - {*hit.name.stems, stem("median")})
 
 
 def _is_in_order(hit: Hit, question: Question) -> bool:

@@ -29,11 +29,8 @@ def narrow_by_context(intent: Intent, mentions: list[Mention], question: Questio
         if question.words[at].stem in topic.around.tables_with
     )
     of_measures = set().union(*map(topic.words_of, intent.measures)) if intent.named else set()
-    telling = [
-        at
-        for at in sorted(places)
-        if question.words[at].stem in topic.around.tables_with.keys() - topic.around.everywhere - of_measures
-    ]
+    of_some_tables = topic.around.tables_with.keys() - topic.around.everywhere - of_measures if places else set()
+    telling = [at for at in sorted(places) if question.words[at].stem in of_some_tables]
     if not telling:
         return
     names = {at for at in telling if question.has_capitals and at > 0 and question.is_proper(at)}
