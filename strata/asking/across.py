@@ -53,7 +53,8 @@ def check_every_subject(intent: Intent, outcome: Outcome, vocabulary: Vocabulary
         return
     having: set[object] = set(topic.view.subjects)
     if any(map(_is_subject, (*intent.groups, *intent.per))) and not (intent.thresholds or intent.top or intent.extreme):
-        having &= {cell for row in outcome.answer.rows for cell in row} if topic.has_subjects else having
+        if topic.has_subjects:
+            having &= {cell for row in outcome.answer.rows for cell in row}
     elif topic.has_subjects and not intent.any_measure:
         printed = either([(present(one.column),) for one in intent.measures])
         having = set(rows_of_members(intent).where(*printed).distinct(topic.column(SUBJECT)))

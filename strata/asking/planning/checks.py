@@ -33,9 +33,11 @@ def check_signs(rows: Rows) -> None:
 
 
 def is_negative(rows: Rows) -> bool:
-    money = [one for one in rows.intent.measures[:1] if one.is_money]
-    highest = (rows.selection.fetch([], Value("high", "", rows.selection.column(one), "max")) for one in money)
-    return any((value or 0) < 0 for [(value,)] in highest)
+    measures = rows.intent.measures
+    if not measures or not measures[0].is_money:
+        return False
+    [(highest,)] = rows.selection.fetch([], Value("high", "", rows.selection.column(measures[0]), "max"))
+    return bool(highest and highest < 0)
 
 
 def _every_member_has_rows(rows: Rows) -> None:

@@ -69,12 +69,13 @@ def check_documents(intent: Intent, members: Selection, valued: Selection) -> No
     if topic.is_listing or topic.view.holds_totals or not is_wide or not lines:
         return
     document = topic.column(DOCUMENT)
-    having = members.distinct(document)
     is_of_each = "document" in intent.groups or ("document" in intent.over and intent.operation == "mean")
-    if is_of_each and not topic.history and (lacking := sorted(set(having) - set(valued.distinct(document)))):
-        raise Shortfall(f"The model has no {what(intent)} from {listed(lacking)}, which may print it otherwise.")
+    if is_of_each and not topic.history:
+        lacking = sorted(set(members.distinct(document)) - set(valued.distinct(document)))
+        if lacking:
+            raise Shortfall(f"The model has no {what(intent)} from {listed(lacking)}, which may print it otherwise.")
+    every = _of_own_subjects(Selection(topic), members)
     for label in lines:
-        every = _of_own_subjects(Selection(topic), members)
         for named in intent.members[label]:
             own = every.where(among(label.column, *named)).distinct(document)
             elsewhere = every.where(Condition(document, "not in", tuple(own))).distinct(label.column) if own else []

@@ -117,13 +117,12 @@ def issues_of(when: When, documents: list[Document]) -> list[Document]:
         named = find_times(re.sub(r"(?<=\d)_(?=\d)", "-", PurePosixPath(one.name).stem).replace("_", " "))
         return any(other.parts == when.parts and other.last == when.last for other, _, _ in named)
 
-    covering, called = (
-        {one for one in documents if test(one)} for test in (lambda one: is_named(when, one.covers), is_called_so)
-    )
+    covering = {one for one in documents if is_named(when, one.covers)}
+    called = {one for one in documents if is_called_so(one)}
     if covering and called and covering.isdisjoint(called):
         either = listed(sorted(one.name for one in covering | called), "or")
         raise Decline(f"“{when.text}” may be {either}: one is called so, and one covers it. Ask about a period.")
-    tests = [lambda one: is_named(when, one.covers), lambda one: is_within(when, one.covers), is_called_so]
+    tests = [lambda one: one in covering, lambda one: is_within(when, one.covers), lambda one: one in called]
     for test in [is_issued_then, *tests] if when.parts.day else [*tests, is_issued_then]:
         if found := [one for one in documents if test(one)]:
             return found
