@@ -102,7 +102,7 @@ def by_documents(when: When, topic: Topic) -> When:
     }
     if len(spans) != 1:
         return when
-    start, end = (Parts(year=day.year, month=day.month, day=day.day) for day in spans.pop())
+    start, end = map(Parts.of_day, spans.pop())
     return When(when.text, start, last=end)
 
 

@@ -138,6 +138,6 @@ def date_movements(stubs: list[Stub], reader: PeriodReader) -> None:
             stub.own = stub.labels[stub.own.cell.column] = Label(tidy_name(found.rest) or "Balance", stub.own.cell)
     for (start, opened), (end, closed) in pairwise(balances):
         first = opened if opened.day == 1 else opened + dt.timedelta(days=1)
-        since = Parts(year=first.year, month=first.month, day=first.day)
+        since = Parts.of_day(first)
         for stub in stubs[start + 1 : end] if opened < closed else ():
             stub.parts = Parts(year=closed.year, month=closed.month, day=closed.day, since=since)

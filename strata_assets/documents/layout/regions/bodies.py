@@ -74,7 +74,7 @@ class Body:
         return end
 
     def _next_ruled_section(self, end: int, ceiling: int, model: Line) -> int:
-        """The same, under a section's name."""
+        """How many lines a section's name and the ruled row under it fill."""
         if end + 1 >= ceiling or len(self.lines[end].phrases) > 1 or is_caption(self.lines[end]):
             return 0
         is_close = max(map(step, self.lines[end - 1 : end + 1], self.lines[end : end + 2], strict=True)) < 1.5 * TIGHT
