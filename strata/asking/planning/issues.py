@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -122,7 +123,11 @@ def issues_of(when: When, documents: list[Document]) -> list[Document]:
     if covering and called and covering.isdisjoint(called):
         either = listed(sorted(one.name for one in covering | called), "or")
         raise Decline(f"“{when.text}” may be {either}: one is called so, and one covers it. Ask about a period.")
-    tests = [lambda one: one in covering, lambda one: is_within(when, one.covers), lambda one: one in called]
+    tests: list[Callable[[Document], bool]] = [
+        lambda one: one in covering,
+        lambda one: is_within(when, one.covers),
+        lambda one: one in called,
+    ]
     for test in [is_issued_then, *tests] if when.parts.day else [*tests, is_issued_then]:
         if found := [one for one in documents if test(one)]:
             return found
